@@ -1,0 +1,102 @@
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+	"sync"
+)
+
+const (
+	fileName = "settings.json"
+	// maxAside bounds how many damaged files are kept beside the good one.
+	maxAside = 100
+)
+
+// File is the stored settings. It is safe for concurrent use.
+type File struct {
+	storage Storage
+	problem string
+
+	mu      sync.Mutex
+	current Settings
+	unknown entries
+	// locked is why the stored file must not be replaced: it may hold
+	// something that is kept nowhere else.
+	locked error
+}
+
+// Open reads the settings. It cannot fail: whatever is unreadable takes its
+// default, the original is set aside, and Problem says so.
+func Open(storage Storage) *File {
+	f := &File{storage: storage, current: Default()}
+	data, err := storage.Read(fileName)
+	var faults []string
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return f
+	case errors.Is(err, errTooLarge):
+		faults = []string{err.Error()}
+	case err != nil:
+		f.locked = err
+		f.problem = fmt.Sprintf("Your settings could not be read, so changes will not be saved: %v.", err)
+		return f
+	default:
+		f.current, f.unknown, faults = decode(data)
+	}
+	if len(faults) > 0 {
+		f.problem = fmt.Sprintf("Not all of %s could be read: %s. %s", fileName, strings.Join(faults, "; "), f.setAside())
+	}
+	return f
+}
+
+// setAside moves the stored file to a free name, stores what was recovered
+// from it, and says how that went.
+func (f *File) setAside() string {
+	for n := 1; n <= maxAside; n++ {
+		name := fmt.Sprintf("settings-damaged-%d.json", n)
+		if _, err := f.storage.Read(name); !errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if f.locked = f.storage.Rename(fileName, name); f.locked != nil {
+			return fmt.Sprintf("It could not be set aside, so changes will not be saved: %v.", f.locked)
+		}
+		if err := f.storage.Write(fileName, encode(f.current, f.unknown)); err != nil {
+			return fmt.Sprintf("It is kept as %s, but a new one could not be written: %v.", name, err)
+		}
+		return fmt.Sprintf("The rest is in use, and the original is kept as %s.", name)
+	}
+	f.locked = errors.New("too many settings-damaged files")
+	return "Delete the old settings-damaged files so that changes can be saved."
+}
+
+// Problem is a message for the player about what Open met, or "".
+func (f *File) Problem() string { return f.problem }
+
+// Get returns the current settings.
+func (f *File) Get() Settings {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.current
+}
+
+// Update changes the settings and saves them. The change holds for this run
+// even when saving fails.
+func (f *File) Update(change func(*Settings)) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	before := f.current
+	change(&f.current)
+	if f.current == before {
+		return nil
+	}
+	err := f.locked
+	if err == nil {
+		err = f.storage.Write(fileName, encode(f.current, f.unknown))
+	}
+	if err != nil {
+		return fmt.Errorf("saving settings: %w", err)
+	}
+	return nil
+}

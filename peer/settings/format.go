@@ -1,0 +1,158 @@
+package settings
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// version is the format that this program writes. The file is one flat JSON
+// object, so that each line of a damaged one still means something.
+const version = 1
+
+// entries are a file's keys and their undecoded values.
+type entries map[string]json.RawMessage
+
+// field ties a key of the file to a member of Settings.
+type field struct {
+	key   string
+	read  func(text string) bool
+	write func() json.RawMessage
+}
+
+func (s *Settings) fields() []field {
+	fields := []field{
+		textField("name", &s.Name),
+		numberField("colour", &s.Colour, Colours-1),
+		numberField("volume", &s.Volume, MaxVolume),
+		switchField("fullscreen", &s.Fullscreen),
+		switchField("shake", &s.Shake),
+		textField("relay", &s.Relay),
+		textField("last_relay", &s.LastRelay),
+		switchField("hide_address", &s.HideAddress),
+		switchField("record", &s.Record),
+	}
+	for l := range s.Keys {
+		for a := range Actions {
+			fields = append(fields, textField(fmt.Sprintf("keys%d_%s", l+1, a), &s.Keys[l][a]))
+		}
+	}
+	return fields
+}
+
+func textField(key string, p *string) field {
+	return field{key, func(text string) bool {
+		if len(text) > maxText {
+			return false
+		}
+		*p = text
+		return true
+	}, func() json.RawMessage { return quote(*p) }}
+}
+
+func numberField(key string, p *int, most int) field {
+	return field{key, func(text string) bool {
+		n, err := strconv.ParseFloat(strings.TrimSuffix(strings.TrimSpace(text), "%"), 64)
+		if err != nil || n != float64(int(n)) || n < 0 || n > float64(most) {
+			return false
+		}
+		*p = int(n)
+		return true
+	}, func() json.RawMessage { return []byte(strconv.Itoa(*p)) }}
+}
+
+func switchField(key string, p *bool) field {
+	return field{key, func(text string) bool {
+		switch strings.ToLower(strings.TrimSpace(text)) {
+		case "true", "yes", "on", "1":
+			*p = true
+		case "false", "no", "off", "0":
+			*p = false
+		default:
+			return false
+		}
+		return true
+	}, func() json.RawMessage { return []byte(strconv.FormatBool(*p)) }}
+}
+
+func quote(text string) json.RawMessage {
+	quoted, _ := json.Marshal(text) // A string always encodes.
+	return quoted
+}
+
+// decode reads as much of a file as it can. It also returns the entries that
+// this version does not know, to be written back, and what it could not read.
+func decode(data []byte) (s Settings, unknown entries, faults []string) {
+	// Windows editors add a byte order mark, or save as UTF-16.
+	if plain, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil {
+		data = plain
+	}
+	var found entries
+	if err := json.Unmarshal(data, &found); err != nil {
+		found = salvage(data)
+		faults = append(faults, "it is not a valid JSON object")
+	}
+	s, unknown = Default(), entries{}
+	fields := s.fields()
+	for _, key := range slices.Sorted(maps.Keys(found)) {
+		raw, name := found[key], strings.ToLower(strings.TrimSpace(key))
+		i := slices.IndexFunc(fields, func(f field) bool { return f.key == name })
+		switch {
+		case name == "version":
+			if text, _ := scalar(raw); text != strconv.Itoa(version) {
+				faults = append(faults, "it is from another version of Shunt")
+			}
+		case i < 0:
+			unknown[key] = raw
+		case string(raw) != "null":
+			if text, ok := scalar(raw); !ok || !fields[i].read(text) {
+				faults = append(faults, fmt.Sprintf("%q has an unusable value", name))
+			}
+		}
+	}
+	return s, unknown, faults
+}
+
+// scalar returns a string, number or boolean as text.
+func scalar(raw json.RawMessage) (string, bool) {
+	var text string
+	if json.Unmarshal(raw, &text) == nil {
+		return text, true
+	}
+	return string(raw), !bytes.ContainsAny(raw, "{[")
+}
+
+// salvage picks the complete "key": value pairs out of broken JSON. A bare
+// value must be followed by something, or a file cut inside 70 would read as 7.
+func salvage(data []byte) entries {
+	comment := regexp.MustCompile(`(?m)^\s*(//|#).*$`)
+	pair := regexp.MustCompile(`["']?(\w+)["']?\s*[:=]\s*(?:("(?:[^"\\\n]|\\.)*")|'([^'\n]*)'|([\w.%-]+)[\s,}])`)
+	found := entries{}
+	for _, m := range pair.FindAllSubmatch(comment.ReplaceAll(data, nil), -1) {
+		if json.Valid(m[2]) {
+			found[string(m[1])] = m[2]
+		} else if m[2] == nil {
+			found[string(m[1])] = quote(string(m[3]) + string(m[4]))
+		}
+	}
+	return found
+}
+
+func encode(s Settings, unknown entries) []byte {
+	out := fmt.Appendf(nil, "{\n  \"version\": %d", version)
+	for _, f := range s.fields() {
+		out = fmt.Appendf(out, ",\n  %q: %s", f.key, f.write())
+	}
+	for _, key := range slices.Sorted(maps.Keys(unknown)) {
+		out = fmt.Appendf(out, ",\n  %s: %s", quote(key), unknown[key])
+	}
+	return append(out, "\n}\n"...)
+}

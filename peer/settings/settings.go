@@ -1,0 +1,82 @@
+// Package settings keeps a player's preferences between runs. It reads
+// hand-edited and damaged files as far as it can, and touches the outside
+// world only through a Storage.
+package settings
+
+// Limits on stored values.
+const (
+	MaxVolume = 100
+	// Colours is how many car colours there are to prefer.
+	Colours = 16
+	// maxText bounds a name, URL or key name, in bytes.
+	maxText = 512
+)
+
+// Action is something a key makes a car do.
+type Action uint8
+
+// The actions, in the order that menus list them.
+const (
+	Throttle Action = iota
+	Brake
+	Left
+	Right
+	Drift
+	Boost
+	Actions // how many there are
+)
+
+func (a Action) String() string {
+	return [Actions]string{"throttle", "brake", "left", "right", "drift", "boost"}[a]
+}
+
+// Layout binds each action to a key. Keys are named for their position on a
+// US keyboard ("W", "ArrowUp", "ShiftLeft"), whatever is printed on them.
+type Layout [Actions]string
+
+// Settings are one computer's preferences.
+type Settings struct {
+	Name string
+	// Colour is the preferred car colour, below Colours.
+	Colour int
+	// Volume runs from 0 to MaxVolume.
+	Volume     int
+	Fullscreen bool
+	Shake      bool
+	// Relay is the relay that the player chose. Empty hosts on this network only.
+	Relay string
+	// LastRelay is the relay of the last room joined, where a bare code is looked up.
+	LastRelay string
+	// HideAddress forbids direct connections to other players.
+	HideAddress bool
+	// Record saves a replay of every match.
+	Record bool
+	// Keys holds the two layouts that share one keyboard.
+	Keys [2]Layout
+}
+
+// Default returns the settings of a first run.
+func Default() Settings {
+	return Settings{
+		Volume: 70,
+		Shake:  true,
+		Keys: [2]Layout{
+			{"W", "S", "A", "D", "ShiftLeft", "Space"},
+			{"ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "Period", "Slash"},
+		},
+	}
+}
+
+// Bind gives key to an action of one layout. An action that held that key
+// takes the freed one, so that no key does two things and none is left unbound.
+func (s *Settings) Bind(layout int, action Action, key string) {
+	freed := s.Keys[layout][action]
+	for l := range s.Keys {
+		for a, bound := range s.Keys[l] {
+			if bound == key {
+				s.Keys[l][a] = freed
+			}
+		}
+	}
+	s.Keys[layout][action] = key
+}
