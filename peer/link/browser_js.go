@@ -1,0 +1,51 @@
+package link
+
+import (
+	"context"
+	"syscall/js"
+
+	"github.com/pion/webrtc/v4"
+)
+
+// newAPI returns the browser's own WebRTC, which has nothing to tune.
+func newAPI(context.Context, Config, Path) (*webrtc.API, error) { return webrtc.NewAPI(), nil }
+
+// prepare asks for messages as bytes; some browsers default to blobs.
+func prepare(dc *webrtc.DataChannel) { dc.JSValue().Set("binaryType", "arraybuffer") }
+
+func closeConnection(pc *webrtc.PeerConnection) {
+	_ = pc.Close() // its errors are those of a path that is already dead
+}
+
+// selectedLeg is how pc's own end of the chosen pair is reached, or 0 if no
+// pair is chosen.
+func selectedLeg(pc *webrtc.PeerConnection) Path {
+	reports := make(chan js.Value, 1)
+	resolve := js.FuncOf(func(_ js.Value, args []js.Value) any { reports <- args[0]; return nil })
+	reject := js.FuncOf(func(js.Value, []js.Value) any { reports <- js.Undefined(); return nil })
+	defer resolve.Release()
+	defer reject.Release()
+	pc.JSValue().Call("getStats").Call("then", resolve, reject)
+	report := <-reports
+	if report.IsUndefined() {
+		return 0
+	}
+	entries := js.Global().Get("Array").Call("from", report.Call("values"))
+	for i := range entries.Length() {
+		pair := entries.Index(i)
+		if id := pair.Get("selectedCandidatePairId"); id.Truthy() {
+			pair = report.Call("get", id)
+		} else if !pair.Get("selected").Truthy() { // Firefox marks the pair itself
+			continue
+		}
+		local := report.Call("get", pair.Get("localCandidateId"))
+		if protocol := local.Get("relayProtocol"); protocol.Truthy() {
+			return relayedBy(protocol.String())
+		}
+		if local.Get("candidateType").String() == "relay" {
+			return TURNUDP
+		}
+		return Direct
+	}
+	return 0
+}

@@ -1,0 +1,195 @@
+package link
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/pion/webrtc/v4"
+)
+
+const (
+	// maxUnacknowledged bounds a channel's send buffer in bytes. It holds a few
+	// checkpoints, or several seconds of play; beyond it datagrams are dropped.
+	maxUnacknowledged = 32 << 10
+	// retireAfter lets datagrams in flight land before a replaced channel closes.
+	retireAfter = time.Second
+)
+
+// A channel is one peer connection with its one data channel. A link mends a
+// path by making a new channel rather than by restarting ICE, so that the old
+// one carries on until the new one has proved itself.
+type channel struct {
+	link    *Link
+	run, id uint32
+	born    time.Duration
+	pc      *webrtc.PeerConnection
+	dc      *webrtc.DataChannel
+	close   context.CancelFunc
+
+	open   atomic.Bool
+	broken atomic.Bool
+	heard  atomic.Int64 // a time.Duration on the link's clock
+
+	// Candidates are held until the description has gone out, to keep the order.
+	mu        sync.Mutex
+	described bool
+	held      []signal
+
+	// The link's goroutine owns the rest.
+	candidates int
+	leg        Path
+}
+
+// newChannel makes a channel that looks only for paths better than beat. It
+// closes when ctx ends.
+func newChannel(ctx context.Context, l *Link, run, id uint32, beat Path) (*channel, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	api, err := newAPI(ctx, l.config, beat)
+	if err != nil {
+		cancel()
+		return nil, err
+	}
+	pc, err := api.NewPeerConnection(configuration(l.config, beat))
+	if err != nil {
+		cancel()
+		return nil, fmt.Errorf("making a peer connection: %w", err)
+	}
+	l.done.Go(func() {
+		<-ctx.Done()
+		closeConnection(pc)
+	})
+	// With no retransmission at all, pion answers each message with a
+	// FORWARD-TSN and more than doubles the traffic.
+	dc, err := pc.CreateDataChannel("shunt", &webrtc.DataChannelInit{
+		Ordered: new(false), MaxRetransmits: new(uint16(1)), Negotiated: new(true), ID: new(uint16(0)),
+	})
+	if err != nil {
+		cancel()
+		return nil, fmt.Errorf("making a data channel: %w", err)
+	}
+	c := &channel{link: l, run: run, id: id, born: l.now(), pc: pc, dc: dc, close: cancel}
+	prepare(dc)
+	pc.OnICECandidate(c.onCandidate)
+	dc.OnMessage(c.onMessage)
+	dc.OnOpen(func() {
+		c.open.Store(true)
+		l.post(event{channel: c})
+	})
+	dc.OnClose(func() {
+		c.broken.Store(true)
+		l.post(event{channel: c})
+	})
+	return c, nil
+}
+
+func configuration(config Config, beat Path) webrtc.Configuration {
+	var out webrtc.Configuration
+	if config.RelayOnly {
+		out.ICETransportPolicy = webrtc.ICETransportPolicyRelay
+	}
+	for _, s := range serversBetterThan(config.Servers(), beat) {
+		out.ICEServers = append(out.ICEServers, webrtc.ICEServer{URLs: s.URLs, Username: s.Username, Credential: s.Password})
+	}
+	return out
+}
+
+// describe makes this end's offer or answer and sends it in s.
+func (c *channel) describe(s signal) error {
+	var description webrtc.SessionDescription
+	var err error
+	if s.Kind == kindOffer {
+		description, err = c.pc.CreateOffer(nil)
+	} else {
+		description, err = c.pc.CreateAnswer(nil)
+	}
+	if err == nil {
+		err = c.pc.SetLocalDescription(description)
+	}
+	if err != nil {
+		return fmt.Errorf("making an %s: %w", s.Kind, err)
+	}
+	s.Run, s.Channel, s.Text = c.run, c.id, withoutAddresses(description.SDP)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.link.signal(s)
+	for _, candidate := range c.held {
+		c.link.signal(candidate)
+	}
+	c.described, c.held = true, nil
+	return nil
+}
+
+// accept takes the other end's offer or answer.
+func (c *channel) accept(s signal) error {
+	description := webrtc.SessionDescription{Type: webrtc.NewSDPType(string(s.Kind)), SDP: s.Text}
+	if err := c.pc.SetRemoteDescription(description); err != nil {
+		return fmt.Errorf("taking an %s: %w", s.Kind, err)
+	}
+	return nil
+}
+
+func (c *channel) onCandidate(candidate *webrtc.ICECandidate) {
+	if candidate == nil {
+		return
+	}
+	text := withoutRelatedAddress(candidate.ToJSON().Candidate)
+	if c.link.config.RelayOnly && !strings.Contains(text, " typ relay") {
+		return
+	}
+	s := signal{Kind: kindCandidate, Run: c.run, Channel: c.id, Text: text}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.described {
+		c.link.signal(s)
+	} else {
+		c.held = append(c.held, s)
+	}
+}
+
+func (c *channel) addCandidate(text string) {
+	if c.candidates++; c.candidates > maxCandidates {
+		return
+	}
+	// Browsers refuse a candidate that names no section.
+	err := c.pc.AddICECandidate(webrtc.ICECandidateInit{Candidate: text, SDPMLineIndex: new(uint16(0))})
+	if err != nil {
+		c.link.config.Log.Debug("ignoring a candidate", "error", err)
+	}
+}
+
+func (c *channel) onMessage(message webrtc.DataChannelMessage) {
+	c.heard.Store(int64(c.link.now()))
+	if !message.IsString {
+		c.link.deliver(message.Data)
+	} else if p, ok := parseProbe(message.Data); ok {
+		c.link.post(event{channel: c, probe: &p})
+	}
+}
+
+func (c *channel) send(datagram []byte) bool {
+	return c.dc.BufferedAmount() < maxUnacknowledged && c.dc.Send(datagram) == nil
+}
+
+// sendProbe has room beyond the datagrams' bound, so that a full buffer cannot
+// hide a path that works again.
+func (c *channel) sendProbe(p probe) {
+	if c.dc.BufferedAmount() < 2*maxUnacknowledged {
+		_ = c.dc.SendText(p.encode()) // a lost probe is repeated
+	}
+}
+
+// localLeg is how this end reaches the other: directly, or through which TURN.
+func (c *channel) localLeg() Path {
+	if c.leg == 0 {
+		c.leg = selectedLeg(c.pc)
+	}
+	return c.leg
+}
+
+func (c *channel) silence() time.Duration { return c.link.now() - time.Duration(c.heard.Load()) }
+
+func (c *channel) retire() { time.AfterFunc(retireAfter, c.close) }
