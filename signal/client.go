@@ -1,0 +1,289 @@
+package signal
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/shunt/shunt/signal/internal/frame"
+	"github.com/shunt/shunt/signal/internal/queue"
+)
+
+const (
+	maxQueuedDatagrams = 512  // each way: a quarter of a second of a full room
+	maxQueuedControl   = 2048 // each way
+	silentEvery        = 200 * time.Millisecond
+	goodbyeWait        = 500 * time.Millisecond
+)
+
+// Config says who connects to which relay.
+type Config struct {
+	Relay    string // its base URL, in any form that ParseRelay takes
+	Identity Identity
+	Name     string
+	Game     int    // the game protocol's version; all in a room share one
+	Password string // sets the password on Open, gives it on Join
+	HostKey  string // for Open, on a relay that asks for one
+	// Dial replaces the WebSocket to url. The context ends with the attempt,
+	// and must not end the connection.
+	Dial func(ctx context.Context, url string) (Conn, error)
+}
+
+// Room is the room as the relay last described it.
+type Room struct {
+	Invite   Invite
+	Epoch    Epoch
+	Host     Player
+	Members  []Member // those connected to the relay, this player included
+	Listing  Listing
+	Locked   bool // it had a password when this player last connected
+	Embedded bool // the relay runs inside a player's game and ends with it
+	ICE      []ICEServer
+}
+
+// Stats describes the connection to the relay.
+type Stats struct {
+	Online            bool
+	RTT               time.Duration
+	BytesIn, BytesOut uint64 // in frames, without WebSocket and TCP headers
+	DroppedIn         uint64 // datagrams that the caller did not collect in time
+	DroppedOut        uint64 // frames that found the queue full or the relay lost
+	DroppedReports    uint64
+}
+
+// Client is a player's place in a room. It reconnects by itself until it is
+// closed or refused. Only Leave, End and Close wait; all methods are safe for
+// concurrent use.
+type Client struct {
+	cfg    Config
+	run    uint32
+	ready  chan struct{}
+	done   chan struct{}
+	cancel context.CancelFunc
+
+	mu         sync.Mutex
+	room       Room
+	ticket     []byte
+	line       *line // nil while offline
+	leaving    bool
+	inbox      queue.Queue[Event]
+	stats      Stats
+	lastSilent time.Time
+	listing    *Listing // as last set here, to repeat after a reconnection
+	password   *string  // likewise
+	reports    [][]byte
+	reported   uint64
+	paths      map[Player]string
+}
+
+// Open opens a room, hosted by this player. The context bounds only the attempt.
+func Open(ctx context.Context, cfg Config, listing Listing) (*Client, error) {
+	return start(ctx, cfg, Hello{Open: &listing, HostKey: cfg.HostKey})
+}
+
+// Join enters a room as a guest. The context bounds only the attempt.
+func Join(ctx context.Context, cfg Config, code Code) (*Client, error) {
+	return start(ctx, cfg, Hello{Code: code})
+}
+
+func start(ctx context.Context, cfg Config, hello Hello) (*Client, error) {
+	var err error
+	if cfg.Relay, err = ParseRelay(cfg.Relay); err != nil {
+		return nil, err
+	}
+	if len(cfg.Password) > MaxPassword {
+		return nil, &Error{Reason: BadRequest, Message: "The password is over 256 bytes long. Use a shorter one."}
+	}
+	c := &Client{
+		cfg: cfg, run: rand.Uint32(), ready: make(chan struct{}, 1), done: make(chan struct{}),
+		inbox: queue.Queue[Event]{MaxLossy: maxQueuedDatagrams, MaxKept: maxQueuedControl},
+		paths: map[Player]string{},
+	}
+	hello.Password, hello.Run = cfg.Password, c.run
+	g, err := greet(ctx, cfg, hello)
+	if err != nil {
+		return nil, err
+	}
+	l := c.admit(g, false)
+	ctx, c.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	go c.stay(ctx, l)
+	return c, nil
+}
+
+// Self returns this player.
+func (c *Client) Self() Player { return c.cfg.Identity.Player() }
+
+// Room returns the room's latest state, which may be ahead of the events that
+// Next has returned. Members present at the start get no Joined event.
+func (c *Client) Room() Room {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	r := c.room
+	r.Members = slices.Clone(r.Members)
+	return r
+}
+
+// Stats returns the connection's counters.
+func (c *Client) Stats() Stats {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	s := c.stats
+	s.Online = c.line != nil
+	return s
+}
+
+// Ready yields when events may be waiting. Call Next until it reports false.
+func (c *Client) Ready() <-chan struct{} { return c.ready }
+
+// Next returns the oldest waiting event.
+func (c *Client) Next() (Event, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.inbox.Pop()
+}
+
+// Send forwards a copy of a datagram, from the host to a guest or from a guest
+// to the host. When the queue is full the oldest datagram is dropped.
+func (c *Client) Send(to Player, data []byte) { c.forward(frame.Datagram, to, data, MaxDatagram) }
+
+// Signal forwards a copy of a link's message, between the host and a guest.
+func (c *Client) Signal(to Player, data []byte) { c.forward(frame.Signal, to, data, MaxSignal) }
+
+func (c *Client) forward(kind frame.Kind, to Player, data []byte, limit int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	i := c.memberIndex(to)
+	if i < 0 || len(data) > limit {
+		c.stats.DroppedOut++
+		return
+	}
+	c.sendLocked(frame.New(kind, uint16(c.room.Members[i].Slot), data))
+}
+
+func (c *Client) memberIndex(p Player) int {
+	return slices.IndexFunc(c.room.Members, func(m Member) bool { return m.Player == p })
+}
+
+// ReportSilence tells the relay that this guest has heard nothing of the host
+// for SilenceLimit. Call it for as long as that lasts, as often as is handy.
+// The fault may be at this end, so it also does what Check does.
+func (c *Client) ReportSilence() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.line == nil || time.Since(c.lastSilent) < silentEvery {
+		return
+	}
+	c.lastSilent = time.Now()
+	c.sendLocked(Message{Silent: c.room.Epoch}.Encode())
+	c.pingLocked(c.line, true)
+}
+
+// Check tests the line to the relay now and replaces it within a second if it
+// is dead, as after a change of address. A host that hears no guest calls it.
+func (c *Client) Check() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.line != nil && time.Since(c.line.heard) >= silentEvery {
+		c.pingLocked(c.line, true)
+	}
+}
+
+// Answer replies to a Poll. Of a host's answer only its arrival matters.
+func (c *Client) Answer(p Poll, s Standing) {
+	c.send(Message{Answer: &Answer{Poll: p.ID, Standing: s}})
+}
+
+// RefreshICE asks for new TURN credentials, which come as FreshICE.
+func (c *Client) RefreshICE() { c.send(Message{WantICE: true}) }
+
+// Rename changes this player's name. All members get Joined, or this one Refused.
+func (c *Client) Rename(name string) {
+	name = CleanText(name, MaxName)
+	c.send(Message{Rename: &name})
+}
+
+// Dismiss lets the host send a guest away with Kicked, RoomFull, RoomLocked or
+// VersionMismatch. The guest gets Closed. Keeping bans is up to the game.
+func (c *Client) Dismiss(p Player, why Reason) {
+	c.send(Message{Dismiss: &Dismissal{Player: p, Reason: why}})
+}
+
+// SetListing lets the host describe the room. An unchanged listing costs nothing.
+func (c *Client) SetListing(l Listing) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.listing == nil || *c.listing != l {
+		c.listing = &l
+		c.sendLocked(Message{Listing: &l}.Encode())
+	}
+}
+
+// SetPassword lets the host change the password, or remove it with "".
+// Members stay.
+func (c *Client) SetPassword(password string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.password = &password
+	c.sendLocked(Message{Password: &password}.Encode())
+}
+
+// Leave sends what is queued, says goodbye and closes the client. If this
+// player hosts, a guest takes over at once.
+func (c *Client) Leave() { c.part(Goodbye{}) }
+
+// End is Leave, except that a host closes the room for everyone.
+func (c *Client) End() { c.part(Goodbye{End: true}) }
+
+func (c *Client) part(bye Goodbye) {
+	c.mu.Lock()
+	online := c.line != nil
+	c.leaving = true
+	c.sendLocked(Message{Goodbye: &bye}.Encode())
+	c.mu.Unlock()
+	if online {
+		// Closing first could reset the socket and lose the goodbye.
+		select {
+		case <-c.done:
+		case <-time.After(goodbyeWait):
+		}
+	}
+	c.Close()
+}
+
+// Close drops the connection without a goodbye, as a crash would, and waits for
+// the client's goroutines.
+func (c *Client) Close() {
+	c.cancel()
+	<-c.done
+}
+
+func (c *Client) send(m Message) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.sendLocked(m.Encode())
+}
+
+func (c *Client) sendLocked(f []byte) {
+	l := c.line
+	switch {
+	case l == nil:
+		c.stats.DroppedOut++
+		return
+	case frame.Kind(f[0]) == frame.Datagram:
+		if l.outbox.PushLossy(f) {
+			c.stats.DroppedOut++
+		}
+	case !l.outbox.Push(f):
+		c.stats.DroppedOut++
+	}
+	nudge(l.sendable)
+}
+
+func nudge(ch chan struct{}) {
+	select {
+	case ch <- struct{}{}:
+	default:
+	}
+}

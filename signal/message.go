@@ -1,0 +1,187 @@
+package signal
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Version is the signaling protocol's version. Relay and player must agree.
+const Version = 1
+
+// Sizes that every relay enforces.
+const (
+	MaxMembers  = 32
+	MaxDatagram = 1100 + 16 // bytes: the game's limit plus a link's framing
+	MaxSignal   = 16 << 10  // bytes: an SDP with every candidate is under 4 kB
+	MaxFrame    = 32 << 10  // bytes in one WebSocket message
+	MaxPassword = 256       // bytes
+)
+
+// Epoch counts a room's hosts. It starts at 1 and rises, not always by one,
+// whenever another player takes over. No epoch has two hosts.
+type Epoch uint32
+
+// Slot is the short number by which frames address a member of a room.
+type Slot uint16
+
+// Member is a player connected to a room.
+type Member struct {
+	Player Player `json:"player"`
+	// Name is cleaned, and checked against the relay's reserved names.
+	Name string `json:"name"`
+	// Run differs each time the player joins anew, and stays the same when they
+	// only reconnect: a link made for another Run is dead.
+	Run  uint32 `json:"run"`
+	Slot Slot   `json:"slot"`
+}
+
+// Listing is what a host says about its room.
+type Listing struct {
+	Public   bool   `json:"public,omitempty"`
+	Name     string `json:"name,omitempty"`
+	Mode     string `json:"mode,omitempty"`
+	Players  int    `json:"players,omitempty"`  // people in seats; 0 counts the members
+	Capacity int    `json:"capacity,omitempty"` // seats; 0 if unknown
+	Closed   bool   `json:"closed,omitempty"`   // the host admits nobody
+}
+
+// ICEServer is a STUN or TURN server, as WebRTC describes one.
+type ICEServer struct {
+	URLs       []string `json:"urls"`
+	Username   string   `json:"username,omitempty"`
+	Credential string   `json:"credential,omitempty"`
+}
+
+// NAT is how easily others reach a player. A greater value is better.
+type NAT int8
+
+// The kinds of NAT that matter in choosing a host.
+const (
+	NATBlocked NAT = iota - 2 // no UDP, or hiding its address
+	NATStrict                 // relayed to most
+	NATUnknown
+	NATCone // direct to most
+	NATOpen // a public address
+)
+
+// Standing is a member's answer to a Poll.
+type Standing struct {
+	HearsHost bool   `json:"hears,omitempty"`    // the host was heard, on any path, within SilenceLimit
+	HasWorld  bool   `json:"world,omitempty"`    // this member holds a checkpoint and could host
+	Tick      uint32 `json:"tick,omitempty"`     // its last confirmed tick
+	Browser   bool   `json:"browser,omitempty"`  // native players are preferred
+	NAT       NAT    `json:"nat,omitempty"`      // then good NATs, then a short way to the relay
+	Declines  bool   `json:"declines,omitempty"` // hosts only if nobody else can
+}
+
+// SilenceLimit is how long a guest hears nothing before it reports the host.
+const SilenceLimit = 500 * time.Millisecond
+
+// Challenge opens every connection.
+type Challenge struct {
+	Version int    `json:"version"`
+	Nonce   []byte `json:"nonce"`
+}
+
+// Hello answers the challenge and says what the player wants: to resume with a
+// Ticket, join a Code, Open a room, or manage their Account.
+type Hello struct {
+	Version int    `json:"version"`
+	Game    int    `json:"game"`
+	Dialled string `json:"dialled"` // the relay's host[:port], as the player knows it
+	Player  Player `json:"player"`
+	Proof   []byte `json:"proof"`
+	Name    string `json:"name,omitempty"`
+	Run     uint32 `json:"run,omitempty"`
+
+	Ticket   []byte          `json:"ticket,omitempty"`
+	Code     Code            `json:"code,omitempty"`
+	Open     *Listing        `json:"open,omitempty"`
+	Account  *AccountRequest `json:"account,omitempty"`
+	Password string          `json:"password,omitempty"`
+	HostKey  string          `json:"host_key,omitempty"`
+}
+
+// Welcome admits a player to a room.
+type Welcome struct {
+	Code      Code        `json:"code"`
+	PublicURL string      `json:"public_url,omitempty"`
+	Embedded  bool        `json:"embedded,omitempty"`
+	Hosting   HostChanged `json:"hosting"`
+	Members   []Member    `json:"members"`
+	Listing   Listing     `json:"listing"`
+	Locked    bool        `json:"locked,omitempty"`
+	ICE       []ICEServer `json:"ice,omitempty"`
+}
+
+// Answer is a Standing with the poll that asked for it.
+type Answer struct {
+	Poll uint32 `json:"poll"`
+	Standing
+}
+
+// Dismissal is a host's order to send a guest away.
+type Dismissal struct {
+	Player Player `json:"player"`
+	Reason Reason `json:"reason"`
+}
+
+// Goodbye leaves a room for good.
+type Goodbye struct {
+	End bool `json:"end,omitempty"` // from the host: close the room rather than hand it on
+}
+
+// Message is a control frame, in JSON. Fields that a reader does not know are
+// ignored, so that additions need no new Version.
+type Message struct {
+	// From the relay.
+	Challenge *Challenge   `json:"challenge,omitempty"`
+	Welcome   *Welcome     `json:"welcome,omitempty"`
+	Ticket    []byte       `json:"ticket,omitempty"`
+	Error     *Error       `json:"error,omitempty"` // ends the connection
+	Refused   *Error       `json:"refused,omitempty"`
+	Joined    *Member      `json:"joined,omitempty"`
+	Left      *Left        `json:"left,omitempty"`
+	Poll      *Poll        `json:"poll,omitempty"`
+	Hosting   *HostChanged `json:"hosting,omitempty"`
+	ICE       *FreshICE    `json:"ice,omitempty"`
+	Reported  uint64       `json:"reported,omitempty"` // acknowledges reports up to this one
+	Account   *Account     `json:"account,omitempty"`
+
+	// From a player.
+	Hello    *Hello     `json:"hello,omitempty"`
+	Goodbye  *Goodbye   `json:"goodbye,omitempty"`
+	Silent   Epoch      `json:"silent,omitempty"`
+	Answer   *Answer    `json:"answer,omitempty"`
+	WantICE  bool       `json:"want_ice,omitempty"`
+	Rename   *string    `json:"rename,omitempty"`
+	Dismiss  *Dismissal `json:"dismiss,omitempty"`
+	Password *string    `json:"password,omitempty"`
+	Report   *Report    `json:"report,omitempty"`
+	Sequence uint64     `json:"sequence,omitempty"` // numbers Report
+
+	// Either way.
+	Listing *Listing `json:"listing,omitempty"`
+}
+
+// Encode returns the frame for m.
+func (m Message) Encode() []byte {
+	data, _ := json.Marshal(m) // no field of Message can fail to encode
+	return data
+}
+
+// DecodeMessage reads a control frame.
+func DecodeMessage(frame []byte) (Message, error) {
+	var m Message
+	err := json.Unmarshal(frame, &m)
+	return m, err
+}
+
+// Conn carries whole frames, reliably and in order: a WebSocket, or its twin in
+// memory. One goroutine may read while another writes; Close unblocks both.
+// Read's result belongs to the caller, and Write leaves its argument unchanged.
+type Conn interface {
+	Read() ([]byte, error)
+	Write(frame []byte) error
+	Close() error
+}

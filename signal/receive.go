@@ -1,0 +1,173 @@
+package signal
+
+import (
+	"slices"
+	"time"
+
+	"github.com/shunt/shunt/signal/internal/frame"
+	"github.com/shunt/shunt/signal/internal/queue"
+)
+
+// admit takes on an accepted connection. After a resume it turns what changed
+// meanwhile into events.
+func (c *Client) admit(g greeting, resumed bool) *line {
+	w, now := g.reply.Welcome, time.Now()
+	l := &line{
+		conn: g.conn, heard: now, pinged: now,
+		outbox:   queue.Queue[[]byte]{MaxLossy: maxQueuedDatagrams, MaxKept: maxQueuedControl},
+		sendable: make(chan struct{}, 1), hurry: make(chan struct{}, 1),
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.line, c.ticket, c.stats.RTT = l, g.reply.Ticket, g.rtt
+	relay, err := ParseRelay(w.PublicURL)
+	if err != nil {
+		relay = c.cfg.Relay
+	}
+	for i := range w.Members {
+		w.Members[i].Name = CleanText(w.Members[i].Name, MaxName)
+	}
+	before := c.room.Members
+	c.room.Invite, c.room.Members, c.room.ICE = Invite{Relay: relay, Code: w.Code}, w.Members, w.ICE
+	c.room.Listing, c.room.Locked, c.room.Embedded = w.Listing.Cleaned(), w.Locked, w.Embedded
+	if !resumed {
+		c.room.Epoch, c.room.Host = w.Hosting.Epoch, w.Hosting.Host
+		return l
+	}
+	for _, m := range before {
+		if c.memberIndex(m.Player) < 0 {
+			c.emit(Left{Player: m.Player, Away: true})
+		}
+	}
+	for _, m := range w.Members {
+		known := slices.ContainsFunc(before, func(b Member) bool { b.Slot = m.Slot; return b == m })
+		if !known {
+			c.emit(Joined{m})
+		}
+	}
+	c.changeHost(w.Hosting)
+	if c.listing != nil {
+		c.sendLocked(Message{Listing: c.listing}.Encode())
+	}
+	if c.password != nil {
+		c.sendLocked(Message{Password: c.password}.Encode())
+	}
+	c.repeatReports()
+	c.emit(Online{})
+	return l
+}
+
+// Cleaned returns the listing with its text and numbers within their limits.
+func (l Listing) Cleaned() Listing {
+	const maxMode, maxPlayers = 24, 4 * MaxMembers
+	l.Name, l.Mode = CleanText(l.Name, MaxTitle), CleanText(l.Mode, maxMode)
+	l.Players, l.Capacity = min(max(l.Players, 0), maxPlayers), min(max(l.Capacity, 0), maxPlayers)
+	return l
+}
+
+func (c *Client) changeHost(h HostChanged) {
+	if h.Epoch <= c.room.Epoch {
+		return
+	}
+	c.room.Epoch, c.room.Host = h.Epoch, h.Host
+	if h.Host != c.Self() {
+		c.listing, c.password, c.reports = nil, nil, nil
+		clear(c.paths)
+	}
+	c.emit(h)
+}
+
+// receive handles one frame, and returns the refusal if it ends the line.
+func (c *Client) receive(l *line, f []byte) *Error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	l.heard, l.deadline = time.Now(), time.Time{}
+	c.stats.BytesIn += uint64(len(f))
+	kind, number, payload := frame.Split(f)
+	switch kind {
+	case frame.Datagram, frame.Signal:
+		i := slices.IndexFunc(c.room.Members, func(m Member) bool { return m.Slot == Slot(number) })
+		switch {
+		case i < 0:
+		case kind == frame.Signal:
+			// Signals leave half of the queue to the events that change the room.
+			if c.inbox.Kept() < maxQueuedControl/2 {
+				c.emit(Signal{From: c.room.Members[i].Player, Data: payload})
+			}
+		case len(payload) <= MaxDatagram:
+			if c.inbox.PushLossy(Datagram{From: c.room.Members[i].Player, Data: payload}) {
+				c.stats.DroppedIn++
+			}
+			nudge(c.ready)
+		}
+	case frame.Ping:
+		c.sendLocked(frame.New(frame.Pong, 0, nil))
+	case frame.Pong:
+		if l.awaited {
+			l.awaited, c.stats.RTT = false, time.Since(l.pinged)
+		}
+	case frame.Control:
+		if m, err := DecodeMessage(payload); err == nil {
+			return c.control(m)
+		}
+	}
+	return nil
+}
+
+func (c *Client) control(m Message) *Error {
+	if m.Ticket != nil {
+		c.ticket = m.Ticket
+	}
+	switch {
+	case m.Error != nil:
+		return m.Error.cleaned()
+	case m.Refused != nil:
+		c.emit(Refused{Err: m.Refused.cleaned()})
+	case m.Joined != nil:
+		c.addMember(*m.Joined)
+	case m.Left != nil:
+		if i := c.memberIndex(m.Left.Player); i >= 0 {
+			c.room.Members = slices.Delete(c.room.Members, i, i+1)
+		}
+		if !m.Left.Away {
+			delete(c.paths, m.Left.Player)
+		}
+		c.emit(*m.Left)
+	case m.Poll != nil:
+		c.emit(*m.Poll)
+	case m.Hosting != nil:
+		c.changeHost(*m.Hosting)
+	case m.ICE != nil:
+		c.room.ICE = m.ICE.Servers
+		c.emit(*m.ICE)
+	case m.Listing != nil:
+		c.room.Listing = m.Listing.Cleaned()
+	case m.Reported != 0:
+		c.acknowledge(m.Reported)
+	}
+	return nil
+}
+
+func (c *Client) addMember(m Member) {
+	m.Name = CleanText(m.Name, MaxName)
+	switch i := c.memberIndex(m.Player); {
+	case i >= 0:
+		c.room.Members[i] = m
+	case len(c.room.Members) < MaxMembers:
+		c.room.Members = append(c.room.Members, m)
+	default:
+		return
+	}
+	if m.Player == c.Self() {
+		c.cfg.Name = m.Name
+	}
+	c.emit(Joined{m})
+}
+
+// emit queues an event. Only a caller that has stopped collecting them loses any.
+func (c *Client) emit(e Event) {
+	if !c.inbox.Push(e) {
+		c.stats.DroppedIn++
+	}
+	nudge(c.ready)
+}
