@@ -1,0 +1,171 @@
+// Package turn is the relay's STUN and TURN server. pion/turn answers every
+// request and keeps allocations, permissions and channels. This package owns
+// the sockets around it: it frames streams, applies limits and the peer policy,
+// and forwards channel data itself, between two allocations without a socket.
+package turn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/netip"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/pion/logging"
+	pion "github.com/pion/turn/v4"
+)
+
+const (
+	realm = "shunt"
+
+	// maxPayload is the largest relayed datagram in bytes: an Ethernet frame's worth.
+	maxPayload = 1500
+	// maxMessage is the largest STUN or TURN message in bytes. pion drops 1,600 and up.
+	maxMessage = 1596
+	// maxPeers bounds one allocation's permissions, and its channels. ICE needs about ten.
+	maxPeers = 64
+	// addressRefresh is how often the machine's own addresses are read again.
+	addressRefresh = 30 * time.Second
+)
+
+// Config describes a server. A limit of zero is no limit.
+type Config struct {
+	// Listen is the UDP address. The unspecified IPv6 address serves both families.
+	Listen netip.AddrPort
+	// RelayIP is the address that allocations are said to have.
+	RelayIP netip.Addr
+	// MinPort and MaxPort bound the ports of allocations; zero lets the system
+	// choose. Once they are all taken, further allocations get no socket and
+	// reach only each other.
+	MinPort, MaxPort uint16
+	// Secret signs credentials.
+	Secret string
+	// AllowPeers lists addresses that may be reached although they are not public.
+	AllowPeers []netip.Prefix
+	// MaxAllocations bounds all allocations, and MaxPerClient those of one
+	// address or one credential.
+	MaxAllocations, MaxPerClient int
+	// Bandwidth bounds the bytes a second through one allocation, each way.
+	Bandwidth int
+	// Logger is required.
+	Logger *slog.Logger
+}
+
+// Server is a running STUN and TURN server.
+type Server struct {
+	cfg       Config
+	started   time.Time
+	policy    *policy
+	poller    *poller
+	listener  *socket
+	datagrams *door
+	streams   *door
+	pion      *pion.Server
+	strangers *addressBuckets
+	counters  counters
+
+	refusing  atomic.Bool
+	suspended atomic.Bool
+
+	mu         sync.RWMutex // guards these maps and each door's
+	ports      map[uint16]*allocation
+	perNetwork map[netip.Prefix]int
+	perUser    map[string]int
+
+	stopped   context.Context
+	stop      context.CancelFunc
+	closeOnce sync.Once
+	running   sync.WaitGroup
+}
+
+// Start listens on UDP. Connections are brought to the server by ServeConn.
+func Start(cfg Config) (*Server, error) {
+	s := &Server{
+		cfg:        cfg,
+		started:    time.Now(),
+		policy:     newPolicy(cfg.RelayIP, cfg.AllowPeers),
+		strangers:  newAddressBuckets(),
+		ports:      map[uint16]*allocation{},
+		perNetwork: map[netip.Prefix]int{},
+		perUser:    map[string]int{},
+	}
+	s.stopped, s.stop = context.WithCancel(context.Background())
+	s.datagrams, s.streams = newDoor(s), newDoor(s)
+
+	var err error
+	if s.poller, err = newPoller(cfg.Logger); err != nil {
+		return nil, err
+	}
+	if s.listener, err = s.poller.open(cfg.Listen, true); err != nil {
+		s.poller.close()
+		return nil, err
+	}
+	s.pion, err = pion.NewServer(pion.ServerConfig{
+		Realm:             realm,
+		LoggerFactory:     &logging.DefaultLoggerFactory{DefaultLogLevel: logging.LogLevelDisabled},
+		PacketConnConfigs: []pion.PacketConnConfig{s.datagrams.config(), s.streams.config()},
+		AuthHandler:       s.authenticate,
+		QuotaHandler:      s.hasRoom,
+		EventHandler:      s.events(),
+	})
+	if err != nil {
+		s.listener.close()
+		s.poller.close()
+		return nil, fmt.Errorf("start TURN: %w", err)
+	}
+	s.listener.serve(s.fromDatagram)
+	s.running.Go(s.watchAddresses)
+	return s, nil
+}
+
+// Addr is the UDP address that the server listens on.
+func (s *Server) Addr() netip.AddrPort { return s.listener.addr }
+
+// Refuse makes the server turn down new allocations, or accept them again.
+func (s *Server) Refuse(on bool) { s.refusing.Store(on) }
+
+// Suspend stops all relaying, or resumes it. STUN goes on.
+func (s *Server) Suspend(on bool) { s.suspended.Store(on) }
+
+// Close ends every allocation and connection.
+func (s *Server) Close() {
+	s.closeOnce.Do(func() {
+		s.mu.Lock()
+		s.stop()
+		s.mu.Unlock()
+		_ = s.pion.Close() // only closes the doors, which cannot fail
+		s.running.Wait()
+		s.listener.close()
+		s.poller.close()
+	})
+}
+
+// enter counts one more thing that Close must wait for. The caller holds mu.
+func (s *Server) enter() error {
+	select {
+	case <-s.stopped.Done():
+		return errors.New("the TURN server has stopped")
+	default:
+		s.running.Add(1)
+		return nil
+	}
+}
+
+// now is the time since the start, which is cheaper to read and store than a time.Time.
+func (s *Server) now() time.Duration { return time.Since(s.started) }
+
+func (s *Server) watchAddresses() {
+	tick := time.NewTicker(addressRefresh)
+	defer tick.Stop()
+	for {
+		select {
+		case <-tick.C:
+			s.policy.readOwnAddresses()
+		case <-s.stopped.Done():
+			return
+		}
+	}
+}

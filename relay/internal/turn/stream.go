@@ -1,0 +1,138 @@
+package turn
+
+import (
+	"bufio"
+	"context"
+	"net"
+	"net/netip"
+	"sync"
+	"time"
+)
+
+const (
+	// allocateWithin is how long a connection may stay without an allocation.
+	allocateWithin = 10 * time.Second
+	// writeWithin is how long a client may leave its data unread. It outlasts the
+	// 30 s for which a dropped line keeps its seat.
+	writeWithin = 45 * time.Second
+	// streamBacklog bounds the bytes that wait for a slow client.
+	streamBacklog = 32 << 10
+	// streamReadBuffer holds at least one whole message.
+	streamReadBuffer = 2048
+)
+
+// stream is a TCP or TLS connection. Its writes go through a bounded backlog, so
+// that a client who stops reading holds up nobody who sends to it.
+type stream struct {
+	conn net.Conn
+	wake chan struct{}
+	done chan struct{}
+
+	mu      sync.Mutex
+	backlog []byte
+}
+
+// ServeConn speaks TURN on a TCP or TLS connection until it ends, and closes it.
+func (s *Server) ServeConn(conn net.Conn) {
+	defer conn.Close()
+	from, err := netip.ParseAddrPort(conn.RemoteAddr().String())
+	if err != nil {
+		return
+	}
+	s.mu.Lock()
+	err = s.enter()
+	s.mu.Unlock()
+	if err != nil {
+		return
+	}
+	defer s.running.Done()
+
+	st := &stream{conn: conn, wake: make(chan struct{}, 1), done: make(chan struct{})}
+	c := client{door: s.streams, addr: netip.AddrPortFrom(from.Addr().Unmap().WithZone(""), from.Port()), stream: st}
+	st.allocated(false)
+	defer context.AfterFunc(s.stopped, func() { _ = conn.Close() })()
+	s.running.Go(st.write)
+	s.read(c)
+	close(st.done)
+	select {
+	case s.streams.members <- &request{client: c}:
+	case <-s.stopped.Done():
+	}
+}
+
+// read returns at the first error: a stream that has lost its framing cannot find it again.
+func (s *Server) read(c client) {
+	in := bufio.NewReaderSize(c.stream.conn, streamReadBuffer)
+	for {
+		header, err := in.Peek(channelHeader)
+		if err != nil {
+			return
+		}
+		size, err := frameSize(header)
+		if err != nil {
+			s.counters.malformed.Add(1)
+			return
+		}
+		message, err := in.Peek(size)
+		if err != nil || !s.fromClient(c, message) {
+			return
+		}
+		_, _ = in.Discard(size) // cannot fail after the Peek
+	}
+}
+
+// allocated sets how long the stream may live: as long as its allocation, or briefly.
+func (st *stream) allocated(has bool) {
+	var deadline time.Time
+	if !has {
+		deadline = time.Now().Add(allocateWithin)
+	}
+	_ = st.conn.SetReadDeadline(deadline) // fails only once closed
+}
+
+func (st *stream) closed() bool {
+	select {
+	case <-st.done:
+		return true
+	default:
+		return false
+	}
+}
+
+// send queues a message, padded as streams require, unless the backlog is full.
+func (st *stream) send(message []byte) bool {
+	st.mu.Lock()
+	fits := len(st.backlog)+len(message) <= streamBacklog
+	if fits {
+		st.backlog = append(st.backlog, message...)
+		st.backlog = append(st.backlog, make([]byte, padded(len(message))-len(message))...)
+	}
+	st.mu.Unlock()
+	select {
+	case st.wake <- struct{}{}:
+	default:
+	}
+	return fits
+}
+
+func (st *stream) write() {
+	defer st.conn.Close()
+	var batch []byte
+	for {
+		select {
+		case <-st.wake:
+		case <-st.done:
+			return
+		}
+		st.mu.Lock()
+		batch, st.backlog = st.backlog, batch[:0]
+		st.mu.Unlock()
+		if len(batch) == 0 {
+			continue
+		}
+		_ = st.conn.SetWriteDeadline(time.Now().Add(writeWithin)) // the write fails too
+		if _, err := st.conn.Write(batch); err != nil {
+			return
+		}
+	}
+}
