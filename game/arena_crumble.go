@@ -1,0 +1,59 @@
+package game
+
+import "github.com/shunt/shunt/game/fixed"
+
+const (
+	crumbleColumns, crumbleRows = 7, 5
+	crumbleTiles                = crumbleColumns * crumbleRows
+	tileSize                    = 6 * fixed.One
+
+	// A tile wears while cars are on it. Once doomed it gives way by itself,
+	// and later comes back as new.
+	tileDoomed = 2 * Second
+	tileGone   = tileDoomed + 3*Second/2
+	tileBack   = tileGone + 4*Second
+)
+
+var crumble = arena{
+	About:  About{"crumble", "Crumble", "Tiles crack under your wheels. Keep moving."},
+	extent: fixed.V(21, 15),
+	spawn:  fixed.V(16, 10),
+	pitch:  box(fixed.Vec{}, fixed.V(19, 13), 6*fixed.One),
+	lay: func(w *World, l *Layout) {
+		for i, wear := range w.Wear {
+			if wear >= tileGone {
+				continue
+			}
+			center := fixed.V(i%crumbleColumns-crumbleColumns/2, i/crumbleColumns-crumbleRows/2).Scale(tileSize)
+			// Tiles overlap by a hair, so that no car drops between rounded corners.
+			const half = tileSize/2 + fixed.One/8
+			tile := l.add(Floor, box(center, fixed.Vec{X: half, Y: half}, fixed.One/4))
+			tile.Crack = fixed.Ratio(int(min(wear, tileDoomed)), int(2*tileDoomed)) +
+				fixed.Ratio(int(wear-min(wear, tileDoomed)), int(2*(tileGone-tileDoomed)))
+		}
+	},
+	step: wearTiles,
+}
+
+func wearTiles(w *World) {
+	for i := range w.Wear {
+		if w.Wear[i] >= tileDoomed {
+			w.Wear[i] = (w.Wear[i] + 1) % tileBack
+		}
+	}
+	for s := range w.Vehicles {
+		v := &w.Vehicles[s]
+		// A parked car wears nothing outside a round, or nobody could wait in the lobby.
+		if v.State != Driving || w.Match.Phase != Playing && v.Vel == (fixed.Vec{}) {
+			continue
+		}
+		size := tileSize.Mul(w.Layout.Scale)
+		x, y := v.Pos.X+size*crumbleColumns/2, v.Pos.Y+size*crumbleRows/2
+		if x < 0 || y < 0 || x >= size*crumbleColumns || y >= size*crumbleRows {
+			continue
+		}
+		if wear := &w.Wear[y/size*crumbleColumns+x/size]; *wear < tileDoomed {
+			*wear++
+		}
+	}
+}

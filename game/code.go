@@ -1,0 +1,142 @@
+package game
+
+import (
+	"github.com/shunt/shunt/game/fixed"
+	"github.com/shunt/shunt/game/internal/codec"
+)
+
+// Checksum identifies the world: it is the 32-bit FNV-1a hash of its encoding.
+func (w *World) Checksum() uint32 {
+	var buf [2048]byte
+	c := codec.Writer(buf[:0])
+	w.Code(&c)
+	sum := uint32(2166136261)
+	for _, b := range c.Bytes() {
+		sum = (sum ^ uint32(b)) * 16777619
+	}
+	return sum
+}
+
+// Code writes or reads the world. Whatever a reader accepts is safe to Step.
+func (w *World) Code(c *codec.Codec) {
+	codec.Uint(c, &w.Tick)
+	w.Rules.Code(c)
+	w.Match.code(c)
+	codec.Uint(c, &w.Rand)
+	for s := range w.Vehicles {
+		v := &w.Vehicles[s]
+		used := *v != Vehicle{}
+		if c.Bool(&used); used {
+			v.code(c)
+		} else if c.Reading() {
+			*v = Vehicle{}
+		}
+	}
+	w.codeItems(c)
+	if c.Reading() {
+		rules := &rulesets[w.Rules.Ruleset]
+		w.Match.Teams, w.Match.Elimination = rules.teams, rules.elimination
+		c.Check(arenas[w.Match.Arena].mode == w.Rules.Mode)
+		w.lay()
+	}
+}
+
+// Code writes or reads the rules. A reader accepts only valid ones.
+func (r *Rules) Code(c *codec.Codec) {
+	codec.Max(c, &r.Mode, Mode(len(modes)-1))
+	codec.Max(c, &r.Ruleset, Ruleset(len(rulesets)-1))
+	codec.Max(c, &r.Arena, Arena(len(arenas)-1))
+	c.Bool(&r.Tour)
+	codec.Uint(c, &r.Mutators)
+	codec.Uint(c, &r.Round)
+	codec.Uint(c, &r.Rounds)
+	if c.Reading() {
+		c.Check(r.Check() == nil)
+	}
+}
+
+// Code writes or reads an input as one byte.
+func (in *Input) Code(c *codec.Codec) {
+	codec.Byte(c, in)
+	c.Check(in.Valid())
+}
+
+func (m *Match) code(c *codec.Codec) {
+	codec.Max(c, &m.Phase, Podium)
+	codec.Uint(c, &m.Since)
+	codec.Uint(c, &m.Round)
+	codec.Max(c, &m.Arena, Arena(len(arenas)-1))
+	codec.Uint(c, &m.Age)
+	codec.Uint(c, &m.Clock)
+	c.Bool(&m.SuddenDeath)
+	codec.Max(c, &m.Squeeze, fullSqueeze)
+	codec.Uint(c, &m.Starters)
+	codec.Int(c, &m.Goals[0])
+	codec.Int(c, &m.Goals[1])
+	codec.Uint(c, &m.Winners)
+}
+
+func codeVec(c *codec.Codec, v *fixed.Vec) {
+	codec.Int(c, &v.X)
+	codec.Int(c, &v.Y)
+}
+
+func (b *Body) code(c *codec.Codec) {
+	codeVec(c, &b.Pos)
+	codeVec(c, &b.Vel)
+	codec.Word(c, &b.Angle)
+	codec.Int(c, &b.Spin)
+	codec.Byte(c, &b.Life)
+}
+
+func (v *Vehicle) code(c *codec.Codec) {
+	v.Body.code(c)
+	codec.Max(c, &v.State, Ghost)
+	codec.Uint(c, &v.Since)
+	codec.Max(c, &v.Cause, causes-1)
+	v.Input.Code(c)
+	c.Bool(&v.Away)
+	codec.Max(c, &v.Team, 1)
+	codec.Int(c, &v.Score)
+	codec.Int(c, &v.Total)
+	codec.Uint(c, &v.Wins)
+	codec.Max(c, &v.Toucher, NoSeat)
+	codec.Uint(c, &v.TouchAge)
+	codec.Uint(c, &v.Shield)
+	codec.Max(c, &v.Home, spawnPoints-1)
+	v.Car.code(c)
+}
+
+func (car *Car) code(c *codec.Codec) {
+	codec.Int(c, &car.Radius)
+	codec.Int(c, &car.Heat)
+	codec.Uint(c, &car.Skid)
+	codec.Max(c, &car.Power, Shock)
+	codec.Uint(c, &car.PowerTicks)
+	c.Check(car.Radius >= 0 && car.Radius <= 4*carRadius && car.Heat >= 0 && car.Heat <= fixed.One)
+}
+
+func (w *World) codeItems(c *codec.Codec) {
+	w.Ball.code(c)
+	codec.Max(c, &w.Ball.Toucher, NoSeat)
+	codec.Uint(c, &w.Ball.Dead)
+
+	codec.Max(c, &w.Bomb.Holder, NoSeat)
+	codec.Max(c, &w.Bomb.From, NoSeat)
+	codec.Max(c, &w.Bomb.Fuse, BombFuse)
+	codec.Uint(c, &w.Bomb.Held)
+
+	codec.Max(c, &w.Flag.Holder, NoSeat)
+	codeVec(c, &w.Flag.Pos)
+	codec.Uint(c, &w.Flag.Held)
+
+	for i := range w.Pickups {
+		p := &w.Pickups[i]
+		codec.Max(c, &p.Power, Shock)
+		codeVec(c, &p.Pos)
+		codec.Uint(c, &p.Since)
+	}
+	for i := range w.Wear {
+		codec.Max(c, &w.Wear[i], tileBack-1)
+	}
+}

@@ -1,0 +1,163 @@
+package game
+
+import "github.com/shunt/shunt/game/fixed"
+
+// Shape is a box with rounded corners: all that lies within Round of a box of
+// half-size Half. With no Half it is a disc, and with no Half.Y a capsule.
+type Shape struct {
+	Center fixed.Vec
+	Half   fixed.Vec
+	Round  fixed.Num
+	Angle  fixed.Angle
+}
+
+func disc(center fixed.Vec, radius fixed.Num) Shape { return Shape{Center: center, Round: radius} }
+
+// box has the given outer half-size.
+func box(center, half fixed.Vec, round fixed.Num) Shape {
+	return Shape{Center: center, Half: half.Sub(fixed.Vec{X: round, Y: round}), Round: round}
+}
+
+// Offset is the vector to p from the nearest point of the shape's inner box.
+// p is inside the shape if it is shorter than Round.
+func (s *Shape) Offset(p fixed.Vec) fixed.Vec {
+	p = p.Sub(s.Center)
+	if s.Angle != 0 {
+		p = p.Rotate((-s.Angle).Dir())
+	}
+	p = p.Sub(fixed.Vec{X: p.X.Clamp(-s.Half.X, s.Half.X), Y: p.Y.Clamp(-s.Half.Y, s.Half.Y)})
+	if s.Angle != 0 {
+		p = p.Rotate(s.Angle.Dir())
+	}
+	return p
+}
+
+// Near reports whether p is inside the shape or within margin of it.
+func (s *Shape) Near(p fixed.Vec, margin fixed.Num) bool { return s.Offset(p).Within(s.Round + margin) }
+
+func (s *Shape) scale(k fixed.Num) {
+	s.Center, s.Half, s.Round = s.Center.Scale(k), s.Half.Scale(k), s.Round.Mul(k)
+}
+
+// PieceKind says what a piece of an arena does.
+type PieceKind uint8
+
+// The kinds of piece. Later pieces lie on top of earlier ones.
+const (
+	Floor  PieceKind = iota
+	Ice              // slippery floor
+	Hole             // no floor, whatever is beneath
+	Wall             // solid
+	Bumper           // solid, and throws back whatever hits it
+)
+
+// Solid reports whether things bounce off this kind.
+func (k PieceKind) Solid() bool { return k >= Wall }
+
+// Piece is one part of an arena.
+type Piece struct {
+	Shape
+	Kind PieceKind
+	Spin fixed.Turn // a tick, about its centre
+	// Crack is 0 to 1: how worn a floor is. From CrackWarning on it is doomed,
+	// and at 1 it leaves the layout.
+	Crack fixed.Num
+}
+
+// CrackWarning is the Crack at which a floor starts to give way.
+const CrackWarning = fixed.One / 2
+
+// Layout is the arena as it stands this tick. Its middle is the origin.
+type Layout struct {
+	// Extent is the half-size of a box that holds the arena at its full size.
+	Extent fixed.Vec
+	// Scale is 1, or less while the arena shrinks. The pieces are scaled already.
+	Scale fixed.Num
+	// Pitch fences in the ball, but not the cars. Its goals are at its left and
+	// right ends, GoalHalfWidth to each side of the X axis.
+	Pitch Shape
+
+	spawn  fixed.Vec // the radii of the ellipse on which vehicles appear
+	pieces [36]Piece
+	n      uint8
+}
+
+// Pieces lists the arena's parts from the bottom up.
+func (l *Layout) Pieces() []Piece { return l.pieces[:l.n] }
+
+func (l *Layout) add(kind PieceKind, shape Shape) *Piece {
+	l.pieces[l.n] = Piece{Kind: kind, Shape: shape}
+	l.n++
+	return &l.pieces[l.n-1]
+}
+
+// Ground is the floor or ice under p, or nil over a drop.
+func (l *Layout) Ground(p fixed.Vec) *Piece {
+	for i := int(l.n) - 1; i >= 0; i-- {
+		if piece := &l.pieces[i]; !piece.Kind.Solid() && piece.Near(p, 0) {
+			if piece.Kind == Hole {
+				return nil
+			}
+			return piece
+		}
+	}
+	return nil
+}
+
+// Firm reports whether p has ground that is not giving way, and nothing solid near.
+func (l *Layout) Firm(p fixed.Vec) bool {
+	if ground := l.Ground(p); ground == nil || ground.Crack >= CrackWarning {
+		return false
+	}
+	for i := range l.Pieces() {
+		if piece := &l.pieces[i]; piece.Kind.Solid() && piece.Near(p, fixed.One) {
+			return false
+		}
+	}
+	return true
+}
+
+func (l *Layout) onSpawnRing(at fixed.Angle) fixed.Vec {
+	dir := at.Dir()
+	return fixed.Vec{X: dir.X.Mul(l.spawn.X), Y: dir.Y.Mul(l.spawn.Y)}
+}
+
+// arena is a place to play, at full size.
+type arena struct {
+	About
+	mode   Mode
+	extent fixed.Vec
+	spawn  fixed.Vec
+	pitch  Shape
+	lay    func(w *World, l *Layout) // adds the pieces as they are at w.Match.Age
+	step   func(w *World)            // optional: runs each tick, after the physics
+}
+
+// fullSqueeze is the Match.Squeeze at which the arena is at its smallest.
+const fullSqueeze Tick = 6000
+
+// smallestScale leaves room for about one car.
+const smallestScale = fixed.One / 10
+
+// lay rebuilds the layout from the rest of the world.
+func (w *World) lay() {
+	a, l := &arenas[w.Match.Arena], &w.Layout
+	was := l.n
+	l.n, l.Extent, l.Pitch = 0, a.extent, a.pitch
+	a.lay(w, l)
+	clear(l.pieces[l.n:max(was, l.n)]) // so that equal worlds compare equal
+	l.Scale = fixed.One - (fixed.One - smallestScale).Mul(fixed.Ratio(int(w.Match.Squeeze), int(fullSqueeze)))
+	l.spawn = a.spawn.Scale(l.Scale)
+	if l.Scale != fixed.One {
+		for i := range l.Pieces() {
+			l.pieces[i].scale(l.Scale)
+		}
+	}
+}
+
+// Preview is the arena's layout at the start of a round.
+func (a Arena) Preview() Layout {
+	w := World{Match: Match{Arena: a}}
+	w.lay()
+	return w.Layout
+}

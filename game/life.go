@@ -1,0 +1,201 @@
+package game
+
+import "github.com/shunt/shunt/game/fixed"
+
+const (
+	// creditTicks is how long after a touch the toucher is owed the knockout.
+	creditTicks = 4 * Second
+	// respawnTicks follow FallTicks. Together they outlast any prediction, so a
+	// client knows that a fall is real before it shows the return.
+	respawnTicks Tick = 45
+	// shieldTicks keep a respawn from being a free knockout.
+	shieldTicks = Second
+	// spawnPoints are spread round each arena's spawn ellipse.
+	spawnPoints = 32
+)
+
+// Enter puts a driver in a vacant seat. One who is back keeps the seat's score
+// and team. In an elimination round the vehicle waits for the next.
+func (w *World) Enter(s Seat, back bool) {
+	v := &w.Vehicles[s]
+	if !back {
+		*v = Vehicle{Body: Body{Life: v.Life}, Team: w.smallerTeam()}
+	}
+	v.Away, v.Home = false, w.safestSpawn(s)
+	v.become(Waiting)
+	if w.Match.Phase == Countdown {
+		w.Match.Starters++
+	}
+	if w.mayRespawn() {
+		w.respawn(s)
+	}
+}
+
+// Exit empties a seat. Its score stays, in case the driver comes back.
+func (w *World) Exit(s Seat) {
+	w.Vehicles[s].become(Vacant)
+	for o := range w.Vehicles {
+		if w.Vehicles[o].Toucher == s {
+			w.Vehicles[o].Toucher = NoSeat
+		}
+	}
+}
+
+func (w *World) smallerTeam() Team {
+	var size [2]int
+	for s := range w.Vehicles {
+		if v := &w.Vehicles[s]; v.State != Vacant {
+			size[v.Team]++
+		}
+	}
+	if size[1] < size[0] {
+		return 1
+	}
+	return 0
+}
+
+// dealTeams mends teams that people have left, moving as few as it can. If all
+// chose one side, it is the last seats that change.
+func (w *World) dealTeams() {
+	half := (w.Seated() + 1) / 2
+	var size [2]int
+	for s := range w.Vehicles {
+		if v := &w.Vehicles[s]; v.State != Vacant {
+			if size[v.Team] >= half {
+				v.Team ^= 1
+			}
+			size[v.Team]++
+		}
+	}
+}
+
+func (w *World) mayRespawn() bool { return !w.Match.Elimination || w.Match.Phase != Playing }
+
+// touch notes that by has just pushed s.
+func (w *World) touch(s, by Seat) {
+	w.Vehicles[s].Toucher, w.Vehicles[s].TouchAge = by, 0
+}
+
+// knockOut takes a driving vehicle out and settles the score. In a team game
+// only what the rule set counts wins the round, so nobody loses a point.
+func (w *World) knockOut(s Seat, cause Cause) {
+	v := &w.Vehicles[s]
+	switch {
+	case w.Match.Teams:
+	case v.Toucher != NoSeat:
+		w.award(v.Toucher, 1)
+	case !v.Away:
+		w.award(s, -1)
+	}
+	v.become(Falling)
+	v.Cause, v.Home = cause, w.safestSpawn(s)
+	w.emit(Event{Kind: Out, Seat: s, Other: v.Toucher, Cause: cause, Pos: v.Pos})
+}
+
+// stepLives moves each vehicle on through falling, waiting and respawning.
+func (w *World) stepLives() {
+	for s := range Seat(Seats) {
+		v := &w.Vehicles[s]
+		if v.State == Vacant {
+			continue
+		}
+		v.Since++
+		countDown(&v.Shield)
+		if v.TouchAge++; v.TouchAge > creditTicks {
+			v.Toucher, v.TouchAge = NoSeat, creditTicks
+		}
+		switch {
+		case v.State == Falling && v.Since >= FallTicks:
+			v.become(Waiting)
+		case v.State == Ghost && w.mayRespawn():
+			v.become(Waiting)
+		case v.State != Waiting || v.Since < respawnTicks || v.Away:
+			// A driver who is away stays off the arena, where nobody can farm them.
+		case w.mayRespawn():
+			w.respawn(s)
+		default:
+			w.place(s, w.SpawnPoint(v.Home), Ghost)
+		}
+	}
+}
+
+// SpawnPoint is where a vehicle with that Home comes back.
+func (w *World) SpawnPoint(home uint8) fixed.Vec {
+	return w.Layout.onSpawnRing(fixed.Angle(int(home) * int(fixed.Circle) / spawnPoints))
+}
+
+// safestSpawn is the point with firm ground that is farthest from other vehicles, and on the team's side.
+func (w *World) safestSpawn(s Seat) (home uint8) {
+	best := fixed.Num(-1)
+	for i := range uint8(spawnPoints) {
+		p := w.SpawnPoint(i)
+		if w.Match.Teams && (p.X > 0) != (w.Vehicles[s].Team == 1) || !w.Layout.Firm(p) {
+			continue
+		}
+		room := 100 * fixed.One
+		for o := range Seat(Seats) {
+			other := &w.Vehicles[o]
+			at := other.Pos
+			if other.State != Driving {
+				at = w.SpawnPoint(other.Home)
+			}
+			if gap := at.Sub(p); o != s && other.State != Vacant && gap.Within(room) {
+				room = gap.Len()
+			}
+		}
+		if room > best {
+			best, home = room, i
+		}
+	}
+	return home
+}
+
+func (w *World) respawn(s Seat) {
+	v := &w.Vehicles[s]
+	if !w.Layout.Firm(w.SpawnPoint(v.Home)) {
+		v.Home = w.safestSpawn(s)
+	}
+	w.place(s, w.SpawnPoint(v.Home), Driving)
+	v.Shield = shieldTicks
+	w.emitAt(Spawn, s, NoSeat)
+}
+
+// place puts a fresh vehicle at p, facing the middle.
+func (w *World) place(s Seat, p fixed.Vec, state State) {
+	v := &w.Vehicles[s]
+	v.Body = Body{Pos: p, Angle: p.Neg().Angle(), Life: v.Life + 1}
+	v.Toucher, v.TouchAge, v.Shield, v.Car = NoSeat, creditTicks, 0, Car{Radius: carRadius}
+	v.become(state)
+}
+
+// lineUp spreads everyone evenly round the spawn ellipse, or each team round
+// its own half. The marks move on each round, since not all are equally safe.
+func (w *World) lineUp() {
+	var size, placed [2]int
+	side := func(v *Vehicle) Team {
+		if w.Match.Teams {
+			return v.Team
+		}
+		return 0
+	}
+	for s := range w.Vehicles {
+		if v := &w.Vehicles[s]; v.State != Vacant {
+			size[side(v)]++
+		}
+	}
+	shift := w.random(Seats)
+	for s := range Seat(Seats) {
+		v := &w.Vehicles[s]
+		if v.State == Vacant {
+			continue
+		}
+		team := side(v)
+		mark := (placed[team] + shift) % size[team]
+		placed[team]++
+		at := fixed.Half + fixed.Angle(mark*int(fixed.Circle)/size[team])
+		if w.Match.Teams {
+			at = fixed.Quarter + fixed.Angle(team)*fixed.Half + fixed.Angle((2*mark+1)*int(fixed.Quarter)/size[team])
+		}
+		w.place(s, w.Layout.onSpawnRing(at), Driving)
+	}
+}

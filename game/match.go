@@ -1,0 +1,241 @@
+package game
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Phase is the stage that a match is in.
+type Phase uint8
+
+// The phases, in order. Vehicles drive in all but the countdown.
+const (
+	Lobby Phase = iota
+	Countdown
+	Playing
+	Scoreboard
+	Podium
+)
+
+// How long the phases that end by themselves last.
+const (
+	CountdownTicks   = 3 * Second
+	ScoreboardTicks  = 5 * Second
+	PodiumTicks      = 30 * Second
+	suddenDeathTicks = 15 * Second // then the round is drawn
+)
+
+// SeatSet is a set of seats.
+type SeatSet uint16
+
+// Has reports whether s is in the set.
+func (set SeatSet) Has(s Seat) bool { return set&(1<<s) != 0 }
+
+// Match is how far a match has come.
+type Match struct {
+	Phase Phase
+	Since Tick  // ticks spent in Phase
+	Round uint8 // from 1; 0 in the lobby
+	Arena Arena // the one in use, which on a tour is not Rules.Arena
+
+	Age         Tick // ticks that the arena has been running, which drives its moving parts
+	Clock       Tick // ticks left in the round, or in its sudden death
+	SuddenDeath bool
+	Squeeze     Tick // how far the arena has shrunk, up to fullSqueeze
+
+	// Copied from the rule set, whose hooks cannot look it up without an
+	// initialisation cycle.
+	Teams, Elimination bool
+
+	Starters uint8    // vehicles that began the round
+	Goals    [2]int16 // each team's score this round
+	Winners  SeatSet  // of the round that has just ended; empty for a draw
+}
+
+// StartMatch begins the first round's countdown, from any phase.
+func (w *World) StartMatch() {
+	w.clearTotals()
+	w.dealTeams()
+	w.setUp(Countdown, 1, w.Rules.Arena)
+}
+
+// OpenLobby abandons any match and lets everyone drive about under w.Rules.
+func (w *World) OpenLobby() {
+	w.clearTotals()
+	w.setUp(Lobby, 0, w.Rules.Arena)
+}
+
+// SetRules changes the rules, which must be valid. It ends a running match. In
+// the lobby nobody is moved unless the ground under them changes.
+func (w *World) SetRules(r Rules) {
+	old := w.Rules
+	w.Rules = r
+	if w.Match.Phase != Lobby || r.Arena != old.Arena || r.Ruleset != old.Ruleset || r.Mutators != old.Mutators {
+		w.OpenLobby()
+	}
+	w.Match.Clock = r.Round
+}
+
+func (w *World) clearTotals() {
+	for s := range w.Vehicles {
+		v := &w.Vehicles[s]
+		v.Score, v.Total, v.Wins = 0, 0, 0
+	}
+}
+
+// setUp lays out a fresh arena and puts every vehicle on its mark.
+func (w *World) setUp(phase Phase, round uint8, arena Arena) {
+	rules := &rulesets[w.Rules.Ruleset]
+	w.Match = Match{
+		Phase: phase, Round: round, Arena: arena, Clock: w.Rules.Round,
+		Teams: rules.teams, Elimination: rules.elimination, Starters: uint8(w.Seated()),
+	}
+	for s := range w.Vehicles {
+		v := &w.Vehicles[s]
+		v.Total, v.Score = v.Total+v.Score, 0
+	}
+	w.Bomb, w.Flag = Bomb{Holder: NoSeat}, Flag{Holder: NoSeat}
+	clear(w.Pickups[:])
+	clear(w.Wear[:])
+	w.lay()
+	w.centreBall()
+	w.lineUp()
+}
+
+func (w *World) enter(phase Phase) { w.Match.Phase, w.Match.Since = phase, 0 }
+
+func (w *World) stepMatch() {
+	switch m := &w.Match; {
+	case m.Phase == Countdown && m.Since >= CountdownTicks:
+		w.enter(Playing)
+		w.announce(Go)
+	case m.Phase == Countdown && m.Since%Second == 1:
+		w.announce(Beep)
+	case m.Phase == Playing:
+		w.stepRound()
+	case m.Phase == Scoreboard && m.Since >= ScoreboardTicks && m.Round < w.Rules.Rounds:
+		w.setUp(Countdown, m.Round+1, w.nextArena())
+	case m.Phase == Scoreboard && m.Since >= ScoreboardTicks:
+		w.enter(Podium)
+		w.announce(MatchEnd)
+	case m.Phase == Podium && m.Since >= PodiumTicks:
+		w.OpenLobby()
+	}
+	if w.Match.Phase > Playing {
+		w.Match.Squeeze -= min(w.Match.Squeeze, fullSqueeze/Second)
+	}
+}
+
+func (w *World) nextArena() Arena {
+	next := w.Match.Arena
+	for w.Rules.Tour {
+		next = (next + 1) % Arena(len(arenas))
+		if arenas[next].mode == w.Rules.Mode {
+			break
+		}
+	}
+	return next
+}
+
+func (w *World) stepRound() {
+	m := &w.Match
+	countDown(&m.Clock)
+	if m.Elimination {
+		w.stepElimination()
+		return
+	}
+	if m.SuddenDeath && !m.Teams {
+		m.Squeeze = fullSqueeze * (suddenDeathTicks - min(m.Clock, suddenDeathTicks)) / suddenDeathTicks
+	}
+	if m.Clock > 0 && !m.SuddenDeath {
+		return
+	}
+	switch leaders, tied := w.leaders(); {
+	case !tied:
+		w.endRound(leaders)
+	case !m.SuddenDeath:
+		m.SuddenDeath, m.Clock = true, suddenDeathTicks
+		w.announce(SuddenDeath)
+	case m.Clock == 0:
+		w.endRound(0)
+	}
+}
+
+// stepElimination shrinks the arena to nothing as the clock runs out, and ends
+// the round when one vehicle is left. Someone practising alone plays until they fall.
+func (w *World) stepElimination() {
+	m := &w.Match
+	gone := uint64(w.Rules.Round - min(m.Clock, w.Rules.Round))
+	m.Squeeze = Tick(uint64(fullSqueeze) * gone / uint64(w.Rules.Round))
+	left := w.Count(Driving)
+	if m.Clock > 0 && (left > 1 || left == 1 && m.Starters <= 1) {
+		return
+	}
+	var winners SeatSet
+	for s := range w.Vehicles {
+		if left == 1 && w.Vehicles[s].State == Driving {
+			winners = 1 << s
+		}
+	}
+	w.endRound(winners)
+}
+
+// leaders gives the seats of the best player or team, unless there is a tie.
+func (w *World) leaders() (set SeatSet, tied bool) {
+	var best int16
+	for s := range w.Vehicles {
+		v := &w.Vehicles[s]
+		score := v.Score
+		if w.Match.Teams {
+			score = w.Match.Goals[v.Team]
+		}
+		switch {
+		case v.State == Vacant:
+		case set == 0 || score > best:
+			set, best, tied = 1<<s, score, false
+		case score == best:
+			set, tied = set|1<<s, true
+		}
+	}
+	if w.Match.Teams {
+		tied = w.Match.Goals[0] == w.Match.Goals[1]
+	}
+	return set, tied
+}
+
+func (w *World) endRound(winners SeatSet) {
+	w.Match.Winners = winners
+	for s := range w.Vehicles {
+		if winners.Has(Seat(s)) {
+			w.Vehicles[s].Wins++
+		}
+	}
+	w.enter(Scoreboard)
+	w.announce(RoundEnd)
+}
+
+// award changes a seat's score, while a round is being played.
+func (w *World) award(s Seat, points int16) {
+	if w.Match.Phase == Playing && s != NoSeat {
+		w.Vehicles[s].Score += points
+	}
+}
+
+// Standings lists the taken seats, best first: on the podium by rounds won and
+// then points in all, and otherwise by this round's result and score.
+func (w *World) Standings() []Seat {
+	seats := listed(Seats, func(s Seat) bool { return w.Vehicles[s].State != Vacant })
+	rank := func(s Seat) int {
+		const lead = 1 << 20 // more than any score
+		v := &w.Vehicles[s]
+		switch {
+		case w.Match.Phase == Podium:
+			return int(v.Wins)*lead + int(v.Total) + int(v.Score)
+		case w.Match.Winners.Has(s):
+			return lead + int(v.Score)
+		}
+		return int(v.Score)
+	}
+	slices.SortStableFunc(seats, func(a, b Seat) int { return cmp.Compare(rank(b), rank(a)) })
+	return seats
+}

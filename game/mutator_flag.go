@@ -1,0 +1,87 @@
+package game
+
+import "github.com/shunt/shunt/game/fixed"
+
+// FlagPointTicks is how long the flag must be held for each point.
+const FlagPointTicks = 4 * Second
+
+const (
+	flagCool  = 3 * Second / 4 // before the flag can be stolen again
+	itemReach = fixed.One      // beyond a car's radius
+)
+
+// Flag is the flag that kings carry.
+type Flag struct {
+	Holder Seat      // NoSeat while it stands at Pos
+	Pos    fixed.Vec // follows the holder
+	Held   Tick      // ticks since Holder last changed
+}
+
+var kingOfTheFlag = mutator{
+	About: About{"flag", "King of the Flag", "The flag earns points and makes you heavy. Hit the king to steal it."},
+	tune: func(w *World, s Seat, h handling) handling {
+		if s == w.Flag.Holder {
+			h.mass = h.mass * 3 / 2
+			h.topSpeed = h.topSpeed * 9 / 10
+		}
+		return h
+	},
+	step: stepFlag,
+	hit: func(w *World, a, b Seat) {
+		if w.Flag.Holder == b {
+			a, b = b, a
+		}
+		if w.Flag.Holder == a && w.Flag.Held >= flagCool {
+			w.crown(b)
+		}
+	},
+}
+
+func stepFlag(w *World) {
+	f := &w.Flag
+	f.Held++
+	switch {
+	case f.Holder == NoSeat && !w.Layout.Firm(f.Pos):
+		f.Pos = w.itemSpot()
+	case f.Holder == NoSeat:
+		if s := w.nearestCar(f.Pos); s != NoSeat {
+			w.crown(s)
+		}
+	case w.Vehicles[f.Holder].State != Driving:
+		*f = Flag{Holder: NoSeat, Pos: w.itemSpot()}
+	default:
+		f.Pos = w.Vehicles[f.Holder].Pos
+		if f.Held%FlagPointTicks == 0 && w.Match.Phase == Playing {
+			w.award(f.Holder, 1)
+			w.emitAt(FlagPoint, f.Holder, NoSeat)
+		}
+	}
+}
+
+func (w *World) crown(s Seat) {
+	w.emitAt(Pass, s, w.Flag.Holder)
+	w.Flag.Holder, w.Flag.Held = s, 0
+}
+
+// nearestCar is the car that can pick up an item at p, or NoSeat.
+func (w *World) nearestCar(p fixed.Vec) Seat {
+	nearest, best := NoSeat, 100*fixed.One
+	for s := range Seat(Seats) {
+		v := &w.Vehicles[s]
+		if gap := v.Pos.Sub(p); v.State == Driving && gap.Within(min(best, v.Car.Radius+itemReach)) {
+			nearest, best = s, gap.Len()
+		}
+	}
+	return nearest
+}
+
+// itemSpot is a random place inside the spawn ellipse, on firm ground if a few tries find any.
+func (w *World) itemSpot() (p fixed.Vec) {
+	for range 8 {
+		p = w.Layout.onSpawnRing(fixed.Angle(w.random(int(fixed.Circle)))).Scale(fixed.Ratio(2+w.random(9), 10))
+		if w.Layout.Firm(p) {
+			break
+		}
+	}
+	return p
+}

@@ -1,0 +1,205 @@
+package room
+
+import (
+	"slices"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/internal/codec"
+)
+
+// Change is something other than an input that the host has decided. Any change
+// that decodes can be applied to any state.
+type Change interface {
+	apply(*State) Notice
+	code(*codec.Codec)
+}
+
+// Admit puts a player in a member's slot, or brings back one who had left it.
+type Admit struct {
+	Member MemberID
+	Player Player
+	Name   string
+}
+
+func (c *Admit) apply(s *State) Notice {
+	s.Members[c.Member] = Member{Player: c.Player, Name: c.Name, Presence: Here, Since: s.World.Tick}
+	return s.notice(Joined, c.Member)
+}
+
+// SetPresence marks a member as here, away, left or forgotten.
+type SetPresence struct {
+	Member   MemberID
+	Presence Presence
+}
+
+func (c *SetPresence) apply(s *State) Notice {
+	m := &s.Members[c.Member]
+	kind := noNotice
+	if m.Presence.InRoom() && m.Presence != c.Presence {
+		kind = [...]NoticeKind{Absent: Departed, Left: Departed, Away: Dropped, Here: Returned}[c.Presence]
+	}
+	notice := s.notice(kind, c.Member)
+	m.Presence, m.Since = c.Presence, s.World.Tick
+	for _, seat := range s.Seats(c.Member) {
+		switch {
+		case seat == game.NoSeat:
+		case c.Presence.InRoom():
+			s.World.Vehicles[seat].Away = c.Presence == Away
+		case c.Presence == Left:
+			s.World.Exit(seat)
+		default:
+			s.Apply(&SetDriver{Seat: seat})
+		}
+	}
+	if c.Presence == Absent {
+		*m = Member{}
+	}
+	return notice
+}
+
+// Expel removes a member, and with Ban keeps their key out.
+type Expel struct {
+	Member MemberID
+	Ban    bool
+}
+
+func (c *Expel) apply(s *State) Notice {
+	notice := s.notice(Kicked, c.Member)
+	if c.Ban {
+		s.Bans = slices.Concat(s.Bans[max(len(s.Bans)-MaxBans+1, 0):], []Key{notice.Player.Key})
+	}
+	s.Apply(&SetPresence{Member: c.Member, Presence: Absent})
+	return notice
+}
+
+// Pardon lifts every ban.
+type Pardon struct{}
+
+func (*Pardon) apply(s *State) Notice {
+	s.Bans = nil
+	return Notice{}
+}
+
+// SetHost names the member whose machine hosts.
+type SetHost struct{ Member MemberID }
+
+func (c *SetHost) apply(s *State) Notice {
+	kind := NewHost
+	if s.Host == NoMember {
+		kind = noNotice
+	}
+	s.Host, s.Members[c.Member].Line = c.Member, Line{}
+	return s.notice(kind, c.Member)
+}
+
+// SetDriver gives a seat to a driver, or with no name frees it. The same player
+// as before keeps the seat's score.
+type SetDriver struct {
+	Seat   game.Seat
+	Driver Driver
+}
+
+func (c *SetDriver) apply(s *State) Notice {
+	old := s.Drivers[c.Seat]
+	s.Drivers[c.Seat] = c.Driver
+	same := old.Name != "" && old.Member == c.Driver.Member && old.Local == c.Driver.Local
+	switch {
+	case c.Driver.Name == "":
+		s.World.Exit(c.Seat)
+	case !same:
+		s.World.Exit(c.Seat)
+		s.World.Enter(c.Seat, false)
+	case s.World.Vehicles[c.Seat].State == game.Vacant:
+		s.World.Enter(c.Seat, true)
+	}
+	return Notice{}
+}
+
+// SetTeam moves a seat to a team.
+type SetTeam struct {
+	Seat game.Seat
+	Team game.Team
+}
+
+func (c *SetTeam) apply(s *State) Notice {
+	s.World.Vehicles[c.Seat].Team = c.Team
+	return Notice{}
+}
+
+// SetReady says whether a member wants the next match to start.
+type SetReady struct {
+	Member MemberID
+	Ready  bool
+}
+
+func (c *SetReady) apply(s *State) Notice {
+	s.Members[c.Member].Ready = c.Ready
+	return Notice{}
+}
+
+// SetLine updates a member's ping and path.
+type SetLine struct {
+	Member MemberID
+	Line   Line
+}
+
+func (c *SetLine) apply(s *State) Notice {
+	s.Members[c.Member].Line = c.Line
+	return Notice{}
+}
+
+// SetRules changes the rules, and so ends any match.
+type SetRules struct{ Rules game.Rules }
+
+func (c *SetRules) apply(s *State) Notice {
+	s.World.SetRules(c.Rules)
+	return Notice{}
+}
+
+// SetSettings changes the room's settings.
+type SetSettings struct{ Settings Settings }
+
+func (c *SetSettings) apply(s *State) Notice {
+	s.Settings = c.Settings
+	return Notice{}
+}
+
+// SetMatch starts a match, or abandons one for the lobby. Nobody is ready afterwards.
+type SetMatch struct{ Running bool }
+
+func (c *SetMatch) apply(s *State) Notice {
+	for id := range s.Members {
+		s.Members[id].Ready = false
+	}
+	if c.Running {
+		s.World.StartMatch()
+	} else {
+		s.World.OpenLobby()
+	}
+	return Notice{}
+}
+
+// Say is a line of chat.
+type Say struct {
+	Member MemberID
+	Text   string
+}
+
+func (c *Say) apply(s *State) Notice {
+	notice := s.notice(Said, c.Member)
+	notice.Text = c.Text
+	return notice
+}
+
+// Emote is a quick reaction from one of a member's players.
+type Emote struct {
+	Member MemberID
+	Local  uint8
+	Emote  uint8
+}
+
+func (c *Emote) apply(s *State) Notice {
+	notice := s.notice(Emoted, c.Member)
+	notice.Emote, notice.Seat = c.Emote, s.Seats(c.Member)[c.Local]
+	return notice
+}

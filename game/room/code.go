@@ -1,0 +1,160 @@
+package room
+
+import (
+	"reflect"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/internal/codec"
+)
+
+// changeKinds lists every change. Its place here is its number on the wire.
+var changeKinds = []reflect.Type{
+	reflect.TypeFor[Admit](), reflect.TypeFor[SetPresence](), reflect.TypeFor[Expel](), reflect.TypeFor[Pardon](),
+	reflect.TypeFor[SetHost](), reflect.TypeFor[SetDriver](), reflect.TypeFor[SetTeam](), reflect.TypeFor[SetReady](),
+	reflect.TypeFor[SetLine](), reflect.TypeFor[SetRules](), reflect.TypeFor[SetSettings](), reflect.TypeFor[SetMatch](),
+	reflect.TypeFor[Say](), reflect.TypeFor[Emote](), reflect.TypeFor[Sit](),
+}
+
+// CodeChange writes or reads a change: its number, then its fields.
+func CodeChange(c *codec.Codec, change *Change) {
+	var kind uint8
+	if !c.Reading() {
+		kind = uint8(slices.Index(changeKinds, reflect.TypeOf(*change).Elem()))
+	}
+	codec.Max(c, &kind, uint8(len(changeKinds)-1))
+	if c.Reading() {
+		*change, _ = reflect.TypeAssert[Change](reflect.New(changeKinds[kind]))
+	}
+	(*change).code(c)
+}
+
+// Code writes or reads the state.
+func (s *State) Code(c *codec.Codec) {
+	s.World.Code(c)
+	s.Roster.Code(c)
+}
+
+// Code writes or reads the roster.
+func (r *Roster) Code(c *codec.Codec) {
+	for id := range r.Members {
+		m := &r.Members[id]
+		if codec.Max(c, &m.Presence, Here); m.Presence != Absent {
+			m.Player.code(c)
+			codeText(c, &m.Name, MaxName)
+			codec.Uint(c, &m.Since)
+			c.Bool(&m.Ready)
+			m.Line.code(c)
+		}
+	}
+	for s := range r.Drivers {
+		r.Drivers[s].code(c)
+	}
+	codec.Max(c, &r.Host, NoMember)
+	r.Settings.code(c)
+	codec.Len(c, &r.Bans, MaxBans)
+	for i := range r.Bans {
+		c.Raw(r.Bans[i][:])
+	}
+}
+
+// codeText cleans what it reads, so that no other machine's word is taken for it.
+func codeText(c *codec.Codec, text *string, limit int) {
+	c.String(text, uint32(limit*utf8.UTFMax))
+	if c.Reading() {
+		*text = CleanText(*text, limit)
+	}
+}
+
+func (id *MemberID) code(c *codec.Codec) { codec.Max(c, id, NoMember-1) }
+
+func (p *Player) code(c *codec.Codec) {
+	c.Raw(p.Key[:])
+	codec.Byte(c, &p.Copy)
+}
+
+func (l *Line) code(c *codec.Codec) {
+	codec.Max(c, &l.Path, WebSocket)
+	codec.Uint(c, &l.Ping)
+}
+
+func (d *Driver) code(c *codec.Codec) {
+	if codeText(c, &d.Name, MaxName); d.Name == "" {
+		return
+	}
+	codec.Max(c, &d.Member, NoMember)
+	codec.Max(c, &d.Local, MaxLocal-1)
+	codec.Max(c, &d.Bot, Hard)
+	codec.Max(c, &d.Colour, Colours-1)
+	c.Check((d.Member == NoMember) == (d.Bot != Human))
+}
+
+func (s *Settings) code(c *codec.Codec) {
+	codec.Uint(c, &s.Size)
+	codec.Uint(c, &s.Bots)
+	c.Bool(&s.Fill)
+	codec.Uint(c, &s.Skill)
+	c.Bool(&s.Locked)
+	c.Check(s.Valid())
+}
+
+func (a *Admit) code(c *codec.Codec) {
+	a.Member.code(c)
+	a.Player.code(c)
+	codeText(c, &a.Name, MaxName)
+}
+
+func (a *SetPresence) code(c *codec.Codec) {
+	a.Member.code(c)
+	codec.Max(c, &a.Presence, Here)
+}
+
+func (a *Expel) code(c *codec.Codec) {
+	a.Member.code(c)
+	c.Bool(&a.Ban)
+}
+
+func (a *SetDriver) code(c *codec.Codec) {
+	codec.Max(c, &a.Seat, game.NoSeat-1)
+	a.Driver.code(c)
+}
+
+func (a *SetTeam) code(c *codec.Codec) {
+	codec.Max(c, &a.Seat, game.NoSeat-1)
+	codec.Max(c, &a.Team, 1)
+}
+
+func (a *SetReady) code(c *codec.Codec) {
+	a.Member.code(c)
+	c.Bool(&a.Ready)
+}
+
+func (a *SetLine) code(c *codec.Codec) {
+	a.Member.code(c)
+	a.Line.code(c)
+}
+
+func (a *Say) code(c *codec.Codec) {
+	a.Member.code(c)
+	codeText(c, &a.Text, MaxChat)
+}
+
+func (a *Emote) code(c *codec.Codec) {
+	a.Member.code(c)
+	codec.Max(c, &a.Local, MaxLocal-1)
+	codec.Max(c, &a.Emote, Emotes-1)
+}
+
+func (a *Sit) code(c *codec.Codec) {
+	for i := range a.Players {
+		c.Bool(&a.Players[i].Playing)
+		codec.Max(c, &a.Players[i].Colour, Colours-1)
+	}
+}
+
+func (*Pardon) code(*codec.Codec)          {}
+func (a *SetHost) code(c *codec.Codec)     { a.Member.code(c) }
+func (a *SetRules) code(c *codec.Codec)    { a.Rules.Code(c) }
+func (a *SetSettings) code(c *codec.Codec) { a.Settings.code(c) }
+func (a *SetMatch) code(c *codec.Codec)    { c.Bool(&a.Running) }

@@ -1,0 +1,62 @@
+package room
+
+import (
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/internal/codec"
+)
+
+// A member asks for a change by sending it to the host, which decides.
+//
+// Anyone may ask for Say, Emote, SetReady, SetLine and Sit, and for SetTeam of
+// their own seats outside a match; the host fills in who is speaking. Only the
+// hosting player may ask for SetRules, SetSettings, SetMatch, Expel and Pardon,
+// and for SetTeam of any seat. The host ignores every other request.
+
+// Want is one of a machine's players, as the machine would like it.
+type Want struct {
+	Playing bool
+	Colour  Colour // granted if no other person has it
+}
+
+// Sit asks for a seat for each player at a machine, and gives up the rest. With
+// nobody playing, the member spectates. It is only ever a request: the host
+// answers with SetDriver.
+type Sit struct{ Players [MaxLocal]Want }
+
+// Solo is a Sit for one player.
+func Solo(colour Colour) Sit { return Sit{Players: [MaxLocal]Want{{Playing: true, Colour: colour}}} }
+
+// Count is the number of seats asked for.
+func (c *Sit) Count() (n int) {
+	for _, want := range c.Players {
+		if want.Playing {
+			n++
+		}
+	}
+	return n
+}
+
+func (*Sit) apply(*State) Notice { return Notice{} }
+
+// Code writes or reads the request.
+func (c *Sit) Code(w *codec.Codec) { c.code(w) }
+
+// Ready counts the members with a seat who are here, and those of them who are ready.
+func (r *Roster) Ready() (ready, of int) {
+	for id := range NoMember {
+		m := &r.Members[id]
+		if m.Presence != Here {
+			continue
+		}
+		for _, seat := range r.Seats(id) {
+			if seat != game.NoSeat {
+				of++
+				if m.Ready {
+					ready++
+				}
+				break
+			}
+		}
+	}
+	return ready, of
+}

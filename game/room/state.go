@@ -1,0 +1,77 @@
+package room
+
+import "github.com/shunt/shunt/game"
+
+// State is everything needed to carry a room on. It is a plain value.
+type State struct {
+	World game.World
+	Roster
+}
+
+// NewState is an empty lobby. The rules and settings must be valid.
+func NewState(rules game.Rules, settings Settings, seed uint32) State {
+	return State{World: game.NewWorld(rules, seed), Roster: Roster{Host: NoMember, Settings: settings}}
+}
+
+// Entry is one line of the host's log: from Tick on, Seat holds Input; or, if
+// Change is set, that change takes place just before Tick is stepped. An entry
+// is final once written, so the same one serves as an early forecast and as
+// part of its tick's frame.
+type Entry struct {
+	Tick   game.Tick
+	Seat   game.Seat
+	Input  game.Input
+	Change Change
+}
+
+// Step carries the state to the next tick, applying in order those entries that
+// are for that tick: its frame. tell, unless nil, gets what players should be told.
+func (s *State) Step(entries []Entry, tell func(Notice)) {
+	tick, in := s.World.Tick+1, s.World.Held()
+	for i := range entries {
+		switch e := &entries[i]; {
+		case e.Tick != tick:
+		case e.Change == nil:
+			in[e.Seat] = e.Input
+		default:
+			if notice := s.Apply(e.Change); notice.Kind != noNotice && tell != nil {
+				tell(notice)
+			}
+		}
+	}
+	game.Step(&s.World, &in)
+}
+
+// Apply makes one change at once.
+func (s *State) Apply(c Change) Notice { return c.apply(s) }
+
+// NoticeKind names something in the room that players should be told.
+type NoticeKind uint8
+
+// The kinds of notice.
+const (
+	noNotice NoticeKind = iota
+	Joined              // also one who had left and is back
+	Departed
+	Kicked
+	Dropped // the member's line is down
+	Returned
+	NewHost
+	Said
+	Emoted
+)
+
+// Notice is something that a member did, or that befell them.
+type Notice struct {
+	Kind   NoticeKind
+	Member MemberID
+	Player Player
+	Name   string
+	Text   string    // of Said
+	Emote  uint8     // of Emoted, below Emotes
+	Seat   game.Seat // of Emoted; game.NoSeat for a spectator
+}
+
+func (s *State) notice(kind NoticeKind, id MemberID) Notice {
+	return Notice{Kind: kind, Member: id, Player: s.Members[id].Player, Name: s.Members[id].Name, Seat: game.NoSeat}
+}

@@ -1,0 +1,217 @@
+package game
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Rules is what the host picks before a match.
+type Rules struct {
+	Mode     Mode
+	Ruleset  Ruleset
+	Arena    Arena
+	Tour     bool // each round after the first moves on to the mode's next arena
+	Mutators Mutators
+	Round    Tick  // a round's length, MinRound to MaxRound
+	Rounds   uint8 // rounds in a match, 1 to MaxRounds
+}
+
+// The limits of Rules.
+const (
+	MinRound  = Second
+	MaxRound  = 60 * 60 * Second
+	MaxRounds = 15
+)
+
+// DefaultRules is how a mode plays when nobody has picked anything.
+func DefaultRules(mode Mode) Rules {
+	return Rules{
+		Mode: mode, Ruleset: mode.Rulesets()[0], Arena: mode.Arenas()[0],
+		Tour: true, Round: modes[mode].round, Rounds: 3,
+	}
+}
+
+// Check says what, if anything, is wrong with r.
+func (r Rules) Check() error {
+	switch {
+	case int(r.Mode) >= len(modes):
+		return errors.New("unknown mode")
+	case int(r.Ruleset) >= len(rulesets) || rulesets[r.Ruleset].mode != r.Mode:
+		return fmt.Errorf("%s has no such rule set", r.Mode)
+	case int(r.Arena) >= len(arenas) || arenas[r.Arena].mode != r.Mode:
+		return fmt.Errorf("%s has no such arena", r.Mode)
+	case r.Round < MinRound || r.Round > MaxRound:
+		return fmt.Errorf("a round lasts from %v to %v", MinRound.Duration(), MaxRound.Duration())
+	case r.Rounds < 1 || r.Rounds > MaxRounds:
+		return fmt.Errorf("a match has from 1 to %d rounds", MaxRounds)
+	}
+	unknown := r.Mutators
+	for _, m := range r.Mode.Mutators() {
+		unknown = unknown.With(m, false)
+	}
+	if unknown != 0 {
+		return fmt.Errorf("%s has no such mutator", r.Mode)
+	}
+	return nil
+}
+
+// About describes one of the host's choices.
+type About struct {
+	ID    string // for flags and events
+	Name  string // for menus
+	Blurb string // one line on how it plays
+}
+
+// Mode is a game: its vehicles and how they move.
+type Mode uint8
+
+// The modes.
+const (
+	Sumo Mode = iota
+)
+
+type mode struct {
+	About
+	round Tick
+	move  func(*World) // one tick of every vehicle's physics
+}
+
+var modes = [...]mode{
+	Sumo: {About{"sumo", "Car Sumo", "Shove the other cars off the platform."}, 90 * Second, moveCars},
+}
+
+// Modes lists every mode.
+func Modes() []Mode { return listed(len(modes), func(Mode) bool { return true }) }
+
+// About describes the mode.
+func (m Mode) About() About { return modes[m].About }
+
+// String is the mode's ID.
+func (m Mode) String() string { return m.About().ID }
+
+// Rulesets lists the mode's rule sets, the default first.
+func (m Mode) Rulesets() []Ruleset {
+	return listed(len(rulesets), func(r Ruleset) bool { return rulesets[r].mode == m })
+}
+
+// Arenas lists the mode's arenas, the default first.
+func (m Mode) Arenas() []Arena {
+	return listed(len(arenas), func(a Arena) bool { return arenas[a].mode == m })
+}
+
+// Mutators lists the mode's mutators.
+func (m Mode) Mutators() []Mutator {
+	return listed(len(mutators), func(u Mutator) bool { return mutators[u].mode == m })
+}
+
+func listed[T ~uint8](n int, keep func(T) bool) (list []T) {
+	for i := range T(n) {
+		if keep(i) {
+			list = append(list, i)
+		}
+	}
+	return list
+}
+
+// Ruleset is a way to win a round.
+type Ruleset uint8
+
+// The rule sets.
+const (
+	Points Ruleset = iota
+	LastCar
+	Football
+)
+
+type ruleset struct {
+	About
+	mode        Mode
+	teams       bool
+	elimination bool         // nobody respawns, and the last one left wins
+	step        func(*World) // optional
+}
+
+var rulesets = [...]ruleset{
+	Points: {
+		About: About{"points", "Points", "+1 for a knockout, -1 for falling on your own. A tie goes to sudden death."},
+	},
+	LastCar: {
+		About:       About{"last-car", "Last Car Standing", "No respawns, and the floor shrinks. The fallen haunt the rest with gusts."},
+		elimination: true,
+	},
+	Football: {
+		About: About{"football", "Football", "Two teams, one big ball. Shoving is encouraged."},
+		teams: true, step: stepBall,
+	},
+}
+
+// About describes the rule set.
+func (r Ruleset) About() About { return rulesets[r].About }
+
+// Teams reports whether seats play in two teams.
+func (r Ruleset) Teams() bool { return rulesets[r].teams }
+
+// Arena is a place to play.
+type Arena uint8
+
+// The arenas. To add one, write its file and list it here and in arenas.
+const (
+	Ring Arena = iota
+	Pinball
+	Potholes
+	Rink
+	Sweeper
+	Crumble
+)
+
+var arenas = [...]arena{
+	Ring: ring, Pinball: pinball, Potholes: potholes, Rink: rink, Sweeper: sweeper, Crumble: crumble,
+}
+
+// About describes the arena.
+func (a Arena) About() About { return arenas[a].About }
+
+// Mutator is a twist on the rules. Those of one mode combine freely.
+type Mutator uint8
+
+// The mutators. To add one, write its file and list it here and in mutators.
+const (
+	Nitro Mutator = iota
+	BlackIce
+	Heavyweights
+	Rubber
+	HotPotato
+	KingOfTheFlag
+	PowerUps
+)
+
+type mutator struct {
+	About
+	mode Mode
+	// Each hook is optional.
+	tune func(w *World, s Seat, h handling) handling // changes how a car drives
+	step func(w *World)                              // runs each tick, after the physics
+	hit  func(w *World, a, b Seat)                   // runs when two vehicles collide
+}
+
+var mutators = [...]mutator{
+	Nitro: nitro, BlackIce: blackIce, Heavyweights: heavyweights, Rubber: rubber,
+	HotPotato: hotPotato, KingOfTheFlag: kingOfTheFlag, PowerUps: powerUps,
+}
+
+// About describes the mutator.
+func (m Mutator) About() About { return mutators[m].About }
+
+// Mutators is a set of mutators.
+type Mutators uint32
+
+// Has reports whether m is in the set.
+func (set Mutators) Has(m Mutator) bool { return set&(1<<m) != 0 }
+
+// With is the set with m switched on or off.
+func (set Mutators) With(m Mutator, on bool) Mutators {
+	if on {
+		return set | 1<<m
+	}
+	return set &^ (1 << m)
+}
