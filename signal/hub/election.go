@@ -1,0 +1,240 @@
+package hub
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/shunt/shunt/signal"
+)
+
+const (
+	// probeWait is how long a suspected host has to answer, unless its line is
+	// known to be longer.
+	probeWait    = 500 * time.Millisecond
+	maxProbeWait = 1500 * time.Millisecond
+	// handoverWait is how long slow guests are awaited once the host has left.
+	handoverWait = 200 * time.Millisecond
+	// pollPause spaces the polls that one guest's bad line can cause.
+	pollPause = 200 * time.Millisecond
+	// crownWait lets a new host be heard before anyone may report it.
+	crownWait = 400 * time.Millisecond
+	// returnWait lets the host come back too, after an outage that cut off everyone.
+	returnWait = time.Second
+	// epochUnit is less than the mean time between a room's migrations.
+	epochUnit     = 100 * time.Millisecond
+	directoryWait = time.Second
+)
+
+// election is the part of a room that decides who hosts.
+type election struct {
+	poll      *poll
+	polls     uint32
+	calmUntil time.Time // reports of silence are ignored until then
+	hostLost  time.Time // when the host's connection ended
+	hostGone  bool      // the host will not be back as host
+	restored  bool      // the epoch came from a ticket, which may have been stale
+	freshest  signal.Player
+	tick      uint32
+}
+
+type poll struct {
+	signal.Poll
+	began   time.Time
+	due     bool // the wait is over
+	timer   *time.Timer
+	ballots []ballot
+}
+
+type ballot struct {
+	signal.Standing
+	member *member
+	took   time.Duration
+}
+
+func (r *room) hosting() signal.HostChanged {
+	return signal.HostChanged{Epoch: r.Epoch, Host: r.Host, Freshest: r.freshest, Tick: r.tick}
+}
+
+// silent takes a guest's word that it hears nothing of the host.
+func (r *room) silent(m *member, epoch signal.Epoch) {
+	switch {
+	case epoch != r.Epoch || m.Player == r.Host:
+	case r.poll != nil:
+		// Guests fall silent a few ticks apart, so one may change its answer.
+		if i := r.poll.index(m); i >= 0 {
+			r.poll.ballots[i].HearsHost = false
+			r.review()
+		}
+	case !time.Now().Before(r.calmUntil):
+		r.startPoll()
+	}
+}
+
+func (p *poll) index(m *member) int {
+	return slices.IndexFunc(p.ballots, func(b ballot) bool { return b.member == m })
+}
+
+func (r *room) startPoll() {
+	r.endPoll()
+	r.polls++
+	p := &poll{Poll: signal.Poll{ID: r.polls, Final: r.hostGone}, began: time.Now()}
+	wait := probeWait
+	if p.Final {
+		wait = handoverWait
+	} else if host := r.host(); host != nil {
+		wait = min(max(wait, 2*host.rtt), maxProbeWait)
+	}
+	p.timer = time.AfterFunc(wait, func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if r.poll == p {
+			p.due = true
+			r.review()
+		}
+	})
+	r.poll = p
+	r.broadcast(signal.Message{Poll: &p.Poll}, nil)
+}
+
+func (r *room) endPoll() {
+	if r.poll != nil {
+		r.poll.timer.Stop()
+		r.poll = nil
+	}
+}
+
+// acquit ends a poll with the host still in place.
+func (r *room) acquit() {
+	r.endPoll()
+	r.calmUntil = time.Now().Add(pollPause)
+}
+
+func (r *room) answered(m *member, a signal.Answer) {
+	switch p := r.poll; {
+	case p == nil || p.ID != a.Poll:
+	case m.Player == r.Host:
+		r.acquit()
+	case p.index(m) < 0:
+		p.ballots = append(p.ballots, ballot{Standing: a.Standing, member: m, took: time.Since(p.began)})
+		r.review()
+	}
+}
+
+// arrived brings a member that has just connected into the election.
+func (r *room) arrived(m *member) {
+	switch p := r.poll; {
+	case m.Player == r.Host:
+		r.acquit()
+	case p != nil:
+		if i := p.index(m); i >= 0 {
+			p.ballots = slices.Delete(p.ballots, i, i+1)
+		}
+		m.conn.tell(signal.Message{Poll: &p.Poll})
+	default:
+		r.review()
+	}
+}
+
+// review moves the election on, after anything that may bear on it.
+func (r *room) review() {
+	p, guests := r.poll, slices.DeleteFunc(r.present(), func(m *member) bool { return m.Player == r.Host })
+	switch {
+	case r.closed:
+		return
+	case len(guests) == 0:
+		r.endPoll()
+		return
+	case r.hostGone && (p == nil || !p.Final):
+		r.startPoll()
+		return
+	case p == nil:
+		return
+	}
+	p.ballots = slices.DeleteFunc(p.ballots, func(b ballot) bool { return b.member.conn == nil })
+	complete := len(p.ballots) == len(guests)
+	heard := !p.Final && slices.ContainsFunc(p.ballots, func(b ballot) bool { return b.HearsHost })
+	able := slices.DeleteFunc(slices.Clone(p.ballots), func(b ballot) bool { return !b.HasWorld })
+	switch {
+	case !p.due && (!complete || heard || !p.Final && !r.hostPlainlyDead(guests)):
+	case !heard && len(able) > 0:
+		r.elect(able)
+	case p.Final && !complete:
+		// Someone who has yet to answer may be able to host.
+	case p.Final || !heard && complete && r.host() == nil && time.Since(r.hostLost) > restartWait:
+		// Nobody here has a world, and nobody is left to give them one.
+		r.endPoll()
+		for _, m := range guests {
+			m.conn.finish(signal.Message{Error: hostMissing()})
+			r.remove(m, true)
+		}
+	default:
+		r.acquit()
+	}
+}
+
+// hostPlainlyDead reports whether the host has already had a probe's time to
+// come back, while the relay was demonstrably reachable for its guests.
+func (r *room) hostPlainlyDead(guests []*member) bool {
+	return r.host() == nil && time.Since(r.hostLost) >= probeWait &&
+		!slices.ContainsFunc(guests, func(m *member) bool { return m.attached.After(r.hostLost) })
+}
+
+func (r *room) elect(able []ballot) {
+	best := slices.MinFunc(able, func(a, b ballot) int {
+		return cmp.Or(rank(a.Declines, b.Declines), rank(a.Browser, b.Browser), cmp.Compare(b.NAT, a.NAT),
+			cmp.Compare(a.took, b.took), cmp.Compare(b.Tick, a.Tick), cmp.Compare(a.member.Slot, b.member.Slot))
+	})
+	freshest := best
+	for _, b := range able {
+		if b.Tick > freshest.Tick {
+			freshest = b
+		}
+	}
+	next := r.Epoch + 1
+	if r.restored {
+		// Epochs that this hub never saw may have been given out, but fewer
+		// than the room's age in epochUnits.
+		next = max(next, signal.Epoch(time.Since(r.Opened)/epochUnit))
+	}
+	if !r.crown(next, best.member.Player, freshest.member.Player, freshest.Tick) {
+		r.acquit() // the guests' next report tries again
+		return
+	}
+	r.restored = false
+	r.hub.meters.migrations.Add(1)
+	r.record(Event{Kind: HostMigrated, Who: best.member.person()})
+}
+
+// rank puts the one without a drawback first.
+func rank(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	}
+	return 1
+}
+
+// crown moves the room to a later epoch, if the directory agrees.
+func (r *room) crown(epoch signal.Epoch, host, freshest signal.Player, tick uint32) bool {
+	ctx, cancel := context.WithTimeout(r.hub.ctx, directoryWait)
+	defer cancel()
+	if err := r.hub.cfg.Directory.Advance(ctx, r.lease(), epoch); err != nil {
+		r.hub.cfg.Logger.Warn("cannot change a room's host", "error", err)
+		return false
+	}
+	r.endPoll()
+	r.Epoch, r.Host, r.freshest, r.tick = epoch, host, freshest, tick
+	r.hostGone, r.hostLost = false, time.Now()
+	if calm := time.Now().Add(crownWait); calm.After(r.calmUntil) || r.host() != nil {
+		r.calmUntil = calm
+	}
+	if m := r.host(); m != nil {
+		m.conn.hosting.Store(true)
+	}
+	r.reissue(signal.Message{Hosting: new(r.hosting())})
+	return true
+}

@@ -1,0 +1,178 @@
+package hub
+
+import (
+	"bytes"
+	"crypto/hmac"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/shunt/shunt/signal"
+)
+
+func (r *room) open(c *conn, hello *signal.Hello) *signal.Error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.closed {
+		return signal.RelayUnavailable.Err()
+	}
+	r.record(Event{Kind: RoomOpened})
+	r.attach(c, hello, rand.Uint64(), time.Now())
+	return nil
+}
+
+// join admits a guest by code. It reports electing when the guest is the old
+// host, started anew, and must ask again once it has a successor.
+func (r *room) join(c *conn, hello *signal.Hello) (refusal *signal.Error, electing bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.closed {
+		return signal.RoomClosed.Err(), false
+	}
+	known := r.find(hello.Player)
+	if known == nil {
+		// A member who restarts within awayLimit has already given the password.
+		if refusal := r.checkPassword(c, hello.Password); refusal != nil {
+			return refusal, false
+		}
+	}
+	switch {
+	case hello.Game > r.Game:
+		return &signal.Error{Reason: signal.VersionMismatch, Message: "The room runs an older Shunt than yours. Ask the host to update."}, false
+	case hello.Game < r.Game:
+		return &signal.Error{Reason: signal.VersionMismatch, Message: "The room runs a newer Shunt than yours. Update, then join again."}, false
+	case hello.Player == r.Host && !r.hostGone:
+		r.hostGone = true
+		if known != nil && known.conn != nil {
+			known.conn.finish(signal.Message{Error: signal.Replaced.Err()})
+			known.conn = nil
+			r.expireLater(known)
+		}
+		r.review()
+	}
+	switch {
+	case len(r.present()) == 0:
+		return hostMissing(), false
+	case hello.Player == r.Host:
+		return nil, true
+	case r.full(known):
+		return signal.RoomFull.Err(), false
+	}
+	r.attach(c, hello, rand.Uint64(), time.Now())
+	return nil, false
+}
+
+func hostMissing() *signal.Error {
+	return &signal.Error{Reason: signal.RoomClosed, Message: "The room's host has gone or lost their connection. Try again soon, or ask for a new invite."}
+}
+
+func (r *room) full(known *member) bool {
+	if known != nil && known.conn != nil {
+		return false
+	}
+	room := signal.MaxMembers - len(r.present())
+	if r.host() == nil {
+		room-- // the host's place is kept
+	}
+	return room <= 0
+}
+
+func (r *room) checkPassword(c *conn, password string) *signal.Error {
+	if r.Password == nil {
+		return nil
+	}
+	if password == "" { // not a guess, but how a player finds out that there is one
+		return &signal.Error{Reason: signal.WrongPassword, Message: "The room needs a password. Ask the host for it."}
+	}
+	right := hmac.Equal(r.hub.sealer.verifier(r.id, password), r.Password)
+	switch {
+	case !r.hub.gate.attempt(c.origin.Addr, guessingPassword, r.id, !right):
+		return signal.RateLimited.Err()
+	case !right:
+		return signal.WrongPassword.Err()
+	}
+	return nil
+}
+
+// resume admits a member by ticket.
+func (r *room) resume(c *conn, hello *signal.Hello, t ticket) *signal.Error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	known := r.find(hello.Player)
+	switch {
+	case r.closed:
+		return signal.RelayUnavailable.Err() // asking again revives the room, or learns that it ended
+	case known != nil && known.entered.After(t.Entered):
+		return signal.Replaced.Err()
+	case slices.ContainsFunc(r.former, func(f former) bool {
+		return f.barred && f.player == t.Player && !f.entered.Before(t.Entered)
+	}):
+		return signal.Kicked.Err()
+	}
+	// The first ticket back after a restart may not have been the newest.
+	if t.Room.Revised.After(r.Revised) {
+		changed := !bytes.Equal(r.Password, t.Room.Password) || r.Listing.Public != t.Room.Listing.Public
+		r.Revised, r.Password, r.Listing = t.Room.Revised, t.Room.Password, t.Room.Listing
+		if changed {
+			r.reissue(signal.Message{Listing: &r.Listing})
+		}
+	}
+	if t.Room.Epoch > r.Epoch && !r.crown(t.Room.Epoch, t.Room.Host, t.Room.Host, 0) {
+		return signal.RelayUnavailable.Err()
+	}
+	switch {
+	case hello.Player == r.Host && r.hostGone:
+		return signal.Replaced.Err()
+	case hello.Player != r.Host && r.full(known):
+		return signal.RoomFull.Err()
+	}
+	if calm := time.Now().Add(returnWait); len(r.present()) == 0 && calm.After(r.calmUntil) {
+		r.calmUntil = calm
+	}
+	r.attach(c, hello, t.Visit, t.Entered)
+	return nil
+}
+
+// attach makes c the connection of its player, and welcomes it.
+func (r *room) attach(c *conn, hello *signal.Hello, visit uint64, entered time.Time) {
+	m := r.find(hello.Player)
+	if m == nil {
+		m = r.newMember(hello, visit)
+	}
+	if m.conn != nil {
+		m.conn.finish(signal.Message{Error: signal.Replaced.Err()})
+	}
+	m.stopExpiry()
+	m.conn, m.Name, m.Run, m.entered, m.attached = c, hello.Name, hello.Run, entered, time.Now()
+	c.room, c.member = r, m
+	c.hosting.Store(m.Player == r.Host)
+
+	cfg := &r.hub.cfg
+	welcome := &signal.Welcome{
+		Code: r.Code, PublicURL: cfg.PublicURL(c.origin), Embedded: cfg.Embedded, Hosting: r.hosting(),
+		Listing: r.Listing, Locked: r.Password != nil, ICE: cfg.ICE(c.origin, m.Player),
+	}
+	for _, other := range r.present() {
+		welcome.Members = append(welcome.Members, other.Member)
+	}
+	c.tell(r.withTicket(m, signal.Message{Welcome: welcome}))
+	r.broadcast(signal.Message{Joined: &m.Member}, m)
+	r.arrived(m)
+}
+
+func (r *room) newMember(hello *signal.Hello, visit uint64) *member {
+	if len(r.members) >= 2*signal.MaxMembers {
+		away := slices.IndexFunc(r.members, func(m *member) bool { return m.conn == nil && m.Player != r.Host })
+		r.remove(r.members[away], false)
+	}
+	// Slots are not reused soon, so a frame in flight cannot reach a newcomer.
+	r.lastSlot++
+	for r.bySlot(r.lastSlot) != nil {
+		r.lastSlot++
+	}
+	m := &member{Member: signal.Member{Player: hello.Player, Name: hello.Name, Slot: r.lastSlot}, visit: visit}
+	m.setLimits(r.hub.cfg.Limits.Bandwidth)
+	r.members = append(r.members, m)
+	r.record(Event{Kind: PlayerJoined, Visit: visit, Who: m.person()})
+	return m
+}

@@ -1,0 +1,163 @@
+package hub
+
+import (
+	"bytes"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/shunt/shunt/signal"
+	"github.com/shunt/shunt/signal/internal/frame"
+)
+
+// A guest's own allowances pay for traffic in both directions, so that no guest
+// can use up the host's.
+const (
+	// packetCost is added to each datagram's bytes, for its headers.
+	packetCost     = 64
+	bandwidthBurst = 4 // seconds' worth, for a checkpoint
+	// signalCost is added to each signal's bytes. A negotiation takes about
+	// 20 signals and 8 kB.
+	signalCost  = 512
+	signalRate  = 16 << 10
+	signalBurst = 96 << 10
+	// Renames and requests for credentials.
+	requestRate  = 1
+	requestBurst = 20
+)
+
+func (m *member) setLimits(bandwidth int) {
+	datagrams := func() *rate.Limiter {
+		if bandwidth < 0 {
+			return rate.NewLimiter(rate.Inf, 0)
+		}
+		return rate.NewLimiter(rate.Limit(bandwidth), max(bandwidthBurst*bandwidth, 2*signal.MaxDatagram))
+	}
+	m.up, m.down = datagrams(), datagrams()
+	m.signalsUp, m.signalsDown = rate.NewLimiter(signalRate, signalBurst), rate.NewLimiter(signalRate, signalBurst)
+	m.requests = rate.NewLimiter(requestRate, requestBurst)
+}
+
+func (r *room) bySlot(slot signal.Slot) *member {
+	for _, m := range r.members {
+		if m.Slot == slot {
+			return m
+		}
+	}
+	return nil
+}
+
+// forward passes a datagram or signal between the host and a guest.
+func (r *room) forward(c *conn, f []byte) {
+	kind, slot, payload := frame.Split(f)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	from, to, meters := c.member, r.bySlot(signal.Slot(slot)), &r.hub.meters
+	if r.closed || from.conn != c || to == nil || to.conn == nil || (from.Player == r.Host) == (to.Player == r.Host) {
+		meters.dropped.Add(1)
+		return
+	}
+	datagrams, signals := from.up, from.signalsUp
+	if from.Player == r.Host {
+		datagrams, signals = to.down, to.signalsDown
+	}
+	var allowed bool
+	if kind == frame.Signal {
+		allowed = len(payload) <= signal.MaxSignal && signals.AllowN(time.Now(), signalCost+len(payload))
+	} else {
+		allowed = len(payload) <= signal.MaxDatagram && !r.hub.capped.Load() && datagrams.AllowN(time.Now(), packetCost+len(payload))
+	}
+	if !allowed {
+		meters.dropped.Add(1)
+		return
+	}
+	meters.frames.Add(1)
+	meters.bytes.Add(uint64(len(payload)))
+	frame.Readdress(f, uint16(from.Slot))
+	to.conn.send(f)
+}
+
+func (r *room) pinged(c *conn, rtt time.Duration) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if m := c.member; !r.closed && m.conn == c {
+		m.rtt = rtt
+		if time.Since(m.ticketed) >= ticketRenew {
+			c.tell(r.withTicket(m, signal.Message{}))
+		}
+	}
+}
+
+// control serves a member's message.
+func (r *room) control(c *conn, msg signal.Message) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	m := c.member
+	if r.closed || m.conn != c {
+		return
+	}
+	switch {
+	case msg.Goodbye != nil:
+		if msg.Goodbye.End && m.Player == r.Host {
+			r.close(signal.RoomClosed.Err(), true)
+		} else {
+			r.depart(m)
+		}
+		c.drop()
+	case msg.Answer != nil:
+		r.answered(m, *msg.Answer)
+	case msg.Silent != 0:
+		r.silent(m, msg.Silent)
+	case (msg.WantICE || msg.Rename != nil) && !m.requests.Allow():
+		c.tell(signal.Message{Refused: signal.RateLimited.Err()})
+	case msg.WantICE:
+		c.tell(signal.Message{ICE: &signal.FreshICE{Servers: r.hub.cfg.ICE(c.origin, m.Player)}})
+	case msg.Rename != nil:
+		name := signal.CleanText(*msg.Rename, signal.MaxName)
+		if !r.hub.mayUse(m.Player.Key, name) {
+			c.tell(signal.Message{Refused: signal.NameReserved.Err()})
+			return
+		}
+		m.Name = name
+		r.broadcast(signal.Message{Joined: &m.Member}, nil)
+	case m.Player == r.Host:
+		r.command(m, msg)
+	}
+}
+
+// command serves what only the host may ask.
+func (r *room) command(host *member, msg signal.Message) {
+	switch {
+	case msg.Dismiss != nil:
+		why := msg.Dismiss.Reason
+		if why != signal.RoomFull && why != signal.RoomLocked && why != signal.VersionMismatch {
+			why = signal.Kicked
+		}
+		if m := r.find(msg.Dismiss.Player); m != nil && m != host {
+			r.hub.countRefusal(why)
+			r.expel(m, why.Err())
+		}
+	case msg.Listing != nil:
+		before := r.Listing
+		r.Listing = msg.Listing.Cleaned()
+		switch changed := (signal.Message{Listing: &r.Listing}); {
+		case before.Public != r.Listing.Public:
+			r.Revised = time.Now()
+			r.reissue(changed)
+		case before != r.Listing:
+			r.broadcast(changed, nil)
+		}
+	case msg.Password != nil && len(*msg.Password) > signal.MaxPassword:
+		host.conn.tell(signal.Message{Refused: &signal.Error{Reason: signal.BadRequest, Message: "The password is over 256 bytes long. Use a shorter one."}})
+	case msg.Password != nil:
+		if v := r.hub.sealer.verifier(r.id, *msg.Password); !bytes.Equal(v, r.Password) {
+			r.Password, r.Revised = v, time.Now()
+			r.reissue(signal.Message{})
+		}
+	case msg.Report != nil:
+		r.report(*msg.Report)
+		if msg.Sequence != 0 {
+			host.conn.tell(signal.Message{Reported: msg.Sequence})
+		}
+	}
+}

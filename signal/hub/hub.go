@@ -1,0 +1,174 @@
+package hub
+
+import (
+	"context"
+	"crypto/rand"
+	"maps"
+	"net/http"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/shunt/shunt/signal"
+	"github.com/shunt/shunt/signal/internal/frame"
+	"github.com/shunt/shunt/signal/internal/socket"
+)
+
+// Hub serves signaling. A room's lock may be held while taking the hub's, and
+// never the other way round.
+type Hub struct {
+	cfg     Config
+	sealer  sealer
+	gate    *gate
+	started time.Time
+	ctx     context.Context
+	cancel  context.CancelFunc
+	workers sync.WaitGroup
+
+	draining, capped atomic.Bool
+	meters           meters
+
+	mu     sync.Mutex
+	rooms  map[signal.Code]*room
+	conns  map[*conn]struct{}
+	ended  recent[RoomID, struct{}] // rooms that no ticket may bring back
+	counts map[signal.Reason]uint64
+}
+
+// New returns a hub, which runs until Close.
+func New(cfg Config) *Hub {
+	cfg = cfg.withDefaults()
+	h := &Hub{
+		cfg: cfg, sealer: newSealer(cfg.Secret), gate: newGate(cfg.Limits.PerAddress), started: time.Now(),
+		rooms: map[signal.Code]*room{}, conns: map[*conn]struct{}{}, counts: map[signal.Reason]uint64{},
+	}
+	h.ctx, h.cancel = context.WithCancel(context.Background())
+	return h
+}
+
+// ServeHTTP upgrades a request to a WebSocket, which outlives the call.
+func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	origin := h.cfg.Origin(r)
+	// Any page may connect: nothing rests on cookies, only on the signed hello.
+	ws, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
+	if err != nil {
+		return
+	}
+	// Returning frees the request and its deep stack.
+	go h.Serve(socket.New(ws, signal.MaxFrame), origin)
+}
+
+// Serve speaks to one player until the connection ends, and closes it.
+func (h *Hub) Serve(wire signal.Conn, origin Origin) {
+	c := newConn(h, wire, origin)
+	h.mu.Lock()
+	closed, full := h.ctx.Err() != nil, reached(len(h.conns), h.cfg.Limits.Connections)
+	if !closed {
+		h.workers.Add(1)
+		h.conns[c] = struct{}{}
+	}
+	h.mu.Unlock()
+	if closed {
+		wire.Close()
+		return
+	}
+	defer func() {
+		c.drop()
+		h.mu.Lock()
+		delete(h.conns, c)
+		h.mu.Unlock()
+		h.workers.Done()
+	}()
+	c.watch()
+	switch {
+	case full:
+		h.turnAway(c, signal.RelayFull.Err())
+	case !h.gate.connect(origin.Addr):
+		h.turnAway(c, signal.RateLimited.Err())
+	default:
+		defer h.gate.disconnect(origin.Addr)
+		h.converse(c)
+	}
+}
+
+// turnAway refuses before the challenge. The player has sent nothing that could
+// turn the close into a reset, so the connection need not linger.
+func (h *Hub) turnAway(c *conn, why *signal.Error) {
+	h.countRefusal(why.Reason)
+	_ = c.wire.Write(signal.Message{Error: why}.Encode())
+}
+
+func (h *Hub) converse(c *conn) {
+	nonce := make([]byte, 16)
+	rand.Read(nonce)
+	c.tell(signal.Message{Challenge: &signal.Challenge{Version: signal.Version, Nonce: nonce}})
+	first, err := c.wire.Read()
+	if err != nil {
+		return
+	}
+	c.greeted()
+	if refusal := h.greet(c, nonce, first); refusal != nil {
+		h.countRefusal(refusal.Reason)
+		c.finish(signal.Message{Error: refusal})
+	}
+	if c.room != nil {
+		defer c.room.lost(c)
+	}
+	for {
+		f, err := c.wire.Read()
+		if err != nil {
+			return
+		}
+		if !c.allow(f) {
+			h.countRefusal(signal.RateLimited)
+			return
+		}
+		switch kind, number, _ := frame.Split(f); {
+		case c.room == nil, kind == frame.Pong:
+		case kind == frame.Ping:
+			c.send(frame.New(frame.Pong, 0, nil))
+			c.room.pinged(c, time.Duration(number)*time.Millisecond)
+		case kind == frame.Datagram, kind == frame.Signal:
+			c.room.forward(c, f)
+		default:
+			if m, err := signal.DecodeMessage(f); err == nil {
+				c.room.control(c, m)
+			} else {
+				c.finish(signal.Message{Error: signal.BadRequest.Err()})
+			}
+		}
+	}
+}
+
+func (h *Hub) room(code signal.Code) *room {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.rooms[code]
+}
+
+func (h *Hub) allRooms() []*room {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.Collect(maps.Values(h.rooms))
+}
+
+// Close drops every connection and waits for the hub's goroutines. It ends no
+// room: members bring theirs back to the next hub that has the same secret.
+func (h *Hub) Close() {
+	h.mu.Lock()
+	h.cancel()
+	conns := slices.Collect(maps.Keys(h.conns))
+	h.mu.Unlock()
+	for _, r := range h.allRooms() {
+		r.mu.Lock()
+		r.stop()
+		r.mu.Unlock()
+	}
+	for _, c := range conns {
+		c.drop()
+	}
+	h.workers.Wait()
+}

@@ -1,0 +1,143 @@
+package hub
+
+import (
+	"cmp"
+	"maps"
+	"net/netip"
+	"sync/atomic"
+	"time"
+
+	"github.com/shunt/shunt/signal"
+)
+
+type meters struct{ frames, bytes, dropped, droppedReports, migrations atomic.Uint64 }
+
+// Counts is the hub's state and its totals since it started.
+type Counts struct {
+	Rooms, Connections int
+	ForwardedFrames    uint64 // datagrams and signals
+	ForwardedBytes     uint64 // their payloads, counted once
+	DroppedFrames      uint64 // over a limit, too old in a queue, or for nobody
+	DroppedReports     uint64
+	Migrations         uint64
+	Refusals           map[signal.Reason]uint64
+}
+
+// Counts returns the hub's counters.
+func (h *Hub) Counts() Counts {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	m := &h.meters
+	return Counts{
+		Rooms: len(h.rooms), Connections: len(h.conns), Refusals: maps.Clone(h.counts),
+		ForwardedFrames: m.frames.Load(), ForwardedBytes: m.bytes.Load(), DroppedFrames: m.dropped.Load(),
+		DroppedReports: m.droppedReports.Load(), Migrations: m.migrations.Load(),
+	}
+}
+
+func (h *Hub) countRefusal(why signal.Reason) {
+	h.mu.Lock()
+	h.counts[why]++
+	h.mu.Unlock()
+	h.cfg.Record(Event{Kind: JoinFailed, At: time.Now(), Reason: why})
+}
+
+// RoomInfo describes a room to the relay's own code. Only what Public allows
+// may be shown to strangers.
+type RoomInfo struct {
+	signal.PublicRoom
+	Public  bool
+	Alive   bool // its host is connected
+	Opened  time.Time
+	Members []MemberInfo // those connected
+}
+
+// MemberInfo describes a connected member.
+type MemberInfo struct {
+	Player signal.Player
+	Name   string
+	Host   bool
+	Path   string // as the host last reported it
+}
+
+func (r *room) info() RoomInfo {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	l := r.Listing
+	info := RoomInfo{
+		PublicRoom: signal.PublicRoom{Code: r.Code, Name: l.Name, Mode: l.Mode, Locked: l.Closed || r.Password != nil, Capacity: l.Capacity, Game: r.Game},
+		Public:     l.Public, Opened: r.Opened, Members: make([]MemberInfo, 0, len(r.members)),
+	}
+	for _, m := range r.members {
+		if m.conn == nil {
+			continue
+		}
+		info.Members = append(info.Members, MemberInfo{Player: m.Player, Name: m.Name, Host: m.Player == r.Host, Path: m.path})
+		if m.Player == r.Host {
+			info.Alive, info.HostPingMS = !r.closed, int(m.rtt.Milliseconds())
+			if info.Name == "" {
+				info.Name = cmp.Or(m.Name, "Somebody") + "'s room"
+			}
+		}
+	}
+	info.Players = cmp.Or(l.Players, len(info.Members))
+	return info
+}
+
+// Rooms returns every room, private ones included, in no order.
+func (h *Hub) Rooms() []RoomInfo {
+	rooms := h.allRooms()
+	infos := make([]RoomInfo, len(rooms))
+	for i, r := range rooms {
+		infos[i] = r.info()
+	}
+	return infos
+}
+
+// LookUp finds a room for a visitor at addr, who spends a guess as in joining.
+// It fails with NoSuchRoom or RateLimited.
+func (h *Hub) LookUp(addr netip.Addr, code signal.Code) (RoomInfo, error) {
+	r := h.room(code)
+	switch {
+	case !h.gate.tryCode(addr, code, r != nil):
+		return RoomInfo{}, signal.RateLimited.Err()
+	case r == nil:
+		return RoomInfo{}, signal.NoSuchRoom.Err()
+	}
+	return r.info(), nil
+}
+
+// CloseRoom ends a room for good, and reports whether there was one.
+func (h *Hub) CloseRoom(code signal.Code) bool {
+	r := h.room(code)
+	if r == nil {
+		return false
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.close(&signal.Error{Reason: signal.RoomClosed, Message: "The relay's operator closed the room. Host another, or ask them why."}, true)
+	return true
+}
+
+// Expel removes a key's players from all rooms, and returns how many there
+// were. Config.Banned keeps them out.
+func (h *Hub) Expel(key signal.Key) (expelled int) {
+	for _, r := range h.allRooms() {
+		r.mu.Lock()
+		for _, m := range r.present() {
+			if m.Player.Key == key && m.conn != nil && !r.closed {
+				r.expel(m, signal.Banned.Err())
+				expelled++
+			}
+		}
+		r.mu.Unlock()
+	}
+	return expelled
+}
+
+// Drain stops new rooms from opening. Running ones carry on and admit guests.
+func (h *Hub) Drain() { h.draining.Store(true) }
+
+// SetCapped stops or restarts the opening of rooms and the forwarding of
+// datagrams, for a relay that has used up its traffic. Direct games go on.
+func (h *Hub) SetCapped(capped bool) { h.capped.Store(capped) }

@@ -1,0 +1,146 @@
+package hub
+
+import (
+	"slices"
+	"time"
+
+	"github.com/shunt/shunt/signal"
+)
+
+// A room's reports beyond these are dropped. Sixteen cars make about one a
+// second; the burst takes a client's whole backlog.
+const (
+	reportRate  = 20
+	reportBurst = 700
+	maxScores   = 64
+	maxPoints   = 10_000
+	maxTraffic  = 64 << 20 // bytes in one report: minutes of a full room
+)
+
+// EventKind says what an Event is about.
+type EventKind uint8
+
+// The kinds of event. The values are stored.
+const (
+	RoomOpened   EventKind = 1
+	RoomClosed   EventKind = 2
+	PlayerJoined EventKind = 3 // Who, Visit
+	PlayerLeft   EventKind = 4 // Who, Visit, and for a guest the Path it ended on
+	HostMigrated EventKind = 5 // Who is the new host
+	KnockedOut   EventKind = 6 // Who, Tick, and By unless it fell unaided
+	Sunk         EventKind = 7 // likewise
+	RoundEnded   EventKind = 8 // Tick, Mode, Results
+	TrafficMoved EventKind = 9 // Tick, In, Out
+	JoinFailed   EventKind = 10
+)
+
+// Event is one fact for the statistics. It holds no address and no code. The
+// same fact may come twice, after a reconnection, a migration or a restart.
+type Event struct {
+	Kind    EventKind
+	At      time.Time
+	Room    RoomID
+	Epoch   signal.Epoch
+	Title   string // of a public room
+	Mode    string
+	Tick    uint32
+	Visit   uint64
+	Who     Person
+	By      *Person
+	Path    string
+	Results []Result
+	In, Out uint64
+	Reason  signal.Reason // of JoinFailed
+}
+
+// Person is a member, a bot or a couch guest. Only a member has a Key.
+type Person struct {
+	Key  signal.Key
+	Name string
+	Seat uint8
+	Bot  bool
+}
+
+// Result is how one person did in a round.
+type Result struct {
+	Person
+	Points int32
+	Won    bool
+}
+
+func (m *member) person() Person { return Person{Key: m.Player.Key, Name: m.Name} }
+
+func (r *room) record(e Event) {
+	e.At, e.Room, e.Epoch = time.Now(), r.id, r.Epoch
+	if r.Listing.Public {
+		e.Title = r.Listing.Name
+	}
+	if e.Mode == "" {
+		e.Mode = r.Listing.Mode
+	}
+	r.hub.cfg.Record(e)
+}
+
+// report records the host's word, so far as it concerns the room's members.
+func (r *room) report(rep signal.Report) {
+	if !r.reports.Allow() {
+		r.hub.meters.droppedReports.Add(1)
+		return
+	}
+	switch {
+	case rep.Knockout != nil:
+		r.reportKnockout(rep.Tick, *rep.Knockout)
+	case rep.Round != nil:
+		e := Event{Kind: RoundEnded, Tick: rep.Tick, Mode: signal.Listing{Mode: rep.Round.Mode}.Cleaned().Mode}
+		for _, s := range rep.Round.Scores[:min(len(rep.Round.Scores), maxScores)] {
+			if p, ok := r.identify(s.Actor); ok {
+				e.Results = append(e.Results, Result{Person: p, Points: min(max(s.Points, -maxPoints), maxPoints), Won: s.Won})
+			}
+		}
+		if len(e.Results) > 0 {
+			r.record(e)
+		}
+	case rep.Path != nil:
+		known := slices.Contains([]string{"direct", "turn-udp", "turn-tcp", "turn-tls", "websocket"}, rep.Path.Path)
+		if m := r.find(rep.Path.Player); known && m != nil {
+			m.path = rep.Path.Path
+		}
+	case rep.Traffic != nil:
+		r.record(Event{Kind: TrafficMoved, Tick: rep.Tick, In: uint64(min(rep.Traffic.In, maxTraffic)), Out: uint64(min(rep.Traffic.Out, maxTraffic))})
+	}
+}
+
+func (r *room) reportKnockout(tick uint32, k signal.Knockout) {
+	victim, ok := r.identify(k.Victim)
+	e := Event{Kind: KnockedOut, Tick: tick, Who: victim}
+	if k.Sunk {
+		e.Kind = Sunk
+	}
+	if ok && k.By != nil {
+		e.By = new(Person)
+		*e.By, ok = r.identify(*k.By)
+	}
+	if ok {
+		r.record(e)
+	}
+}
+
+// identify names an actor, and refuses one who was never in the room.
+func (r *room) identify(a signal.Actor) (Person, bool) {
+	p := Person{Key: a.Player.Key, Seat: a.Seat}
+	if a.Player == (signal.Player{}) {
+		p.Name, p.Bot = signal.CleanText(a.Name, signal.MaxName), true
+		return p, true
+	}
+	if m := r.find(a.Player); m != nil {
+		p.Name = m.Name
+	} else if i := slices.IndexFunc(r.former, func(f former) bool { return f.player == a.Player }); i >= 0 {
+		p.Name = r.former[i].name
+	} else {
+		return Person{}, false
+	}
+	if a.Couch {
+		p.Key, p.Name = signal.Key{}, "Couch guest"
+	}
+	return p, true
+}

@@ -1,0 +1,217 @@
+package hub
+
+import (
+	"net/netip"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/shunt/shunt/signal"
+)
+
+// maxFormer is how many past members a room remembers, for reports that name
+// them and to void the tickets of those sent away.
+const maxFormer = 64
+
+// member is a player's stay in a room, across reconnections.
+type member struct {
+	signal.Member
+	conn     *conn  // nil while away
+	visit    uint64 // names the stay in statistics
+	entered  time.Time
+	attached time.Time
+	ticketed time.Time
+	expiry   *time.Timer
+	rtt      time.Duration
+	path     string
+
+	up, down, signalsUp, signalsDown, requests *rate.Limiter
+}
+
+// former is what remains of a member that has gone.
+type former struct {
+	player  signal.Player
+	name    string
+	entered time.Time
+	barred  bool
+}
+
+type room struct {
+	hub    *Hub
+	id     RoomID
+	opener netip.Addr
+
+	mu sync.Mutex
+	charter
+	election
+	members  []*member
+	former   []former
+	lastSlot signal.Slot
+	reports  *rate.Limiter
+	closed   bool
+}
+
+func newRoom(h *Hub, ch charter, opener netip.Addr, restored bool) *room {
+	r := &room{hub: h, id: ch.ID, opener: opener, charter: ch, reports: rate.NewLimiter(reportRate, reportBurst)}
+	r.freshest = ch.Host
+	if restored {
+		r.restored, r.hostLost, r.calmUntil = true, time.Now(), time.Now().Add(restartWait)
+	}
+	return r
+}
+
+func (r *room) find(p signal.Player) *member {
+	for _, m := range r.members {
+		if m.Player == p {
+			return m
+		}
+	}
+	return nil
+}
+
+// present returns the members that are connected.
+func (r *room) present() []*member {
+	return slices.DeleteFunc(slices.Clone(r.members), func(m *member) bool { return m.conn == nil })
+}
+
+// host returns the host if it is connected.
+func (r *room) host() *member {
+	if m := r.find(r.Host); m != nil && m.conn != nil {
+		return m
+	}
+	return nil
+}
+
+func (r *room) broadcast(msg signal.Message, except *member) {
+	f := msg.Encode()
+	for _, m := range r.members {
+		if m.conn != nil && m != except {
+			m.conn.send(f)
+		}
+	}
+}
+
+// withTicket adds to msg a fresh ticket for m.
+func (r *room) withTicket(m *member, msg signal.Message) signal.Message {
+	m.ticketed = time.Now()
+	msg.Ticket = r.hub.sealer.seal(ticket{
+		Room: r.charter, Player: m.Player, Visit: m.visit, Entered: m.entered, Expires: m.ticketed.Add(ticketLife),
+	})
+	return msg
+}
+
+// reissue tells every member msg, with a ticket for the room as it now is.
+func (r *room) reissue(msg signal.Message) {
+	for _, m := range r.present() {
+		m.conn.tell(r.withTicket(m, msg))
+	}
+}
+
+// lost notes that a connection has ended without a goodbye.
+func (r *room) lost(c *conn) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	m := c.member
+	if r.closed || m.conn != c {
+		return
+	}
+	m.conn = nil
+	r.broadcast(signal.Message{Left: &signal.Left{Player: m.Player, Away: true}}, nil)
+	r.expireLater(m)
+	if m.Player == r.Host {
+		r.hostLost = time.Now()
+	}
+	r.review()
+}
+
+func (r *room) expireLater(m *member) {
+	var timer *time.Timer
+	timer = time.AfterFunc(awayLimit, func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		switch {
+		case r.closed, m.expiry != timer:
+		case m.Player == r.Host && len(r.present()) > 0:
+			r.expireLater(m) // its guests still hear it, or it would not be host
+		default:
+			r.remove(m, false)
+		}
+	})
+	m.expiry = timer
+}
+
+func (m *member) stopExpiry() {
+	if m.expiry != nil {
+		m.expiry.Stop()
+		m.expiry = nil
+	}
+}
+
+// expel sends a member away, with the reason, and voids its ticket.
+func (r *room) expel(m *member, why *signal.Error) {
+	if m.conn != nil {
+		m.conn.finish(signal.Message{Error: why})
+	}
+	r.depart(m)
+}
+
+// depart ends a stay for good, and finds another host if need be.
+func (r *room) depart(m *member) {
+	if m.Player == r.Host {
+		r.hostGone = true
+	}
+	r.remove(m, true)
+	r.review()
+}
+
+func (r *room) remove(m *member, barred bool) {
+	m.stopExpiry()
+	m.conn = nil
+	r.members = slices.DeleteFunc(r.members, func(other *member) bool { return other == m })
+	r.former = append(r.former[max(0, len(r.former)+1-maxFormer):], former{m.Player, m.Name, m.entered, barred})
+	// A member that timed out may still be playing; the others know it as away.
+	if barred {
+		r.broadcast(signal.Message{Left: &signal.Left{Player: m.Player}}, nil)
+	}
+	r.record(Event{Kind: PlayerLeft, Visit: m.visit, Who: m.person(), Path: m.path})
+	if len(r.members) == 0 {
+		// Likewise, a room that only fell silent may be brought back.
+		r.close(nil, r.hostGone)
+	}
+}
+
+// close ends the room, telling its members why. No ticket revives it if final.
+func (r *room) close(why *signal.Error, final bool) {
+	if r.closed {
+		return
+	}
+	r.stop()
+	for _, m := range r.members {
+		if m.conn != nil {
+			m.conn.finish(signal.Message{Error: why})
+		}
+		r.record(Event{Kind: PlayerLeft, Visit: m.visit, Who: m.person(), Path: m.path})
+	}
+	r.members = nil
+	r.record(Event{Kind: RoomClosed})
+	h := r.hub
+	h.gate.closeRoom(r.opener)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	delete(h.rooms, r.Code)
+	if final {
+		h.ended.put(r.id, struct{}{})
+	}
+	h.cfg.Directory.Release(r.lease())
+}
+
+// stop freezes the room and its timers.
+func (r *room) stop() {
+	r.closed = true
+	r.endPoll()
+	for _, m := range r.members {
+		m.stopExpiry()
+	}
+}

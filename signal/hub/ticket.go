@@ -1,0 +1,81 @@
+package hub
+
+import (
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/shunt/shunt/signal"
+)
+
+const ticketVersion = 1
+
+// charter is all that the hub must know to bring a room back.
+type charter struct {
+	Code     signal.Code    `json:"code"`
+	ID       RoomID         `json:"id"`
+	Opened   time.Time      `json:"opened"`
+	Game     int            `json:"game"`
+	Epoch    signal.Epoch   `json:"epoch"`
+	Host     signal.Player  `json:"host"`
+	Revised  time.Time      `json:"revised"` // when the password or the public switch last changed
+	Password []byte         `json:"password,omitempty"`
+	Listing  signal.Listing `json:"listing"`
+}
+
+func (c *charter) lease() Lease { return Lease{Code: c.Code, Room: c.ID, Epoch: c.Epoch} }
+
+// ticket lets one member resume without the password or host key. Members hold
+// their rooms' state in this way, sealed, so the hub need store nothing.
+type ticket struct {
+	Room    charter       `json:"room"`
+	Player  signal.Player `json:"player"`
+	Visit   uint64        `json:"visit"`
+	Entered time.Time     `json:"entered"`
+	Expires time.Time     `json:"expires"`
+}
+
+// sealer holds the keys derived from the hub's secret.
+type sealer struct {
+	box       cipher.AEAD
+	passwords []byte
+}
+
+func newSealer(secret []byte) sealer {
+	block, _ := aes.NewCipher(mac(secret, "tickets")) // a 32-byte key is always valid
+	box, _ := cipher.NewGCMWithRandomNonce(block)
+	return sealer{box: box, passwords: mac(secret, "passwords")}
+}
+
+func mac(key []byte, text string) []byte {
+	h := hmac.New(sha256.New, key)
+	h.Write([]byte(text))
+	return h.Sum(nil)
+}
+
+func (s sealer) seal(t ticket) []byte {
+	plain, _ := json.Marshal(t) // no field of a ticket can fail to encode
+	return s.box.Seal([]byte{ticketVersion}, nil, plain, nil)
+}
+
+func (s sealer) open(sealed []byte, holder signal.Player) (t ticket, ok bool) {
+	if len(sealed) == 0 || sealed[0] != ticketVersion {
+		return t, false
+	}
+	plain, err := s.box.Open(nil, nil, sealed[1:], nil)
+	ok = err == nil && json.Unmarshal(plain, &t) == nil && t.Player == holder && time.Now().Before(t.Expires)
+	return t, ok
+}
+
+// verifier is all that is kept of a password. It is keyed, so it cannot be
+// guessed at without the hub's secret.
+func (s sealer) verifier(room RoomID, password string) []byte {
+	if password == "" {
+		return nil
+	}
+	return mac(s.passwords, fmt.Sprintf("%d\n%s", room, password))
+}
