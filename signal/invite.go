@@ -64,7 +64,7 @@ func ParseInvite(text string) (Invite, error) {
 }
 
 func findLink(text string) (Invite, bool) {
-	link := regexp.MustCompile(`(?i)([a-z][a-z0-9+]*://)?(\[[0-9a-f:.]+\]|[\pL\pN][\pL\pN._-]*)(:\d+)?((?:/[\w.~%+@-]+)*?)/+j/([\pL\pN\p{Pd}%]+)( [\pL\pN]+)?`)
+	link := regexp.MustCompile(`(?i)([a-z][a-z0-9+]*://)?(\[[0-9a-f:.]+\]|[\pL\pN][\pL\pN._-]*)(:\d+)?((?:/[\w.~%+@-]+)*?)/+j/([\p{Latin}\p{Cyrillic}\p{Greek}\d\p{Pd}%]+)( [\pL\pN]+)?`)
 	for _, m := range link.FindAllStringSubmatch(text, -1) {
 		typed, err := url.PathUnescape(m[5])
 		if err != nil {

@@ -139,7 +139,12 @@ func (r *room) attach(c *conn, hello *signal.Hello, visit uint64, entered time.T
 	if m == nil {
 		m = r.newMember(hello, visit)
 	}
-	if m.conn != nil {
+	switch {
+	case m.conn == nil:
+	case m.Run == hello.Run:
+		// The same program: if this hello was the stale one, it will resume again.
+		m.conn.drop()
+	default:
 		m.conn.finish(signal.Message{Error: signal.Replaced.Err()})
 	}
 	m.stopExpiry()

@@ -81,12 +81,43 @@ func (r *room) record(e Event) {
 	r.hub.cfg.Record(e)
 }
 
+// hold keeps a report back while the members that it may name are still
+// returning to a restarted relay.
+func (r *room) hold(rep signal.Report) bool {
+	wait := time.Until(r.settled)
+	if wait < 0 {
+		return false
+	}
+	if r.held = append(r.held, rep); len(r.held) == 1 {
+		r.release = time.AfterFunc(wait, func() {
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			r.releaseReports()
+		})
+	}
+	return true
+}
+
+func (r *room) releaseReports() {
+	if r.release != nil {
+		r.release.Stop()
+	}
+	for _, rep := range r.held {
+		r.accept(rep)
+	}
+	r.held, r.settled = nil, time.Time{}
+}
+
 // report records the host's word, so far as it concerns the room's members.
 func (r *room) report(rep signal.Report) {
 	if !r.reports.Allow() {
 		r.hub.meters.droppedReports.Add(1)
-		return
+	} else if !r.hold(rep) {
+		r.accept(rep)
 	}
+}
+
+func (r *room) accept(rep signal.Report) {
 	switch {
 	case rep.Knockout != nil:
 		r.reportKnockout(rep.Tick, *rep.Knockout)

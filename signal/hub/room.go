@@ -50,6 +50,9 @@ type room struct {
 	former   []former
 	lastSlot signal.Slot
 	reports  *rate.Limiter
+	held     []signal.Report // until settled
+	settled  time.Time
+	release  *time.Timer
 	closed   bool
 }
 
@@ -57,7 +60,8 @@ func newRoom(h *Hub, ch charter, opener netip.Addr, restored bool) *room {
 	r := &room{hub: h, id: ch.ID, opener: opener, charter: ch, reports: rate.NewLimiter(reportRate, reportBurst)}
 	r.freshest = ch.Host
 	if restored {
-		r.restored, r.hostLost, r.calmUntil = true, time.Now(), time.Now().Add(restartWait)
+		r.settled = time.Now().Add(restartWait)
+		r.restored, r.hostLost, r.calmUntil = true, time.Now(), r.settled
 	}
 	return r
 }
@@ -210,6 +214,7 @@ func (r *room) close(why *signal.Error, final bool) {
 // stop freezes the room and its timers.
 func (r *room) stop() {
 	r.closed = true
+	r.releaseReports()
 	r.endPoll()
 	for _, m := range r.members {
 		m.stopExpiry()
