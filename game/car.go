@@ -128,6 +128,18 @@ func moveCars(w *World) {
 	}
 }
 
+// Foresee is where a seat's vehicle would be after the given inputs, one a
+// tick, if it met nothing. A driver knows that much from the keys just pressed.
+func (w *World) Foresee(s Seat, plan []Input) Vehicle {
+	v, h := w.Vehicles[s], w.handling(s)
+	ground := w.Layout.Ground(v.Pos)
+	for _, v.Input = range plan {
+		v.drive(&h, ground)
+		v.Car.warm(v.Input.Has(Boost), h.heating)
+	}
+	return v
+}
+
 // drive applies the engine, steering and tyres, and moves the car.
 func (v *Vehicle) drive(h *handling, ground *Piece) {
 	traction := h.traction

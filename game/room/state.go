@@ -24,22 +24,30 @@ type Entry struct {
 	Change Change
 }
 
-// Step carries the state to the next tick, applying in order those entries that
-// are for that tick: its frame. tell, unless nil, gets what players should be told.
+// Step carries the state to the next tick, with those entries that are for that
+// tick: its frame. Changes go first, in order, and then inputs. tell, unless
+// nil, gets what players should be told.
 func (s *State) Step(entries []Entry, tell func(Notice)) {
-	tick, in := s.World.Tick+1, s.World.Held()
 	for i := range entries {
-		switch e := &entries[i]; {
-		case e.Tick != tick:
-		case e.Change == nil:
-			in[e.Seat] = e.Input
-		default:
+		if e := &entries[i]; e.Tick == s.World.Tick+1 && e.Change != nil {
 			if notice := s.Apply(e.Change); notice.Kind != noNotice && tell != nil {
 				tell(notice)
 			}
 		}
 	}
+	in := NextInputs(&s.World, entries)
 	game.Step(&s.World, &in)
+}
+
+// NextInputs gives the inputs for a world's next tick: those held, as the entries change them.
+func NextInputs(w *game.World, entries []Entry) game.Inputs {
+	in := w.Held()
+	for i := range entries {
+		if e := &entries[i]; e.Tick == w.Tick+1 && e.Change == nil {
+			in[e.Seat] = e.Input
+		}
+	}
+	return in
 }
 
 // Apply makes one change at once.

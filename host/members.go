@@ -1,0 +1,157 @@
+package host
+
+import (
+	"slices"
+	"time"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/game/wire"
+)
+
+const (
+	// A member who is silent for awayAfter coasts, rather than driving off the
+	// edge on a held key. An idle peer sends only once a second, so it gets longer.
+	awayAfter     = 750 * time.Millisecond
+	idleAwayAfter = 3500 * time.Millisecond
+	// keepSeatTicks is how long a seat and its score wait for their player.
+	keepSeatTicks = 125 * game.Second
+)
+
+// serve acts on what a guest has asked for since the last tick.
+func (h *Host) serve(g *guest) {
+	if g.gone || g.leaving {
+		if id := h.member(g); id != room.NoMember {
+			h.setPresence(id, room.Left)
+		}
+		g.leaving = false
+		return
+	}
+	if g.stage == knocking {
+		if why, ok := h.admit(g); ok {
+			g.stage, g.stale, g.checkpointed = admitted, true, 0
+		} else {
+			h.turnAway(g, why)
+		}
+	}
+	for _, request := range g.inbox {
+		if id := h.member(g); id != room.NoMember {
+			h.grant(g, id, request)
+		}
+	}
+	g.inbox = g.inbox[:0]
+}
+
+func (h *Host) turnAway(g *guest, why wire.Reason) {
+	g.stage, g.why = refused, why
+	h.refuse(g, g.id, why)
+}
+
+// admit lets a guest in, or back in.
+func (h *Host) admit(g *guest) (why wire.Reason, ok bool) {
+	id, owner := h.member(g), g.player == h.cfg.Owner
+	if id == room.NoMember {
+		id = h.state.Find(g.player)
+		known := id != room.NoMember
+		if !known {
+			id = h.freeMember()
+		}
+		switch {
+		case !owner && slices.Contains(h.state.Bans, g.player.Key):
+			return wire.Banned, false
+		case !owner && !known && h.state.Settings.Locked:
+			return wire.RoomLocked, false
+		case id == room.NoMember, !owner && g.sit.Count() > 0 && !h.seatToSpare():
+			return wire.RoomFull, false
+		}
+		if !known && h.state.Members[id].Presence != room.Absent {
+			h.setPresence(id, room.Absent)
+		}
+		h.change(&room.Admit{Member: id, Player: g.player, Name: h.uniqueName(g.name, id)})
+	}
+	h.heard[id] = h.now
+	if owner && h.state.Host != id {
+		h.change(&room.SetHost{Member: id})
+	}
+	h.seat(g, id)
+	return 0, true
+}
+
+// freeMember is an empty slot, or else that of whoever left longest ago.
+func (h *Host) freeMember() room.MemberID {
+	best := room.NoMember
+	for id := range room.NoMember {
+		switch m := &h.state.Members[id]; {
+		case m.Presence == room.Absent:
+			return id
+		case m.Presence == room.Left && (best == room.NoMember || m.Since < h.state.Members[best].Since):
+			best = id
+		}
+	}
+	return best
+}
+
+// setPresence changes a member's presence, and lets go of their keys unless they are here.
+func (h *Host) setPresence(id room.MemberID, presence room.Presence) {
+	if presence != room.Here {
+		h.releaseSeats(id)
+	}
+	h.change(&room.SetPresence{Member: id, Presence: presence})
+}
+
+func (h *Host) releaseSeats(id room.MemberID) {
+	for _, seat := range h.state.Seats(id) {
+		if seat != game.NoSeat {
+			h.log.release(h.state.World.Tick, seat)
+		}
+	}
+}
+
+// watchMembers notices who has fallen silent, who is back, and who is not coming.
+func (h *Host) watchMembers() {
+	w := &h.state.World
+	for id := range room.NoMember {
+		m := &h.state.Members[id]
+		switch m.Presence {
+		case room.Here:
+			if m.Player != h.cfg.Owner && h.now-h.heard[id] > h.patience(id) {
+				h.setPresence(id, room.Away)
+			}
+		case room.Away, room.Left:
+			g := h.guest(m.Player)
+			if m.Presence == room.Away && g != nil && g.following() && h.now-g.heard < awayAfter {
+				h.setPresence(id, room.Here)
+				h.resumeInputs(g, id)
+			} else if w.Tick-m.Since > keepSeatTicks {
+				h.setPresence(id, room.Absent)
+				if g != nil && g.stage == admitted {
+					g.stage = silent
+				}
+			}
+		}
+	}
+	h.guests = slices.DeleteFunc(h.guests, func(g *guest) bool { return g.gone })
+}
+
+// patience is how long a member may be silent. A peer that holds a key, or that
+// has had time to learn of a running match, sends often.
+func (h *Host) patience(id room.MemberID) time.Duration {
+	w := &h.state.World
+	if w.Match.Phase == game.Playing {
+		return awayAfter
+	}
+	for _, seat := range h.state.Seats(id) {
+		if seat != game.NoSeat && w.Vehicles[seat].Input != 0 {
+			return awayAfter
+		}
+	}
+	return idleAwayAfter
+}
+
+func (h *Host) resumeInputs(g *guest, id room.MemberID) {
+	for local, seat := range h.state.Seats(id) {
+		if seat != game.NoSeat {
+			h.schedule(seat, 0, g.holding[local], nil)
+		}
+	}
+}

@@ -1,0 +1,89 @@
+package host
+
+import (
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/game/wire"
+)
+
+// With AutoStart, how long a lobby or a podium is shown before the next match.
+const (
+	autoLobbyTicks  = game.Second / 2
+	autoPodiumTicks = 5 * game.Second
+)
+
+// grant acts on a member's request, if it is one that they may make. Whatever a
+// request says about who is asking is replaced with the truth.
+func (h *Host) grant(g *guest, id room.MemberID, request room.Change) {
+	owner := g.player == h.cfg.Owner
+	switch r := request.(type) {
+	case *room.Say:
+		if r.Text != "" && h.mayChat(g) {
+			h.change(&room.Say{Member: id, Text: r.Text})
+		}
+	case *room.Emote:
+		if h.mayChat(g) {
+			h.change(&room.Emote{Member: id, Local: r.Local, Emote: r.Emote})
+		}
+	case *room.SetReady:
+		h.change(&room.SetReady{Member: id, Ready: r.Ready})
+	case *room.SetLine:
+		if !owner {
+			h.change(&room.SetLine{Member: id, Line: r.Line})
+		}
+	case *room.Sit:
+		g.sit = *r
+		h.seat(g, id)
+	case *room.SetTeam:
+		if owner || h.state.Drivers[r.Seat].Member == id && h.betweenMatches() {
+			h.change(r)
+		}
+	case *room.Expel:
+		if owner && r.Member != id && h.state.Members[r.Member].Presence != room.Absent {
+			h.expel(r)
+		}
+	case *room.SetRules, *room.SetSettings, *room.SetMatch, *room.Pardon:
+		if owner {
+			h.change(r)
+		}
+	}
+}
+
+// mayChat allows twice the burst that a peer does, since delays bunch messages up.
+func (h *Host) mayChat(g *guest) bool {
+	rate := wire.ChatRate()
+	rate.Burst *= 2
+	return g.chatted.Take(rate, h.now, 1)
+}
+
+func (h *Host) expel(r *room.Expel) {
+	if g := h.guest(h.state.Members[r.Member].Player); g != nil {
+		why := wire.Kicked
+		if r.Ban {
+			why = wire.Banned
+		}
+		h.turnAway(g, why)
+	}
+	h.releaseSeats(r.Member)
+	h.change(r)
+}
+
+func (h *Host) betweenMatches() bool {
+	phase := h.state.World.Match.Phase
+	return phase == game.Lobby || phase == game.Podium
+}
+
+// startWhenReady starts a match once everyone is ready, or with AutoStart once anyone is seated.
+func (h *Host) startWhenReady() {
+	w := &h.state.World
+	if !h.betweenMatches() || w.Seated() == 0 {
+		return
+	}
+	wait := autoLobbyTicks
+	if w.Match.Phase == game.Podium {
+		wait = autoPodiumTicks
+	}
+	if ready, of := h.state.Ready(); of > 0 && ready == of || h.cfg.AutoStart && w.Match.Since >= wait {
+		h.change(&room.SetMatch{Running: true})
+	}
+}

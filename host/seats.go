@@ -1,0 +1,121 @@
+package host
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+)
+
+// seat gives a member the seats that its guest asks for, as far as there are any.
+func (h *Host) seat(g *guest, id room.MemberID) {
+	for local, seat := range h.state.Seats(id) {
+		want := g.sit.Players[local]
+		sitting := seat != game.NoSeat && h.state.World.Vehicles[seat].State != game.Vacant
+		switch {
+		case !want.Playing && seat != game.NoSeat:
+			h.vacate(seat)
+			continue
+		case !want.Playing, !sitting && !h.seatToSpare():
+			continue
+		case !sitting && h.state.World.Seated() >= int(h.state.Settings.Size):
+			h.vacate(h.lastBot())
+		}
+		d := room.Driver{Member: id, Local: uint8(local), Name: h.state.Members[id].Name}
+		if seat == game.NoSeat {
+			seat = h.freeSeat()
+		}
+		if local > 0 {
+			d.Name = withSuffix(d.Name, fmt.Sprintf(" (%d)", local+1))
+		}
+		d.Colour = h.claimColour(seat, want.Colour)
+		if !sitting || d != h.state.Drivers[seat] {
+			h.change(&room.SetDriver{Seat: seat, Driver: d})
+		}
+	}
+	h.resumeInputs(g, id)
+}
+
+func (h *Host) vacate(seat game.Seat) {
+	h.log.release(h.state.World.Tick, seat)
+	h.change(&room.SetDriver{Seat: seat})
+}
+
+// seatToSpare reports whether one more person can sit, if need be in place of a bot that only fills in.
+func (h *Host) seatToSpare() bool {
+	over := h.state.World.Seated() - int(h.state.Settings.Size)
+	return over < 0 || over == 0 && h.state.Settings.Fill && h.lastBot() != game.NoSeat
+}
+
+// freeSeat prefers a seat that nobody may come back for. There must be a vacant one.
+func (h *Host) freeSeat() (free game.Seat) {
+	for s := range game.NoSeat {
+		if h.state.World.Vehicles[s].State == game.Vacant {
+			if h.state.Drivers[s].Name == "" {
+				return s
+			}
+			free = s
+		}
+	}
+	return free
+}
+
+// wearer is the seat, other than except, that has a colour, or NoSeat.
+func (h *Host) wearer(colour room.Colour, except game.Seat) game.Seat {
+	for s := range game.NoSeat {
+		if s != except && h.state.World.Vehicles[s].State != game.Vacant && h.state.Drivers[s].Colour == colour {
+			return s
+		}
+	}
+	return game.NoSeat
+}
+
+// freeColour is the first colour from want on that no other seat has.
+func (h *Host) freeColour(seat game.Seat, want room.Colour) room.Colour {
+	for h.wearer(want, seat) != game.NoSeat {
+		want = (want + 1) % room.Colours
+	}
+	return want
+}
+
+// claimColour gets a person the colour they want, repainting a bot if it has it.
+// Failing that they keep the one they have, so that it survives a change of host.
+func (h *Host) claimColour(seat game.Seat, want room.Colour) room.Colour {
+	if other := h.wearer(want, seat); other != game.NoSeat {
+		if bot := h.state.Drivers[other]; bot.Bot != room.Human {
+			bot.Colour = h.freeColour(seat, want)
+			h.change(&room.SetDriver{Seat: other, Driver: bot})
+		} else if h.state.Drivers[seat].Name != "" {
+			want = h.state.Drivers[seat].Colour
+		}
+	}
+	return h.freeColour(seat, want)
+}
+
+// uniqueName numbers a name that someone else in the room has.
+func (h *Host) uniqueName(name string, self room.MemberID) string {
+	taken := func(name string) bool {
+		for id := range room.NoMember {
+			if m := &h.state.Members[id]; id != self && m.Presence.InRoom() && strings.EqualFold(m.Name, name) {
+				return true
+			}
+		}
+		for s := range h.state.Drivers {
+			if d := &h.state.Drivers[s]; d.Bot != room.Human && strings.EqualFold(d.Name, name) {
+				return true
+			}
+		}
+		return false
+	}
+	unique := name
+	for n := 2; taken(unique); n++ {
+		unique = withSuffix(name, fmt.Sprintf(" %d", n))
+	}
+	return unique
+}
+
+// withSuffix shortens a name as needed to take an ASCII suffix.
+func withSuffix(name, suffix string) string {
+	return room.CleanText(name, room.MaxName-len(suffix)) + suffix
+}

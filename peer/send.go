@@ -1,0 +1,165 @@
+package peer
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/game/wire"
+)
+
+// Headers outweigh the payload several times over, so the send policy counts
+// packets: send when an input changes, repeat it briefly, and otherwise say little.
+const (
+	// A change goes out again after firstRepeat, in time for its tick if only the
+	// first copy was lost, and once more after secondRepeat, past a burst of loss.
+	firstRepeat  = 8 * time.Millisecond
+	secondRepeat = 30 * time.Millisecond
+
+	heartbeat     = 125 * time.Millisecond
+	idleHeartbeat = time.Second
+	helloGap      = 60 * time.Millisecond
+	// worryAfter is the host's silence after which even an idle peer keeps calling.
+	worryAfter = 500 * time.Millisecond
+
+	// maxRequests bounds the requests waiting for the host.
+	maxRequests = 32
+)
+
+// packetRate keeps a guest under 4.5 kB/s. A change is always sent at once; only repeats wait for it.
+var packetRate = wire.Rate{Every: time.Second / 20, Burst: 10}
+
+// Why Request can fail. The request was not made, and can be made again.
+var (
+	ErrTooFast    = errors.New("slow down: that is too many messages at once")
+	ErrBadRequest = errors.New("the host would not understand that request")
+)
+
+// pacing is when the host was last sent something, and what it is owed.
+type pacing struct {
+	sent    time.Duration
+	started bool
+	news    bool
+	repeats int
+	packets wire.Budget
+}
+
+func (p *Peer) hurry() { p.news = true }
+
+// Request asks the host for a change; room's documentation says who may ask for
+// what. It arrives once and in order, and shows in the confirmed state if granted.
+func (p *Peer) Request(now time.Duration, request room.Change) error {
+	if say, ok := request.(*room.Say); ok {
+		request = &room.Say{Text: room.CleanText(say.Text, room.MaxChat)}
+	}
+	// A request that the host cannot read would block all behind it. Reading it
+	// back also makes the copy that is kept.
+	packet, err := wire.Decode(wire.Encode(wire.Packet{Body: &wire.Report{Requests: []room.Change{request}}}))
+	report, ok := packet.Body.(*wire.Report)
+	if err != nil || !ok {
+		return ErrBadRequest
+	}
+	if len(p.requests) == maxRequests {
+		return ErrTooFast
+	}
+	switch r := request.(type) {
+	case *room.Say, *room.Emote:
+		if !p.chatted.Take(wire.ChatRate(), now, 1) {
+			return ErrTooFast
+		}
+	case *room.Sit:
+		p.cfg.Sit = *r // for the next host too
+	}
+	p.requests = append(p.requests, report.Requests[0])
+	p.news = p.news || len(p.requests) == 1
+	return nil
+}
+
+// acknowledge drops the moves and requests that the host has.
+func (p *Peer) acknowledge(moves, requests wire.Count) {
+	if n := int(moves - p.firstMove); n <= len(p.moves) {
+		p.moves, p.firstMove = slices.Delete(p.moves, 0, n), moves
+	}
+	if n := int(requests - p.firstRequest); n > 0 && n <= len(p.requests) {
+		p.requests, p.firstRequest = slices.Delete(p.requests, 0, n), requests
+		p.news = p.news || len(p.requests) > 0
+	}
+}
+
+// due is when the host should next be sent something.
+func (p *Peer) due() time.Duration {
+	waiting := len(p.moves) > 0 || len(p.requests) > 0 || p.broken
+	switch {
+	case !p.open:
+		return math.MaxInt64
+	case !p.started || p.loaded && p.news:
+		return 0
+	case !p.loaded || p.broken:
+		return p.sent + helloGap
+	case len(p.moves) > 0 && p.repeats > 0:
+		gap, reserve := firstRepeat, 1
+		if p.repeats == 1 {
+			gap, reserve = secondRepeat, packetRate.Burst/2
+		}
+		return min(max(p.sent+gap, p.packets.Ready(packetRate, reserve)), p.sent+heartbeat)
+	case p.idle && !waiting:
+		return max(p.sent+heartbeat, min(p.sent+idleHeartbeat, p.heard+worryAfter))
+	}
+	return p.sent + heartbeat
+}
+
+func (p *Peer) send() {
+	p.sent, p.started = p.now, true
+	p.packets.Take(packetRate, p.now, 1)
+	if !p.loaded {
+		p.post(&wire.Hello{Version: wire.Version, Sent: wire.StampAt(p.now), Sit: p.cfg.Sit})
+		return
+	}
+	p.repeats = max(p.repeats-1, 0)
+	if p.news {
+		p.news, p.repeats = false, 2
+	}
+	p.post(&wire.Report{
+		Sent: wire.StampAt(p.now), Generation: p.generation, Broken: p.broken, Log: p.next,
+		FirstMove: p.firstMove, Moves: p.moves,
+		FirstRequest: p.firstRequest, Requests: p.requests[:min(len(p.requests), wire.MaxRequests)],
+	})
+}
+
+func (p *Peer) post(body wire.Body) {
+	p.cfg.Send(wire.Encode(wire.Packet{Epoch: p.epoch, Stream: p.id, Body: body}))
+}
+
+// lineTicks is how often, at most, a changed ping is told to the room.
+const lineTicks = 3 * game.Second
+
+// lineReport is what the room has been told about this peer's line.
+type lineReport struct {
+	path room.Path
+	told room.Line
+	wait game.Tick
+}
+
+// SetPath says how this peer reaches the host, for everyone to see.
+func (p *Peer) SetPath(path room.Path) {
+	if path != p.line.path {
+		p.line.path, p.line.wait = path, 0
+	}
+}
+
+// reportLine tells the room of a new path, or of a ping that has changed enough to matter.
+func (p *Peer) reportLine() {
+	l := &p.line
+	if l.wait > 0 {
+		l.wait--
+		return
+	}
+	line := room.Line{Path: l.path, Ping: uint16(min(p.clock.rtt.Milliseconds(), math.MaxUint16))}
+	moved := max(line.Ping, l.told.Ping)-min(line.Ping, l.told.Ping) > 3+l.told.Ping/8
+	if p.loaded && (moved || line.Path != l.told.Path) && p.Request(p.now, &room.SetLine{Line: line}) == nil {
+		l.told, l.wait = line, lineTicks
+	}
+}
