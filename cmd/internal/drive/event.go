@@ -19,6 +19,10 @@ type Event struct {
 	Host     string  `json:"host"`
 	RTT      int     `json:"rtt_ms"`
 	Gap      int     `json:"gap_ms"`
+	Silence  int     `json:"silence_ms"`
+	Phase    string  `json:"phase"`
+	Round    int     `json:"round"`
+	Clock    int     `json:"clock_ms"`
 	Mode     string  `json:"mode"`
 	Name     string  `json:"name"`
 	Locked   bool    `json:"locked"`
@@ -31,6 +35,7 @@ type Event struct {
 // A Player is an entry of a status or result event.
 type Player struct {
 	Name  string  `json:"name"`
+	Seat  int     `json:"seat"`
 	Bot   bool    `json:"bot"`
 	Away  bool    `json:"away"`
 	Score int     `json:"score"`

@@ -1,0 +1,110 @@
+package scenario
+
+import (
+	"os"
+	"slices"
+	"time"
+
+	"github.com/shunt/shunt/cmd/internal/drive"
+)
+
+const (
+	leaveTarget = 500 * time.Millisecond
+	deathTarget = 1500 * time.Millisecond
+)
+
+// handover does something to the host, checks that the others carry the room
+// on, and returns their new host and its guests.
+func (s *scene) handover(name string, target time.Duration, others []*drive.Process, befall func()) (*drive.Process, []*drive.Process) {
+	s.Helper()
+	before := s.status(others[0], func(drive.Event) bool { return true })
+	began := time.Now()
+	befall()
+	var successor string
+	var gap int
+	for _, p := range others {
+		changed := s.await(p, began, drive.Is("host_changed"))
+		if successor != "" && changed.Host != successor {
+			s.Fatalf("%s follows %s, but another follows %s", p.Name, changed.Host, successor)
+		}
+		successor, gap = changed.Host, max(gap, changed.Gap)
+	}
+	s.took(name, milliseconds(gap), target)
+	after := s.await(others[0], began, func(e drive.Event) bool { return e.Event == "status" && e.Host == successor })
+	s.carriesOn(before, after)
+	s.agree(others...)
+	i := slices.IndexFunc(others, func(p *drive.Process) bool { return p.Name == successor })
+	return others[i], slices.Delete(slices.Clone(others), i, i+1)
+}
+
+func (s *scene) carriesOn(before, after drive.Event) {
+	s.Helper()
+	elapsed := int(after.At.Sub(before.At).Milliseconds())
+	if after.Phase != before.Phase || after.Round != before.Round || after.Clock > before.Clock || after.Clock < before.Clock-elapsed-1000 {
+		s.Fatalf("the round did not carry on from %+v to %+v", before, after)
+	}
+	for _, p := range before.Players {
+		if p.Name != before.Host && !p.Away {
+			s.keeps(p.Name, before, after)
+		}
+	}
+}
+
+// migration loses three hosts in a row, in the middle of one round.
+func migration(s *scene) {
+	s.up("ada=cone", "bob=cone", "eve=symmetric", "joe=open", "kim=cgnat", "lou=cone")
+	s.relay()
+	ada, invite := s.host("ada", "--bots", "3")
+	guests := []*drive.Process{s.join("eve", invite), s.join("bob", invite), s.join("joe", invite), s.join("kim", invite)}
+	s.reach(guests[0], ada.Started, "turn-udp")
+	s.status(ada, playing)
+
+	second, guests := s.handover("the host leaves", leaveTarget, guests, func() { ada.Signal(os.Interrupt) })
+	if second.Name != "joe" {
+		s.Fatalf("%s took over, though joe has a public address", second.Name)
+	}
+	third, guests := s.handover("the host is killed", deathTarget, guests, second.Kill)
+	fourth, guests := s.handover("the host's line dies", deathTarget, guests, func() { s.must(s.lab.Cut(third.Name)) })
+
+	mended := time.Now()
+	s.must(s.lab.Mend(third.Name))
+	if changed := s.await(third, mended, drive.Is("host_changed")); changed.Host != fourth.Name {
+		s.Fatalf("the old host follows %s, not %s", changed.Host, fourth.Name)
+	}
+	s.status(fourth, away(third.Name, false))
+	s.agree(fourth, third, guests[0], s.join("lou", invite))
+	s.never("host_changed", mended, fourth, guests[0])
+	_, err := drive.Agree(ada, second, third, fourth, guests[0])
+	s.must(err)
+}
+
+func lobbyMigration(s *scene) {
+	s.up("ada=cone", "bob=cone", "eve=cone", "joe=cone")
+	s.relay()
+	ada, invite := s.host("ada", "--min-players", "16")
+	var guests []*drive.Process
+	for _, home := range []string{"bob", "eve", "joe"} {
+		guests = append(guests, s.join(home, invite, "--min-players", "16"))
+	}
+	s.reach(guests[2], ada.Started, "direct")
+	second, guests := s.handover("the host leaves the lobby", leaveTarget, guests, func() { ada.Signal(os.Interrupt) })
+	third, _ := s.handover("the host is killed in the lobby", deathTarget, guests, second.Kill)
+	s.status(third, func(e drive.Event) bool { return e.Phase == "lobby" })
+}
+
+// badLine leaves the host with one witness, whose line is terrible.
+func badLine(s *scene) {
+	s.up("ada=cone", "bob=cone")
+	s.relay()
+	ada, invite := s.host("ada", "--bots", "2")
+	bob := s.join("bob", invite)
+	s.reach(bob, bob.Started, "direct")
+	for _, percent := range []int{50, 90, 100, 70} {
+		s.must(s.lab.Loss("bob", percent))
+		s.await(ada, time.Now().Add(2*time.Second), drive.Is("status"))
+	}
+	s.must(s.lab.Loss("bob", 0))
+	s.status(bob, away("bob", false))
+	s.agree(ada, bob)
+	s.never("host_changed", ada.Started, ada, bob)
+}
