@@ -136,6 +136,7 @@ func (c *channel) onCandidate(candidate *webrtc.ICECandidate) {
 	if candidate == nil {
 		return
 	}
+	c.link.reach.add(candidate)
 	text := withoutRelatedAddress(candidate.ToJSON().Candidate)
 	if c.link.config.RelayOnly && !strings.Contains(text, " typ relay") {
 		return

@@ -43,6 +43,7 @@ type Config struct {
 	// Loopback keeps all traffic on the loopback interface.
 	Loopback bool
 	// Servers is asked before each attempt to connect, so credentials are fresh.
+	// It alone may wait a moment, which delays no datagram.
 	Servers func() []Server
 	// Signal sends a message, in order, to the other end's FromSignal.
 	Signal func(message []byte)
@@ -71,6 +72,7 @@ type Link struct {
 	stop   context.CancelFunc
 	done   sync.WaitGroup
 
+	reach       reachGuess
 	route       atomic.Pointer[route]
 	bridgeHeard atomic.Int64 // a time.Duration since start
 

@@ -1,0 +1,58 @@
+package link
+
+import (
+	"net/netip"
+	"sync"
+
+	"github.com/pion/webrtc/v4"
+)
+
+// Reach estimates how easily others connect to this machine. Greater is better.
+type Reach uint8
+
+// The kinds of reach.
+const (
+	Unknown     Reach = iota
+	RelayedOnly       // no UDP, or hiding its address
+	Strict            // behind a NAT that changes ports, so probably a symmetric one
+	Cone              // behind a NAT that keeps ports
+	Open              // a public IPv4 address
+)
+
+// reachGuess works out a Reach from the candidates that ICE gathers anyway.
+type reachGuess struct {
+	mu   sync.Mutex
+	own  map[string]bool
+	best Reach
+}
+
+func (g *reachGuess) add(c *webrtc.ICECandidate) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	// IPv6 says nothing of how the many guests without it will fare.
+	if address, err := netip.ParseAddr(c.Address); err != nil || !address.Is4() {
+		return
+	}
+	switch {
+	case c.Typ == webrtc.ICECandidateTypeHost:
+		if g.own == nil {
+			g.own = map[string]bool{}
+		}
+		g.own[c.Address] = true
+	case c.Typ == webrtc.ICECandidateTypeRelay:
+		g.best = max(g.best, RelayedOnly)
+	case g.own[c.Address]:
+		g.best = Open
+	case c.Port == c.RelatedPort:
+		g.best = max(g.best, Cone)
+	default:
+		g.best = max(g.best, Strict)
+	}
+}
+
+// Reach is this machine's, as far as the link has found out.
+func (l *Link) Reach() Reach {
+	l.reach.mu.Lock()
+	defer l.reach.mu.Unlock()
+	return l.reach.best
+}

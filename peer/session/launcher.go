@@ -1,0 +1,127 @@
+package session
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/link"
+	"github.com/shunt/shunt/signal"
+)
+
+// A Launcher starts sessions, with what stays the same for a run of the program.
+// Its zero value plays under a throwaway identity and embeds no relay.
+type Launcher struct {
+	// Identity gives the player's current account.
+	Identity func() signal.Identity
+	// Embed starts a relay inside this program, for hosting with none configured.
+	Embed func() (Embedded, error)
+	// Announce tells the local network about a session until ctx ends.
+	Announce func(ctx context.Context, state func() State)
+	// Nearby lists the invites of rooms on the local network, to find a bare code.
+	Nearby func(ctx context.Context) []signal.Invite
+	// Observe is told what happens, on the session's goroutine. It must not block.
+	Observe func(Event)
+
+	// Lag is added to the round trip between this player and the host, even an
+	// offline one, and Loss is the share of packets dropped each way.
+	Lag  time.Duration
+	Loss float64
+
+	// Pulse, if set, wakes the session where timers cannot be trusted to, as in a
+	// browser's hidden tab.
+	Pulse <-chan struct{}
+	// Dial replaces signal.Dial.
+	Dial func(ctx context.Context, url string) (signal.Conn, error)
+	Log  *slog.Logger
+
+	// newLink replaces link.New, for rooms in virtual time.
+	newLink func(from, to signal.Player, config link.Config) carrier
+}
+
+// Embedded is a relay that runs inside this program for the length of a session.
+type Embedded struct {
+	URL      string // for invites
+	LocalURL string // for this machine
+	LANOnly  bool
+	Close    func()
+}
+
+// Options are the player's choices for one session.
+type Options struct {
+	Name string
+	// Sit is the seats to ask for. Its zero value spectates.
+	Sit room.Sit
+	// Autopilot has a bot drive the first seat.
+	Autopilot bool
+
+	// Relay is where to host or to look up a bare code. Hosting without one embeds one.
+	Relay string
+	// LastRelay is also asked about a bare code.
+	LastRelay string
+	// RelayOnly hides this machine's address from the other players.
+	RelayOnly bool
+	// Password is set by Host and given by Join.
+	Password string
+
+	// For Offline and Host. Zero Rules and Settings mean the defaults.
+	Rules    game.Rules
+	Settings room.Settings
+	Public   bool
+	Title    string // in lists of rooms; by default, after Name
+	HostKey  string // for a relay that asks for one
+
+	// Unattended says that nobody draws this session: it keeps no view or news,
+	// and whenever it hosts it starts matches once MinPlayers people have seats.
+	Unattended bool
+	MinPlayers int
+}
+
+// Offline starts a room with no guests. Like Host and Join it returns at once;
+// progress and failure show in the session's State.
+func (l Launcher) Offline(o Options) *Session {
+	return l.start(o, func(_ context.Context, d *driver) error { return d.open(1) })
+}
+
+// Host opens a room that others can join.
+func (l Launcher) Host(o Options) *Session {
+	return l.start(o, func(ctx context.Context, d *driver) error { return d.openOnRelay(ctx) })
+}
+
+// Join enters a room by a link or a code, however it was typed.
+func (l Launcher) Join(invite string, o Options) *Session {
+	return l.start(o, func(ctx context.Context, d *driver) error { return d.join(ctx, invite) })
+}
+
+func (l Launcher) start(o Options, enter func(context.Context, *driver) error) *Session {
+	if l.Identity == nil {
+		l.Identity = signal.NewIdentity
+	}
+	if l.Observe == nil {
+		l.Observe = func(Event) {}
+	}
+	if l.Dial == nil {
+		l.Dial = signal.Dial
+	}
+	if l.Log == nil {
+		l.Log = slog.New(slog.DiscardHandler)
+	}
+	if l.newLink == nil {
+		l.newLink = func(_, _ signal.Player, config link.Config) carrier { return link.New(config) }
+	}
+	if o.Rules == (game.Rules{}) {
+		o.Rules = game.DefaultRules(game.Sumo)
+	}
+	if o.Settings == (room.Settings{}) {
+		o.Settings = room.DefaultSettings()
+	}
+	ctx, leave := context.WithCancel(context.Background())
+	s := &Session{
+		began: time.Now(), leave: leave, wake: make(chan struct{}, 1), done: make(chan struct{}),
+		state: State{Message: "Connecting…"},
+	}
+	go newDriver(s, l, o).run(ctx, enter)
+	return s
+}

@@ -1,0 +1,82 @@
+package session
+
+import (
+	"time"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/signal"
+)
+
+// trafficEvery is how often a host tells the relay's statistics its bytes.
+const trafficEvery = 5 * time.Second
+
+// describe keeps the room's entry in lists up to date.
+func (d *driver) describe() {
+	state, listing := d.hosting.core.State(), &d.state.Listing
+	listing.Mode, listing.Players = state.World.Rules.Mode.String(), people(state)
+	listing.Capacity, listing.Closed = int(state.Settings.Size), state.Settings.Locked
+	if d.relay != nil {
+		d.relay.SetListing(*listing)
+	}
+}
+
+func (d *driver) reportLinks() {
+	for player, r := range d.remotes {
+		if path := roomPath(r.link.Path()); r.admitted && path != r.path {
+			r.path = path
+			d.report(signal.Report{Path: &signal.Path{Player: player, Path: path.String()}})
+		}
+	}
+	if d.now >= d.hosting.reportAt {
+		d.reportTraffic()
+	}
+}
+
+func (d *driver) reportTraffic() {
+	h, total := d.hosting, d.traffic()
+	traffic := signal.Traffic{In: uint32(total.BytesIn - h.reported.BytesIn), Out: uint32(total.BytesOut - h.reported.BytesOut)}
+	h.reported, h.reportAt = total, d.now+trafficEvery
+	if traffic != (signal.Traffic{}) {
+		d.report(signal.Report{Traffic: &traffic})
+	}
+}
+
+func (d *driver) report(r signal.Report) {
+	r.Tick = uint32(d.hosting.core.State().World.Tick)
+	d.relay.Report(r)
+}
+
+// reportOutcomes tells the statistics of one tick's knockouts and round result.
+func (d *driver) reportOutcomes(state *room.State) {
+	w := &state.World
+	events := w.Events.All()
+	// The knockout that ends a round leaves it no longer being played.
+	counts := w.Match.Phase == game.Playing || w.Match.Phase == game.Scoreboard && w.Match.Since == 0
+	for _, event := range events {
+		switch {
+		case event.Kind == game.Out && counts:
+			knockout := signal.Knockout{Victim: actor(state, event.Seat)}
+			if event.Other != game.NoSeat {
+				knockout.By = new(actor(state, event.Other))
+			}
+			d.relay.Report(signal.Report{Tick: uint32(w.Tick), Knockout: &knockout})
+		case event.Kind == game.RoundEnd:
+			round := signal.Round{Mode: w.Rules.Mode.String()}
+			for _, seat := range w.Standings() {
+				round.Scores = append(round.Scores, signal.Score{
+					Actor: actor(state, seat), Points: int32(w.Vehicles[seat].Score), Won: w.Match.Winners.Has(seat),
+				})
+			}
+			d.relay.Report(signal.Report{Tick: uint32(w.Tick), Round: &round})
+		}
+	}
+}
+
+func actor(state *room.State, seat game.Seat) signal.Actor {
+	driver := &state.Drivers[seat]
+	if driver.Name == "" || driver.Member == room.NoMember {
+		return signal.Actor{Seat: uint8(seat), Name: driver.Name}
+	}
+	return signal.Actor{Seat: uint8(seat), Player: onRelay(state.Members[driver.Member].Player), Couch: driver.Local > 0}
+}
