@@ -8,6 +8,8 @@ type Stats struct {
 	Allocations int
 	// Packets and Bytes count relayed payloads, each once.
 	Packets, Bytes uint64
+	// SentUDP counts the bytes of all datagrams sent, with their IP headers.
+	SentUDP uint64
 	// Refused counts allocations turned down by a limit.
 	Refused uint64
 	// The rest count dropped packets, by cause.
@@ -15,7 +17,7 @@ type Stats struct {
 }
 
 type counters struct {
-	packets, bytes, refused                   atomic.Uint64
+	packets, bytes, sentUDP, refused          atomic.Uint64
 	forbidden, overRate, queueFull, malformed atomic.Uint64
 }
 
@@ -23,6 +25,8 @@ func (c *counters) relayed(bytes int) {
 	c.packets.Add(1)
 	c.bytes.Add(uint64(bytes))
 }
+
+func (c *counters) sent(datagram []byte) { c.sentUDP.Add(uint64(len(datagram) + packetOverhead)) }
 
 // Stats reads the counters.
 func (s *Server) Stats() Stats {
@@ -33,6 +37,7 @@ func (s *Server) Stats() Stats {
 		Allocations: len(s.datagrams.allocations) + len(s.streams.allocations),
 		Packets:     c.packets.Load(),
 		Bytes:       c.bytes.Load(),
+		SentUDP:     c.sentUDP.Load(),
 		Refused:     c.refused.Load(),
 		Forbidden:   c.forbidden.Load(),
 		OverRate:    c.overRate.Load(),

@@ -41,6 +41,7 @@ func (c client) allocation() *allocation {
 func (c client) send(message []byte) {
 	if c.stream == nil {
 		c.door.server.listener.send(message, c.addr, c.local)
+		c.door.server.counters.sent(message)
 	} else if !c.stream.send(message) {
 		c.door.server.counters.queueFull.Add(1)
 	}

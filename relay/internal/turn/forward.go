@@ -50,6 +50,7 @@ func (a *allocation) toPeer(p packet, peer netip.AddrPort) {
 		return
 	}
 	a.socket.send(p.payload(), peer, netip.Addr{})
+	s.counters.sent(p.payload())
 	s.counters.relayed(len(p.payload()))
 }
 

@@ -11,7 +11,7 @@ import (
 func (s *Server) hasRoom(username, _ string, from net.Addr) bool {
 	under := func(count, limit int) bool { return limit == 0 || count < limit }
 	s.mu.RLock()
-	ok := !s.refusing.Load() && !s.suspended.Load() &&
+	ok := !s.suspended.Load() &&
 		under(len(s.ports), s.cfg.MaxAllocations) &&
 		under(s.perNetwork[Network(addrPort(from).Addr())], s.cfg.MaxPerClient) &&
 		under(s.perUser[username], s.cfg.MaxPerClient)

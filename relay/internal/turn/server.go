@@ -67,7 +67,6 @@ type Server struct {
 	strangers *addressBuckets
 	counters  counters
 
-	refusing  atomic.Bool
 	suspended atomic.Bool
 
 	mu         sync.RWMutex // guards these maps and each door's
@@ -124,10 +123,10 @@ func Start(cfg Config) (*Server, error) {
 // Addr is the UDP address that the server listens on.
 func (s *Server) Addr() netip.AddrPort { return s.listener.addr }
 
-// Refuse makes the server turn down new allocations, or accept them again.
-func (s *Server) Refuse(on bool) { s.refusing.Store(on) }
+// RelayIP is the address of allocations.
+func (s *Server) RelayIP() netip.Addr { return s.cfg.RelayIP }
 
-// Suspend stops all relaying, or resumes it. STUN goes on.
+// Suspend stops all relaying and allocating, or resumes it. STUN goes on.
 func (s *Server) Suspend(on bool) { s.suspended.Store(on) }
 
 // Close ends every allocation and connection.

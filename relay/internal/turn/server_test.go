@@ -161,9 +161,9 @@ func TestEndedAllocationsGiveBackTheirShareOfTheLimit(t *testing.T) {
 func TestRefusalsAreQuickAndCounted(t *testing.T) {
 	f := start(t, Config{MaxAllocations: 2})
 	a, b := f.allocated("udp"), f.dial("udp")
-	f.Refuse(true)
+	f.Suspend(true)
 	b.expect(stun.CodeAllocQuotaReached, b.allocate())
-	f.Refuse(false)
+	f.Suspend(false)
 	b.expect(0, b.allocate())
 	c := f.dial("tcp")
 	c.expect(stun.CodeAllocQuotaReached, c.allocate())

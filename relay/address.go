@@ -1,0 +1,199 @@
+//go:build !js
+
+package relay
+
+import (
+	"cmp"
+	"context"
+	"net"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/shunt/shunt/signal/hub"
+)
+
+// lookupWithin bounds the look-up of the relay's own domain at start.
+const lookupWithin = 2 * time.Second
+
+// machine is what this computer knows of its addresses without asking anyone.
+type machine struct {
+	addrs []netip.Addr // of interfaces that are up
+	route netip.Addr   // the source of IPv4 packets to the internet, if there is a route
+}
+
+func readMachine() machine {
+	var m machine
+	interfaces, _ := net.Interfaces() // without any, the relay serves loopback
+	for _, iface := range interfaces {
+		addrs, _ := iface.Addrs()
+		for _, addr := range addrs {
+			if prefix, err := netip.ParsePrefix(addr.String()); err == nil && iface.Flags&net.FlagUp != 0 {
+				m.addrs = append(m.addrs, prefix.Addr().Unmap())
+			}
+		}
+	}
+	// Connecting a UDP socket only consults the routing table: no packet is sent.
+	if conn, err := net.Dial("udp4", "192.0.2.1:9"); err == nil {
+		if addr, err := netip.ParseAddrPort(conn.LocalAddr().String()); err == nil {
+			m.route = addr.Addr()
+		}
+		_ = conn.Close()
+	}
+	return m
+}
+
+// best is the address most likely to be reachable. A public IPv6 address ranks
+// below a private IPv4 one, since at home the router's firewall hides it too.
+func (m machine) best() netip.Addr {
+	candidates := append([]netip.Addr{m.route}, m.addrs...)
+	for _, fits := range []func(netip.Addr) bool{
+		func(ip netip.Addr) bool { return ip.Is4() && public(ip) },
+		func(ip netip.Addr) bool { return ip.Is4() && ip.IsGlobalUnicast() },
+		netip.Addr.IsGlobalUnicast,
+		func(ip netip.Addr) bool { return ip.Is4() && ip.IsLinkLocalUnicast() },
+	} {
+		if i := slices.IndexFunc(candidates, fits); i >= 0 {
+			return candidates[i]
+		}
+	}
+	return netip.AddrFrom4([4]byte{127, 0, 0, 1})
+}
+
+func (m machine) has(ip netip.Addr) bool { return ip.IsLoopback() || slices.Contains(m.addrs, ip) }
+
+func public(ip netip.Addr) bool {
+	return ip.IsGlobalUnicast() && !ip.IsPrivate() && !netip.MustParsePrefix("100.64.0.0/10").Contains(ip)
+}
+
+// reachableAt is where players find a socket bound to listen.
+func (s *Server) reachableAt(listen netip.Addr) netip.Addr {
+	switch {
+	case s.cfg.PublicIP.IsValid():
+		return s.cfg.PublicIP
+	case !listen.IsUnspecified():
+		return listen.WithZone("")
+	}
+	return s.machine.best()
+}
+
+// relayIP is the address of allocations. Behind a cloud's NAT, the relay's own
+// domain tells what no interface does.
+func (s *Server) relayIP(listen netip.Addr) netip.Addr {
+	ip := s.reachableAt(listen)
+	if s.cfg.TLS.Domain == "" || s.cfg.PublicIP.IsValid() || public(ip) || ip.IsLoopback() {
+		return ip
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lookupWithin)
+	defer cancel()
+	found, _ := net.DefaultResolver.LookupNetIP(ctx, "ip4", s.cfg.TLS.Domain) // then the private address must do
+	if len(found) == 1 && public(found[0].Unmap()) {
+		return found[0].Unmap()
+	}
+	return ip
+}
+
+// name is the host name on the relay's certificate, if it has one.
+func (s *Server) name() string {
+	if s.certs == nil {
+		return ""
+	}
+	return cmp.Or(s.cfg.TLS.Domain, s.certs.Name)
+}
+
+// URL is the address to give to players.
+func (s *Server) URL() string {
+	if s.cfg.PublicURL != "" {
+		return s.cfg.PublicURL
+	}
+	host := s.reachableAt(s.webAddr.Addr()).String()
+	if s.certs == nil {
+		return webURL("http", host, s.webAddr.Port())
+	}
+	if s.cfg.TLS.Domain != "" || !s.certs.Covers(host) {
+		host = cmp.Or(s.name(), host)
+	}
+	return webURL("https", host, s.webAddr.Port())
+}
+
+// inviteBase is what invite links start with, or "" for the address that the
+// player dialled. A host on the relay's own machine dials one that is no use to friends.
+func (s *Server) inviteBase(o hub.Origin) string {
+	if s.cfg.PublicURL != "" || s.cfg.TLS.Domain != "" || s.cfg.Embedded ||
+		o.Addr.IsLoopback() && s.certs == nil && s.webAddr.Addr().IsUnspecified() && s.cfg.PublicIP.IsValid() {
+		return s.URL()
+	}
+	return ""
+}
+
+// ownsName reports whether a player who dialled host[:port] meant this relay. One
+// that has not been told its name must take any.
+func (s *Server) ownsName(dialled string) bool {
+	if s.cfg.PublicURL == "" && s.cfg.TLS.Domain == "" {
+		return true
+	}
+	host := strings.TrimSuffix(strings.ToLower(hostOf("//"+dialled)), ".")
+	if ip := parseHop(host); ip.IsValid() && (!public(ip) || s.machine.has(ip) || ip == s.cfg.PublicIP) {
+		return true
+	}
+	return host == "localhost" || strings.EqualFold(host, hostOf(s.cfg.PublicURL)) || s.certs != nil && s.certs.Covers(host)
+}
+
+// LocalURL is the address at which this machine reaches the relay, whatever
+// becomes of its network.
+func (s *Server) LocalURL() string {
+	ip := s.webAddr.Addr()
+	if ip.IsUnspecified() {
+		ip = netip.AddrFrom4([4]byte{127, 0, 0, 1})
+	}
+	return webURL("http", ip.String(), s.webAddr.Port())
+}
+
+// LANOnly reports whether URL works only on this machine's own network.
+func (s *Server) LANOnly() bool {
+	ip, err := netip.ParseAddr(hostOf(s.URL()))
+	return err == nil && !public(ip)
+}
+
+func webURL(scheme, host string, port uint16) string {
+	address := hostPort(host, port)
+	if scheme == "http" && port == 80 || scheme == "https" && port == 443 {
+		address = address[:strings.LastIndexByte(address, ':')]
+	}
+	return scheme + "://" + address
+}
+
+func hostPort(host string, port uint16) string {
+	return net.JoinHostPort(host, strconv.Itoa(int(port)))
+}
+
+// hostOf returns a URL's host without port or brackets, or "" if it has none.
+func hostOf(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return u.Hostname()
+}
+
+// Ports says what a firewall must let in.
+type Ports struct {
+	// Web is the TCP port of HTTP or HTTPS.
+	Web uint16
+	// UDP and TCP are the ports that players are given for TURN, or zero if they use another server.
+	UDP, TCP uint16
+	// RelayIP is the address of allocations.
+	RelayIP netip.Addr
+}
+
+// Ports returns the ports in use.
+func (s *Server) Ports() Ports {
+	p := Ports{Web: s.webAddr.Port()}
+	if s.turn != nil {
+		p.UDP, p.TCP, p.RelayIP = s.turn.Addr().Port(), s.turnTCPPort(), s.turn.RelayIP()
+	}
+	return p
+}

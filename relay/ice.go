@@ -1,0 +1,128 @@
+//go:build !js
+
+package relay
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"net/http"
+	"net/netip"
+	"strings"
+	"time"
+
+	"github.com/shunt/shunt/relay/internal/turn"
+	"github.com/shunt/shunt/signal"
+	"github.com/shunt/shunt/signal/hub"
+)
+
+// origin describes a player's connection. Its Host is where that player should
+// look for TURN, and Secure says that they accepted the relay's certificate for it.
+func (s *Server) origin(r *http.Request) hub.Origin {
+	o := hub.Origin{Addr: clientAddr(r, s.cfg.TrustedProxies)}
+	if forwarded(r) && o.Addr == parseHop(r.RemoteAddr) && !public(o.Addr) && !within(s.cfg.TrustedProxies, o.Addr) {
+		s.warnOfProxy.Do(func() {
+			s.log.Warn("players come through a proxy, and share its limits until --trusted-proxies names it", "proxy", o.Addr)
+		})
+	}
+	if s.turn != nil {
+		o.Host = s.turnHost(r, s.turn.Addr().Addr())
+		o.Secure = secure(r) && o.Host == hostOf("//"+r.Host)
+	}
+	return o
+}
+
+// turnHost is mostly the name by which the player found the relay, which suits
+// their network and their address family.
+func (s *Server) turnHost(r *http.Request, listen netip.Addr) string {
+	asked := hostOf("//" + r.Host)
+	ip := parseHop(asked)
+	loopback := ip.IsLoopback() || ip.IsUnspecified() || asked == "localhost"
+	proxied := forwarded(r) || s.cfg.PublicURL != "" && !secure(r) && (loopback || asked == hostOf(s.cfg.PublicURL))
+	switch {
+	case asked == "" || !listen.IsUnspecified() && listen != s.webAddr.Addr():
+		return s.reachableAt(listen).String()
+	case proxied && (s.cfg.PublicIP.IsValid() || s.cfg.Embedded || listen.IsLoopback()):
+		// The name may lead to a tunnel's owner, who should get no TURN traffic.
+		return s.reachableAt(listen).String()
+	case proxied && loopback:
+		return cmp.Or(hostOf(s.cfg.PublicURL), s.reachableAt(listen).String())
+	case secure(r) && !loopback:
+		return asked
+	case loopback && listen.IsUnspecified():
+		// A browser sends ICE packets from its real interfaces, which do not lead to loopback.
+		return s.machine.best().String()
+	case loopback:
+		return listen.String()
+	case s.cfg.PublicIP.IsValid() && !s.machine.has(ip) && !parseHop(r.RemoteAddr).Is6():
+		return s.cfg.PublicIP.String()
+	}
+	return asked
+}
+
+// iceURLs names each transport once, because players allocate on every URL.
+func (s *Server) iceURLs(o hub.Origin) []string {
+	if s.turn == nil {
+		return s.cfg.TURN.Outside
+	}
+	udp := hostPort(o.Host, s.turn.Addr().Port())
+	urls := []string{
+		"stun:" + udp,
+		"turn:" + udp + "?transport=udp",
+		"turn:" + hostPort(o.Host, s.turnTCPPort()) + "?transport=tcp",
+	}
+	if s.certs == nil {
+		return urls
+	}
+	name, port := o.Host, s.turn.Addr().Port()
+	if !o.Secure && !s.certs.Covers(name) {
+		name = cmp.Or(s.name(), name)
+	}
+	if s.webCarriesTURN() {
+		port = s.webAddr.Port()
+	}
+	return append(urls, "turns:"+hostPort(name, port)+"?transport=tcp")
+}
+
+// webCarriesTURN reports whether the web's port is open wherever TURN's own is.
+func (s *Server) webCarriesTURN() bool {
+	web := s.webAddr.Addr()
+	return web.IsUnspecified() || web == s.turn.Addr().Addr() || s.turn.Addr().Addr().IsUnspecified() && !web.IsLoopback()
+}
+
+// turnTCPPort prefers the web's port where that is one which strict networks let out.
+func (s *Server) turnTCPPort() uint16 {
+	if web := s.webAddr.Port(); s.webCarriesTURN() && (web == 80 || web == 443) {
+		return web
+	}
+	return s.turn.Addr().Port()
+}
+
+// iceServers gives a member of a room its servers, with fresh credentials.
+func (s *Server) iceServers(o hub.Origin, p signal.Player) []signal.ICEServer {
+	var stun, relays signal.ICEServer
+	for _, url := range s.iceURLs(o) {
+		if strings.HasPrefix(url, "stun") {
+			stun.URLs = append(stun.URLs, url)
+		} else {
+			relays.URLs = append(relays.URLs, url)
+		}
+	}
+	t := s.cfg.TURN
+	if relays.Username, relays.Credential = t.Username, t.Password; t.Username == "" {
+		relays.Username, relays.Credential = turn.Credentials(t.Secret, pseudonym(t.Secret, p), time.Now().Add(t.CredentialTTL))
+	}
+	var servers []signal.ICEServer
+	for _, server := range []signal.ICEServer{stun, relays} {
+		if len(server.URLs) > 0 {
+			servers = append(servers, server)
+		}
+	}
+	return servers
+}
+
+// pseudonym stands for a player in TURN's usernames, which travel in the clear.
+func pseudonym(secret string, p signal.Player) string {
+	sum := sha256.Sum256([]byte(secret + p.String()))
+	return hex.EncodeToString(sum[:8])
+}

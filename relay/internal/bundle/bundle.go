@@ -1,0 +1,140 @@
+//go:build !js
+
+// Package bundle provides the browser client: the one embedded in a release, or
+// else one that it compiles from the project's source on first need and caches.
+package bundle
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"sync"
+	"time"
+)
+
+const (
+	wasmFile    = "shunt.wasm.gz"
+	runtimeFile = "wasm_exec.js"
+	// retryAfter is how long a failure stands, so that visitors cannot keep the compiler busy.
+	retryAfter = 30 * time.Second
+)
+
+// Bundle is a built client.
+type Bundle struct {
+	// Hash names this content.
+	Hash string
+	// Wasm is the program, gzipped.
+	Wasm []byte
+	// Runtime is the wasm_exec.js of the toolchain that built it.
+	Runtime []byte
+}
+
+// Size is the program's length in bytes once unpacked, which ends a gzip file.
+func (b *Bundle) Size() int { return int(binary.LittleEndian.Uint32(b.Wasm[len(b.Wasm)-4:])) }
+
+func load(dir fs.FS) (*Bundle, error) {
+	wasm, err := fs.ReadFile(dir, wasmFile)
+	if err != nil {
+		return nil, err
+	}
+	runtime, err := fs.ReadFile(dir, runtimeFile)
+	if err != nil {
+		return nil, err
+	}
+	if err := verify(wasm); err != nil {
+		return nil, err
+	}
+	sum := sha256.New()
+	sum.Write(wasm)
+	sum.Write(runtime)
+	return &Bundle{Hash: hex.EncodeToString(sum.Sum(nil)[:10]), Wasm: wasm, Runtime: runtime}, nil
+}
+
+// Status is how far the client has come. With neither Bundle nor Problem, it is being built.
+type Status struct {
+	Bundle *Bundle
+	// Problem tells a visitor why there is no client, and what to do.
+	Problem string
+	// Progress runs from 0 to 1.
+	Progress float64
+}
+
+// Provider makes the client when it is first needed.
+type Provider struct {
+	obtain func(ctx context.Context, progress func(float64)) (*Bundle, error)
+	log    *slog.Logger
+
+	stopped context.Context
+	stop    context.CancelFunc
+	running sync.WaitGroup
+
+	mu      sync.Mutex
+	status  Status
+	working bool
+	failed  time.Time
+}
+
+// New returns a provider that has done nothing yet.
+func New(src Source, log *slog.Logger) *Provider {
+	p := &Provider{obtain: src.obtain, log: log}
+	p.stopped, p.stop = context.WithCancel(context.Background())
+	return p
+}
+
+// Need starts to make the client if that is still to do, and does not wait.
+func (p *Provider) Need() Status {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.status.Bundle == nil && !p.working && time.Since(p.failed) > retryAfter && p.stopped.Err() == nil {
+		p.working, p.status = true, Status{}
+		p.running.Go(p.work)
+	}
+	return p.status
+}
+
+func (p *Provider) work() {
+	began := time.Now()
+	b, err := p.obtain(p.stopped, func(done float64) {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.status.Progress = done
+	})
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.working = false
+	if err == nil {
+		p.status = Status{Bundle: b, Progress: 1}
+		p.log.Info("the browser game is ready", "bytes", len(b.Wasm), "took", time.Since(began).Round(time.Millisecond))
+		return
+	}
+	p.failed, p.status = time.Now(), Status{Problem: advice(err)}
+	if p.stopped.Err() == nil {
+		p.log.Error("cannot provide the browser game", "error", err)
+	}
+}
+
+// advice leaves out the error's own text, which names paths on this machine.
+func advice(err error) string {
+	const meanwhile = " Until then you can join with the Shunt program, using this same link."
+	switch {
+	case errors.Is(err, errNoToolchain):
+		return "This relay builds the browser game with Go, and Go is not on its PATH. " +
+			"Whoever runs it can install Go, or use a release build, which has the game inside." + meanwhile
+	case errors.Is(err, errNoSource):
+		return "This relay builds the browser game from Shunt's source, and cannot find it. " +
+			"Whoever runs it can start it from a clone, or use a release build, which has the game inside." + meanwhile
+	}
+	return "This relay could not build the browser game. Whoever runs it will find the reason in its log." + meanwhile
+}
+
+// Close ends any build.
+func (p *Provider) Close() {
+	p.mu.Lock()
+	p.stop()
+	p.mu.Unlock()
+	p.running.Wait()
+}

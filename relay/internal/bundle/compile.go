@@ -1,0 +1,130 @@
+//go:build !js
+
+package bundle
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+const (
+	clientPackage = "./cmd/shunt"
+	// compileShare is the part of the progress bar that compiling takes; linking and packing take the rest.
+	compileShare = 0.85
+)
+
+// Compile builds the client of the module at root into dir, with any further flags for the linker.
+func Compile(ctx context.Context, root, dir, ldflags string, progress func(float64)) error {
+	goroot, err := goOutput(ctx, root, "env", "GOROOT")
+	if err != nil {
+		return err
+	}
+	runtime, err := os.ReadFile(filepath.Join(goroot, "lib", "wasm", runtimeFile))
+	if err != nil {
+		return err
+	}
+	deps, err := goOutput(ctx, root, "list", "-buildvcs=false", "-deps", clientPackage)
+	if err != nil {
+		return err
+	}
+	place := map[string]int{}
+	for i, name := range strings.Fields(deps) {
+		place[name] = i
+	}
+
+	program := filepath.Join(dir, "shunt.wasm")
+	defer os.Remove(program)
+	cmd, err := goCommand(ctx, root, "build", "-v", "-buildvcs=false", "-ldflags=-s -w "+ldflags, "-o", program, clientPackage)
+	if err != nil {
+		return err
+	}
+	output, err := cmd.StderrPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	// go names each package as it compiles it, in about the order of the list, and skips those in its cache.
+	var complaints []string
+	furthest := 0
+	for lines := bufio.NewScanner(output); lines.Scan(); {
+		if i, ok := place[lines.Text()]; ok {
+			furthest = max(furthest, i)
+			progress(compileShare * float64(furthest+1) / float64(len(place)))
+		} else {
+			complaints = append(complaints, lines.Text())
+		}
+	}
+	if err := cmd.Wait(); err != nil {
+		return fmt.Errorf("go build: %w: %s", err, strings.Join(complaints, "\n"))
+	}
+	progress((1 + compileShare) / 2)
+	if err := pack(ctx, program, filepath.Join(dir, wasmFile)); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, runtimeFile), runtime, 0o644)
+}
+
+// goCommand runs the toolchain for wasm, politely, since this machine may be hosting a game.
+func goCommand(ctx context.Context, dir string, args ...string) (*exec.Cmd, error) {
+	program, err := exec.LookPath("go")
+	if err != nil {
+		return nil, errNoToolchain
+	}
+	if nice, err := exec.LookPath("nice"); err == nil && filepath.Ext(nice) == "" {
+		program, args = nice, append([]string{program}, args...)
+	}
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0", "GOWORK=off")
+	cmd.WaitDelay = time.Second
+	return cmd, nil
+}
+
+func goOutput(ctx context.Context, dir string, args ...string) (string, error) {
+	cmd, err := goCommand(ctx, dir, args...)
+	if err != nil {
+		return "", err
+	}
+	out, err := cmd.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		err = fmt.Errorf("go %s: %w: %s", args[0], err, exit.Stderr)
+	}
+	return strings.TrimSpace(string(out)), err
+}
+
+func pack(ctx context.Context, from, to string) error {
+	program, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	var packed bytes.Buffer
+	z, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // the level is valid
+	for rest := bytes.NewBuffer(program); rest.Len() > 0; {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		_, _ = z.Write(rest.Next(1 << 18)) // a buffer takes any write
+	}
+	return errors.Join(z.Close(), os.WriteFile(to, packed.Bytes(), 0o644))
+}
+
+// verify checks a packed program against its checksum.
+func verify(packed []byte) error {
+	z, err := gzip.NewReader(bytes.NewReader(packed))
+	if err == nil {
+		_, err = io.Copy(io.Discard, z)
+	}
+	return err
+}

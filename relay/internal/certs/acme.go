@@ -1,0 +1,135 @@
+//go:build !js
+
+package certs
+
+import (
+	"context"
+	"crypto/x509"
+	"fmt"
+	"log/slog"
+	"maps"
+	"net/netip"
+	"os"
+	"slices"
+
+	"github.com/caddyserver/certmagic"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+)
+
+// ACME says where and for what name to get a certificate.
+type ACME struct {
+	Domain string
+	// Directory is the authority's URL; empty means Let's Encrypt.
+	Directory string
+	// RootsFile holds PEM roots that vouch for a private authority.
+	RootsFile string
+	Email     string
+	// Dir keeps the account and the certificate.
+	Dir string
+	// TLSAddr is where the relay answers TLS-ALPN challenges.
+	TLSAddr netip.AddrPort
+	// HTTPPort is where it answers HTTP challenges, or zero.
+	HTTPPort uint16
+}
+
+// FromACME gets and renews a certificate in the background.
+func FromACME(a ACME, log *slog.Logger) (*Source, error) {
+	roots, err := readRoots(a.RootsFile)
+	if err != nil {
+		return nil, err
+	}
+	logger := zap.New(toSlog{log: log.With("part", "certificates")})
+	var magic *certmagic.Config
+	cache := certmagic.NewCache(certmagic.CacheOptions{
+		GetConfigForCert: func(certmagic.Certificate) (*certmagic.Config, error) { return magic, nil },
+		Logger:           logger,
+	})
+	magic = certmagic.New(cache, certmagic.Config{
+		Storage: &certmagic.FileStorage{Path: a.Dir},
+		// TURN clients often send no server name.
+		DefaultServerName:  a.Domain,
+		FallbackServerName: a.Domain,
+		OCSP:               certmagic.OCSPConfig{DisableStapling: true},
+		Logger:             logger,
+	})
+	template := certmagic.ACMEIssuer{
+		CA:           a.Directory,
+		Email:        a.Email,
+		Agreed:       true,
+		TrustedRoots: roots,
+		// certmagic finds these ports taken, and leaves the challenges to the relay's own listeners.
+		AltTLSALPNPort:       int(a.TLSAddr.Port()),
+		AltHTTPPort:          int(a.HTTPPort),
+		DisableHTTPChallenge: a.HTTPPort == 0,
+		Logger:               logger,
+	}
+	if ip := a.TLSAddr.Addr(); !ip.IsUnspecified() {
+		template.ListenHost = ip.String()
+	}
+	issuer := certmagic.NewACMEIssuer(magic, template)
+	magic.Issuers = []certmagic.Issuer{issuer}
+
+	ctx, cancel := context.WithCancel(context.Background())
+	source := newSource(a.Domain, magic.GetCertificate)
+	source.TLS.NextProtos = append(source.TLS.NextProtos, "acme-tls/1")
+	source.Challenges = issuer.HTTPChallengeHandler
+	source.Start = func() error { return magic.ManageAsync(ctx, []string{a.Domain}) }
+	source.Close = func() {
+		cancel()
+		cache.Stop()
+	}
+	return source, nil
+}
+
+// readRoots returns nil, which means the system's roots, for no path.
+func readRoots(path string) (*x509.CertPool, error) {
+	if path == "" {
+		return nil, nil
+	}
+	pem, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("read the authority's roots: %w", err)
+	}
+	roots := x509.NewCertPool()
+	if !roots.AppendCertsFromPEM(pem) {
+		return nil, fmt.Errorf("%s holds no PEM certificate", path)
+	}
+	return roots, nil
+}
+
+// toSlog passes certmagic's log to the relay's.
+type toSlog struct{ log *slog.Logger }
+
+func (toSlog) Enabled(level zapcore.Level) bool { return level >= zapcore.InfoLevel }
+func (toSlog) Sync() error                      { return nil }
+
+func (t toSlog) With(fields []zapcore.Field) zapcore.Core {
+	return toSlog{slog.New(t.log.Handler().WithAttrs(attrs(fields)))}
+}
+
+func (t toSlog) Check(entry zapcore.Entry, checked *zapcore.CheckedEntry) *zapcore.CheckedEntry {
+	if !t.Enabled(entry.Level) {
+		return checked
+	}
+	return checked.AddCore(entry, t)
+}
+
+func (t toSlog) Write(entry zapcore.Entry, fields []zapcore.Field) error {
+	// Both count from zero at Info, and slog in steps of four.
+	level := min(slog.Level(entry.Level)*4, slog.LevelError)
+	t.log.LogAttrs(context.Background(), level, entry.Message, attrs(fields)...)
+	return nil
+}
+
+func attrs(fields []zapcore.Field) []slog.Attr {
+	encoder := zapcore.NewMapObjectEncoder()
+	for _, field := range fields {
+		field.AddTo(encoder)
+	}
+	var list []slog.Attr
+	for _, key := range slices.Sorted(maps.Keys(encoder.Fields)) {
+		list = append(list, slog.Any(key, encoder.Fields[key]))
+	}
+	return list
+}

@@ -1,0 +1,84 @@
+//go:build !js
+
+package play
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/shunt/shunt/relay/internal/bundle"
+	"github.com/shunt/shunt/relay/internal/page"
+)
+
+const capReached = "This relay has used up its traffic for the month. Ask the host to use another relay."
+
+// clientStatus is what the loader polls. Addresses are relative to the front page.
+type clientStatus struct {
+	Progress float64 `json:"progress"`
+	Problem  string  `json:"problem,omitempty"`
+	Wasm     string  `json:"wasm,omitempty"`
+	Runtime  string  `json:"runtime,omitempty"`
+	Size     int     `json:"size,omitempty"`
+}
+
+func (p *pages) status(w http.ResponseWriter, _ *http.Request) {
+	out := clientStatus{Problem: capReached}
+	if !p.Paused() {
+		status := p.Client.Need()
+		out = clientStatus{Progress: status.Progress, Problem: status.Problem}
+		if b := status.Bundle; b != nil {
+			out.Wasm, out.Runtime, out.Size = "client/"+b.Hash+"/shunt.wasm", "client/"+b.Hash+"/wasm_exec.js", b.Size()
+		}
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	_ = json.NewEncoder(w).Encode(out) // the visitor may have gone
+}
+
+// bundle returns the client that r names, or nil once it has answered that there is none.
+func (p *pages) bundle(w http.ResponseWriter, r *http.Request, contentType string) *bundle.Bundle {
+	if p.Paused() {
+		http.Error(w, capReached, http.StatusServiceUnavailable)
+		return nil
+	}
+	b := p.Client.Need().Bundle
+	if b == nil || b.Hash != r.PathValue("hash") {
+		w.Header().Set("Cache-Control", "no-store")
+		http.Error(w, "The relay has another version of the game now. Reload the page.", http.StatusNotFound)
+		return nil
+	}
+	w.Header().Set("Content-Type", contentType)
+	w.Header().Set("Cache-Control", page.Forever)
+	return b
+}
+
+func (p *pages) runtime(w http.ResponseWriter, r *http.Request) {
+	if b := p.bundle(w, r, "text/javascript; charset=utf-8"); b != nil {
+		_, _ = w.Write(b.Runtime) // the visitor may have gone
+	}
+}
+
+func (p *pages) wasm(w http.ResponseWriter, r *http.Request) {
+	b := p.bundle(w, r, "application/wasm")
+	if b == nil {
+		return
+	}
+	var body io.Reader = bytes.NewReader(b.Wasm)
+	size := len(b.Wasm)
+	if strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
+		w.Header().Set("Content-Encoding", "gzip")
+	} else {
+		body, _ = gzip.NewReader(body) // the bundle was verified when it was loaded
+		size = b.Size()
+	}
+	w.Header().Set("Vary", "Accept-Encoding")
+	w.Header().Set("Content-Length", strconv.Itoa(size))
+	if r.Method != http.MethodHead {
+		_, _ = io.Copy(w, body) // the visitor may have gone
+	}
+}

@@ -1,0 +1,96 @@
+//go:build !js
+
+// Package play serves the browser game: the front page, invite pages, and the
+// client that they load.
+package play
+
+import (
+	"embed"
+	"fmt"
+	"html/template"
+	"net/http"
+	"strings"
+
+	"github.com/shunt/shunt/relay/internal/bundle"
+	"github.com/shunt/shunt/relay/internal/page"
+	"github.com/shunt/shunt/signal"
+)
+
+const pitch = "Shove your friends' cars off the edge. It plays in the browser, with nothing to install."
+
+//go:embed play.html assets
+var files embed.FS
+
+// Config is what the pages need from the rest of the relay.
+type Config struct {
+	Site   *page.Site
+	Client *bundle.Provider
+	// Find returns a room's listing, or the error that joining it would give.
+	Find func(r *http.Request, code signal.Code) (signal.Listing, error)
+	// Paused reports whether downloads have stopped for the month.
+	Paused func() bool
+}
+
+type pages struct {
+	Config
+	body *template.Template
+}
+
+// Register adds the routes to mux.
+func Register(mux *http.ServeMux, cfg Config) {
+	cfg.Site.AddAssets(files)
+	p := &pages{Config: cfg, body: template.Must(template.ParseFS(files, "play.html"))}
+	mux.HandleFunc("GET /{$}", p.front)
+	mux.HandleFunc("GET /j/{code...}", p.invite)
+	mux.HandleFunc("GET /client/status", p.status)
+	mux.HandleFunc("GET /client/{hash}/shunt.wasm", p.wasm)
+	mux.HandleFunc("GET /client/{hash}/wasm_exec.js", p.runtime)
+}
+
+func (p *pages) front(w http.ResponseWriter, r *http.Request) {
+	p.game(w, r, "", page.Page{Title: "Shunt", Description: pitch, Assets: []string{"rooms.js"}})
+}
+
+func (p *pages) invite(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("X-Robots-Tag", "noindex")
+	code, err := signal.ParseCode(r.PathValue("code"))
+	if err != nil {
+		p.Site.Problem(w, r, http.StatusNotFound, "That link is not a whole invite",
+			"An invite ends in a code of six letters and digits. Ask the host to send the link again, or open the game and type the code.")
+		return
+	}
+	listing, err := p.Find(r, code)
+	switch signal.ReasonOf(err) {
+	case "":
+		p.game(w, r, code, preview(code, listing))
+	case signal.NoSuchRoom, signal.RoomClosed:
+		p.Site.Problem(w, r, http.StatusNotFound, "No room has the code "+string(code),
+			"The room has closed, or the code is mistyped. Ask the host for a new link, or open the game and host a room yourself.")
+	case signal.RateLimited:
+		p.Site.Problem(w, r, http.StatusTooManyRequests, "Too many wrong codes", err.Error())
+	default:
+		p.Site.Problem(w, r, http.StatusServiceUnavailable, "The relay cannot take you now", err.Error())
+	}
+}
+
+// preview tells nothing about a private room, since chat services fetch and keep it.
+func preview(code signal.Code, listing signal.Listing) page.Page {
+	p := page.Page{Title: fmt.Sprintf("Join room %s in Shunt", code), Description: "You are invited! " + pitch}
+	if name := strings.TrimSpace(listing.Name); listing.Public && name != "" {
+		p.Title = fmt.Sprintf("Join %s in Shunt", name)
+	}
+	return p
+}
+
+func (p *pages) game(w http.ResponseWriter, r *http.Request, code signal.Code, doc page.Page) {
+	body, err := page.Body(p.body, struct {
+		Root string
+		Code signal.Code
+	}{page.Root(r), code})
+	if err != nil {
+		http.Error(w, "The page could not be made.", http.StatusInternalServerError)
+		return
+	}
+	doc.Body, doc.Bare, doc.Assets = body, true, append(doc.Assets, "play.css", "loader.js")
+	p.Site.Write(w, r, http.StatusOK, doc)
+}

@@ -1,0 +1,216 @@
+//go:build !js
+
+package relay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/netip"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/shunt/shunt/relay/internal/certs"
+	"github.com/shunt/shunt/relay/internal/gate"
+	"github.com/shunt/shunt/relay/internal/store"
+	"github.com/shunt/shunt/relay/internal/turn"
+	"github.com/shunt/shunt/signal/hub"
+)
+
+const (
+	// drainCheck is how often a draining relay looks whether its rooms have ended.
+	drainCheck = 50 * time.Millisecond
+	// spareConns is how many connections beyond its players' an address may hold, for pages.
+	spareConns = 16
+)
+
+// Server is a running relay.
+type Server struct {
+	cfg     Config
+	log     *slog.Logger
+	data    store.Dir
+	machine machine
+	webAddr netip.AddrPort
+
+	certs *certs.Source // nil without TLS
+	turn  *turn.Server  // nil when another server is handed out
+	gate  *gate.Gate
+	hub   *hub.Hub
+	bans  *bans
+	meter *meter
+
+	draining    atomic.Bool
+	warnOfProxy sync.Once
+
+	closers   []func() error // run last to first
+	closeOnce sync.Once
+	closeErr  error
+}
+
+// Start returns a relay that is serving.
+func Start(cfg Config) (*Server, error) {
+	if err := cfg.Validate(); err != nil {
+		return nil, err
+	}
+	cfg.PublicIP = cfg.PublicIP.Unmap()
+	cfg.PublicURL = strings.TrimRight(cfg.PublicURL, "/")
+	cfg.TLS.Domain = strings.ToLower(cfg.TLS.Domain)
+	cfg.TURN.CredentialTTL = cmp.Or(cfg.TURN.CredentialTTL, defaultTTL)
+	s := &Server{
+		cfg:     cfg,
+		log:     cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler)),
+		data:    store.Dir(cfg.DataDir),
+		machine: readMachine(),
+	}
+	if err := s.start(); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+func (s *Server) start() error {
+	secrets, err := s.data.Secrets()
+	if err != nil {
+		return fmt.Errorf("the data folder (--data): %w", err)
+	}
+	s.cfg.TURN.Secret = cmp.Or(s.cfg.TURN.Secret, secrets.TURN)
+	if s.bans, err = loadBans(s.data); err != nil {
+		return err
+	}
+	listeners, err := s.listen()
+	if err != nil {
+		return err
+	}
+	if err := s.loadCertificate(listeners.redirect); err != nil {
+		return err
+	}
+
+	s.gate = gate.New(s.gateConfig())
+	s.hub = hub.New(s.hubConfig(secrets))
+	s.onClose(s.hub.Close)
+	if s.meter, err = s.startMeter(); err != nil {
+		return err
+	}
+	s.closers = append(s.closers, s.meter.close)
+	s.serveWeb()
+	s.gate.Serve(listeners.web, true)
+	if listeners.turn != nil {
+		s.gate.Serve(listeners.turn, false)
+	}
+	if listeners.redirect != nil {
+		s.gate.Serve(listeners.redirect, true)
+	}
+	s.serveOrders()
+	if s.certs != nil {
+		return s.certs.Start()
+	}
+	return nil
+}
+
+func (s *Server) loadCertificate(redirect net.Listener) (err error) {
+	switch t := s.cfg.TLS; {
+	case t.CertFile != "":
+		s.certs, err = certs.FromFiles(t.CertFile, t.KeyFile, s.log)
+	case t.Domain != "":
+		acme := certs.ACME{
+			Domain: t.Domain, Directory: t.ACMEDirectory, RootsFile: t.ACMERoots, Email: t.ACMEEmail,
+			Dir: filepath.Join(s.cfg.DataDir, "certificates"), TLSAddr: s.webAddr,
+		}
+		// On 443 the TLS challenge needs no other port, and port 80 may well be shut.
+		if redirect != nil && s.webAddr.Port() != 443 {
+			acme.HTTPPort = boundTo(redirect).Port()
+		}
+		s.certs, err = certs.FromACME(acme, s.log)
+	}
+	if s.certs != nil {
+		s.onClose(s.certs.Close)
+	}
+	return err
+}
+
+// gateConfig sets its limits above those of signaling and TURN together, which
+// can say why they refuse.
+func (s *Server) gateConfig() gate.Config {
+	cfg := gate.Config{
+		TURN:   func(net.Conn) {},
+		Shared: func(ip netip.Addr) bool { return within(s.cfg.TrustedProxies, ip) },
+		Logger: s.log,
+	}
+	if n := s.cfg.MaxPerIP.or(defaultMaxPerIP); n != 0 {
+		cfg.MaxPerAddress = 2*n + spareConns
+	}
+	if n := s.cfg.MaxConnections.or(defaultMaxConnections); n != 0 {
+		cfg.MaxConns = 2*n + cfg.MaxPerAddress + spareConns
+	}
+	if s.turn != nil {
+		cfg.TURN = s.turn.ServeConn
+	}
+	if s.certs != nil {
+		cfg.TLS = s.certs.TLS
+	}
+	return cfg
+}
+
+func (s *Server) hubConfig(secrets store.Secrets) hub.Config {
+	limit := func(l Limit, fallback int) int { return cmp.Or(int(l), fallback) }
+	return hub.Config{
+		Secret:    []byte(secrets.Tickets),
+		HostKey:   s.cfg.HostKey,
+		Embedded:  s.cfg.Embedded,
+		Restarted: secrets.Kept && !s.cfg.Embedded,
+		Limits: hub.Limits{
+			Rooms:       limit(s.cfg.MaxRooms, defaultMaxRooms),
+			Connections: limit(s.cfg.MaxConnections, defaultMaxConnections),
+			PerAddress:  limit(s.cfg.MaxPerIP, defaultMaxPerIP),
+			Bandwidth:   limit(s.cfg.Bandwidth, defaultBandwidth),
+		},
+		Origin:    s.origin,
+		OwnsName:  s.ownsName,
+		PublicURL: s.inviteBase,
+		ICE:       s.iceServers,
+		Banned:    s.bans.has,
+		Logger:    s.log,
+	}
+}
+
+func (s *Server) onClose(f func()) {
+	s.closers = append(s.closers, func() error {
+		f()
+		return nil
+	})
+}
+
+// Drain fails the health check and opens no more rooms. It returns when the last
+// room has ended, or ctx has; running games and their joiners are served until Close.
+func (s *Server) Drain(ctx context.Context) {
+	s.draining.Store(true)
+	s.hub.Drain()
+	s.log.Info("draining", "rooms", s.hub.Counts().Rooms)
+	tick := time.NewTicker(drainCheck)
+	defer tick.Stop()
+	for counts := s.hub.Counts(); counts.Rooms > 0 && counts.Connections > 0; counts = s.hub.Counts() {
+		select {
+		case <-tick.C:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// Close stops the relay and waits for its goroutines. Rooms come back to the
+// next relay that has the same data folder.
+func (s *Server) Close() error {
+	s.closeOnce.Do(func() {
+		for _, closer := range slices.Backward(s.closers) {
+			s.closeErr = errors.Join(s.closeErr, closer())
+		}
+	})
+	return s.closeErr
+}

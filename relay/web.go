@@ -1,0 +1,120 @@
+//go:build !js
+
+package relay
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/shunt/shunt/relay/internal/bundle"
+	"github.com/shunt/shunt/relay/internal/gate"
+	"github.com/shunt/shunt/relay/internal/page"
+	"github.com/shunt/shunt/relay/internal/play"
+	"github.com/shunt/shunt/signal"
+)
+
+const (
+	requestWithin = 10 * time.Second
+	idleFor       = 30 * time.Second
+	// answerWithin lets the browser game through a line of 100 kbit/s.
+	answerWithin = 10 * time.Minute
+	maxHeader    = 16 << 10 // bytes
+	maxBody      = 64 << 10 // bytes
+)
+
+func (s *Server) routes() http.Handler {
+	site, mux := page.NewSite(), http.NewServeMux()
+	client := bundle.New(bundle.Source{}, s.log)
+	s.onClose(client.Close)
+	play.Register(mux, play.Config{Site: site, Client: client, Find: s.findRoom, Paused: s.meter.capped.Load})
+	mux.Handle("GET /ws", s.hub)
+	mux.HandleFunc("GET /assets/{name}", site.ServeAsset)
+	mux.HandleFunc("GET /healthz", s.health)
+	mux.Handle("GET /metrics", s.metrics())
+	mux.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) {
+		site.Problem(w, r, http.StatusNotFound, "There is no such page", "An invite link ends in /j/ and a code of six letters and digits.")
+	})
+	return mux
+}
+
+func (s *Server) serveWeb() {
+	handler := s.guard(s.routes())
+	if s.certs != nil {
+		handler = s.certs.Challenges(handler)
+	}
+	s.serveHTTP(s.gate, handler)
+}
+
+// serveHTTP serves l until the relay closes, and then waits for its handlers.
+func (s *Server) serveHTTP(l net.Listener, handler http.Handler) {
+	var serving, conns sync.WaitGroup
+	server := &http.Server{
+		Handler:        http.MaxBytesHandler(handler, maxBody),
+		ReadTimeout:    requestWithin,
+		WriteTimeout:   answerWithin,
+		IdleTimeout:    idleFor,
+		MaxHeaderBytes: maxHeader,
+		ErrorLog:       slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
+		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
+			if gate.Secure(conn) {
+				return context.WithValue(ctx, secureKey{}, true)
+			}
+			return ctx
+		},
+		ConnState: func(_ net.Conn, state http.ConnState) {
+			switch state {
+			case http.StateNew:
+				conns.Add(1)
+			case http.StateHijacked, http.StateClosed:
+				conns.Done()
+			}
+		},
+	}
+	serving.Go(func() { _ = server.Serve(l) }) // it ends only when closed
+	s.onClose(func() {
+		_ = l.Close()
+		serving.Wait()
+		_ = server.Close()
+		conns.Wait()
+	})
+}
+
+// guard sets the headers of every answer, and keeps strangers off plain HTTP when there is TLS.
+func (s *Server) guard(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Referrer-Policy", "no-referrer")
+		from := parseHop(r.RemoteAddr)
+		if s.certs != nil && !secure(r) && !s.machine.has(from) && !within(s.cfg.TrustedProxies, from) && r.URL.Path != "/healthz" {
+			http.Redirect(w, r, s.URL()+r.URL.RequestURI(), http.StatusTemporaryRedirect)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func (s *Server) findRoom(r *http.Request, code signal.Code) (signal.Listing, error) {
+	room, err := s.hub.LookUp(clientAddr(r, s.cfg.TrustedProxies), code)
+	return signal.Listing{Public: room.Public, Name: room.Name}, err
+}
+
+func (s *Server) health(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Cache-Control", "no-store")
+	if s.draining.Load() {
+		http.Error(w, "draining", http.StatusServiceUnavailable)
+		return
+	}
+	if s.turn != nil {
+		if err := s.turn.Probe(); err != nil {
+			s.log.Error("the health check failed", "error", err)
+			http.Error(w, "TURN does not answer", http.StatusServiceUnavailable)
+			return
+		}
+	}
+	fmt.Fprintln(w, "ok")
+}
