@@ -1,0 +1,145 @@
+//go:build !js
+
+package main
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/shunt/shunt/cmd/internal/version"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/lan"
+	"github.com/shunt/shunt/peer/session"
+	"github.com/shunt/shunt/peer/settings"
+	"github.com/shunt/shunt/signal"
+)
+
+// An app is what the commands share for one run of the program.
+type app struct {
+	ctx      context.Context
+	flags    common
+	dir      string
+	settings *settings.File
+	home     *signal.Home // nil until openHome
+	out      *output
+	log      *slog.Logger
+	chores   sync.WaitGroup
+}
+
+func newApp(ctx context.Context, flags common, stdout, stderr io.Writer) *app {
+	a := &app{ctx: ctx, flags: flags, dir: flags.Home, out: newOutput(stdout, stderr, flags.JSON)}
+	if a.dir == "" {
+		base, err := os.UserConfigDir()
+		if a.dir = filepath.Join(base, "shunt"); err != nil {
+			a.dir = ".shunt" // as under a service manager that sets no HOME
+		}
+	}
+	level := slog.LevelWarn
+	if flags.Verbose {
+		level = slog.LevelDebug
+	}
+	a.log = slog.New(slog.NewTextHandler(a.out.stderr, &slog.HandlerOptions{Level: level}))
+	a.settings = settings.Open(settings.Dir(a.dir))
+	if problem := a.settings.Problem(); problem != "" {
+		a.out.note("%s", problem)
+	}
+	return a
+}
+
+func (a *app) openHome() (err error) {
+	if a.home, err = signal.OpenHome(a.dir); err == nil && a.home.SetAside != "" {
+		a.out.note("Your account file was damaged, so you have a new account. The old file is kept as %s.", a.home.SetAside)
+	}
+	return err
+}
+
+func (a *app) close() {
+	a.chores.Wait()
+	if a.home != nil {
+		_ = a.home.Close() // exiting releases the lock too
+	}
+	a.out.close()
+}
+
+// relay is the relay that the player has chosen, or "".
+func (a *app) relay() string {
+	return cmp.Or(a.flags.Relay, a.settings.Get().Relay, version.DefaultRelay())
+}
+
+// knownRelay is the relay to ask about rooms and accounts.
+func (a *app) knownRelay() (string, error) {
+	if relay := cmp.Or(a.relay(), a.settings.Get().LastRelay); relay != "" {
+		return relay, nil
+	}
+	return "", usage("name a relay with --relay")
+}
+
+// options merges the flags over the settings.
+func (a *app) options() session.Options {
+	saved := a.settings.Get()
+	o := session.Options{
+		Name: cmp.Or(a.flags.Name, saved.Name), Sit: room.Solo(room.Colour(saved.Colour)), Autopilot: a.flags.Autopilot,
+		Relay: a.relay(), RelayOnly: a.flags.RelayOnly || saved.HideAddress,
+		Unattended: a.flags.Headless, MinPlayers: a.flags.MinPlayers,
+	}
+	if a.flags.Relay == "" {
+		o.LastRelay = saved.LastRelay
+	}
+	return o
+}
+
+func (a *app) launcher(embed embedFlags) session.Launcher {
+	l := session.Launcher{
+		Identity: func() signal.Identity { return a.home.Identity },
+		Embed:    func() (session.Embedded, error) { return embed.start(a) },
+		Observe:  a.observe,
+		Lag:      a.flags.Lag, Loss: float64(a.flags.Loss), Log: a.log,
+	}
+	if !a.flags.NoLAN {
+		l.Announce, l.Nearby = a.announce, nearby
+	}
+	return l
+}
+
+func (a *app) observe(event session.Event) {
+	a.out.session(event)
+	if joined, ok := event.(session.Joined); ok {
+		a.chores.Go(func() {
+			if err := a.settings.Update(func(s *settings.Settings) { s.LastRelay = joined.Invite.Relay }); err != nil {
+				a.log.Warn("cannot remember the relay", "error", err)
+			}
+		})
+	}
+}
+
+func (a *app) announce(ctx context.Context, state func() session.State) {
+	err := lan.Announce(ctx, func() lan.Room {
+		s := state()
+		if !s.Hosting {
+			return lan.Room{}
+		}
+		return lan.Room{
+			Invite: s.Invite.String(), Name: s.Listing.Name, Mode: s.Listing.Mode,
+			Players: s.Listing.Players, Locked: s.Password || s.Listing.Closed,
+		}
+	})
+	if err != nil {
+		a.log.Debug("not announced on this network", "error", err)
+	}
+}
+
+func nearby(ctx context.Context) []signal.Invite {
+	rooms, _ := lan.Find(ctx) // a network that cannot be searched has no rooms
+	var invites []signal.Invite
+	for _, r := range rooms {
+		if invite, err := signal.ParseInvite(r.Invite); err == nil {
+			invites = append(invites, invite)
+		}
+	}
+	return invites
+}

@@ -1,0 +1,41 @@
+//go:build !js
+
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/shunt/shunt/peer/session"
+	"github.com/shunt/shunt/relay"
+)
+
+// embedFlags set up the relay that a host runs when it is given none.
+type embedFlags struct {
+	Listen    string `env:"SHUNT_LISTEN" placeholder:"ADDR" help:"Where the built-in relay listens. Default: port 9293, or any free one."`
+	PublicURL string `name:"public-url" placeholder:"URL" help:"The built-in relay's address as friends see it, through a tunnel or a forwarded port."`
+}
+
+func (f embedFlags) config() relay.Config {
+	return relay.Config{Listen: f.Listen, PublicURL: f.PublicURL, Embedded: true}
+}
+
+func (f embedFlags) start(a *app) (session.Embedded, error) {
+	config := f.config()
+	config.Logger, config.DataDir = a.log, filepath.Join(a.dir, "relay")
+	if n := a.home.Identity.Copy; n > 0 {
+		config.DataDir += fmt.Sprint("-", n+1) // two relays cannot share a folder
+	}
+	server, err := relay.Start(config)
+	if err != nil {
+		return session.Embedded{}, err
+	}
+	return session.Embedded{
+		URL: server.URL(), LocalURL: server.LocalURL(), LANOnly: server.LANOnly(),
+		Close: func() {
+			if err := server.Close(); err != nil {
+				a.log.Warn("the built-in relay did not stop cleanly", "error", err)
+			}
+		},
+	}, nil
+}

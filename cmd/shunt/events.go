@@ -1,0 +1,151 @@
+//go:build !js
+
+package main
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/signal"
+)
+
+type hostingEvent struct {
+	Code    signal.Code `json:"code"`
+	Invite  string      `json:"invite"`
+	LANOnly bool        `json:"lan_only"`
+}
+
+func (hostingEvent) kind() string { return "hosting" }
+func (e hostingEvent) String() string {
+	return fmt.Sprintf("Hosting room %s. Invite: %s", e.Code, e.Invite)
+}
+
+type joinedEvent struct {
+	Code signal.Code `json:"code"`
+	MS   int64       `json:"ms"`
+}
+
+func (joinedEvent) kind() string     { return "joined" }
+func (e joinedEvent) String() string { return fmt.Sprintf("Joined room %s in %d ms.", e.Code, e.MS) }
+
+type pathEvent struct {
+	Path string `json:"path"`
+}
+
+func (pathEvent) kind() string     { return "path" }
+func (e pathEvent) String() string { return "Path to the host: " + e.Path + "." }
+
+type hostChangedEvent struct {
+	Host string `json:"host"`
+	Gap  int64  `json:"gap_ms"`
+}
+
+func (hostChangedEvent) kind() string     { return "host_changed" }
+func (e hostChangedEvent) String() string { return e.Host + " hosts now." }
+
+type stalledEvent struct{}
+
+func (stalledEvent) kind() string   { return "stalled" }
+func (stalledEvent) String() string { return "Waiting for the connection…" }
+
+type resumedEvent struct {
+	Gap int64 `json:"gap_ms"`
+}
+
+func (resumedEvent) kind() string     { return "resumed" }
+func (e resumedEvent) String() string { return fmt.Sprintf("Playing again after %d ms.", e.Gap) }
+
+type errorEvent struct {
+	Reason  signal.Reason `json:"reason"`
+	Message string        `json:"message"`
+}
+
+func (errorEvent) kind() string   { return "error" }
+func (errorEvent) String() string { return "" }
+
+type statusEvent struct {
+	Tick     game.Tick      `json:"tick"`
+	Checksum string         `json:"checksum"`
+	Host     string         `json:"host"`
+	RTT      int64          `json:"rtt_ms"`
+	Silence  int64          `json:"silence_ms"`
+	Phase    string         `json:"phase"`
+	Round    uint8          `json:"round"`
+	Clock    int64          `json:"clock_ms"`
+	Players  []statusPlayer `json:"players"`
+}
+
+type statusPlayer struct {
+	Name  string    `json:"name"`
+	Bot   bool      `json:"bot"`
+	Score int16     `json:"score"`
+	X     float64   `json:"x"`
+	Y     float64   `json:"y"`
+	Seat  game.Seat `json:"seat"`
+	Away  bool      `json:"away"`
+}
+
+func (statusEvent) kind() string   { return "status" }
+func (statusEvent) String() string { return "" }
+
+func statusOf(state *room.State, rtt, silence time.Duration) statusEvent {
+	w := &state.World
+	phases := [...]string{
+		game.Lobby: "lobby", game.Countdown: "countdown", game.Playing: "playing",
+		game.Scoreboard: "scoreboard", game.Podium: "podium",
+	}
+	e := statusEvent{
+		Tick: w.Tick, Checksum: fmt.Sprintf("%08x", w.Checksum()), Host: state.HostName(),
+		RTT: rtt.Milliseconds(), Silence: silence.Milliseconds(),
+		Phase: phases[w.Match.Phase], Round: w.Match.Round, Clock: w.Match.Clock.Duration().Milliseconds(),
+		Players: []statusPlayer{},
+	}
+	for seat := range game.NoSeat {
+		if v, driver := &w.Vehicles[seat], &state.Drivers[seat]; v.State != game.Vacant {
+			x, y := v.Pos.Floats()
+			e.Players = append(e.Players, statusPlayer{
+				Name: driver.Name, Bot: driver.Bot != room.Human, Score: v.Score,
+				X: math.Round(x*1000) / 1000, Y: math.Round(y*1000) / 1000, Seat: seat, Away: v.Away,
+			})
+		}
+	}
+	return e
+}
+
+type resultEvent struct {
+	Mode    string         `json:"mode"`
+	Players []resultPlayer `json:"players"`
+	// Final marks the scores as they stood when the room closed.
+	Final bool `json:"final,omitempty"`
+}
+
+type resultPlayer struct {
+	Name  string `json:"name"`
+	Score int16  `json:"score"`
+}
+
+func (resultEvent) kind() string { return "result" }
+
+func (e resultEvent) String() string {
+	var scores []string
+	for _, p := range e.Players {
+		scores = append(scores, fmt.Sprintf("%s %d", p.Name, p.Score))
+	}
+	if e.Final {
+		return "Final scores: " + strings.Join(scores, ", ")
+	}
+	return "Round over: " + strings.Join(scores, ", ")
+}
+
+func resultOf(state *room.State, final bool) resultEvent {
+	w := &state.World
+	e := resultEvent{Mode: w.Rules.Mode.String(), Players: []resultPlayer{}, Final: final}
+	for _, seat := range w.Standings() {
+		e.Players = append(e.Players, resultPlayer{Name: state.Drivers[seat].Name, Score: w.Vehicles[seat].Score})
+	}
+	return e
+}

@@ -1,0 +1,65 @@
+//go:build !js
+
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/signal"
+)
+
+// maxLag is beyond any line on Earth, and within what the netcode predicts across.
+const maxLag = time.Second
+
+// common holds the flags of every command.
+type common struct {
+	Relay      string        `env:"SHUNT_RELAY" placeholder:"URL" help:"The relay. An invite link names its own; with none, 'host' runs one itself."`
+	Name       string        `help:"The player's name."`
+	RelayOnly  bool          `help:"Never connect directly, so that no other player learns this address."`
+	Headless   bool          `help:"Open no window. Matches start by themselves, and a host takes a seat only with --autopilot."`
+	MinPlayers int           `placeholder:"N" help:"With --headless, start a match only once this many people have seats."`
+	Autopilot  bool          `help:"Let a bot drive this player's seat."`
+	For        time.Duration `placeholder:"DURATION" help:"Leave after this long."`
+	JSON       bool          `name:"json" help:"Print one JSON event a line on standard output."`
+	Lag        time.Duration `placeholder:"DURATION" help:"Add this to the round trip to the host, to feel a bad line."`
+	Loss       share         `placeholder:"PERCENT" help:"Drop this share of packets each way, such as 2%."`
+	NoLAN      bool          `name:"no-lan" env:"SHUNT_NO_LAN" help:"Neither announce nor look for rooms on the local network."`
+	Verbose    bool          `help:"Log changes of path and of host on standard error."`
+	Home       string        `env:"SHUNT_HOME" placeholder:"DIR" help:"The folder for settings, identity and replays. Default: shunt in the user's config folder."`
+}
+
+func (c *commands) Validate() error {
+	f := &c.Common
+	switch {
+	case f.For < 0:
+		return errors.New("--for cannot be negative")
+	case f.Lag < 0 || f.Lag > maxLag:
+		return fmt.Errorf("--lag must be from 0 to %v", maxLag)
+	case f.MinPlayers < 0 || f.MinPlayers > game.Seats:
+		return fmt.Errorf("--min-players must be from 0 to %d", game.Seats)
+	}
+	if f.Relay != "" {
+		if _, err := signal.ParseRelay(f.Relay); err != nil {
+			return fmt.Errorf("--relay: %w", err)
+		}
+	}
+	return nil
+}
+
+// A share runs from 0 to 1, and is written as a percentage.
+type share float64
+
+func (s *share) UnmarshalText(text []byte) error {
+	number := strings.Replace(strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(string(text)), "%")), ",", ".", 1)
+	percent, err := strconv.ParseFloat(number, 64)
+	if err != nil || !(percent >= 0 && percent < 100) {
+		return fmt.Errorf("%q is not a percentage below 100, such as 2%%", text)
+	}
+	*s = share(percent / 100)
+	return nil
+}

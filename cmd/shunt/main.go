@@ -1,0 +1,85 @@
+//go:build !js
+
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	ossignal "os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/shunt/shunt/cmd/internal/version"
+	"github.com/shunt/shunt/game/wire"
+	"github.com/shunt/shunt/signal"
+)
+
+const (
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+type commands struct {
+	Common common `embed:""`
+
+	Version kong.VersionFlag `help:"Print the release and the protocol versions."`
+
+	Menu    menuCommand    `cmd:"" default:"1" hidden:"" help:"Open the window at the main menu."`
+	Host    hostCommand    `cmd:"" help:"Host a room."`
+	Join    joinCommand    `cmd:"" help:"Join a room by link or code."`
+	Rooms   roomsCommand   `cmd:"" help:"List a relay's public rooms."`
+	Account accountCommand `cmd:"" help:"Reserve a name, or move or delete your account."`
+}
+
+// A usageError is a command line that cannot be right.
+type usageError struct{ error }
+
+func usage(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func main() {
+	ctx, stop := ossignal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second signal ends the program at once.
+	context.AfterFunc(ctx, stop)
+	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	var c commands
+	parsed, err := kong.Must(&c,
+		kong.Name("shunt"),
+		kong.Description("A party game that one player hosts and friends join by code. With no command, opens the menu."),
+		kong.Writers(stdout, stderr),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+		kong.Vars(choices()),
+		kong.Vars{"version": fmt.Sprintf("shunt %s, game protocol %d, signaling protocol %d", version.Release(), wire.Version, signal.Version)},
+	).Parse(args)
+	if err != nil {
+		return complain(stderr, err)
+	}
+	if c.Common.For > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, c.Common.For)
+		defer cancel()
+	}
+
+	a := newApp(ctx, c.Common, stdout, stderr)
+	defer a.close()
+	err = parsed.Run(a)
+	if misuse, ok := errors.AsType[usageError](err); ok {
+		return complain(a.out.stderr, misuse)
+	}
+	if err != nil {
+		a.out.failure(err)
+		return exitFailed
+	}
+	return 0
+}
+
+func complain(stderr io.Writer, err error) int {
+	fmt.Fprintf(stderr, "shunt: %v\nRun 'shunt --help' for the commands and flags.\n", err)
+	return exitUsage
+}

@@ -1,0 +1,29 @@
+//go:build !js
+
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"sync"
+	"testing"
+
+	"github.com/shunt/shunt/cmd/internal/drive"
+)
+
+// programs builds the real programs, once, for the tests that run them.
+var programs func() (drive.Programs, error)
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "shunt-test")
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	defer os.RemoveAll(dir)
+	programs = sync.OnceValues(func() (drive.Programs, error) { return drive.Build(dir) })
+	// These tests mostly wait, so more run at once than there are processors.
+	_ = flag.Set("test.parallel", "6") // the command line still overrides it
+	m.Run()
+}

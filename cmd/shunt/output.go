@@ -1,0 +1,129 @@
+//go:build !js
+
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/session"
+	"github.com/shunt/shunt/signal"
+)
+
+// An output prints events on standard output, as JSON or as sentences, and
+// notes on standard error.
+type output struct {
+	stdout, stderr *spool
+	json           bool
+	silence        time.Duration // the longest since the last status
+}
+
+// An event is one line of output. Its String is for people, and may be empty.
+type event interface {
+	fmt.Stringer
+	kind() string
+}
+
+func newOutput(stdout, stderr io.Writer, asJSON bool) *output {
+	return &output{stdout: newSpool(stdout), stderr: newSpool(stderr), json: asJSON}
+}
+
+func (o *output) close() {
+	o.stdout.close()
+	if n := o.stdout.dropped.Load(); n > 0 {
+		o.note("%d lines of output were dropped because nothing read them.", n)
+	}
+	o.stderr.close()
+}
+
+func (o *output) note(format string, args ...any) { fmt.Fprintf(o.stderr, format+"\n", args...) }
+
+func (o *output) print(e event) {
+	if !o.json {
+		if text := e.String(); text != "" {
+			fmt.Fprintln(o.stdout, text)
+		}
+		return
+	}
+	fields, _ := json.Marshal(e) // no event has a field that can fail to encode
+	if len(fields) > len("{}") {
+		fields[0] = ','
+	} else {
+		fields = fields[1:]
+	}
+	fmt.Fprintf(o.stdout, "{\"event\":%q%s\n", e.kind(), fields)
+}
+
+func (o *output) failure(err error) {
+	o.print(errorEvent{Reason: cmp.Or(signal.ReasonOf(err), "failed"), Message: err.Error()})
+	o.note("shunt: %v", err)
+}
+
+func (o *output) session(happened session.Event) {
+	switch e := happened.(type) {
+	case session.Opened:
+		o.print(hostingEvent{Code: e.Invite.Code, Invite: e.Invite.String(), LANOnly: e.LANOnly})
+		if e.LANOnly {
+			o.note("This invite works on this network only. For one that works anywhere, host with --relay URL, " +
+				"or put an HTTP tunnel in front and give its address as --public-url (see docs/connectivity.md).")
+		}
+	case session.Joined:
+		o.print(joinedEvent{Code: e.Invite.Code, MS: e.Took.Milliseconds()})
+	case session.PathChanged:
+		o.print(pathEvent{Path: e.Path.String()})
+	case session.Tick:
+		o.tick(e)
+	case session.HostChanged:
+		o.print(hostChangedEvent{Host: e.Host, Gap: e.Gap.Milliseconds()})
+	case session.Stalled:
+		o.print(stalledEvent{})
+	case session.Resumed:
+		o.print(resumedEvent{Gap: e.Gap.Milliseconds()})
+	case session.Finished:
+		if e.State != nil && e.Err != nil && e.Err.Reason == signal.RoomClosed {
+			o.print(resultOf(e.State, true))
+		}
+	}
+}
+
+func (o *output) tick(t session.Tick) {
+	w := &t.State.World
+	if o.silence = max(o.silence, t.Silence); w.Tick%game.Second == 0 {
+		o.print(statusOf(t.State, t.RTT, o.silence))
+		o.silence = 0
+	}
+	for _, e := range w.Events.All() {
+		if e.Kind == game.RoundEnd {
+			o.print(resultOf(t.State, false))
+		}
+	}
+	for _, notice := range t.Notices {
+		if text := noticeText(notice); text != "" && !o.json {
+			fmt.Fprintln(o.stdout, text)
+		}
+	}
+}
+
+func noticeText(n room.Notice) string {
+	switch n.Kind {
+	case room.Joined:
+		return n.Name + " joined."
+	case room.Departed:
+		return n.Name + " left."
+	case room.Kicked:
+		return n.Name + " was removed."
+	case room.Dropped:
+		return n.Name + " lost the connection."
+	case room.Returned:
+		return n.Name + " is back."
+	case room.Said:
+		return "<" + n.Name + "> " + n.Text
+	default:
+		return ""
+	}
+}

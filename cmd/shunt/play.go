@@ -1,0 +1,96 @@
+//go:build !js
+
+package main
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/session"
+)
+
+type menuCommand struct {
+	Embed embedFlags `embed:"" hidden:""`
+}
+
+func (c *menuCommand) Run(a *app) error {
+	if a.flags.Headless {
+		return usage("--headless needs a command, such as host or join")
+	}
+	if err := a.openHome(); err != nil {
+		return err
+	}
+	return a.window(a.launcher(c.Embed), nil)
+}
+
+type hostCommand struct {
+	Rules    ruleFlags  `embed:""`
+	Public   bool       `help:"List the room on the relay."`
+	Title    string     `help:"The room's name in lists."`
+	Password string     `env:"SHUNT_PASSWORD" help:"What guests must give to join."`
+	HostKey  string     `env:"SHUNT_HOST_KEY" placeholder:"KEY" help:"For a relay on which only some may host."`
+	Embed    embedFlags `embed:""`
+}
+
+func (c *hostCommand) Run(a *app) error {
+	o := a.options()
+	var rulesErr, settingsErr error
+	o.Rules, rulesErr = c.Rules.rules()
+	o.Settings, settingsErr = c.Rules.settings()
+	if err := errors.Join(rulesErr, settingsErr, c.Embed.config().Validate()); err != nil {
+		return usageError{err}
+	}
+	if c.Embed != (embedFlags{}) && a.flags.Relay == "" {
+		o.Relay = "" // asking for the built-in relay overrides a saved one
+	}
+	if o.Relay == "" && o.RelayOnly {
+		a.out.note("Guests connect to the built-in relay on this machine, so it cannot hide your address. Use --relay for that.")
+	}
+	o.Public, o.Title, o.Password, o.HostKey = c.Public, c.Title, c.Password, c.HostKey
+	if a.flags.Headless && !a.flags.Autopilot {
+		o.Sit = room.Sit{}
+	}
+	return a.play(c.Embed, func(l session.Launcher) *session.Session { return l.Host(o) })
+}
+
+type joinCommand struct {
+	Invite   []string `arg:"" help:"The link or the code, however it was written."`
+	Password string   `env:"SHUNT_PASSWORD" help:"The room's password."`
+	Spectate bool     `help:"Watch without taking a seat."`
+
+	Embed embedFlags `embed:"" hidden:""`
+}
+
+func (c *joinCommand) Run(a *app) error {
+	o := a.options()
+	o.Password = c.Password
+	if c.Spectate {
+		o.Sit = room.Sit{}
+	}
+	return a.play(c.Embed, func(l session.Launcher) *session.Session { return l.Join(strings.Join(c.Invite, " "), o) })
+}
+
+// play runs a session until it ends or the program is asked to.
+func (a *app) play(embed embedFlags, start func(session.Launcher) *session.Session) error {
+	if err := a.openHome(); err != nil {
+		return err
+	}
+	launcher := a.launcher(embed)
+	s := start(launcher)
+	var err error
+	if a.flags.Headless {
+		select {
+		case <-s.Done():
+		case <-a.ctx.Done():
+		}
+	} else {
+		err = a.window(launcher, s)
+	}
+	s.Leave()
+	<-s.Done()
+	if failure := s.State().Err; failure != nil {
+		return failure
+	}
+	return err
+}

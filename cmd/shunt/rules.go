@@ -1,0 +1,110 @@
+//go:build !js
+
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+)
+
+// ruleFlags choose what a room plays.
+type ruleFlags struct {
+	Mode     string        `default:"sumo" help:"The game: ${modes}."`
+	Rules    string        `help:"The rule set: ${rulesets}."`
+	Arena    string        `help:"Play every round here instead of touring: ${arenas}."`
+	Mutators []string      `placeholder:"A,B" help:"Any of: ${mutators}."`
+	Round    time.Duration `placeholder:"DURATION" help:"A round's length."`
+	Rounds   uint8         `placeholder:"N" help:"Rounds in a match."`
+	Bots     uint8         `placeholder:"N" help:"Bots to add."`
+	Fill     bool          `help:"Make --bots the size to keep the room at: bots give up seats as people come."`
+	Skill    string        `default:"normal" enum:"easy,normal,hard" help:"How well the bots drive: ${enum}."`
+	Size     uint8         `default:"16" placeholder:"N" help:"Seats in the room."`
+}
+
+type choice interface{ About() game.About }
+
+// choices lists the values of the rule flags, for the help text.
+func choices() map[string]string {
+	var rulesets, arenas, mutators []string
+	for _, mode := range game.Modes() {
+		of := " (" + mode.String() + ")"
+		rulesets = append(rulesets, names(mode.Rulesets())+of)
+		arenas = append(arenas, names(mode.Arenas())+of)
+		mutators = append(mutators, names(mode.Mutators())+of)
+	}
+	return map[string]string{
+		"modes": names(game.Modes()), "rulesets": strings.Join(rulesets, "; "),
+		"arenas": strings.Join(arenas, "; "), "mutators": strings.Join(mutators, "; "),
+	}
+}
+
+func names[T choice](list []T) string {
+	var ids []string
+	for _, c := range list {
+		ids = append(ids, c.About().ID)
+	}
+	return strings.Join(ids, ", ")
+}
+
+// pick sets *into to the choice with the given name, unless the name is empty.
+func pick[T choice](into *T, flag, name string, list []T) error {
+	i := slices.IndexFunc(list, func(c T) bool { return strings.EqualFold(c.About().ID, strings.TrimSpace(name)) })
+	if i >= 0 {
+		*into = list[i]
+	} else if name != "" {
+		return fmt.Errorf("%s %q is not one of: %s", flag, name, names(list))
+	}
+	return nil
+}
+
+func (f *ruleFlags) rules() (game.Rules, error) {
+	var mode game.Mode
+	if err := pick(&mode, "--mode", f.Mode, game.Modes()); err != nil {
+		return game.Rules{}, err
+	}
+	rules := game.DefaultRules(mode)
+	if err := pick(&rules.Ruleset, "--rules", f.Rules, mode.Rulesets()); err != nil {
+		return rules, err
+	}
+	if err := pick(&rules.Arena, "--arena", f.Arena, mode.Arenas()); err != nil {
+		return rules, err
+	}
+	rules.Tour = f.Arena == ""
+	for _, name := range f.Mutators {
+		var mutator game.Mutator
+		if err := pick(&mutator, "--mutators", name, mode.Mutators()); err != nil {
+			return rules, err
+		}
+		if name != "" {
+			rules.Mutators = rules.Mutators.With(mutator, true)
+		}
+	}
+	if f.Round != 0 {
+		if f.Round < game.MinRound.Duration() || f.Round > game.MaxRound.Duration() {
+			return rules, fmt.Errorf("--round must be from %v to %v", game.MinRound.Duration(), game.MaxRound.Duration())
+		}
+		rules.Round = game.Ticks(f.Round)
+	}
+	if f.Rounds != 0 {
+		rules.Rounds = f.Rounds
+	}
+	return rules, rules.Check()
+}
+
+func (f *ruleFlags) settings() (room.Settings, error) {
+	settings := room.Settings{Size: f.Size, Bots: f.Bots, Fill: f.Fill}
+	for _, skill := range []room.Skill{room.Easy, room.Normal, room.Hard} {
+		if skill.String() == f.Skill {
+			settings.Skill = skill
+		}
+	}
+	if !settings.Valid() || f.Bots > f.Size {
+		return settings, fmt.Errorf("--size must be from 1 to %d, and --bots no more than that", game.Seats)
+	}
+	return settings, nil
+}
