@@ -48,7 +48,7 @@ type driver struct {
 	retired  link.Stats // of links since closed
 	reach    link.Reach
 	hosting  *hosting // nil on a guest
-	heir     *heir    // set while a successor waits for a fresher world
+	heir     *heir    // set while a successor waits for handovers
 	peer     *peer.Peer
 	up, down badLine
 	watch    watch
@@ -100,7 +100,7 @@ func (d *driver) run(ctx context.Context, enter func(context.Context, *driver) e
 		case <-d.launcher.Pulse:
 		}
 		d.turn()
-		timer.Reset(d.next() - d.session.Now())
+		timer.Reset(d.session.clock.until(d.next()))
 	}
 	d.finish()
 }
@@ -114,8 +114,8 @@ func (d *driver) turn() {
 	}
 	d.takePackets()
 	d.takeCommands()
-	if d.heir != nil && d.now >= d.heir.deadline {
-		d.takeOver(nil)
+	if d.heir != nil && d.heir.ready(d.now) {
+		d.takeOver()
 	}
 	d.flush()
 	if d.hosting != nil {

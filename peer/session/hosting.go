@@ -75,6 +75,8 @@ func (d *driver) welcome(member signal.Member) {
 func (d *driver) seeOff(player signal.Player) {
 	if d.hosting != nil {
 		d.hosting.core.Disconnect(inRoom(player))
+	} else if d.heir != nil {
+		delete(d.heir.awaited, player)
 	}
 	d.disconnect(player)
 }

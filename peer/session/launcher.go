@@ -119,7 +119,7 @@ func (l Launcher) start(o Options, enter func(context.Context, *driver) error) *
 	}
 	ctx, leave := context.WithCancel(context.Background())
 	s := &Session{
-		began: time.Now(), leave: leave, wake: make(chan struct{}, 1), done: make(chan struct{}),
+		clock: clock{began: time.Now()}, leave: leave, wake: make(chan struct{}, 1), done: make(chan struct{}),
 		state: State{Message: "Connecting…"},
 	}
 	go newDriver(s, l, o).run(ctx, enter)

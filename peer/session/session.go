@@ -68,7 +68,7 @@ type News struct {
 
 // A Session is a handle on one stay in a room. It is safe for concurrent use.
 type Session struct {
-	began time.Time
+	clock clock
 	leave context.CancelFunc
 	wake  chan struct{}
 	done  chan struct{}
@@ -103,7 +103,12 @@ func (s *Session) View(v *peer.View) bool {
 }
 
 // Now is the time to give to a view's Pose.
-func (s *Session) Now() time.Duration { return time.Since(s.began) }
+func (s *Session) Now() time.Duration { return s.clock.now() }
+
+// Pause stops or restarts time in offline play. In a room on a relay it does nothing.
+func (s *Session) Pause(paused bool) {
+	s.do(func(d *driver) { s.clock.pause(paused && d.relay == nil) })
+}
 
 // News returns what has happened since the last call.
 func (s *Session) News() News {

@@ -1,0 +1,341 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/wire"
+	"github.com/shunt/shunt/signal"
+)
+
+// TestChaos puts rooms through random joins, leaves, kills and cuts, over lines
+// that lose and reorder. A room's seed, in its subtest's name, fixes its lines
+// and its misfortunes.
+func TestChaos(t *testing.T) {
+	rooms := 1000
+	if testing.Short() {
+		rooms = 12
+	}
+	defer debug.SetGCPercent(debug.SetGCPercent(1000))
+	var migrations, scored atomic.Int64
+	t.Run("room", func(t *testing.T) {
+		for seed := range rooms {
+			t.Run(fmt.Sprint(seed), func(t *testing.T) {
+				t.Parallel()
+				synctest.Test(t, func(t *testing.T) {
+					a := chaos(t, uint64(seed))
+					migrations.Add(int64(a.migrations))
+					scored.Add(int64(a.scoredMigrations))
+				})
+			})
+		}
+	})
+	t.Logf("%d migrations, %d of them with scores to carry", migrations.Load(), scored.Load())
+	if scored.Load() == 0 {
+		t.Error("no room changed host with a score to lose")
+	}
+}
+
+// A riot is the misfortunes of one room.
+type riot struct {
+	*town
+	audit  *audit
+	dice   *rand.Rand
+	invite string
+	story  []string
+	began  time.Time
+	mends  sync.WaitGroup
+}
+
+func chaos(t *testing.T, seed uint64) *audit {
+	r := &riot{town: newTown(t, seed), audit: newAudit(t), dice: rand.New(rand.NewPCG(seed, 2)), began: time.Now()}
+	r.observe, r.sniff = r.audit.observe, r.audit.sniff
+	defer func() {
+		if t.Failed() {
+			t.Log(strings.Join(r.story, "\n"))
+		}
+	}()
+	first := r.boot(r.newHome("p0"), hostMidRound)
+	r.until("the room open", first.in(Playing))
+	r.invite = first.State().Invite.String()
+	r.enter("p1")
+	r.enter("p2")
+	for range 4 {
+		time.Sleep(r.between(500*time.Millisecond, 2*time.Second))
+		r.strike()
+	}
+	r.mends.Wait()
+	r.settle()
+	r.audit.close()
+	return r.audit
+}
+
+// hostMidRound skips the countdown, in which nothing can be scored.
+func hostMidRound(l Launcher, o Options) *Session {
+	o.Unattended = true
+	return l.start(o, func(ctx context.Context, d *driver) error {
+		err := d.openOnRelay(ctx)
+		if err == nil {
+			w := &d.hosting.core.State().World
+			w.StartMatch()
+			w.Match.Since = game.CountdownTicks
+		}
+		return err
+	})
+}
+
+func (r *riot) between(low, high time.Duration) time.Duration {
+	return low + time.Duration(r.dice.Int64N(int64(high-low))).Truncate(time.Millisecond)
+}
+
+func (r *riot) newHome(name string) home {
+	return home{name: name, delay: r.between(2*time.Millisecond, 40*time.Millisecond), direct: r.dice.IntN(3) > 0, loss: r.dice.Float64() * 0.03}
+}
+
+func (r *riot) note(what string, m *machine) {
+	r.story = append(r.story, fmt.Sprintf("%v: %s %s (hosting: %v)", time.Since(r.began), m.name, what, m.State().Hosting))
+}
+
+// enter starts a guest who drives straight off the edge, again and again.
+func (r *riot) enter(name string) {
+	m := r.boot(r.newHome(name), func(l Launcher, o Options) *Session {
+		o.Unattended = true
+		return l.Join(r.invite, o)
+	})
+	m.SetInput(0, game.Brake)
+	r.note("joins", m)
+}
+
+func (r *riot) living() []*machine {
+	return slices.DeleteFunc(slices.Clone(r.machines), func(m *machine) bool {
+		// One who knocks while the host is away is rightly told to try again.
+		err := m.State().Err
+		return r.audit.isGone(m) || err != nil && err.Reason == signal.RoomClosed && !r.audit.confirmedSince(m, r.began)
+	})
+}
+
+func (r *riot) strike() {
+	living := r.living()
+	victim := living[r.dice.IntN(len(living))]
+	if i := slices.IndexFunc(living, func(m *machine) bool { return m.State().Hosting }); i >= 0 && r.dice.IntN(2) == 0 {
+		victim = living[i]
+	}
+	// Someone must be left who has a world, or the room rightly closes.
+	spare := slices.ContainsFunc(living, func(m *machine) bool { return m != victim && r.audit.confirmedSince(m, r.began) })
+	switch roll := r.dice.IntN(10); {
+	case victim.State().Phase == Connecting || victim.cut.Load():
+	case roll < 2 && spare:
+		r.note("leaves", victim)
+		r.audit.goes(victim)
+		victim.Leave()
+	case roll < 4 && spare:
+		r.note("is killed", victim)
+		r.audit.goes(victim)
+		victim.kill()
+	case roll < 7:
+		length := r.between(200*time.Millisecond, 3500*time.Millisecond)
+		r.note(fmt.Sprint("is cut off for ", length), victim)
+		r.audit.troubled(victim, length)
+		victim.setCut(true)
+		r.mends.Go(func() {
+			time.Sleep(length)
+			victim.setCut(false)
+		})
+	case roll < 8:
+		r.note("changes address", victim)
+		r.audit.troubled(victim, 0)
+		victim.line.Rebind()
+	default:
+		// Often someone who was here before, and should get their score back.
+		name := fmt.Sprint("p", r.dice.IntN(4))
+		if !slices.ContainsFunc(living, func(m *machine) bool { return m.name == name }) {
+			r.enter(name)
+		}
+	}
+}
+
+// settle waits for everyone who is left to be playing under one host.
+func (r *riot) settle() {
+	calm := time.Now()
+	took := r.until("the room whole again", func() bool {
+		hosts := 0
+		for _, m := range r.living() {
+			s := m.State()
+			if s.Phase == Ended {
+				r.t.Fatalf("%s was thrown out: %v", m.name, s.Err)
+			}
+			if s.Phase != Playing || !r.audit.confirmedSince(m, calm.Add(200*time.Millisecond)) {
+				return false
+			}
+			if s.Hosting {
+				hosts++
+			}
+		}
+		return hosts == 1
+	})
+	if took > 8*time.Second {
+		r.t.Errorf("the room took %v to become whole", took)
+	}
+}
+
+// checkEvery spaces the checksums, which cost more than the ticks. Worlds that
+// have parted stay apart, so none is missed.
+const checkEvery = 6
+
+// An audit checks everything that a room's machines confirm.
+type audit struct {
+	t  *testing.T
+	mu sync.Mutex
+
+	closed    bool
+	hosts     map[wire.Epoch]*machine
+	ticks     map[game.Tick]record
+	witnesses map[*machine]*witness
+
+	migrations, scoredMigrations int
+}
+
+// A record is one tick as first confirmed.
+type record struct {
+	checksum uint32
+	host     string
+	scores   scores
+}
+
+// scores holds every seat that is kept for someone, present or not.
+type scores [game.Seats]struct {
+	name  string
+	score int16
+}
+
+type witness struct {
+	tick      game.Tick
+	at        time.Time
+	gone      bool
+	calmAfter time.Time
+}
+
+func newAudit(t *testing.T) *audit {
+	return &audit{t: t, hosts: map[wire.Epoch]*machine{}, ticks: map[game.Tick]record{}, witnesses: map[*machine]*witness{}}
+}
+
+func (a *audit) with(m *machine, do func(*witness)) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.witnesses[m] == nil {
+		a.witnesses[m] = &witness{}
+	}
+	do(a.witnesses[m])
+}
+
+func (a *audit) goes(m *machine) { a.with(m, func(w *witness) { w.gone = true }) }
+
+func (a *audit) isGone(m *machine) (gone bool) {
+	a.with(m, func(w *witness) { gone = w.gone })
+	return gone
+}
+
+// troubled excuses a machine from the next elections: what only it has seen may be lost.
+func (a *audit) troubled(m *machine, length time.Duration) {
+	a.with(m, func(w *witness) { w.calmAfter = time.Now().Add(length + 3*time.Second) })
+}
+
+func (a *audit) confirmedSince(m *machine, since time.Time) (did bool) {
+	a.with(m, func(w *witness) { did = w.at.After(since) })
+	return did
+}
+
+func (a *audit) close() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.closed = true
+}
+
+func (a *audit) sniff(from *machine, toGuest bool, datagram []byte) {
+	if !toGuest {
+		return
+	}
+	packet, err := wire.Decode(datagram)
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if other := a.hosts[packet.Epoch]; err != nil || other != nil && other != from {
+		a.t.Errorf("epoch %d has a second host, %s (%v)", packet.Epoch, from.name, err)
+	}
+	a.hosts[packet.Epoch] = from
+}
+
+func (a *audit) observe(m *machine, event Event) {
+	tick, ok := event.(Tick)
+	if !ok {
+		return
+	}
+	world := &tick.State.World
+	now := record{host: tick.State.HostName()}
+	if world.Tick%checkEvery == 0 {
+		now.checksum = world.Checksum()
+	}
+	for seat := range now.scores {
+		now.scores[seat].name, now.scores[seat].score = tick.State.Drivers[seat].Name, world.Vehicles[seat].Score
+	}
+	a.with(m, func(w *witness) {
+		first, seen := a.ticks[world.Tick]
+		switch {
+		case a.closed || a.t.Failed():
+		case seen && first != now:
+			a.t.Errorf("tick %d names two worlds: %s has %v, another has %v", world.Tick, m.name, now, first)
+		case !seen:
+			a.ticks[world.Tick] = now
+			a.checkScores(world, now)
+		}
+		w.tick, w.at = world.Tick, time.Now()
+	})
+}
+
+// checkScores takes a tick that nobody has confirmed before.
+func (a *audit) checkScores(world *game.World, now record) {
+	fell := slices.ContainsFunc(world.Events.All(), func(e game.Event) bool { return e.Kind == game.Out })
+	if before, ok := a.ticks[world.Tick-1]; ok || len(a.ticks) == 1 {
+		if !fell && !now.scores.keep(before.scores) {
+			a.t.Errorf("at tick %d the scores went from %v to %v with no fall", world.Tick, before.scores, now.scores)
+		}
+		return
+	}
+	// A new host must start from no earlier than any untroubled member had got to.
+	var floor game.Tick
+	for _, w := range a.witnesses {
+		if !w.gone && time.Now().After(w.calmAfter) && w.tick < world.Tick {
+			floor = max(floor, w.tick)
+		}
+	}
+	a.migrations++
+	if slices.ContainsFunc(world.Vehicles[:], func(v game.Vehicle) bool { return v.Score != 0 }) {
+		a.scoredMigrations++
+	}
+	carried := slices.ContainsFunc(slices.Collect(maps.Keys(a.ticks)), func(t game.Tick) bool {
+		return t >= floor && t < world.Tick && now.scores.keep(a.ticks[t].scores)
+	})
+	if !carried && !fell {
+		a.t.Errorf("%s took over with %v, after tick %d had %v", now.host, now.scores, floor, a.ticks[floor].scores)
+	}
+}
+
+// keep reports whether everyone who had a score before still has it.
+func (s scores) keep(before scores) bool {
+	for seat, was := range before {
+		if was.score != 0 && s[seat] != was {
+			return false
+		}
+	}
+	return true
+}

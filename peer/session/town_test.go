@@ -1,0 +1,233 @@
+package session
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer"
+	"github.com/shunt/shunt/peer/link"
+	"github.com/shunt/shunt/signal"
+	"github.com/shunt/shunt/signal/hub"
+	"github.com/shunt/shunt/signal/signaltest"
+)
+
+// A town is real sessions and a real hub, joined by lines in memory, to run
+// under synctest. Only WebRTC is replaced.
+type town struct {
+	t   *testing.T
+	hub *hub.Hub
+	// observe and sniff, if set, see every living machine's events and datagrams.
+	observe func(*machine, Event)
+	sniff   func(from *machine, toGuest bool, datagram []byte)
+
+	mu       sync.Mutex
+	dice     *rand.Rand
+	machines []*machine
+	links    map[[2]signal.Player]*twinLink
+}
+
+func newTown(t *testing.T, seed uint64) *town {
+	w := &town{t: t, hub: hub.New(hub.Config{}), dice: rand.New(rand.NewPCG(seed, 1)), links: map[[2]signal.Player]*twinLink{}}
+	t.Cleanup(func() {
+		for _, m := range w.machines {
+			m.Leave()
+		}
+		for _, m := range w.machines {
+			<-m.Done()
+		}
+		w.hub.Close()
+		time.Sleep(time.Minute) // for the hub's ends of dead lines to time out
+	})
+	return w
+}
+
+// A home is where a machine stands.
+type home struct {
+	name   string
+	delay  time.Duration
+	direct bool // two such homes need no relay
+	loss   float64
+	lag    time.Duration // as --lag
+}
+
+// A machine is one run of the game.
+type machine struct {
+	*Session
+	home
+	player    signal.Player
+	line      *signaltest.Line
+	cut, dead atomic.Bool
+	signals   atomic.Int32 // link signals received
+
+	mu    sync.Mutex
+	conns []signal.Conn
+}
+
+func (w *town) boot(h home, start func(Launcher, Options) *Session) *machine {
+	var seed [32]byte
+	copy(seed[:], h.name)
+	identity := signal.IdentityFromSeed(seed)
+	m := &machine{home: h, player: identity.Player()}
+	m.line = signaltest.NewLine(h.delay, func(c signal.Conn) { w.hub.Serve(c, hub.Origin{}) })
+	w.machines = append(w.machines, m)
+	m.Session = start(Launcher{
+		Identity: func() signal.Identity { return identity }, Dial: m.dial, Lag: h.lag,
+		Observe: func(e Event) {
+			if w.observe != nil && !m.dead.Load() {
+				w.observe(m, e)
+			}
+		},
+		newLink: func(from, to signal.Player, config link.Config) carrier {
+			l := &twinLink{town: w, machine: m, back: [2]signal.Player{to, from}, config: config}
+			if !m.dead.Load() {
+				w.mu.Lock()
+				w.links[[2]signal.Player{from, to}] = l
+				w.mu.Unlock()
+			}
+			if config.Guest {
+				config.Signal([]byte("offer"))
+			}
+			return l
+		},
+	}, Options{Name: h.name, Sit: room.Solo(0), Relay: "relay.test"})
+	return m
+}
+
+func (w *town) host(name string, change func(*Options)) *machine {
+	m := w.boot(home{name: name, delay: 25 * time.Millisecond}, func(l Launcher, o Options) *Session {
+		if change != nil {
+			change(&o)
+		}
+		return l.Host(o)
+	})
+	w.until(name+" hosting", m.in(Playing))
+	return m
+}
+
+// knock returns once a guest has either got in or been turned away.
+func (w *town) knock(h home, host *machine, change func(*Options)) *machine {
+	m := w.boot(h, func(l Launcher, o Options) *Session {
+		if change != nil {
+			change(&o)
+		}
+		return l.Join(host.State().Invite.String(), o)
+	})
+	w.until(h.name+" answered", func() bool { return m.State().Phase != Connecting })
+	return m
+}
+
+func (w *town) join(name string, host *machine) *machine {
+	w.t.Helper()
+	m := w.knock(home{name: name, delay: 25 * time.Millisecond}, host, nil)
+	w.until(name+" playing", m.in(Playing))
+	return m
+}
+
+// until returns how much virtual time passed before done held.
+func (w *town) until(what string, done func() bool) time.Duration {
+	w.t.Helper()
+	began := time.Now()
+	for !done() {
+		if time.Since(began) > 3*time.Minute {
+			w.t.Fatalf("never saw %s", what)
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	return time.Since(began)
+}
+
+func (m *machine) in(phase Phase) func() bool { return func() bool { return m.State().Phase == phase } }
+
+func (m *machine) view() *peer.View {
+	var v peer.View
+	m.View(&v)
+	return &v
+}
+
+func (m *machine) dial(ctx context.Context, url string) (signal.Conn, error) {
+	conn, err := m.line.Dial(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.dead.Load() {
+		return nil, errors.Join(errors.New("dead"), conn.Close())
+	}
+	m.conns = append(m.conns, conn)
+	return conn, nil
+}
+
+func (m *machine) setCut(cut bool) {
+	if m.cut.Store(cut); cut {
+		m.line.Cut()
+	} else {
+		m.line.Restore()
+	}
+}
+
+// kill closes the machine's sockets with no goodbye, as its system would.
+func (m *machine) kill() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.dead.Store(true)
+	for _, conn := range m.conns {
+		_ = conn.Close()
+	}
+	m.Leave()
+}
+
+// A twinLink is a link whose direct path loses, doubles and reorders datagrams.
+type twinLink struct {
+	town    *town
+	machine *machine
+	back    [2]signal.Player
+	config  link.Config
+	closed  atomic.Bool
+}
+
+func (l *twinLink) Send(datagram []byte) {
+	w, from := l.town, l.machine
+	if from.dead.Load() {
+		return
+	}
+	if w.sniff != nil {
+		w.sniff(from, !l.config.Guest, datagram)
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	other := w.links[l.back]
+	if other == nil || other.closed.Load() || !from.direct || !other.machine.direct {
+		l.config.Bridge(datagram)
+		return
+	}
+	copies := 1
+	if roll := w.dice.Float64(); roll < from.loss+other.machine.loss || from.cut.Load() {
+		copies = 0
+	} else if roll > 0.98 {
+		copies = 2
+	}
+	for range copies {
+		data, jitter := bytes.Clone(datagram), time.Duration(w.dice.Int64N(int64(40*time.Millisecond)))
+		time.AfterFunc(from.delay+other.machine.delay+jitter, func() {
+			if !other.machine.cut.Load() {
+				other.config.Receive(data)
+			}
+		})
+	}
+}
+
+func (l *twinLink) FromBridge(datagram []byte) { l.config.Receive(datagram) }
+func (l *twinLink) FromSignal([]byte)          { l.machine.signals.Add(1) }
+func (l *twinLink) Path() link.Path            { return link.WebSocket }
+func (l *twinLink) Reach() link.Reach          { return link.Unknown }
+func (l *twinLink) Stats() link.Stats          { return link.Stats{} }
+func (l *twinLink) Close()                     { l.closed.Store(true) }
+func (l *twinLink) Wait()                      {}
