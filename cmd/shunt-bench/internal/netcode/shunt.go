@@ -1,0 +1,50 @@
+package netcode
+
+import (
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer"
+	"github.com/shunt/shunt/peer/netsim"
+)
+
+// shuntScreen draws a real peer's view, as the window does.
+type shuntScreen struct {
+	*netsim.Player
+	view peer.View
+}
+
+// openShunt runs the product's own cores. The truth is what the hosting player's peer confirms.
+func openShunt(s *scene) []screen {
+	cfg := peer.Config{Sit: room.Solo(0)}
+	owner := cfg
+	owner.Confirmed = func(state *room.State, _ []room.Notice) { s.record(&state.World) }
+	if s.alone && len(s.machines) > 1 {
+		owner.Sit = room.Sit{}
+	}
+	r := netsim.Open(s.machines[0], room.NewState(s.rules, room.DefaultSettings(), s.sim.Rand.Uint32()), true, "host", owner)
+	for _, m := range s.machines[1:] {
+		r.Join(m, s.link, "guest", cfg)
+	}
+	var screens []screen
+	for _, p := range r.Players {
+		screens = append(screens, &shuntScreen{Player: p})
+	}
+	s.room = r
+	return screens
+}
+
+func (c *shuntScreen) draw(p *picture) bool {
+	if !c.Joined() {
+		return false
+	}
+	now := c.Machine.Now()
+	c.Advance(now) // after a hitch, the game's goroutine catches up before the next frame is drawn
+	c.View(&c.view)
+	p.world, p.seat, p.tick = &c.view.World, c.view.Seats[0], float64(c.view.World.Tick)-1+c.view.Progress(now)
+	for i := range p.poses {
+		p.poses[i] = c.view.Pose(i, now)
+	}
+	return p.seat != game.NoSeat
+}
+
+func (c *shuntScreen) press(in game.Input) { c.SetInput(0, in) }
