@@ -1,0 +1,110 @@
+package relayload
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/shunt/shunt/signal"
+)
+
+const (
+	roomSize = 5
+	// roomEvery paces the arrivals: 500 players a second, whether or not earlier ones are in yet.
+	roomEvery = 10 * time.Millisecond
+	idleFor   = 5 * time.Second
+)
+
+// MeasureCrowd fills a fresh relay with the game's own signaling clients.
+func MeasureCrowd(program string, connections int) (Crowd, error) {
+	s, err := startShunt(program)
+	if err != nil {
+		return Crowd{}, err
+	}
+	defer s.stop()
+	c := &crowd{relay: "http://" + s.addr}
+	defer c.close()
+
+	empty, err1 := s.memory("VmRSS")
+	began, err2 := s.cpu()
+	c.fill(connections / roomSize)
+	filled, err3 := s.cpu()
+	time.Sleep(idleFor)
+	idled, err4 := s.cpu()
+	peak, err5 := s.memory("VmHWM")
+	if err := errors.Join(c.err, err1, err2, err3, err4, err5); err != nil {
+		return Crowd{}, err
+	}
+	for _, client := range c.clients {
+		if !client.Stats().Online {
+			return Crowd{}, errors.New("the relay dropped a connection")
+		}
+	}
+	n := float64(len(c.clients))
+	return Crowd{
+		Connections: len(c.clients),
+		Rooms:       connections / roomSize,
+		Memory:      peak,
+		MemoryEach:  (peak - empty) * 1000 / n,
+		JoinP50:     micros(quantile(c.joins, 0.5)) / 1000,
+		JoinP99:     micros(quantile(c.joins, 0.99)) / 1000,
+		JoinCPU:     micros(filled-began) / n,
+		IdleCPU:     micros(idled-filled) / n / idleFor.Seconds(),
+	}, nil
+}
+
+type crowd struct {
+	relay string
+
+	mu      sync.Mutex
+	clients []*signal.Client
+	joins   []time.Duration // from dialling to the welcome
+	err     error
+}
+
+func (c *crowd) fill(rooms int) {
+	var arriving sync.WaitGroup
+	pace := time.NewTicker(roomEvery)
+	defer pace.Stop()
+	for range rooms {
+		<-pace.C
+		arriving.Go(func() {
+			var code signal.Code
+			for i := 0; i == 0 || i < roomSize && code != ""; i++ {
+				code = c.enter(code)
+			}
+		})
+	}
+	arriving.Wait()
+}
+
+// enter joins a room, or opens one if there is no code, and returns its code or "" on failure.
+func (c *crowd) enter(code signal.Code) signal.Code {
+	cfg := signal.Config{Relay: c.relay, Identity: signal.NewIdentity(), Name: "Player"}
+	var client *signal.Client
+	var err error
+	began := time.Now()
+	if code == "" {
+		client, err = signal.Open(context.Background(), cfg, signal.Listing{Public: true, Name: "Benchmark", Mode: "sumo"})
+	} else {
+		client, err = signal.Join(context.Background(), cfg, code)
+	}
+	took := time.Since(began)
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err != nil {
+		c.err = fmt.Errorf("after %d connections: %w", len(c.clients), err)
+		return ""
+	}
+	c.clients, c.joins = append(c.clients, client), append(c.joins, took)
+	return client.Room().Invite.Code
+}
+
+func (c *crowd) close() {
+	for _, client := range c.clients {
+		client.Close()
+	}
+}

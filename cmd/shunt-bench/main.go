@@ -1,0 +1,30 @@
+// Command shunt-bench measures the project against its peers.
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/alecthomas/kong"
+)
+
+const (
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+type commands struct {
+	Relay relayCommand `cmd:"" help:"The relay's TURN beside coturn, and its signaling under a crowd."`
+}
+
+func main() {
+	parsed, err := kong.Must(&commands{}, kong.Name("shunt-bench")).Parse(os.Args[1:])
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "shunt-bench: %v\nRun 'shunt-bench --help' for the commands.\n", err)
+		os.Exit(exitUsage)
+	}
+	if err := parsed.Run(); err != nil {
+		fmt.Fprintln(os.Stderr, "shunt-bench:", err)
+		os.Exit(exitFailed)
+	}
+}
