@@ -8,7 +8,7 @@ import (
 )
 
 // newAPI returns the browser's own WebRTC, which has nothing to tune.
-func newAPI(context.Context, Config, Path) (*webrtc.API, error) { return webrtc.NewAPI(), nil }
+func newAPI(context.Context, Config, signal) (*webrtc.API, error) { return webrtc.NewAPI(), nil }
 
 // prepare asks for messages as bytes; some browsers default to blobs.
 func prepare(dc *webrtc.DataChannel) { dc.JSValue().Set("binaryType", "arraybuffer") }
@@ -17,7 +17,7 @@ func closeConnection(pc *webrtc.PeerConnection) {
 	_ = pc.Close() // its errors are those of a path that is already dead
 }
 
-// selectedLeg is how pc's own end of the chosen pair is reached, or 0 if no
+// selectedLeg is how pc's own end of a relayed pair reaches TURN, or 0 if no
 // pair is chosen.
 func selectedLeg(pc *webrtc.PeerConnection) Path {
 	reports := make(chan js.Value, 1)
@@ -38,14 +38,7 @@ func selectedLeg(pc *webrtc.PeerConnection) Path {
 		} else if !pair.Get("selected").Truthy() { // Firefox marks the pair itself
 			continue
 		}
-		local := report.Call("get", pair.Get("localCandidateId"))
-		if protocol := local.Get("relayProtocol"); protocol.Truthy() {
-			return relayedBy(protocol.String())
-		}
-		if local.Get("candidateType").String() == "relay" {
-			return TURNUDP
-		}
-		return Direct
+		return relayedBy(report.Call("get", pair.Get("localCandidateId")).Get("relayProtocol").String())
 	}
 	return 0
 }

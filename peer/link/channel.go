@@ -25,14 +25,16 @@ const (
 type channel struct {
 	link    *Link
 	run, id uint32
+	relayed bool
 	born    time.Duration
 	pc      *webrtc.PeerConnection
 	dc      *webrtc.DataChannel
 	close   context.CancelFunc
 
-	open   atomic.Bool
-	broken atomic.Bool
-	heard  atomic.Int64 // a time.Duration on the link's clock
+	connected atomic.Bool // ICE has found a way
+	open      atomic.Bool
+	broken    atomic.Bool
+	heard     atomic.Int64 // a time.Duration on the link's clock
 
 	// Candidates are held until the description has gone out, to keep the order.
 	mu        sync.Mutex
@@ -44,16 +46,16 @@ type channel struct {
 	leg        Path
 }
 
-// newChannel makes a channel that looks only for paths better than beat. It
-// closes when ctx ends.
-func newChannel(ctx context.Context, l *Link, run, id uint32, beat Path) (*channel, error) {
+// newChannel makes either end of the channel that an offer asks for. It closes
+// when ctx ends.
+func newChannel(ctx context.Context, l *Link, offer signal) (*channel, error) {
 	ctx, cancel := context.WithCancel(ctx)
-	api, err := newAPI(ctx, l.config, beat)
+	api, err := newAPI(ctx, l.config, offer)
 	if err != nil {
 		cancel()
 		return nil, err
 	}
-	pc, err := api.NewPeerConnection(configuration(l.config, beat))
+	pc, err := api.NewPeerConnection(configuration(l.config, offer))
 	if err != nil {
 		cancel()
 		return nil, fmt.Errorf("making a peer connection: %w", err)
@@ -71,9 +73,14 @@ func newChannel(ctx context.Context, l *Link, run, id uint32, beat Path) (*chann
 		cancel()
 		return nil, fmt.Errorf("making a data channel: %w", err)
 	}
-	c := &channel{link: l, run: run, id: id, born: l.now(), pc: pc, dc: dc, close: cancel}
+	c := &channel{link: l, run: offer.Run, id: offer.Channel, relayed: offer.Relayed, born: l.now(), pc: pc, dc: dc, close: cancel}
 	prepare(dc)
 	pc.OnICECandidate(c.onCandidate)
+	pc.OnICEConnectionStateChange(func(state webrtc.ICEConnectionState) {
+		if state == webrtc.ICEConnectionStateConnected {
+			c.connected.Store(true)
+		}
+	})
 	dc.OnMessage(c.onMessage)
 	dc.OnOpen(func() {
 		c.open.Store(true)
@@ -86,12 +93,12 @@ func newChannel(ctx context.Context, l *Link, run, id uint32, beat Path) (*chann
 	return c, nil
 }
 
-func configuration(config Config, beat Path) webrtc.Configuration {
+func configuration(config Config, offer signal) webrtc.Configuration {
 	var out webrtc.Configuration
-	if config.RelayOnly {
+	if offer.Relayed {
 		out.ICETransportPolicy = webrtc.ICETransportPolicyRelay
 	}
-	for _, s := range serversBetterThan(config.Servers(), beat) {
+	for _, s := range serversFor(offer, config.Servers(offer.Relayed)) {
 		out.ICEServers = append(out.ICEServers, webrtc.ICEServer{URLs: s.URLs, Username: s.Username, Credential: s.Password})
 	}
 	return out
@@ -138,7 +145,7 @@ func (c *channel) onCandidate(candidate *webrtc.ICECandidate) {
 	}
 	c.link.reach.add(candidate)
 	text := withoutRelatedAddress(candidate.ToJSON().Candidate)
-	if c.link.config.RelayOnly && !strings.Contains(text, " typ relay") {
+	if c.relayed && candidate.Typ != webrtc.ICECandidateTypeRelay {
 		return
 	}
 	s := signal{Kind: kindCandidate, Run: c.run, Channel: c.id, Text: text}
@@ -152,7 +159,7 @@ func (c *channel) onCandidate(candidate *webrtc.ICECandidate) {
 }
 
 func (c *channel) addCandidate(text string) {
-	if c.candidates++; c.candidates > maxCandidates {
+	if c.candidates++; c.candidates > maxCandidates || c.relayed != strings.Contains(text, " typ relay") {
 		return
 	}
 	// Browsers refuse a candidate that names no section.
@@ -185,6 +192,9 @@ func (c *channel) sendProbe(p probe) {
 
 // localLeg is how this end reaches the other: directly, or through which TURN.
 func (c *channel) localLeg() Path {
+	if !c.relayed {
+		return Direct
+	}
 	if c.leg == 0 {
 		c.leg = selectedLeg(c.pc)
 	}
@@ -192,5 +202,11 @@ func (c *channel) localLeg() Path {
 }
 
 func (c *channel) silence() time.Duration { return c.link.now() - time.Duration(c.heard.Load()) }
+
+// hangUp closes the channel and tells the host, which may never have been reached on it.
+func (c *channel) hangUp() {
+	c.close()
+	c.link.signal(signal{Kind: kindHangUp, Run: c.run, Channel: c.id})
+}
 
 func (c *channel) retire() { time.AfterFunc(retireAfter, c.close) }

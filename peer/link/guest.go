@@ -20,15 +20,6 @@ const (
 	repeatBridge = 500 * time.Millisecond
 	// abandonAfter is how long a quiet channel is kept while the bridge works.
 	abandonAfter = 10 * time.Second
-
-	// answerWithin and openWithin bound one attempt to connect.
-	answerWithin = 3 * time.Second
-	openWithin   = 8 * time.Second
-	// The pause between attempts grows from firstPause to longestPause, so that
-	// looking for a path that does not exist costs little.
-	firstPause   = 2 * time.Second
-	longestPause = 2 * time.Minute
-	pauseGrowth  = 3
 )
 
 // A guestEnd opens channels and chooses the path.
@@ -47,18 +38,13 @@ type guestEnd struct {
 	lastAsked time.Duration // for the bridge
 	bridgedAt time.Duration // when the bridge first worked with current quiet, or 0
 
-	trial         *channel // a channel being opened, or nil
-	answered      bool
-	trialFirst    time.Duration // when trial was first probed, or 0
-	trialLast     time.Duration
-	channels      uint32
-	nextTrial     time.Duration
-	pause         time.Duration
-	hostRelayOnly bool
+	direct, relayed search
+	channels        uint32 // made so far
+	noDirect        bool   // one end hides its address
 }
 
 func newGuestEnd(ctx context.Context, l *Link) *guestEnd {
-	return &guestEnd{ctx: ctx, link: l, run: rand.Uint32(), pause: firstPause}
+	return &guestEnd{ctx: ctx, link: l, run: rand.Uint32(), relayed: search{relayed: true}, noDirect: l.config.RelayOnly}
 }
 
 func (g *guestEnd) onSignal(s signal) {
@@ -68,42 +54,58 @@ func (g *guestEnd) onSignal(s signal) {
 	if s.Kind == kindDeaf && g.using && s.Channel == g.current.id {
 		g.fallBack()
 	}
-	if g.trial == nil || s.Channel != g.trial.id {
-		return
-	}
+	search, now := g.searchFor(s.Channel), g.link.now()
 	switch {
+	case search == nil:
 	case s.Kind == kindCandidate:
-		g.trial.addCandidate(s.Text)
-	case s.Kind == kindAnswer && !g.answered:
-		g.answered, g.hostRelayOnly = true, s.RelayOnly
-		if err := g.trial.accept(s); err != nil {
+		search.trial.addCandidate(s.Text)
+	case s.Kind == kindHidden:
+		g.noDirect = true
+		search.abandon(now)
+	case s.Kind == kindAnswer && search.answeredIn == 0:
+		search.answeredIn = max(now-search.trial.born, 1)
+		if err := search.trial.accept(s); err != nil {
 			g.link.config.Log.Debug("cannot connect", "error", err)
-			g.dropTrial()
+			search.abandon(now)
 		}
 	}
 }
 
+// searchFor returns the search whose trial is the channel, or nil.
+func (g *guestEnd) searchFor(id uint32) *search {
+	for _, s := range []*search{&g.direct, &g.relayed} {
+		if s.trial != nil && s.trial.id == id {
+			return s
+		}
+	}
+	return nil
+}
+
 // onProbe takes the host's answer to a probe, which proves both directions.
 func (g *guestEnd) onProbe(c *channel, p probe) {
-	switch {
-	case c == g.trial && p.Path.valid() && c.localLeg().valid():
-		path := max(p.Path, c.localLeg())
-		if g.using && path >= g.path {
-			g.dropTrial()
-			return
-		}
-		if g.current != nil {
-			g.current.retire()
-		}
-		g.current, g.path, g.roundTrip = c, path, min(g.link.now()-g.trialFirst, time.Second)
-		g.trial = nil
-		g.postpone()
-		g.useCurrent()
+	switch search := g.searchFor(c.id); {
+	case search != nil && p.Path.valid() && c.localLeg().valid():
+		g.adopt(search, max(p.Path, c.localLeg()))
 	case c == g.current && !g.using:
 		g.useCurrent()
 	case c == g.current && p.Choice == g.choice:
 		g.agreed = true
 	}
+}
+
+// adopt moves to a trial that works, unless the path in use is as good.
+func (g *guestEnd) adopt(s *search, path Path) {
+	now := g.link.now()
+	if g.using && path >= g.path {
+		s.abandon(now)
+		return
+	}
+	if g.current != nil {
+		g.current.retire()
+	}
+	g.current, g.path, g.roundTrip = s.trial, path, min(now-s.firstProbe, time.Second)
+	s.end(now)
+	g.useCurrent()
 }
 
 func (g *guestEnd) review() {
@@ -113,11 +115,19 @@ func (g *guestEnd) review() {
 	if !g.using {
 		g.watchBridge()
 	}
-	switch {
-	case g.trial != nil:
-		g.watchTrial()
-	case g.wantsTrial():
-		g.startTrial()
+	now := g.link.now()
+	g.direct.watch(now)
+	g.relayed.watch(now)
+	// Signals share the bridge's fate, so a silent bridge would mean a lost offer.
+	if !g.using && g.channels > 0 && !g.bridgeWorks() {
+		return
+	}
+	if !g.noDirect && g.link.Path() > Direct {
+		g.try(&g.direct)
+	}
+	// A guest that has needed TURN before does not wait to find that out again.
+	if g.link.Path() > TURNUDP && (!g.direct.promising(now) || g.path > Direct) {
+		g.try(&g.relayed)
 	}
 }
 
@@ -127,7 +137,7 @@ func (g *guestEnd) watchCurrent() {
 		g.fallBack()
 	}
 	if broken || !g.using && g.bridgedAt != 0 && now-g.bridgedAt > abandonAfter {
-		g.current.close()
+		g.current.hangUp()
 		g.current = nil
 		return
 	}
@@ -177,18 +187,21 @@ func (g *guestEnd) useCurrent() {
 	g.choice++
 	g.link.setRoute(route{path: g.path, channel: g.current})
 	g.probeCurrent()
+	if g.path <= TURNUDP {
+		g.relayed.abandon(g.link.now())
+	}
+	if g.path == Direct {
+		g.direct.abandon(g.link.now())
+	}
 }
 
 func (g *guestEnd) fallBack() {
 	g.using, g.bridgedAt = false, 0
 	g.choice++
 	g.askForBridge()
-	// A trial under way may be looking only for something better than the path
-	// that has just died.
-	if g.trial != nil {
-		g.dropTrial()
-	}
-	g.nextTrial, g.pause = 0, firstPause
+	// Trials under way began on a line that has changed.
+	g.direct.restart(g.link.now())
+	g.relayed.restart(g.link.now())
 }
 
 func (g *guestEnd) askForBridge() {
@@ -196,30 +209,14 @@ func (g *guestEnd) askForBridge() {
 	g.link.signal(signal{Kind: kindBridge, Run: g.run, Choice: g.choice})
 }
 
-func (g *guestEnd) wantsTrial() bool {
-	switch {
-	case g.link.now() < g.nextTrial:
-		return false
-	case !g.using:
-		// Signals share the bridge's fate, so a silent bridge means a lost offer.
-		return g.channels == 0 || g.bridgeWorks()
-	case g.link.config.RelayOnly || g.hostRelayOnly:
-		return g.path > TURNUDP
-	default:
-		return g.path > Direct
-	}
-}
-
-func (g *guestEnd) startTrial() {
-	offer := signal{Kind: kindOffer, Beat: WebSocket}
-	if g.using {
-		offer.Beat = g.path
-	}
-	if g.current != nil {
-		offer.Keep = g.current.id
+// try starts a search's next trial, if it is due.
+func (g *guestEnd) try(s *search) {
+	if s.trial != nil || g.link.now() < s.next {
+		return
 	}
 	g.channels++
-	c, err := newChannel(g.ctx, g.link, g.run, g.channels, offer.Beat)
+	offer := signal{Kind: kindOffer, Run: g.run, Channel: g.channels, Relayed: s.relayed, Beat: g.link.Path()}
+	c, err := newChannel(g.ctx, g.link, offer)
 	if err == nil {
 		if err = c.describe(offer); err != nil {
 			c.close()
@@ -227,32 +224,8 @@ func (g *guestEnd) startTrial() {
 	}
 	if err != nil {
 		g.link.config.Log.Debug("cannot connect", "error", err)
-		g.postpone()
+		s.end(g.link.now())
 		return
 	}
-	g.trial, g.answered, g.trialFirst, g.trialLast = c, false, 0, 0
-}
-
-func (g *guestEnd) watchTrial() {
-	now := g.link.now()
-	switch age := now - g.trial.born; {
-	case g.trial.broken.Load(), age > openWithin, age > answerWithin && !g.answered:
-		g.dropTrial()
-	case g.trial.open.Load() && (g.trialFirst == 0 || now-g.trialLast >= probeEvery):
-		if g.trialLast = now; g.trialFirst == 0 {
-			g.trialFirst = now
-		}
-		g.trial.sendProbe(probe{})
-	}
-}
-
-func (g *guestEnd) dropTrial() {
-	g.trial.close()
-	g.trial = nil
-	g.postpone()
-}
-
-func (g *guestEnd) postpone() {
-	g.nextTrial = g.link.now() + g.pause
-	g.pause = min(g.pause*pauseGrowth, longestPause)
+	s.begin(c)
 }

@@ -2,6 +2,8 @@ package link
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -14,8 +16,10 @@ const (
 	// one way only. A guest sends at least once a second.
 	deafAfter = 2500 * time.Millisecond
 	// A guest may open offerBurst channels at once, then one each offerEvery.
-	offerBurst = 4
+	offerBurst = 6
 	offerEvery = time.Second
+	// maxTrials leaves room for one of each kind and one just chosen.
+	maxTrials = 3
 )
 
 // A hostEnd answers the guest's offers and sends where the guest asks.
@@ -26,8 +30,8 @@ type hostEnd struct {
 
 	run     uint32
 	choice  uint32
-	current *channel // the channel that the guest last chose, or nil
-	trial   *channel // the newest one offered, or nil
+	current *channel   // the channel that the guest last chose, or nil
+	trials  []*channel // offered and not yet chosen, oldest first
 }
 
 func newHostEnd(ctx context.Context, l *Link) *hostEnd {
@@ -37,21 +41,22 @@ func newHostEnd(ctx context.Context, l *Link) *hostEnd {
 func (h *hostEnd) onSignal(s signal) {
 	if s.Run != h.run {
 		h.run, h.choice = s.Run, 0
-		h.keepOnly(0)
+		h.drop(func(*channel) bool { return true })
 	}
+	named := func(c *channel) bool { return c.id == s.Channel }
 	switch s.Kind {
 	case kindOffer:
-		if !h.offers.Allow() {
-			return
-		}
-		h.keepOnly(s.Keep)
-		if err := h.answer(s); err != nil {
+		if h.link.config.RelayOnly && !s.Relayed {
+			h.link.signal(signal{Kind: kindHidden, Run: h.run, Channel: s.Channel})
+		} else if err := h.answer(s); err != nil {
 			h.link.config.Log.Debug("cannot connect", "error", err)
 		}
 	case kindCandidate:
-		if h.trial != nil && h.trial.id == s.Channel {
-			h.trial.addCandidate(s.Text)
+		if i := slices.IndexFunc(h.trials, named); i >= 0 {
+			h.trials[i].addCandidate(s.Text)
 		}
+	case kindHangUp:
+		h.drop(named)
 	case kindBridge:
 		if s.Choice > h.choice {
 			h.choice = s.Choice
@@ -60,50 +65,56 @@ func (h *hostEnd) onSignal(s signal) {
 	}
 }
 
-// keepOnly closes every channel but the one with the given id.
-func (h *hostEnd) keepOnly(id uint32) {
-	var kept *channel
-	for _, c := range []*channel{h.current, h.trial} {
-		switch {
-		case c == nil:
-		case c.id == id && id != 0 && kept == nil:
-			kept = c
-		default:
+// drop closes the channels that match.
+func (h *hostEnd) drop(match func(*channel) bool) {
+	h.trials = slices.DeleteFunc(h.trials, func(c *channel) bool {
+		if match(c) {
 			c.close()
+			return true
 		}
-	}
-	if kept != h.current {
+		return false
+	})
+	if h.current != nil && match(h.current) {
+		h.current.close()
+		h.current = nil
 		h.link.setRoute(route{path: WebSocket, bridge: true})
 	}
-	h.current, h.trial = kept, nil
 }
 
 func (h *hostEnd) answer(offer signal) error {
-	c, err := newChannel(h.ctx, h.link, h.run, offer.Channel, offer.Beat)
+	if !h.offers.Allow() {
+		return errors.New("too many offers")
+	}
+	if len(h.trials) == maxTrials {
+		h.trials[0].close()
+		h.trials = h.trials[1:]
+	}
+	c, err := newChannel(h.ctx, h.link, offer)
 	if err != nil {
 		return err
 	}
 	if err = c.accept(offer); err == nil {
-		err = c.describe(signal{Kind: kindAnswer, RelayOnly: h.link.config.RelayOnly})
+		err = c.describe(signal{Kind: kindAnswer})
 	}
 	if err != nil {
 		c.close()
 		return err
 	}
-	h.trial = c
+	h.trials = append(h.trials, c)
 	return nil
 }
 
 func (h *hostEnd) onProbe(c *channel, p probe) {
-	if c != h.current && c != h.trial {
+	trial := slices.Index(h.trials, c)
+	if c != h.current && trial < 0 {
 		return
 	}
 	if p.Choice > h.choice && p.Path.valid() {
-		if c == h.trial {
+		if trial >= 0 {
 			if h.current != nil {
 				h.current.retire()
 			}
-			h.current, h.trial = c, nil
+			h.current, h.trials = c, slices.Delete(h.trials, trial, trial+1)
 		}
 		h.choice = p.Choice
 		h.link.setRoute(route{path: p.Path, channel: c})
@@ -112,16 +123,8 @@ func (h *hostEnd) onProbe(c *channel, p probe) {
 }
 
 func (h *hostEnd) review() {
-	if h.trial != nil && h.link.now()-h.trial.born > 2*openWithin {
-		h.trial.close()
-		h.trial = nil
-	}
-	if h.current == nil || h.link.Path() == WebSocket {
-		return
-	}
-	if h.current.broken.Load() {
-		h.link.setRoute(route{path: WebSocket, bridge: true})
-	} else if h.current.silence() > deafAfter {
+	h.drop(func(c *channel) bool { return c.broken.Load() || c != h.current && h.link.now()-c.born > 2*openWithin })
+	if h.link.Path() != WebSocket && h.current.silence() > deafAfter {
 		// The guest may be gone rather than deafened, so it is told once and
 		// then gets its datagrams both ways until it chooses again.
 		h.link.signal(signal{Kind: kindDeaf, Run: h.run, Channel: h.current.id})

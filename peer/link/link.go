@@ -42,9 +42,9 @@ type Config struct {
 	RelayOnly bool
 	// Loopback keeps all traffic on the loopback interface.
 	Loopback bool
-	// Servers is asked before each attempt to connect, so credentials are fresh.
-	// It alone may wait a moment, which delays no datagram.
-	Servers func() []Server
+	// Servers is asked before each attempt to connect. When asked for fresh
+	// credentials it alone may wait a moment, which delays no datagram.
+	Servers func(fresh bool) []Server
 	// Signal sends a message, in order, to the other end's FromSignal.
 	Signal func(message []byte)
 	// Bridge sends a datagram to the other end's FromBridge.

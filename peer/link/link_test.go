@@ -88,7 +88,7 @@ type side struct {
 
 func (s *side) start(t *testing.T, config Config, other *side, servers []Server) {
 	config.Loopback = true
-	config.Servers = func() []Server { return servers }
+	config.Servers = func(bool) []Server { return servers }
 	config.Signal = func(m []byte) {
 		s.mu.Lock()
 		s.signals = append(s.signals, string(m))
@@ -185,7 +185,7 @@ func TestMovesFromBridgeToDirectAndLosesNothing(t *testing.T) {
 func TestRelayOnlyNamesNoAddressOfItsOwn(t *testing.T) {
 	t.Parallel()
 	udp, _, _ := startTURN(t)
-	p := newPair(t, Config{}, Config{RelayOnly: true}, nil, []Server{udp})
+	p := newPair(t, Config{}, Config{RelayOnly: true}, []Server{udp}, []Server{udp})
 	p.reach(TURNUDP)
 	p.guest.mu.Lock()
 	defer p.guest.mu.Unlock()
@@ -197,16 +197,16 @@ func TestRelayOnlyNamesNoAddressOfItsOwn(t *testing.T) {
 	}
 }
 
-func TestPathIsRelayedWhenOnlyTheHostIs(t *testing.T) {
+func TestPathIsTheWorseOfTheTwoLegs(t *testing.T) {
 	t.Parallel()
-	_, tcp, _ := startTURN(t)
-	newPair(t, Config{RelayOnly: true}, Config{}, []Server{tcp}, nil).reach(TURNTCP)
+	udp, tcp, _ := startTURN(t)
+	newPair(t, Config{RelayOnly: true}, Config{}, []Server{tcp}, []Server{udp}).reach(TURNTCP)
 }
 
 func TestFallsBackWhenQuietAndReturns(t *testing.T) {
 	t.Parallel()
 	udp, _, v := startTURN(t)
-	p := newPair(t, Config{}, Config{RelayOnly: true}, nil, []Server{udp})
+	p := newPair(t, Config{}, Config{RelayOnly: true}, []Server{udp}, []Server{udp})
 	p.reach(TURNUDP)
 	v.shut(true)
 	p.reach(WebSocket)
@@ -217,7 +217,7 @@ func TestFallsBackWhenQuietAndReturns(t *testing.T) {
 func TestFallsBackWhenOnlyTheWayUpDies(t *testing.T) {
 	t.Parallel()
 	udp, _, v := startTURN(t)
-	p := newPair(t, Config{}, Config{RelayOnly: true}, nil, []Server{udp})
+	p := newPair(t, Config{}, Config{RelayOnly: true}, []Server{udp}, []Server{udp})
 	p.reach(TURNUDP)
 	v.deaf.Store(true)
 	p.reach(WebSocket)
@@ -227,7 +227,7 @@ func TestMovesUpWhenABetterPathAppears(t *testing.T) {
 	t.Parallel()
 	udp, tcp, v := startTURN(t)
 	v.shut(true)
-	p := newPair(t, Config{}, Config{RelayOnly: true}, nil, []Server{udp, tcp})
+	p := newPair(t, Config{}, Config{RelayOnly: true}, []Server{udp, tcp}, []Server{udp, tcp})
 	p.reach(TURNTCP)
 	v.shut(false)
 	p.reach(TURNUDP)

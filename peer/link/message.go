@@ -20,6 +20,8 @@ type signalKind string
 const (
 	kindOffer     signalKind = "offer"     // guest: open channel Channel
 	kindAnswer    signalKind = "answer"    // host: agreed
+	kindHidden    signalKind = "hidden"    // host: offer only relayed channels
+	kindHangUp    signalKind = "hang-up"   // guest: Channel is given up
 	kindCandidate signalKind = "candidate" // either: an address to try
 	kindBridge    signalKind = "bridge"    // guest: send over the bridge
 	kindDeaf      signalKind = "deaf"      // host: nothing arrives on Channel
@@ -35,10 +37,8 @@ type signal struct {
 	Text string `json:"text,omitempty"`
 	// Beat, in an offer, is the path that the new channel has to improve on.
 	Beat Path `json:"beat,omitempty"`
-	// Keep, in an offer, is the older channel that the guest still holds.
-	Keep uint32 `json:"keep,omitempty"`
-	// RelayOnly, in an answer, says that no direct path will ever be found.
-	RelayOnly bool `json:"relay_only,omitempty"`
+	// Relayed, in an offer, asks for TURN at both ends rather than at neither.
+	Relayed bool `json:"relayed,omitempty"`
 	// Choice numbers the guest's choices, which can overtake each other.
 	Choice uint32 `json:"choice,omitempty"`
 }
@@ -81,7 +81,7 @@ func parseSignal(data []byte) (signal, error) {
 		if len(s.Text) > maxCandidate {
 			return signal{}, errors.New("oversized candidate")
 		}
-	case kindBridge, kindDeaf:
+	case kindHidden, kindHangUp, kindBridge, kindDeaf:
 	default:
 		return signal{}, fmt.Errorf("unknown signal %.20q", s.Kind)
 	}

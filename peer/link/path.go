@@ -50,13 +50,13 @@ func pathOf(url string) Path {
 	}
 }
 
-// serversBetterThan keeps the URLs that could lead to a path better than limit.
-func serversBetterThan(servers []Server, limit Path) []Server {
+// serversFor keeps the URLs that could give the channel that an offer asks for.
+func serversFor(offer signal, servers []Server) []Server {
 	var kept []Server
 	for _, server := range servers {
 		var urls []string
 		for _, url := range server.URLs {
-			if pathOf(url) < limit {
+			if path := pathOf(url); offer.Relayed == (path != Direct) && path < offer.Beat {
 				urls = append(urls, url)
 			}
 		}

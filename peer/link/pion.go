@@ -17,9 +17,8 @@ import (
 )
 
 const (
-	// relayWait gives direct pairs time to succeed first. Much less picks TURN
-	// needlessly on a lossy line.
-	relayWait = time.Second
+	// relayWait gives TURN over UDP time to beat TCP even if it starts later.
+	relayWait = 300 * time.Millisecond
 	// iceGiveUp outlasts any outage that a link should ride out on one channel.
 	iceGiveUp = time.Minute
 	// Checks go out every 200 ms and on each new candidate. A search for a better
@@ -38,7 +37,7 @@ const (
 )
 
 // newAPI tunes pion for one channel, whose sockets end with ctx.
-func newAPI(ctx context.Context, config Config, beat Path) (*webrtc.API, error) {
+func newAPI(ctx context.Context, config Config, offer signal) (*webrtc.API, error) {
 	network, err := stdnet.NewNet()
 	if err != nil {
 		return nil, fmt.Errorf("listing network interfaces: %w", err)
@@ -55,7 +54,7 @@ func newAPI(ctx context.Context, config Config, beat Path) (*webrtc.API, error) 
 	// that the other end consents, and they would be a fifth of an idle lobby's cost.
 	e.SetICETimeouts(iceGiveUp, iceGiveUp, 0)
 	e.SetICEMaxBindingRequests(firstChecks)
-	if beat != WebSocket {
+	if offer.Beat != WebSocket {
 		e.SetICEMaxBindingRequests(laterChecks)
 	}
 
@@ -77,7 +76,7 @@ func newAPI(ctx context.Context, config Config, beat Path) (*webrtc.API, error) 
 		e.SetRemoteIPFilter(net.IP.IsGlobalUnicast)
 	}
 	// Otherwise mDNS stays on, to resolve the .local candidates of browsers.
-	if config.Loopback || config.RelayOnly {
+	if config.Loopback || offer.Relayed {
 		e.SetICEMulticastDNSMode(ice.MulticastDNSModeDisabled)
 	}
 	return webrtc.NewAPI(
@@ -110,15 +109,12 @@ func closeConnection(pc *webrtc.PeerConnection) {
 	_ = pc.GracefulClose() // its errors are those of a path that is already dead
 }
 
-// selectedLeg is how pc's own end of the chosen pair is reached, or 0 if no
+// selectedLeg is how pc's own end of a relayed pair reaches TURN, or 0 if no
 // pair is chosen.
 func selectedLeg(pc *webrtc.PeerConnection) Path {
 	pair, err := pc.SCTP().Transport().ICETransport().GetSelectedCandidatePair()
 	if err != nil || pair == nil {
 		return 0
-	}
-	if pair.Local.Typ != webrtc.ICECandidateTypeRelay {
-		return Direct
 	}
 	for _, entry := range pc.GetStats() {
 		s, ok := entry.(webrtc.ICECandidateStats)

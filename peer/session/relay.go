@@ -118,9 +118,9 @@ func (c *credentials) renewed() {
 	c.issued, c.arrived = time.Now(), make(chan struct{})
 }
 
-func (c *credentials) servers() []link.Server {
+func (c *credentials) servers(fresh bool) []link.Server {
 	c.mu.Lock()
-	stale, arrived := time.Since(c.issued) > credentialsFresh, c.arrived
+	stale, arrived := fresh && time.Since(c.issued) > credentialsFresh, c.arrived
 	if stale && (c.asked.Before(c.issued) || time.Since(c.asked) > credentialsWait) {
 		c.asked = time.Now()
 		c.relay.RefreshICE()

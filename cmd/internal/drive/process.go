@@ -128,13 +128,17 @@ func (p *Process) Events(kind string) []Event {
 	return out
 }
 
-// Log returns the output so far, with long lines cut short.
+// Log returns the output so far, with long lines cut short and without the
+// status events that merely follow another.
 func (p *Process) Log() string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	var out strings.Builder
-	for _, line := range p.log {
-		fmt.Fprintf(&out, "%.240s\n", line)
+	status := func(i int) bool { return i >= 0 && i < len(p.log) && strings.Contains(p.log[i], `"event":"status"`) }
+	for i, line := range p.log {
+		if !status(i-1) || !status(i) || !status(i+1) {
+			fmt.Fprintf(&out, "%.400s\n", line)
+		}
 	}
 	return out.String()
 }

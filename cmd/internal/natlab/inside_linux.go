@@ -1,6 +1,7 @@
 package natlab
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"runtime"
@@ -18,13 +19,24 @@ func (l *Lab) Inside(home string, f func() error) error {
 	defer namespace.Close()
 	result := make(chan error)
 	go func() {
-		// Never unlocked, so the thread ends with the goroutine and serves no other.
+		// A thread that cannot return stays locked, and so ends with the goroutine.
 		runtime.LockOSThread()
+		outside, err := os.Open("/proc/thread-self/ns/net")
+		if err != nil {
+			result <- err
+			return
+		}
+		defer outside.Close()
 		if err := unix.Setns(int(namespace.Fd()), unix.CLONE_NEWNET); err != nil {
 			result <- fmt.Errorf("entering %s: %w", home, err)
 			return
 		}
-		result <- f()
+		failure := f()
+		// Down ends every process found inside, and this may be the main thread.
+		if err = unix.Setns(int(outside.Fd()), unix.CLONE_NEWNET); err == nil {
+			runtime.UnlockOSThread()
+		}
+		result <- errors.Join(failure, err)
 	}()
 	return <-result
 }

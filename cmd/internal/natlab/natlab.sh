@@ -12,6 +12,7 @@
 #
 # KIND is open (public address, no router), cone (port-restricted NAT), symmetric
 # (random ports), cgnat (cone behind cone), tcponly (outbound TCP 80/443 only),
+# tlsonly (as tcponly, and STUN is dropped unless it is encrypted),
 # proxied (outbound TCP 3128 only), cloud (1:1 NAT, no hairpin), ipv6 (IPv6 only,
 # firewalled), dual (symmetric and ipv6 at once) or lan (one more machine in the
 # home before it). The server is also 2001:db8::1.
@@ -48,10 +49,11 @@ plug() {
 
 # nat UP DOWN NET KIND: make UP a NAT router with DOWN behind it on NET.0/24.
 nat() {
-	local flags='' allow='' inbound=''
+	local flags='' allow='' inbound='' inspect=''
 	case $4 in
 	symmetric | dual) flags=fully-random ;;
 	tcponly) allow='tcp dport { 80, 443 }' ;;
+	tlsonly) allow='tcp dport { 80, 443 }' inspect='meta l4proto tcp @ih,32,32 0x2112a442 drop;' ;;
 	proxied) allow='tcp dport 3128' ;;
 	ipv6) allow='meta nfproto ipv6' ;;
 	cloud) inbound="iifname \"wan\" dnat ip to $3.2;" ;;
@@ -65,7 +67,7 @@ nat() {
 	inside "$1" nft -f - <<-END
 		table inet router {
 		  chain input { type filter hook input priority filter; iifname "wan" meta l4proto != icmpv6 drop; }
-		  chain forward { type filter hook forward priority filter; policy drop;
+		  chain forward { type filter hook forward priority filter; policy drop; $inspect
 		    iifname "lan" oifname "lan" accept; ct state established,related accept; ct status dnat accept;
 		    iifname "lan" ct state new $allow accept; }
 		  chain in { type nat hook prerouting priority dstnat; $inbound }
@@ -159,7 +161,7 @@ up() {
 	publish server "$lab.server" 203.0.113.1
 	route6 server "$lab.server" 2001:db8::1 2001:db8::1/128
 	for spec; do
-		[[ $spec =~ ^([a-z][a-z0-9]{0,11})=(open|cone|symmetric|cgnat|tcponly|proxied|cloud|ipv6|dual|lan)(:([0-9]{1,4}))?$ ]] ||
+		[[ $spec =~ ^([a-z][a-z0-9]{0,11})=(open|cone|symmetric|cgnat|tcponly|tlsonly|proxied|cloud|ipv6|dual|lan)(:([0-9]{1,4}))?$ ]] ||
 			die "bad home '$spec': want NAME=KIND[:MS], NAME of up to 12 from a-z0-9"
 		name=${BASH_REMATCH[1]} kind=${BASH_REMATCH[2]} ms=$((10#${BASH_REMATCH[4]:-0}))
 		! exists "$lab.$name" || die "name '$name' is taken"

@@ -85,14 +85,15 @@ func matrix(s *scene) {
 }
 
 func turnTLS(s *scene) {
-	s.up("ada=cone", "bob=tcponly")
+	s.up("ada=cone", "bob=tlsonly", "eve=tcponly")
 	cert, key := s.certificate()
 	s.relayURL = "https://" + natlab.ServerIPv4
 	s.relayAt(natlab.Server, "443", "--tls-cert", cert, "--tls-key", key)
 	ada, invite := s.host("ada")
-	bob := s.join("bob", invite)
-	s.getsIn("only port 443 open", bob, "turn-tls")
-	s.agree(ada, bob)
+	bob, eve := s.join("bob", invite), s.join("eve", invite)
+	s.getsIn("only TLS on port 443", bob, "turn-tls")
+	s.getsIn("any TCP on port 443", eve, "turn-tcp")
+	s.agree(ada, bob, eve)
 }
 
 func ipv6(s *scene) {
