@@ -8,6 +8,7 @@ import (
 
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/session"
+	"github.com/shunt/shunt/peer/ui"
 )
 
 type menuCommand struct {
@@ -21,7 +22,7 @@ func (c *menuCommand) Run(a *app) error {
 	if err := a.openHome(); err != nil {
 		return err
 	}
-	return a.window(a.launcher(c.Embed), nil)
+	return a.window(ui.Config{Launcher: a.launcher(c.Embed), Options: a.options()})
 }
 
 type hostCommand struct {
@@ -51,7 +52,7 @@ func (c *hostCommand) Run(a *app) error {
 	if a.flags.Headless && !a.flags.Autopilot {
 		o.Sit = room.Sit{}
 	}
-	return a.play(c.Embed, func(l session.Launcher) *session.Session { return l.Host(o) })
+	return a.play(c.Embed, ui.Config{Options: o}, func(l session.Launcher) *session.Session { return l.Host(o) })
 }
 
 type joinCommand struct {
@@ -68,11 +69,12 @@ func (c *joinCommand) Run(a *app) error {
 	if c.Spectate {
 		o.Sit = room.Sit{}
 	}
-	return a.play(c.Embed, func(l session.Launcher) *session.Session { return l.Join(strings.Join(c.Invite, " "), o) })
+	invite := strings.Join(c.Invite, " ")
+	return a.play(c.Embed, ui.Config{Options: o, Invite: invite}, func(l session.Launcher) *session.Session { return l.Join(invite, o) })
 }
 
 // play runs a session until it ends or the program is asked to.
-func (a *app) play(embed embedFlags, start func(session.Launcher) *session.Session) error {
+func (a *app) play(embed embedFlags, window ui.Config, start func(session.Launcher) *session.Session) error {
 	if err := a.openHome(); err != nil {
 		return err
 	}
@@ -85,7 +87,8 @@ func (a *app) play(embed embedFlags, start func(session.Launcher) *session.Sessi
 		case <-a.ctx.Done():
 		}
 	} else {
-		err = a.window(launcher, s)
+		window.Launcher, window.Session = launcher, s
+		err = a.window(window)
 	}
 	s.Leave()
 	<-s.Done()

@@ -3,12 +3,34 @@
 package main
 
 import (
-	"errors"
+	"fmt"
+	"sync"
 
-	"github.com/shunt/shunt/peer/session"
+	"github.com/shunt/shunt/peer/lan"
+	"github.com/shunt/shunt/peer/ui"
+	"github.com/shunt/shunt/signal"
 )
 
-// window runs the game's window, showing first if it is not nil.
-func (a *app) window(_ session.Launcher, _ *session.Session) error {
-	return errors.New("this build has no window: use --headless")
+// window runs the game's window. cfg says what it starts with; the rest is filled in here.
+func (a *app) window(cfg ui.Config) error {
+	cfg.Settings, cfg.Logger = a.settings, a.log
+	if !a.flags.NoLAN {
+		cfg.FindLAN = lan.Find
+	}
+	if a.home.SetAside != "" {
+		cfg.Notices = append(cfg.Notices, fmt.Sprintf("Your account file was damaged, so you have a new account. The old file is kept as %s.", a.home.SetAside))
+	}
+	// The account screen may replace the identity while a session is reading it.
+	var identity sync.Mutex
+	cfg.Launcher.Identity = func() signal.Identity {
+		identity.Lock()
+		defer identity.Unlock()
+		return a.home.Identity
+	}
+	cfg.ReplaceIdentity = func(id signal.Identity) error {
+		identity.Lock()
+		defer identity.Unlock()
+		return a.home.Replace(id)
+	}
+	return ui.Run(a.ctx, cfg)
 }

@@ -1,0 +1,219 @@
+// Package couch shares one computer's keyboard and gamepads among up to four
+// players, and turns what each holds into a game input.
+package couch
+
+import (
+	"slices"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/settings"
+	"github.com/shunt/shunt/peer/ui/internal/input"
+	"github.com/shunt/shunt/peer/ui/internal/paint"
+)
+
+const (
+	// deadZone is how far a stick at rest may lean.
+	deadZone = 0.2
+	// unpluggedWait is the seconds that a seat is kept for a gamepad to come back.
+	unpluggedWait = 30
+	// joinButtons make a gamepad a player. The others may be pressed in passing.
+	joinButtons = input.South | input.West | input.North | input.RightTrigger | input.Start
+)
+
+// Keymap is the key for each action in the two layouts.
+type Keymap [2][settings.Actions]input.Key
+
+// KeymapOf looks up the keys that settings name. One with an unknown name keeps
+// its default, and the name is returned.
+func KeymapOf(s settings.Settings) (m Keymap, unknown []string) {
+	for l, layout := range s.Keys {
+		for a, name := range layout {
+			if m[l][a].UnmarshalText([]byte(name)) != nil || Reserved(m[l][a]) {
+				unknown = append(unknown, name)
+				_ = m[l][a].UnmarshalText([]byte(settings.Default().Keys[l][a])) // The defaults are known.
+			}
+		}
+	}
+	return m, unknown
+}
+
+// Reserved reports whether the game needs a key for itself.
+func Reserved(k input.Key) bool {
+	return slices.Contains([]input.Key{ebiten.KeyEscape, ebiten.KeyEnter, ebiten.KeyNumpadEnter, ebiten.KeyTab, ebiten.KeyF3, ebiten.KeyF11}, k)
+}
+
+// Drives reports whether a key is bound to an action.
+func (m *Keymap) Drives(k input.Key) bool {
+	return slices.Contains(m[0][:], k) || slices.Contains(m[1][:], k)
+}
+
+// Player is what one person at the computer holds.
+type Player struct {
+	Playing bool
+	// Layouts says which keyboard layouts are theirs. Someone who has the
+	// keyboard to themselves may use both.
+	Layouts [2]bool
+	HasPad  bool
+	// Unplugged is set while their gamepad is gone.
+	Unplugged bool
+
+	pad    int
+	waited float32
+}
+
+// Couch is the players at one computer. The zero value has none.
+type Couch struct {
+	Players [room.MaxLocal]Player
+	// typed is set once somebody has driven by keyboard. Until then a gamepad
+	// belongs to the first player, and is not a second one.
+	typed bool
+}
+
+// Solo returns a couch with one player, who may use any device.
+func Solo() Couch {
+	return Couch{Players: [room.MaxLocal]Player{{Playing: true, Layouts: [2]bool{true, true}}}}
+}
+
+// Sit is the request for these players' seats, starting from a preferred colour.
+func (c *Couch) Sit(colour room.Colour) (sit room.Sit) {
+	for i, p := range c.Players {
+		sit.Players[i] = room.Want{Playing: p.Playing, Colour: (colour + room.Colour(i)) % room.Colours}
+	}
+	return sit
+}
+
+// Count is the number of players.
+func (c *Couch) Count() int {
+	sit := c.Sit(0)
+	return sit.Count()
+}
+
+func (c *Couch) find(match func(Player) bool) *Player {
+	if i := slices.IndexFunc(c.Players[:], match); i >= 0 {
+		return &c.Players[i]
+	}
+	return nil
+}
+
+func (c *Couch) free() *Player { return c.find(func(p Player) bool { return !p.Playing }) }
+
+// KeyboardHasRoom reports whether AddKeyboard would add a player.
+func (c *Couch) KeyboardHasRoom() bool {
+	return c.free() != nil && c.find(func(p Player) bool { return p.Layouts[0] != p.Layouts[1] }) == nil
+}
+
+// AddKeyboard seats one more player at the keyboard, if there is room.
+func (c *Couch) AddKeyboard() {
+	if !c.KeyboardHasRoom() {
+		return
+	}
+	added := Player{Playing: true, Layouts: [2]bool{true, true}}
+	if owner := c.find(func(p Player) bool { return p.Layouts[0] }); owner != nil && owner.HasPad {
+		owner.Layouts = [2]bool{}
+	} else if owner != nil {
+		owner.Layouts[1], added.Layouts[0] = false, false
+	}
+	*c.free(), c.typed = added, true
+}
+
+// Remove takes a player off the couch. Whoever shared their keyboard gets all of it.
+func (c *Couch) Remove(player int) {
+	left := c.Players[player]
+	c.Players[player] = Player{}
+	if other := c.find(func(p Player) bool { return p.Layouts[0] != p.Layouts[1] }); other != nil && left.Layouts != [2]bool{} {
+		other.Layouts = [2]bool{true, true}
+	}
+}
+
+// Update notices gamepads that have gone and, if open, seats those that ask.
+// It reports whether one was seated.
+func (c *Couch) Update(in *input.State, dt float32, open bool) (seated bool) {
+	for i := range c.Players {
+		p := &c.Players[i]
+		if p.HasPad && !slices.ContainsFunc(in.Pads, func(pad input.Pad) bool { return pad.ID == p.pad }) {
+			p.HasPad, p.Unplugged, p.waited = false, true, 0
+		}
+		if p.waited += dt; p.Unplugged && p.waited > unpluggedWait {
+			if p.Unplugged = false; p.Layouts == [2]bool{} {
+				c.Remove(i)
+			}
+		}
+	}
+	for _, pad := range in.Pads {
+		if open && in.Fresh(pad)&joinButtons != 0 && c.owner(pad) < 0 {
+			seated = c.adopt(pad) || seated
+		}
+	}
+	return seated
+}
+
+// adopt gives a gamepad to a player who lost one, or else to a new player. It
+// reports whether there was a place.
+func (c *Couch) adopt(pad input.Pad) bool {
+	p := c.find(func(p Player) bool { return p.Unplugged })
+	if first := &c.Players[0]; p == nil && first.Playing && !first.HasPad && !c.typed {
+		p = first
+	}
+	if p == nil {
+		p = c.free()
+	}
+	if p != nil {
+		*p = Player{Playing: true, Layouts: p.Layouts, HasPad: true, pad: pad.ID}
+	}
+	return p != nil
+}
+
+// owner returns the player who has a gamepad, or -1.
+func (c *Couch) owner(pad input.Pad) int {
+	return slices.IndexFunc(c.Players[:], func(p Player) bool { return p.HasPad && p.pad == pad.ID })
+}
+
+// Input is what a player is asking of their vehicle.
+func (c *Couch) Input(player int, in *input.State, keys *Keymap) game.Input {
+	p := &c.Players[player]
+	var held [settings.Actions]bool
+	for l, mine := range p.Layouts {
+		for a, key := range keys[l] {
+			held[a] = held[a] || mine && in.Down[key]
+			c.typed = c.typed || held[a]
+		}
+	}
+	steer := 0
+	for _, pad := range in.Pads {
+		if c.owner(pad) != player {
+			continue
+		}
+		for a, buttons := range [settings.Actions]input.Buttons{
+			settings.Throttle: input.RightTrigger | input.South, settings.Brake: input.LeftTrigger | input.West,
+			settings.Left: input.PadLeft, settings.Right: input.PadRight,
+			settings.Drift: input.LeftBumper, settings.Boost: input.RightBumper | input.East,
+		} {
+			held[a] = held[a] || pad.Buttons&buttons != 0
+		}
+		if lean := paint.Abs(pad.Stick.X); lean > deadZone {
+			steer = int(pad.Stick.X / lean * min(1+game.MaxSteer*(lean-deadZone)/(1-deadZone), game.MaxSteer))
+		}
+	}
+	return pack(held, steer)
+}
+
+// pack makes an input of the actions held and a stick's steering.
+func pack(held [settings.Actions]bool, steer int) (out game.Input) {
+	for a, button := range [settings.Actions]game.Input{
+		settings.Throttle: game.Throttle, settings.Brake: game.Brake, settings.Drift: game.Drift, settings.Boost: game.Boost,
+	} {
+		if held[a] {
+			out |= button
+		}
+	}
+	if held[settings.Left] {
+		steer -= game.MaxSteer
+	}
+	if held[settings.Right] {
+		steer += game.MaxSteer
+	}
+	return out.WithSteer(steer)
+}

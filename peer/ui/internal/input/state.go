@@ -1,0 +1,263 @@
+// Package input turns keyboards, gamepads, mice and fingers into menu moves
+// and driving. All of it is read through a Source, so a test can be the player.
+package input
+
+import (
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/shunt/shunt/peer/ui/internal/paint"
+)
+
+// Key is a key by its position on the keyboard.
+type Key = ebiten.Key
+
+// Buttons is a set of gamepad buttons.
+type Buttons uint16
+
+// The buttons of a standard gamepad. The four on its face are named by place,
+// since makers letter them differently.
+const (
+	South Buttons = 1 << iota
+	East
+	West
+	North
+	LeftBumper
+	RightBumper
+	LeftTrigger
+	RightTrigger
+	Select
+	Start
+	PadUp
+	PadDown
+	PadLeft
+	PadRight
+)
+
+// Pad is one connected gamepad.
+type Pad struct {
+	ID      int
+	Buttons Buttons
+	Stick   paint.Vec
+}
+
+// Touch is one finger on the screen, in pixels.
+type Touch struct {
+	ID int
+	At paint.Vec
+}
+
+// Sample is the devices at one frame. A key or button that was down at any
+// time since the last sample counts as down, so no tap is too short.
+type Sample struct {
+	Unfocused bool
+	Down      [ebiten.KeyMax + 1]bool
+	// Struck lists the keys that went down since the last sample.
+	Struck []Key
+	Typed  []rune
+	// Cursor is in pixels.
+	Cursor  paint.Vec
+	Button  bool
+	Wheel   float32
+	Touches []Touch
+	Pads    []Pad
+}
+
+// Source is where input comes from.
+type Source interface {
+	// Read fills in an empty sample.
+	Read(*Sample)
+	// KeyName returns what is printed on a key, or "" if that is unknown.
+	KeyName(Key) string
+	// SoftKeyboard is called in each frame that an on-screen keyboard is
+	// wanted, and CloseSoftKeyboard when it no longer is.
+	SoftKeyboard(text string, at paint.Vec) SoftEdit
+	CloseSoftKeyboard()
+}
+
+// Kind is a family of devices.
+type Kind uint8
+
+// The kinds of device.
+const (
+	Keyboard Kind = iota
+	Gamepad
+	Finger
+	Mouse
+)
+
+// Pointer is the mouse or the newest finger.
+type Pointer struct {
+	At                             paint.Vec
+	Moved, Down, Pressed, Released bool
+}
+
+// Seconds before a held key or button repeats, and between repeats.
+const (
+	repeatDelay    = 0.4
+	repeatInterval = 0.07
+)
+
+// State is this frame's input, with what changed since the last.
+type State struct {
+	Sample
+	Pointer Pointer
+	// Last is the kind of device used most recently, which hints are shown for.
+	Last Kind
+
+	source   Source
+	before   Sample
+	finger   int
+	softOpen bool
+	// The newest key or pad buttons repeat while they are held.
+	heldKey     Key
+	heldButtons Buttons
+	untilRepeat float32
+	repeating   bool
+}
+
+// New returns a State that reads from source.
+func New(source Source) *State { return &State{source: source} }
+
+// Update takes a sample, dt seconds after the last. Positions are divided by
+// scale, to be in drawing units.
+func (s *State) Update(dt, scale float32) {
+	old := s.before
+	s.before = s.Sample
+	s.Sample = Sample{Struck: old.Struck[:0], Typed: old.Typed[:0], Touches: old.Touches[:0], Pads: old.Pads[:0]}
+	s.source.Read(&s.Sample)
+	if s.Unfocused {
+		// A release that goes to another window would never be seen here.
+		s.Down, s.Struck, s.Typed = [len(s.Down)]bool{}, s.Struck[:0], s.Typed[:0]
+	}
+	s.Cursor = s.Cursor.Mul(1 / scale)
+	for i := range s.Touches {
+		s.Touches[i].At = s.Touches[i].At.Mul(1 / scale)
+	}
+	for i := range s.Pads {
+		if s.Unfocused {
+			s.Pads[i] = Pad{ID: s.Pads[i].ID}
+		}
+	}
+	s.point()
+	s.repeat(dt)
+}
+
+func (s *State) point() {
+	p := Pointer{At: s.Pointer.At}
+	for _, t := range s.Touches {
+		if s.Began(t) {
+			s.finger, s.Last, p.Pressed = t.ID, Finger, true
+		}
+		if t.ID == s.finger {
+			p.At, p.Down = t.At, true
+		}
+	}
+	if len(s.Touches)+len(s.before.Touches) == 0 {
+		p.Moved, p.Down, p.Pressed = s.Cursor != s.before.Cursor, s.Button, s.Button && !s.before.Button
+		if p.Moved || p.Down {
+			p.At = s.Cursor
+		}
+		if p.Pressed {
+			s.Last = Mouse
+		}
+	}
+	p.Released = s.Pointer.Down && !p.Down
+	s.Pointer = p
+}
+
+// Began reports whether a finger landed this frame.
+func (s *State) Began(t Touch) bool {
+	for _, old := range s.before.Touches {
+		if old.ID == t.ID {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *State) repeat(dt float32) {
+	s.untilRepeat -= dt
+	for _, k := range s.Struck {
+		s.heldKey, s.heldButtons, s.untilRepeat, s.Last = k, 0, repeatDelay, Keyboard
+	}
+	for _, p := range s.Pads {
+		if fresh := s.Fresh(p); fresh != 0 {
+			s.heldKey, s.heldButtons, s.untilRepeat, s.Last = -1, fresh, repeatDelay, Gamepad
+		}
+	}
+	if s.repeating = s.untilRepeat <= 0; s.repeating {
+		s.untilRepeat = repeatInterval
+	}
+}
+
+// held is the pad's buttons, with a pushed stick counting as the cross.
+func (p Pad) held() Buttons {
+	const pushed = 0.6
+	b := p.Buttons
+	for i, lean := range [...]float32{-p.Stick.Y, p.Stick.Y, -p.Stick.X, p.Stick.X} {
+		if lean > pushed {
+			b |= PadUp << i
+		}
+	}
+	return b
+}
+
+// Fresh returns the buttons of a pad that went down this frame.
+func (s *State) Fresh(p Pad) Buttons {
+	for _, old := range s.before.Pads {
+		if old.ID == p.ID {
+			return p.held() &^ old.held()
+		}
+	}
+	return p.held()
+}
+
+// Swallow makes this frame's gamepad presses count as held, not fresh.
+func (s *State) Swallow() { s.before.Pads = append(s.before.Pads[:0], s.Pads...) }
+
+// Pushed reports whether any of the buttons went down on any pad.
+func (s *State) Pushed(b Buttons) bool {
+	for _, p := range s.Pads {
+		if s.Fresh(p)&b != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// Hit reports whether a key went down this frame.
+func (s *State) Hit(k Key) bool {
+	for _, struck := range s.Struck {
+		if struck == k {
+			return true
+		}
+	}
+	return false
+}
+
+// Repeats is Hit, and is true again at intervals while the key is held.
+func (s *State) Repeats(k Key) bool { return s.Hit(k) || s.repeating && s.heldKey == k && s.Down[k] }
+
+func (s *State) padRepeats(b Buttons) bool {
+	for _, p := range s.Pads {
+		if s.repeating && p.held()&s.heldButtons&b != 0 {
+			return true
+		}
+	}
+	return s.Pushed(b)
+}
+
+// Shortcut reports whether the key that bears a letter was hit with Control or
+// Command. Unlike driving keys, shortcuts follow the letters.
+func (s *State) Shortcut(letter string) bool {
+	if !s.Down[ebiten.KeyControl] && !s.Down[ebiten.KeyMeta] || s.Down[ebiten.KeyAlt] {
+		return false
+	}
+	for _, k := range s.Struck {
+		// On Greek and Cyrillic layouts shortcuts stay where QWERTY has them.
+		if name := s.Label(k); name == letter || len(name) > 1 && k.String() == letter {
+			return true
+		}
+	}
+	return false
+}

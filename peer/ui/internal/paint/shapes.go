@@ -1,0 +1,184 @@
+package paint
+
+import "math"
+
+// boundless is the half size of a box whose edge the shader never meets.
+const boundless = 1000
+
+// rounded draws a rounded rectangle. The meaning of detail, in pixels, is the
+// material's.
+func (c *Canvas) rounded(m material, r Rect, radius float32, colour Colour, detail float32) {
+	if r.W <= 0 || r.H <= 0 {
+		return
+	}
+	k := c.pixels
+	half := V(r.W, r.H).Mul(k / 2)
+	edge := half.Plus(1, 1) // One pixel more, for the soft edge.
+	v := c.tint(colour, half.X, half.Y, min(radius*k, half.X, half.Y), detail)
+	c.quad(m, v, V(r.X-1/k, r.Y-1/k), V(r.X+r.W+1/k, r.Y+r.H+1/k), edge.Mul(-1), edge)
+}
+
+// Box fills a rounded rectangle.
+func (c *Canvas) Box(r Rect, radius float32, fill Colour) { c.rounded(plain, r, radius, fill, 0) }
+
+// InkBox fills a rounded rectangle whose outermost line units are Ink.
+func (c *Canvas) InkBox(r Rect, radius float32, fill Colour, line float32) {
+	c.rounded(plain, r, radius, fill, line*c.pixels)
+}
+
+// Frame draws only the outermost line units of a rounded rectangle.
+func (c *Canvas) Frame(r Rect, radius float32, colour Colour, line float32) {
+	if line > 0 {
+		c.rounded(plain, r, radius, colour, -line*c.pixels)
+	}
+}
+
+// Disc fills a circle.
+func (c *Canvas) Disc(at Vec, radius float32, fill Colour) {
+	c.Box(Around(at, 2*radius, 2*radius), radius, fill)
+}
+
+// InkDisc fills a circle with an ink outline.
+func (c *Canvas) InkDisc(at Vec, radius float32, fill Colour, line float32) {
+	c.InkBox(Around(at, 2*radius, 2*radius), radius, fill, line)
+}
+
+// Ring draws the outermost line units of a circle.
+func (c *Canvas) Ring(at Vec, radius float32, colour Colour, line float32) {
+	c.Frame(Around(at, 2*radius, 2*radius), radius, colour, line)
+}
+
+// Line draws a line with round ends.
+func (c *Canvas) Line(from, to Vec, width float32, colour Colour) {
+	d := to.Sub(from)
+	length := d.Len()
+	old := c.transform
+	c.transform = old.At(from)
+	if length > 0 {
+		c.transform = c.transform.Facing(d.Mul(1 / length))
+	}
+	c.Box(R(-width/2, -width/2, length+width, width), width, colour)
+	c.transform = old
+}
+
+// Arc draws part of a circle, clockwise from an angle.
+func (c *Canvas) Arc(at Vec, radius, start, sweep, width float32, colour Colour) {
+	steps := int(Abs(sweep)*5) + 1
+	from := at.Add(Polar(radius, start))
+	for i := 1; i <= steps; i++ {
+		to := at.Add(Polar(radius, start+sweep*float32(i)/float32(steps)))
+		c.Line(from, to, width, colour)
+		from = to
+	}
+}
+
+// Pattern is a repeating print.
+type Pattern uint8
+
+// The patterns.
+const (
+	Checks Pattern = iota
+	Stripes
+	Dots
+)
+
+// Print covers a rounded rectangle with a pattern whose cells are a size
+// across, letting what is beneath show between its marks.
+func (c *Canvas) Print(r Rect, radius float32, p Pattern, cell float32, colour Colour) {
+	c.rounded(patterned, r, radius, colour, float32(p)*patternStep+min(cell*c.pixels, patternStep-1))
+}
+
+// Backdrop covers r with rays that spread from a point, and halftone dots that
+// swell toward the bottom. Both are shades of the two colours' gradient.
+func (c *Canvas) Backdrop(r Rect, centre Vec, top, bottom Colour, spin float32) {
+	turn := Polar(1, spin)
+	low, high := V(r.X, r.Y), V(r.X+r.W, r.Y+r.H)
+	const dot = 11 // units between halftone dots
+	v := c.tint(top, turn.X, turn.Y, 0, dot*c.pixels)
+	c.quad(backdrop, v, low, high, low.Sub(centre).Mul(1.0/dot), high.Sub(centre).Mul(1.0/dot))
+	for i := len(c.vertices) - 2; i < len(c.vertices); i++ {
+		v := &c.vertices[i]
+		v.ColorR, v.ColorG, v.ColorB, _ = bottom.channels()
+		v.Custom2 = 1
+	}
+}
+
+// Polygon fills a shape whose every corner can be seen from its middle, such
+// as a convex one or a star.
+func (c *Canvas) Polygon(fill Colour, corners ...Vec) { c.polygon(fill, 0, corners) }
+
+// InkPolygon is Polygon with an ink outline around it.
+func (c *Canvas) InkPolygon(fill Colour, line float32, corners ...Vec) {
+	c.polygon(Ink.Fade(float32(fill&0xff)/255), line*c.pixels, corners)
+	c.polygon(fill, 0, corners)
+}
+
+// polygon draws a fan, grown by some pixels, inside a one-pixel fringe that
+// fades to nothing.
+func (c *Canvas) polygon(fill Colour, grow float32, corners []Vec) {
+	count := len(corners)
+	if count < 3 {
+		return
+	}
+	var middle Vec
+	var area float32
+	previous := c.transform.Apply(corners[count-1])
+	for _, corner := range corners {
+		p := c.transform.Apply(corner)
+		middle, area, previous = middle.Add(p), area+previous.Cross(p), p
+	}
+	outward := float32(math.Copysign(1, float64(-area)))
+	v := c.tint(fill, boundless, boundless, 0, 0)
+	alpha := v.ColorA
+	put := func(p Vec, a float32) {
+		v.DstX, v.DstY, v.ColorA = p.X, p.Y, a
+		c.vertices = append(c.vertices, v)
+	}
+	n := c.begin(plain)
+	put(middle.Mul(1/float32(count)), alpha)
+	p := c.transform.Apply(corners[0])
+	before := p.Sub(previous).Unit().Perp()
+	for i := range count {
+		next := c.transform.Apply(corners[(i+1)%count])
+		after := next.Sub(p).Unit().Perp()
+		mitre := before.Add(after).Mul(outward / max(1+before.Dot(after), 0.2))
+		put(p.Add(mitre.Mul(grow-0.5)), alpha)
+		put(p.Add(mitre.Mul(grow+0.5)), 0)
+		a, b := n+1+uint32(2*i), n+1+uint32(2*((i+1)%count))
+		c.indices = append(c.indices, n, a, b, a, a+1, b, b, a+1, b+1)
+		p, before = next, after
+	}
+}
+
+// Star draws an inked star. A ragged one has points of uneven length, as a
+// comic's explosion does; ragged is the seed for them, and 0 is regular.
+func (c *Canvas) Star(at Vec, outer, inner float32, points int, angle float32, ragged int, fill Colour, line float32) {
+	c.scratch = c.scratch[:0]
+	for i := range 2 * points {
+		radius := inner
+		if i%2 == 0 {
+			radius = outer
+			if ragged != 0 {
+				radius = inner + (outer-inner)*(0.5+0.7*Noise(ragged+i))
+			}
+		}
+		c.scratch = append(c.scratch, at.Add(Polar(radius, angle-math.Pi/2+math.Pi*float32(i)/float32(points))))
+	}
+	if line > 0 {
+		c.InkPolygon(fill, line, c.scratch...)
+	} else {
+		c.Polygon(fill, c.scratch...)
+	}
+}
+
+// Facet fills a four-cornered shape with hard edges, so that facets which share
+// a side show no seam.
+func (c *Canvas) Facet(fill Colour, corners [4]Vec) {
+	n, v := c.begin(plain), c.tint(fill, boundless, boundless, 0, 0)
+	for _, corner := range corners {
+		p := c.transform.Apply(corner)
+		v.DstX, v.DstY = p.X, p.Y
+		c.vertices = append(c.vertices, v)
+	}
+	c.indices = append(c.indices, n, n+1, n+2, n, n+2, n+3)
+}

@@ -1,0 +1,118 @@
+package scene
+
+import (
+	"math"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/peer/ui/internal/paint"
+)
+
+const (
+	// The camera looks down at a slant: the ground is squashed, and a metre of
+	// height shows as rise metres up the screen.
+	squash = 0.8
+	rise   = 0.8
+
+	// elbowRoom is the metres kept in view around each vehicle, and rimRoom
+	// around the arena.
+	elbowRoom = 7.5
+	rimRoom   = 1.8
+	// closest limits the zoom, as a multiple of the one that shows the whole
+	// arena: a driver must see the edge coming.
+	closest = 1.35
+
+	// Half-lives in seconds. The camera backs off faster than it closes in,
+	// so that nobody leaves the picture.
+	panTime     = 0.3
+	zoomOutTime = 0.15
+	zoomInTime  = 0.9
+	shakeTime   = 0.07
+)
+
+// camera maps the ground to the screen.
+type camera struct {
+	// sideways turns a wide arena to suit a tall screen. Steering is relative
+	// to the vehicle, so it does not change the controls.
+	sideways bool
+	// focus, in turned metres, appears at anchor, in drawing units.
+	focus, anchor paint.Vec
+	zoom          float32 // drawing units a metre
+	shake         float32 // drawing units
+}
+
+func (c *camera) turned(p paint.Vec) paint.Vec {
+	if c.sideways {
+		return p.Perp()
+	}
+	return p
+}
+
+// subject is the part of the ground to show, in turned metres, and the most to zoom.
+func (c *camera) subject(f *Frame) (paint.Rect, float32) {
+	layout := &f.World.Layout
+	extent := c.turned(vec(layout.Extent).Mul(max(num(layout.Scale), 0.45)))
+	arena := paint.Around(paint.V(0, slabDepth/2), 2*(paint.Abs(extent.X)+rimRoom), 2*(paint.Abs(extent.Y)+rimRoom)+slabDepth/2)
+	limit := fit(arena, f.Window) * closest
+	if f.Follow != 0 {
+		limit *= 1.5
+	}
+	var cast paint.Rect
+	include := func(b *game.Body) {
+		at := c.turned(vec(b.Pos))
+		if cast.W == 0 {
+			cast = paint.Around(at, 0, 0)
+		}
+		cast = cast.Include(at, elbowRoom).Include(at.Add(c.turned(velocity(b)).Mul(0.35)), elbowRoom)
+	}
+	for seat := range game.NoSeat {
+		v := &f.World.Vehicles[seat]
+		if v.State == game.Vacant || f.Follow != 0 && !f.Follow.Has(seat) {
+			continue
+		}
+		if v.State == game.Waiting {
+			include(&game.Body{Pos: f.World.SpawnPoint(v.Home)})
+		} else {
+			include(&v.Body)
+		}
+	}
+	if f.Follow == 0 && (cast.W == 0 || f.World.Match.Phase <= game.Countdown || f.World.Match.Teams) {
+		return arena, limit
+	}
+	low := paint.V(paint.Clamp(cast.X, arena.X, arena.X+arena.W-1), paint.Clamp(cast.Y, arena.Y, arena.Y+arena.H-1))
+	high := paint.V(min(cast.X+cast.W, arena.X+arena.W), min(cast.Y+cast.H, arena.Y+arena.H))
+	return paint.R(low.X, low.Y, max(high.X-low.X, 1), max(high.Y-low.Y, 1)), limit
+}
+
+func fit(ground, window paint.Rect) float32 {
+	return max(min(window.W/ground.W, window.H/(ground.H*squash)), 0.1)
+}
+
+func (c *camera) track(f *Frame, dt float32) {
+	c.sideways = f.Window.H > 1.1*f.Window.W && f.World.Layout.Extent.X > f.World.Layout.Extent.Y
+	subject, limit := c.subject(f)
+	zoom := min(fit(subject, f.Window), limit)
+	if c.zoom == 0 {
+		c.focus, c.anchor, c.zoom = subject.Centre(), f.Window.Centre(), zoom
+	}
+	halfLife := float32(zoomInTime)
+	if zoom < c.zoom || f.World.Match.Phase <= game.Countdown {
+		halfLife = zoomOutTime
+	}
+	c.zoom += (zoom - c.zoom) * paint.Approach(dt, halfLife)
+	c.focus = c.focus.Lerp(subject.Centre(), paint.Approach(dt, panTime))
+	c.anchor = c.anchor.Lerp(f.Window.Centre(), paint.Approach(dt, zoomOutTime))
+	c.shake -= c.shake * paint.Approach(dt, shakeTime)
+	if !f.Shake {
+		c.shake = 0
+	}
+}
+
+// view maps metres to drawing units at a time in seconds.
+func (c *camera) view(time float32) paint.Transform {
+	jolt := paint.V(paint.Sin(time*71), paint.Sin(time*89)).Mul(c.shake)
+	t := paint.Transform{X: paint.V(c.zoom, 0), Y: paint.V(0, c.zoom*squash), Origin: c.anchor.Add(jolt)}.At(c.focus.Mul(-1))
+	if c.sideways {
+		t = t.Turned(math.Pi / 2)
+	}
+	return t
+}

@@ -1,0 +1,199 @@
+// Package widget is a small immediate-mode menu kit. A screen calls a function
+// for each control in every frame, and the call both draws it and says whether
+// it was used, by keyboard, mouse, gamepad or finger.
+package widget
+
+import (
+	"slices"
+
+	"github.com/shunt/shunt/peer/ui/internal/input"
+	"github.com/shunt/shunt/peer/ui/internal/paint"
+	"github.com/shunt/shunt/peer/ui/internal/sound"
+)
+
+// control is what the kit remembers of a widget until the next frame.
+type control struct {
+	id     string
+	bounds paint.Rect
+	// slides is set when left and right change its value, not the focus.
+	slides bool
+}
+
+// Kit holds the focus, and all else that outlives a frame.
+type Kit struct {
+	*paint.Canvas
+	In    *input.State
+	Synth *sound.Synth
+	// Screen is the whole window, in drawing units.
+	Screen paint.Rect
+	// Time and Dt are the seconds since the start and since the last frame.
+	Time, Dt float32
+	// Paste is called when the player asks to paste into a field.
+	Paste func(into *Field)
+
+	menu            input.Menu
+	focus, pressed  string
+	focusedAt       float32
+	controls, known []control
+	// inert controls are drawn but cannot be used, and unfocusable ones only
+	// answer the pointer.
+	inert, unfocusable bool
+	editing, edited    *Field
+	board              keyboard
+}
+
+// Begin starts a frame.
+func (k *Kit) Begin(screen paint.Rect, dt float32) {
+	k.Screen, k.Dt, k.Time = screen, dt, k.Time+dt
+	k.known, k.controls = k.controls, k.known[:0]
+	k.edited, k.editing = k.editing, nil
+	k.inert, k.unfocusable = k.board.field != nil, false
+	k.menu = k.In.Menu(k.edited != nil)
+	k.navigate()
+}
+
+// End finishes a frame, with the gamepad's keyboard on top if it is open.
+func (k *Kit) End() {
+	if k.board.field != nil {
+		k.inert = false
+		k.drawKeyboard()
+	}
+	if k.editing == nil {
+		k.In.CloseSoftKeyboard()
+	}
+	if !k.In.Pointer.Down {
+		k.pressed = ""
+	}
+}
+
+// Focus moves the focus to the control with a label. With "", it goes to the
+// first control drawn. What the player pressed this frame does not carry over.
+func (k *Kit) Focus(label string) {
+	k.focus, k.focusedAt, k.menu = label, k.Time, input.Menu{}
+	k.controls = k.controls[:0]
+}
+
+// FocusedID returns the id of the control that has the focus. Most controls'
+// id is their label.
+func (k *Kit) FocusedID() string { return k.focus }
+
+// Back reports, once, that the player asked to go back.
+func (k *Kit) Back() bool {
+	back := k.menu.Back && !k.inert
+	k.menu.Back = k.menu.Back && !back
+	return back
+}
+
+// Typing reports whether keys are going to a text field.
+func (k *Kit) Typing() bool { return k.edited != nil }
+
+// Inert draws controls that cannot be used.
+func (k *Kit) Inert(draw func()) {
+	was := k.inert
+	k.inert = true
+	draw()
+	k.inert = was
+}
+
+// PointerOnly draws controls that never take the focus, for use while the keys drive.
+func (k *Kit) PointerOnly(draw func()) {
+	k.unfocusable = true
+	draw()
+	k.unfocusable = false
+}
+
+// Portrait reports whether the window is taller than it is wide.
+func (k *Kit) Portrait() bool { return k.Screen.H > k.Screen.W }
+
+func (k *Kit) navigate() {
+	if len(k.known) == 0 {
+		return
+	}
+	at := slices.IndexFunc(k.known, func(c control) bool { return c.id == k.focus })
+	if at < 0 {
+		k.focus, at = k.known[0].id, 0
+	}
+	to := at
+	switch m := k.menu; {
+	case m.Tab != 0:
+		to = (at + m.Tab + len(k.known)) % len(k.known)
+	case m.Y != 0:
+		to = k.toward(at, paint.V(0, float32(m.Y)))
+	case m.X != 0 && !k.known[at].slides:
+		to, k.menu.X = k.toward(at, paint.V(float32(m.X), 0)), 0
+	}
+	if to != at {
+		k.focus, k.focusedAt = k.known[to].id, k.Time
+		k.Synth.Play(sound.Move, 1, 0)
+	}
+}
+
+// toward finds the nearest control in a direction, wrapping around the screen.
+func (k *Kit) toward(from int, way paint.Vec) int {
+	const asideCost, wrap = 2.5, 1e5
+	here := k.known[from].bounds
+	best, least := from, float32(2*wrap)
+	for i, c := range k.known {
+		d := c.bounds.Centre().Sub(here.Centre())
+		reach := paint.V(here.W+c.bounds.W, here.H+c.bounds.H).Mul(0.5)
+		ahead, aside := d.Dot(way), paint.Abs(d.Cross(way))
+		if paint.Abs(ahead) < 0.9*paint.Abs(reach.Dot(way)) {
+			continue // It is alongside.
+		}
+		cost := ahead + asideCost*max(aside-paint.Abs(reach.Cross(way))+2, 0) + aside/100
+		if ahead < 0 {
+			cost += wrap
+		}
+		if cost < least {
+			best, least = i, cost
+		}
+	}
+	return best
+}
+
+// Use is how a control is being handled this frame.
+type Use struct {
+	// Lit is set while it has the focus, or lies under the mouse.
+	Lit bool
+	// Held is set while a pointer that went down on it is still down.
+	Held    bool
+	Clicked bool
+	// Pointed tells a click or tap from a key or button.
+	Pointed bool
+	// Slide is -1 or 1 when left or right was pressed on it.
+	Slide int
+}
+
+// Area makes r a control that its caller draws. Its id must be unique on the screen.
+func (k *Kit) Area(id string, r paint.Rect) Use { return k.use(control{id: id, bounds: r}) }
+
+func (k *Kit) use(c control) Use {
+	if k.inert {
+		return Use{}
+	}
+	p := k.In.Pointer
+	over := c.bounds.Has(p.At)
+	if over && p.Pressed {
+		k.pressed = c.id
+	}
+	u := Use{Held: k.pressed == c.id && p.Down, Pointed: k.pressed == c.id && p.Released && over}
+	u.Clicked, u.Lit = u.Pointed, over && k.In.Last != input.Finger
+	if !k.unfocusable {
+		k.controls = append(k.controls, c)
+		// A mouse nudged while its owner types must not take the keys away.
+		if k.focus == "" || k.focus != c.id && over && (p.Pressed || p.Moved && k.edited == nil) {
+			k.focus, k.focusedAt = c.id, k.Time
+		}
+		if u.Lit = k.focus == c.id; u.Lit {
+			u.Clicked = u.Clicked || k.menu.Accept
+			k.menu.Accept = false
+			if c.slides {
+				u.Slide = k.menu.X
+			}
+		}
+	}
+	if u.Clicked || u.Slide != 0 {
+		k.Synth.Play(sound.Select, 1, 0)
+	}
+	return u
+}

@@ -1,0 +1,219 @@
+package ui
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/game/wire"
+	"github.com/shunt/shunt/peer/session"
+	"github.com/shunt/shunt/peer/ui/internal/paint"
+	"github.com/shunt/shunt/peer/ui/internal/widget"
+	"github.com/shunt/shunt/signal"
+)
+
+const (
+	// offlineBots make a lively first game without a crowd.
+	offlineBots = 5
+	// quickPlaySize is what bots fill a new Quick Play room to.
+	quickPlaySize = 6
+	// maxAddress bounds a typed link or relay address, in characters.
+	maxAddress = 500
+	// maxPassword is in characters, of up to four bytes each.
+	maxPassword = signal.MaxPassword / 4
+)
+
+// attempt is how a session was started, kept to try again.
+type attempt struct {
+	invite  string // empty unless joining
+	options session.Options
+	hosting bool
+}
+
+// options are the player's choices for a new session.
+func (a *app) options() session.Options {
+	flags := a.cfg.Options
+	return session.Options{
+		Name: cmp.Or(flags.Name, a.settings.Name), Sit: room.Solo(room.Colour(a.settings.Colour)),
+		Relay: cmp.Or(flags.Relay, a.settings.Relay), LastRelay: a.lastRelay(),
+		RelayOnly: flags.RelayOnly || a.settings.HideAddress, HostKey: flags.HostKey,
+	}
+}
+
+// lastRelay is read afresh, since the program stores it as rooms are joined.
+func (a *app) lastRelay() string { return a.cfg.Settings.Get().LastRelay }
+
+// relay is where the room list and the account live, or "".
+func (a *app) relay() string { return cmp.Or(a.options().Relay, a.lastRelay()) }
+
+func (a *app) setName(name string) {
+	a.settings.Name, a.cfg.Options.Name = room.CleanText(name, room.MaxName), ""
+}
+
+func (a *app) setRelay(address string) { a.settings.Relay, a.cfg.Options.Relay = address, "" }
+
+// named runs then, first asking a player who has no name for one.
+func (a *app) named(then func()) {
+	if a.options().Name != "" {
+		then()
+		return
+	}
+	a.push(&prompt{
+		title: "Who is driving?", text: "The others see this over your car. You can change it in the settings.",
+		label: "Name", field: nameField(""),
+		accept: func(name string) { a.setName(name); then() },
+	})
+}
+
+func nameField(name string) widget.Field {
+	f := widget.Field{Limit: room.MaxName, Hint: "Player"}
+	f.Set(name)
+	return f
+}
+
+// withRelay runs then, first asking for a relay if none is known.
+func (a *app) withRelay(then func()) {
+	if a.relay() != "" {
+		then()
+		return
+	}
+	a.push(&prompt{
+		title: "Which relay?", text: "Public rooms and accounts live on a relay, the small server that brings players together. Enter your group's, or paste any invite link from it.",
+		label: "Relay", field: widget.Field{Limit: maxAddress, Hint: "https://relay.example"},
+		check: func(text string) error { _, err := parseRelay(text); return err },
+		accept: func(text string) {
+			address, _ := parseRelay(text) // It has been checked.
+			a.setRelay(address)
+			then()
+		},
+	})
+}
+
+// parseRelay reads a relay's address, or takes it from an invite link.
+func parseRelay(text string) (string, error) {
+	if invite, err := signal.ParseInvite(text); err == nil && invite.Relay != "" {
+		return invite.Relay, nil
+	}
+	return signal.ParseRelay(text)
+}
+
+func (a *app) playOffline() {
+	o := a.options()
+	o.Settings = room.DefaultSettings()
+	o.Settings.Bots = offlineBots
+	a.enter(a.cfg.Launcher.Offline(o), attempt{options: o})
+}
+
+func (a *app) host(o session.Options) {
+	a.enter(a.cfg.Launcher.Host(o), attempt{options: o, hosting: true})
+}
+
+func (a *app) join(invite string, o session.Options) {
+	a.enter(a.cfg.Launcher.Join(invite, o), attempt{invite: invite, options: o})
+}
+
+// quickPlay joins the best open room, or hosts one with bots to play until people come.
+func (a *app) quickPlay() {
+	wait, relay := &waiting{"Looking for a game…"}, a.relay()
+	a.push(wait)
+	a.background(func(ctx context.Context) func() {
+		rooms, err := signal.ListRooms(ctx, relay, signal.RoomFilter{Open: true, Game: wire.Version})
+		return func() {
+			if !a.showing(wait) {
+				return
+			}
+			a.pop()
+			o := a.options()
+			if err != nil {
+				a.push(&message{title: "No luck", text: sentence(err.Error())})
+			} else if best, found := signal.BestRoom(rooms); found {
+				a.join(signal.Invite{Relay: relay, Code: best.Code}.String(), o)
+			} else {
+				o.Relay, o.Public, o.Settings = relay, true, room.DefaultSettings()
+				o.Settings.Bots, o.Settings.Fill = quickPlaySize, true
+				a.host(o)
+				a.toast("No room was open, so this one is yours. Others can find it.", paint.Sky)
+			}
+		}
+	})
+}
+
+// waiting is a screen that shows until some work ends or the player gives up.
+type waiting struct{ text string }
+
+func (w *waiting) frame(a *app) {
+	r := a.sheet("Hold on", 460, 190)
+	a.backButton(r.Bottom(44, gap).Inset(r.W/2-80, 0), "Cancel")
+	a.Spinner(r.Lead(64, 16).Centre(), 28)
+	a.Text(w.text, r.Left(), paint.Body(19, paint.Ink).Within(r.W))
+}
+
+// enter shows a session, starting with the wait for its first world. The menus
+// stay beneath until then, so that a failure goes back to where the player was.
+func (a *app) enter(s *session.Session, how attempt) {
+	a.sessions = append(slices.DeleteFunc(a.sessions, func(old *session.Session) bool {
+		select {
+		case <-old.Done():
+			return true
+		default:
+			return false
+		}
+	}), s)
+	a.push(&connecting{session: s, how: how})
+}
+
+// connecting waits for a session's first world.
+type connecting struct {
+	session *session.Session
+	how     attempt
+	waited  float32
+}
+
+func (c *connecting) frame(a *app) {
+	// patience is the seconds before the wait is shown. Most are shorter.
+	const patience = 0.2
+	state := c.session.State()
+	if state.Phase == session.Ended {
+		a.pop()
+		a.failed(c.how, state.Err)
+	} else if p := newPlay(a, c.session, c.how); p != nil {
+		a.play, a.stack = p, slices.DeleteFunc(a.stack, func(s stacked) bool { _, keep := s.screen.(*message); return !keep })
+	} else if c.waited += a.Dt; c.waited > patience {
+		if (&waiting{state.Message}).frame(a); !a.showing(c) {
+			c.session.Leave()
+		}
+	}
+}
+
+// failed says why a room could not be entered, and offers what may help.
+func (a *app) failed(how attempt, err *signal.Error) {
+	switch {
+	case err == nil:
+	case err.Reason == signal.WrongPassword && how.invite != "":
+		p := &prompt{
+			title: "Password, please", text: "This room has a password. Ask the host for it.",
+			label: "Password", field: widget.Field{Limit: signal.MaxPassword, Secret: true},
+			accept: func(password string) { how.options.Password = password; a.join(how.invite, how.options) },
+		}
+		if how.options.Password != "" {
+			p.fault = err.Message
+		}
+		a.push(p)
+	case err.Reason == signal.RelayUnreachable && how.hosting && a.cfg.Launcher.Embed != nil && how.options.Relay != "":
+		how.options.Relay = ""
+		a.push(&message{title: "No luck", text: err.Message, action: "Host on this network", act: func() { a.host(how.options) }})
+	default:
+		a.push(&message{title: "No luck", text: err.Message})
+	}
+}
+
+// leave quits the room, if there is one, for the main menu.
+func (a *app) leave() {
+	for _, s := range a.sessions {
+		s.Leave()
+	}
+	a.play, a.stack = nil, nil
+	a.Synth.Stop()
+	a.Focus("")
+}

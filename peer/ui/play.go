@@ -1,0 +1,250 @@
+package ui
+
+import (
+	"math"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/fixed"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer"
+	"github.com/shunt/shunt/peer/session"
+	"github.com/shunt/shunt/peer/ui/internal/couch"
+	"github.com/shunt/shunt/peer/ui/internal/input"
+	"github.com/shunt/shunt/peer/ui/internal/paint"
+	"github.com/shunt/shunt/peer/ui/internal/scene"
+	"github.com/shunt/shunt/peer/ui/internal/widget"
+)
+
+// play is the player's stay in a room: the world, and all that is drawn over it.
+type play struct {
+	session *session.Session
+	state   session.State
+	view    peer.View
+	// world is the view's, with its bodies where they are at this very moment.
+	world     game.World
+	predicted [game.Bodies]game.Body
+	// shown is what the stage draws.
+	shown scene.Frame
+	stage *scene.Stage
+
+	couch couch.Couch
+	touch couch.Touch
+	// sit is the seats last asked for.
+	sit room.Sit
+
+	commentary commentary
+	chat       chat
+	graphs     *netGraphs // nil while hidden
+	qr         widget.QR
+	// paused is set while a menu holds an offline match still, and over once
+	// the session's end has been shown.
+	paused, over bool
+}
+
+// newPlay returns nil until the session has a world.
+func newPlay(a *app, s *session.Session, how attempt) *play {
+	p := &play{session: s}
+	if !s.View(&p.view) {
+		return nil
+	}
+	p.stage, p.chat = scene.NewStage(a.Canvas, a.Synth), newChat()
+	if how.options.Sit.Count() > 0 {
+		p.couch = couch.Solo()
+	}
+	p.sit = p.couch.Sit(room.Colour(a.settings.Colour))
+	return p
+}
+
+// frame runs the room for one frame. top is the menu that covers it, or nil.
+func (p *play) frame(a *app, top screen) {
+	p.state = p.session.State()
+	p.session.View(&p.view)
+	news := p.session.News()
+	if pause := top != nil && !p.online() && !p.betweenMatches(); pause != p.paused {
+		p.paused = pause
+		p.session.Pause(pause)
+	}
+	p.pose(a)
+	p.drive(a, top == nil)
+	for _, ev := range news.Events {
+		p.commentary.hear(a, &p.shown, p.art(), ev)
+	}
+	for _, notice := range news.Notices {
+		p.notice(a, notice)
+	}
+	for _, refusal := range news.Refusals {
+		a.toast(sentence(refusal), paint.Orange)
+	}
+	if p.state.Phase == session.Ended && !p.over {
+		p.over, a.stack = true, nil
+		a.push(&farewell{p})
+		return
+	}
+	p.draw(a, news.Events, top == nil)
+	if top == nil && a.play == p {
+		p.hotkeys(a)
+	}
+}
+
+// draw paints the world and, unless a menu covers it, what belongs on top.
+func (p *play) draw(a *app, events []game.Event, uncovered bool) {
+	if p.world.Match.Phase == game.Podium {
+		a.Synth.Stop()
+		p.drawPodium(a, uncovered)
+	} else {
+		p.stage.Draw(a.Screen, &p.shown, events)
+		a.Synth.SetEngines(p.stage.Engines(&p.shown))
+	}
+	if p.over || p.paused {
+		a.Synth.Stop()
+	}
+	if !uncovered {
+		return
+	}
+	switch p.world.Match.Phase {
+	case game.Lobby:
+		p.drawLobby(a)
+	case game.Countdown, game.Playing:
+		p.drawHUD(a)
+	case game.Scoreboard:
+		p.drawScoreboard(a)
+	case game.Podium:
+	}
+	p.drawFurniture(a)
+}
+
+func (p *play) art() scene.Scene { return p.stage.Scene(p.world.Rules.Mode) }
+
+func (p *play) online() bool { return p.state.Invite.Code != "" }
+
+func (p *play) betweenMatches() bool {
+	return p.world.Match.Phase == game.Lobby || p.world.Match.Phase == game.Podium
+}
+
+func (p *play) ready() bool {
+	return p.view.Me != room.NoMember && p.view.Roster.Members[p.view.Me].Ready
+}
+
+func (p *play) toggleReady() {
+	if p.shown.Players() == 0 && p.state.Hosting {
+		p.session.Request(&room.SetMatch{Running: true})
+		return
+	}
+	p.session.Request(&room.SetReady{Ready: !p.ready()})
+}
+
+func toFixed(v float64) fixed.Num { return fixed.Num(v * float64(fixed.One)) }
+
+func place(b *game.Body, at peer.Pose) {
+	b.Pos = fixed.Vec{X: toFixed(at.X), Y: toFixed(at.Y)}
+	b.Angle = fixed.Angle(0).Add(fixed.Turn(at.Angle / (2 * math.Pi) * float64(fixed.Circle)))
+}
+
+// pose works out the frame to draw, between two ticks.
+func (p *play) pose(a *app) {
+	now := p.session.Now()
+	p.world = p.view.World
+	p.shown = scene.Frame{
+		World: &p.world, Roster: &p.view.Roster, Local: p.view.Seats,
+		Window: p.window(a), Dt: a.Dt, Shake: a.settings.Shake,
+	}
+	if p.paused {
+		p.shown.Dt = 0
+	}
+	for i := range game.Bodies {
+		place(p.world.Body(i), p.view.Pose(i, now))
+		if p.graphs != nil {
+			place(&p.predicted[i], p.view.Predicted(i, now))
+			p.shown.Predicted = &p.predicted
+		}
+	}
+}
+
+func (p *play) touching(a *app) bool {
+	return a.In.Last == input.Finger && p.view.Seats[0] != game.NoSeat
+}
+
+// window is the part of the screen that the arena must stay within.
+func (p *play) window(a *app) paint.Rect {
+	r := a.Screen
+	if p.world.Match.Phase == game.Lobby {
+		_, r = p.lobbyLayout(a)
+	} else {
+		r.Top(p.hudHeight(a), 0)
+	}
+	if a.Portrait() && p.touching(a) {
+		r.Bottom(couch.TouchHeight, 0)
+	}
+	return r
+}
+
+// touchZone is where fingers drive.
+func (p *play) touchZone(a *app) paint.Rect {
+	zone := a.Screen
+	if p.world.Match.Phase == game.Lobby {
+		_, arena := p.lobbyLayout(a)
+		zone.W = arena.W
+	}
+	return zone.Bottom(max(zone.H/2, zone.W*0.35), 0)
+}
+
+// drive sends each player's controls, or lets go of them while a menu is up.
+func (p *play) drive(a *app, uncovered bool) {
+	if p.couch.Update(a.In, a.Dt, uncovered) {
+		a.In.Swallow() // The button that joined does nothing else.
+	}
+	if sit := p.couch.Sit(room.Colour(a.settings.Colour)); sit != p.sit {
+		p.sit = sit
+		p.session.Request(&sit)
+	}
+	for player, seat := range p.view.Seats {
+		var in game.Input
+		if uncovered {
+			in = p.couch.Input(player, a.In, &a.keys)
+		}
+		if uncovered && player == 0 && p.touching(a) {
+			in = p.touch.Input(a.In, p.touchZone(a), func(way paint.Vec) float32 {
+				return p.stage.TurnToward(&p.world.Vehicles[seat].Body, way)
+			})
+		}
+		p.session.SetInput(player, in)
+	}
+}
+
+func (p *play) hotkeys(a *app) {
+	in := a.In
+	switch {
+	case in.Hit(ebiten.KeyEscape) || in.Pushed(input.Start):
+		a.push(newRoomMenu(p, menuTab))
+	case in.Hit(ebiten.KeyTab) && !in.Down[ebiten.KeyAlt] && p.betweenMatches():
+		a.push(newRoomMenu(p, rulesTab))
+	case (in.Entered() || in.Pushed(input.North)) && p.betweenMatches():
+		p.toggleReady()
+	case a.hotkey(chatKey) || in.Pushed(input.Select):
+		p.openChat(a)
+	case a.hotkey(copyKey) && p.online():
+		a.copyText("Invite link", p.state.Invite.String())
+	case a.hotkey(joinKey):
+		p.couch.AddKeyboard()
+	case in.Hit(ebiten.KeyF3) && p.graphs == nil:
+		p.graphs = &netGraphs{}
+	case in.Hit(ebiten.KeyF3):
+		p.graphs = nil
+	}
+	for emote := range uint8(room.Emotes) {
+		if a.hotkey(ebiten.KeyDigit1 + input.Key(emote)) {
+			p.emote(emote)
+		}
+	}
+}
+
+// emote speaks for the first player who has a seat.
+func (p *play) emote(emote uint8) {
+	local := 0
+	for local < len(p.view.Seats)-1 && p.view.Seats[local] == game.NoSeat {
+		local++
+	}
+	p.session.Request(&room.Emote{Local: uint8(local), Emote: emote})
+}

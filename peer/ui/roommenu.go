@@ -1,0 +1,226 @@
+package ui
+
+import (
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/paint"
+	"github.com/shunt/shunt/peer/ui/internal/widget"
+)
+
+// The tabs of the room's menu.
+const (
+	menuTab = iota
+	rulesTab
+	botsTab
+	playersTab
+	inviteTab
+)
+
+// roomMenu is the menu over a room. Online, the game goes on behind it.
+type roomMenu struct {
+	p         *play
+	tab, page int
+	opened    bool
+	// rules and settings are the host's drafts. The room's own lag a few ticks
+	// behind, and quick presses on those would be lost.
+	rules    game.Rules
+	settings room.Settings
+	// blurb describes the choice in focus.
+	blurb string
+}
+
+func newRoomMenu(p *play, tab int) *roomMenu {
+	return &roomMenu{p: p, tab: tab, rules: p.world.Rules, settings: p.view.Roster.Settings}
+}
+
+func (m *roomMenu) frame(a *app) {
+	p, tabs := m.p, []string{"Menu", "Rules", "Room", "Players", "Invite"}
+	title := "Against bots"
+	if p.paused {
+		title = "Paused"
+	}
+	if p.online() {
+		title = "Room " + p.spacedCode()
+	} else {
+		tabs = tabs[:inviteTab]
+	}
+	if !m.opened {
+		m.opened = true
+		a.Focus([...]string{menuTab: "Back to the game", rulesTab: "tab Rules", inviteTab: "Copy link"}[m.tab])
+	}
+	r := a.sheet(title, 880, a.tall(484, 860))
+	a.Tabs(r.Top(36, 18), &m.tab, tabs...)
+	if !p.state.Hosting {
+		m.rules, m.settings = p.world.Rules, p.view.Roster.Settings
+	}
+	m.blurb = ""
+	var foot paint.Rect
+	if m.tab != menuTab {
+		foot = r.Bottom(38, gap)
+	}
+	switch m.tab {
+	case menuTab:
+		m.menu(a, r)
+	case rulesTab:
+		m.hostOnly(a, p.betweenMatches(), func() { m.editRules(a, r) })
+	case botsTab:
+		m.hostOnly(a, true, func() { m.editSettings(a, r) })
+	case playersTab:
+		m.players(a, r)
+	case inviteTab:
+		m.invite(a, r)
+	}
+	switch {
+	case !a.showing(m):
+	case m.tab != menuTab:
+		a.backButton(foot.Trail(130, 12), "Done")
+		a.Paragraph(m.blurb, foot.Inset(0, -1), note())
+	case a.Back():
+		a.pop()
+	}
+}
+
+// tall picks one of two sizes by which way up the window is.
+func (a *app) tall(landscape, portrait float32) float32 {
+	if a.Portrait() {
+		return portrait
+	}
+	return landscape
+}
+
+// halves splits r side by side, or on a tall screen at a height.
+func (a *app) halves(r paint.Rect, height float32) (first, second paint.Rect) {
+	if a.Portrait() {
+		return r.Top(height, gap), r
+	}
+	return r.Column(0, 2, 20), r.Column(1, 2, 20)
+}
+
+// hostOnly draws controls that only the host can use, and only if allowed.
+func (m *roomMenu) hostOnly(a *app, allowed bool, draw func()) {
+	switch {
+	case !m.p.state.Hosting:
+		a.Inert(draw)
+		m.blurb = m.p.view.Roster.HostName() + " is the host, and chooses these."
+	case !allowed:
+		a.Inert(draw)
+		m.blurb = "The rules can be changed between matches."
+	default:
+		draw()
+	}
+}
+
+// explain sets the blurb if the control with an id has the focus.
+func (m *roomMenu) explain(a *app, id, blurb string) {
+	if a.FocusedID() == id {
+		m.blurb = blurb
+	}
+}
+
+func (m *roomMenu) menu(a *app, r paint.Rect) {
+	p := m.p
+	closing := func(act func()) func() { return func() { a.pop(); act() } }
+	entries := []entry{{"Back to the game", a.pop}}
+	switch {
+	case !p.state.Hosting:
+	case p.betweenMatches():
+		entries = append(entries, entry{"Start now", closing(func() { p.session.Request(&room.SetMatch{Running: true}) })})
+	default:
+		entries = append(entries, entry{"End the match", closing(func() { p.session.Request(&room.SetMatch{}) })})
+	}
+	if p.couch.Count() == 0 {
+		entries = append(entries, entry{"Take a seat", closing(p.couch.AddKeyboard)})
+	} else if p.couch.KeyboardHasRoom() {
+		entries = append(entries, entry{"Add a keyboard player", closing(p.couch.AddKeyboard)})
+	}
+	entries = append(entries,
+		entry{"Chat", closing(func() { p.openChat(a) })},
+		entry{"Settings", func() { a.push(newSettingsScreen(a)) }},
+		entry{"Leave", func() { m.leave(a) }})
+	buttons, help := a.halves(r, float32(len(entries))*58)
+	for _, e := range entries {
+		if a.Button(buttons.Top(46, 12).Inset(8, 0), e.label) {
+			e.act()
+		}
+	}
+	m.howToPlay(a, help)
+}
+
+func (m *roomMenu) leave(a *app) {
+	if !m.p.state.Hosting || !m.p.online() || len(m.p.others()) == 0 {
+		a.leave()
+		return
+	}
+	a.push(&message{
+		title: "Leave the room?", action: "Leave", act: a.leave,
+		text: "You are the host. Another player takes over, unless the room runs on your game's built-in relay: then it closes.",
+	})
+}
+
+// others lists the members on other machines.
+func (p *play) others() (ids []room.MemberID) {
+	for id := range room.NoMember {
+		if id != p.view.Me && p.view.Roster.Members[id].Presence.InRoom() {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+func (m *roomMenu) howToPlay(a *app, r paint.Rect) {
+	rules := m.p.world.Rules
+	a.Box(r, 12, paint.Grape.Fade(0.1))
+	r = r.Inset(14, 12)
+	if !m.p.touching(a) {
+		m.p.drawControls(a, r.Bottom(36*float32(m.p.couch.Count()), 0).Centre().Plus(0, 18*float32(m.p.couch.Count()-1)), r.W)
+	}
+	abouts := []game.About{rules.Ruleset.About(), m.p.world.Match.Arena.About()}
+	for _, mutator := range rules.Mode.Mutators() {
+		if rules.Mutators.Has(mutator) {
+			abouts = append(abouts, mutator.About())
+		}
+	}
+	for _, about := range abouts {
+		if r.H > 44 {
+			a.Text(about.Name, r.Top(24, 0).Left(), paint.Label(17, paint.Ink))
+			r.Top(a.Paragraph(about.Blurb, r, note()), 10)
+		}
+	}
+}
+
+func (m *roomMenu) invite(a *app, r paint.Rect) {
+	p := m.p
+	link := p.state.Invite.String()
+	picture, r := a.halves(r, 400)
+	a.Text(p.spacedCode(), picture.Top(62, 4).Centre(), paint.Headline(66, paint.Yellow).Centred().Within(picture.W))
+	a.QR(paint.Around(picture.Centre(), picture.H, picture.H), &p.qr, link)
+
+	line := r.Top(30, gap)
+	a.Text(link, line.Centre(), paint.Body(19, paint.Ink).Centred().Within(line.W))
+	line = r.Top(46, 14)
+	if a.cfg.Share != nil && a.Button(line.Trail(130, 12), "Share") {
+		a.share(link)
+	}
+	if a.Tinted(line, "Copy link", "Copy link", paint.Sky) {
+		a.copyText("Invite link", link)
+	}
+	m.hostOnly(a, true, func() {
+		if public := p.state.Listing.Public; a.Toggle(r.Top(row, gap), "List this room in public", &public) {
+			p.session.SetPublic(public)
+		}
+		m.explain(a, "List this room in public", "Anyone on this relay can then find it in the room list or by Quick Play.")
+		if locked := p.state.Password; a.Toggle(r.Top(row, gap), "Password", &locked) {
+			if p.session.SetPassword(""); locked {
+				a.push(&prompt{
+					title: "Set a password", text: "Those already here stay. Newcomers will be asked for it.",
+					label: "Password", field: widget.Field{Limit: maxPassword}, accept: p.session.SetPassword,
+				})
+			}
+		}
+	})
+	warning := p.inviteWarning()
+	if warning == lanWarning {
+		warning += " For one that works anywhere, enter a relay under Settings and host again. Anyone with a small server can run shunt-relay."
+	}
+	a.Paragraph(warning, r, paint.Body(14.5, errorColour))
+}

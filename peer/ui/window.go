@@ -1,0 +1,81 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/shunt/shunt/peer/ui/internal/input"
+	"github.com/shunt/shunt/peer/ui/internal/paint"
+)
+
+// longestFrame is the most that animations advance at once, after a stall.
+const longestFrame = 250 * time.Millisecond
+
+// Run shows the window until it is closed or ctx ends, and then leaves any
+// room. It must be called once, from the main goroutine.
+func Run(ctx context.Context, cfg Config) error {
+	printer, err := paint.NewPrinter()
+	if err != nil {
+		return err
+	}
+	a := newApp(ctx, cfg, &input.Devices{})
+	defer a.close()
+	go func() {
+		if err := a.Synth.Speak(a.ctx); err != nil {
+			a.cfg.Logger.Info("playing without sound", "reason", err)
+		}
+	}()
+	ebiten.SetWindowTitle("Shunt")
+	ebiten.SetWindowIcon(paint.Icons())
+	ebiten.SetWindowSize(1280, 720)
+	ebiten.SetWindowSizeLimits(320, 320, -1, -1)
+	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
+	// The session keeps the game's time, so the window runs at the display's rate.
+	ebiten.SetTPS(ebiten.SyncWithFPS)
+	ebiten.SetScreenClearedEveryFrame(false)
+	w := &window{app: a, printer: printer, last: time.Now()}
+	if err := ebiten.RunGameWithOptions(w, &ebiten.RunGameOptions{X11ClassName: "Shunt", X11InstanceName: "shunt"}); err != nil {
+		return fmt.Errorf("opening the window (without a display, use --headless): %w", err)
+	}
+	return nil
+}
+
+// window joins the app to Ebitengine.
+type window struct {
+	app        *app
+	printer    *paint.Printer
+	pixels     paint.Vec
+	last       time.Time
+	fullscreen bool
+}
+
+func (w *window) Update() error {
+	if w.app.ctx.Err() != nil {
+		return ebiten.Termination
+	}
+	now := time.Now()
+	w.app.frame(w.pixels, float32(min(now.Sub(w.last), longestFrame).Seconds()))
+	w.last = now
+	if want := w.app.settings.Fullscreen; want != w.fullscreen {
+		w.fullscreen = want
+		ebiten.SetFullscreen(want)
+	}
+	return nil
+}
+
+func (w *window) Draw(screen *ebiten.Image) { w.printer.Print(screen, w.app.Canvas) }
+
+// Layout asks for every one of the display's own pixels.
+func (w *window) Layout(width, height int) (int, int) {
+	scale := 1.0
+	if monitor := ebiten.Monitor(); monitor != nil {
+		scale = monitor.DeviceScaleFactor()
+	}
+	width, height = max(int(math.Round(float64(width)*scale)), 1), max(int(math.Round(float64(height)*scale)), 1)
+	w.pixels = paint.V(float32(width), float32(height))
+	return width, height
+}
