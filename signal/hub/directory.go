@@ -4,13 +4,19 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
 
 	"github.com/shunt/shunt/signal"
 )
 
 // RoomID tells apart rooms that had the same code at different times. It is no
-// help in joining one.
+// help in joining one. IDs rise with the second in which the room opened.
 type RoomID uint64
+
+const roomIDRandomBits = 30
+
+// FirstRoomID returns the lowest ID of a room opened at t.
+func FirstRoomID(t time.Time) RoomID { return RoomID(max(t.Unix(), 0)) << roomIDRandomBits }
 
 // Lease is a room's hold on its code.
 type Lease struct {

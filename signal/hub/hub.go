@@ -115,6 +115,8 @@ func (h *Hub) converse(c *conn) {
 		c.finish(signal.Message{Error: refusal})
 	}
 	if c.room != nil {
+		h.meters.players.Add(1)
+		defer h.meters.players.Add(-1)
 		defer c.room.lost(c)
 	}
 	for {

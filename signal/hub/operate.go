@@ -10,11 +10,15 @@ import (
 	"github.com/shunt/shunt/signal"
 )
 
-type meters struct{ frames, bytes, dropped, droppedReports, migrations atomic.Uint64 }
+type meters struct {
+	frames, bytes, dropped, droppedReports, migrations atomic.Uint64
+	players                                            atomic.Int64
+}
 
 // Counts is the hub's state and its totals since it started.
 type Counts struct {
 	Rooms, Connections int
+	Players            int    // connections that are in a room
 	ForwardedFrames    uint64 // datagrams and signals
 	ForwardedBytes     uint64 // their payloads, counted once
 	DroppedFrames      uint64 // over a limit, too old in a queue, or for nobody
@@ -29,7 +33,7 @@ func (h *Hub) Counts() Counts {
 	defer h.mu.Unlock()
 	m := &h.meters
 	return Counts{
-		Rooms: len(h.rooms), Connections: len(h.conns), Refusals: maps.Clone(h.counts),
+		Rooms: len(h.rooms), Connections: len(h.conns), Players: int(m.players.Load()), Refusals: maps.Clone(h.counts),
 		ForwardedFrames: m.frames.Load(), ForwardedBytes: m.bytes.Load(), DroppedFrames: m.dropped.Load(),
 		DroppedReports: m.droppedReports.Load(), Migrations: m.migrations.Load(),
 	}

@@ -1,0 +1,113 @@
+//go:build !js
+
+// Package board shows strangers what goes on at a relay: the public rooms, the
+// statistics and players' profiles. It shows no address and no private room's code.
+package board
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"html/template"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/shunt/shunt/relay/internal/accounts"
+	"github.com/shunt/shunt/relay/internal/page"
+	"github.com/shunt/shunt/relay/internal/stats"
+	"github.com/shunt/shunt/signal/hub"
+)
+
+// readWithin is how long a page waits for a slow database.
+const readWithin = 2 * time.Second
+
+//go:embed *.html assets
+var files embed.FS
+
+// Config is what the pages need from the rest of the relay.
+type Config struct {
+	Site     *page.Site
+	Rooms    func() []hub.RoomInfo
+	Stats    *stats.Store
+	Accounts *accounts.Book
+}
+
+type board struct {
+	Config
+	templates *template.Template
+	live      cached[*live]
+	report    cached[*report]
+}
+
+// Register adds the routes to mux.
+func Register(mux *http.ServeMux, cfg Config) {
+	cfg.Site.AddAssets(files)
+	b := &board{Config: cfg, templates: template.Must(template.New("").Funcs(formats()).ParseFS(files, "*.html"))}
+	mux.HandleFunc("GET /api/rooms", b.roomsJSON)
+	mux.HandleFunc("GET /api/stats", b.statsJSON)
+	mux.HandleFunc("GET /stats", b.statsPage)
+	mux.HandleFunc("GET /players/{key}", b.profilePage)
+}
+
+// cached reuses a value for some multiple of the time that it took to make. A
+// quiet relay is then always current, and a busy one spends a bounded share of
+// a core on visitors however many they are.
+type cached[T any] struct {
+	mu    sync.Mutex
+	value T
+	until time.Time
+}
+
+func (c *cached[T]) get(build func() T) T {
+	const reuse, longest = 20, time.Second
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if began := time.Now(); !began.Before(c.until) {
+		c.value = build()
+		c.until = time.Now().Add(min(reuse*time.Since(began), longest))
+	}
+	return c.value
+}
+
+func readContext() (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.Background(), readWithin)
+}
+
+func writeJSON[T any](w http.ResponseWriter, status int, value T) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("Access-Control-Allow-Origin", "*") // it is public, and other relays' games list it
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(value) // the visitor may have gone
+}
+
+func writePage[T any](b *board, w http.ResponseWriter, r *http.Request, name string, view T, doc page.Page) {
+	var err error
+	if doc.Body, err = page.Body(b.templates.Lookup(name), view); err != nil {
+		http.Error(w, "The page could not be made.", http.StatusInternalServerError)
+		return
+	}
+	doc.Assets = []string{"stats.css", "stats.js"}
+	b.Site.Write(w, r, http.StatusOK, doc)
+}
+
+// present gives a person the name to show. A name that someone else has since
+// reserved is not shown for them.
+func (b *board) present(who *stats.Who) {
+	switch reserved := b.Accounts.NameOf(who.Key); {
+	case reserved != "":
+		who.Name, who.Reserved = reserved, true
+	case who.Bot:
+	case who.Name == "" || !b.Accounts.MayUse(who.Key, who.Name):
+		who.Name = "Anonymous"
+	}
+}
+
+func (b *board) presentRounds(rounds []stats.Round) {
+	for _, round := range rounds {
+		for i := range round.Results {
+			b.present(&round.Results[i].Who)
+		}
+	}
+}

@@ -1,0 +1,77 @@
+//go:build !js
+
+package board
+
+import (
+	"fmt"
+	"html/template"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/shunt/shunt/relay/internal/stats"
+	"github.com/shunt/shunt/signal"
+)
+
+// person is a name as a template draws it.
+type person struct {
+	stats.Who
+	Link string
+}
+
+func formats() template.FuncMap {
+	return template.FuncMap{
+		"number": number,
+		"size":   size,
+		"ago":    ago,
+		"count":  func(n int) string { return number(int64(n)) },
+		"place":  func(index int) int { return index + 1 },
+		"units":  func(v float64) string { return strconv.FormatFloat(v, 'f', 2, 64) },
+		"stamp":  func(t time.Time) string { return t.Format(time.RFC3339) },
+		// person takes the way from the page to the profiles.
+		"person": func(players string, who stats.Who) person {
+			if who.Key == (signal.Key{}) {
+				return person{Who: who}
+			}
+			return person{Who: who, Link: players + who.Key.String()}
+		},
+		"rounds": func(players string, rounds []stats.Round) roundList { return roundList{players, rounds} },
+	}
+}
+
+type roundList struct {
+	Players string
+	Rounds  []stats.Round
+}
+
+// number groups a count's digits in threes.
+func number(n int64) string {
+	digits := strconv.FormatInt(n, 10)
+	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+func size(bytes int64) string {
+	value, units := float64(bytes), []string{"B", "kB", "MB", "GB", "TB", "PB"}
+	for value >= 999.5 && len(units) > 1 {
+		value, units = value/1000, units[1:]
+	}
+	if value >= 10 {
+		return fmt.Sprintf("%.0f %s", value, units[0])
+	}
+	return strings.TrimSuffix(fmt.Sprintf("%.1f", value), ".0") + " " + units[0]
+}
+
+func ago(t time.Time) string {
+	switch d := time.Since(t); {
+	case d < time.Minute:
+		return "just now"
+	case d < time.Hour:
+		return fmt.Sprintf("%d min ago", d/time.Minute)
+	case d < 48*time.Hour:
+		return fmt.Sprintf("%d h ago", d/time.Hour)
+	}
+	return t.Format("2 Jan 2006")
+}

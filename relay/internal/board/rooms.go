@@ -1,0 +1,105 @@
+//go:build !js
+
+package board
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"github.com/shunt/shunt/relay/internal/stats"
+	"github.com/shunt/shunt/signal"
+	"github.com/shunt/shunt/signal/hub"
+)
+
+const (
+	defaultListed = 500
+	maxListed     = 10_000
+	maxShown      = 12 // rooms under "playing now"
+)
+
+// live is the relay at one moment.
+type live struct {
+	Players int              `json:"players"`
+	Rooms   int              `json:"rooms"`
+	Paths   map[string]int64 `json:"paths"`
+	Busiest []liveRoom       `json:"busiest"`
+
+	public []signal.PublicRoom // the fullest first
+}
+
+// liveRoom has a code and a name only if it is public.
+type liveRoom struct {
+	Code    signal.Code `json:"code,omitempty"`
+	Name    string      `json:"name,omitempty"`
+	Mode    string      `json:"mode"`
+	Members []stats.Who `json:"members"`
+}
+
+func (b *board) look() *live {
+	all := b.Rooms()
+	rooms := make([]*hub.RoomInfo, 0, len(all))
+	for i := range all {
+		if len(all[i].Members) > 0 {
+			rooms = append(rooms, &all[i])
+		}
+	}
+	slices.SortFunc(rooms, func(x, y *hub.RoomInfo) int {
+		if x.Players != y.Players {
+			return y.Players - x.Players
+		}
+		return x.Opened.Compare(y.Opened)
+	})
+	now := &live{Rooms: len(rooms), Paths: map[string]int64{}, Busiest: []liveRoom{}}
+	for _, r := range rooms {
+		now.Players += len(r.Members)
+		for _, m := range r.Members {
+			if m.Path != "" && !m.Host {
+				now.Paths[m.Path]++
+			}
+		}
+		if r.Public && r.Alive {
+			now.public = append(now.public, r.PublicRoom)
+		}
+		if len(now.Busiest) < maxShown {
+			now.Busiest = append(now.Busiest, b.show(r))
+		}
+	}
+	return now
+}
+
+func (b *board) show(r *hub.RoomInfo) liveRoom {
+	shown := liveRoom{Mode: r.Mode}
+	if r.Public {
+		shown.Code, shown.Name = r.Code, r.Name
+	}
+	for _, m := range r.Members {
+		who := stats.Who{Key: m.Player.Key, Name: m.Name}
+		b.present(&who)
+		shown.Members = append(shown.Members, who)
+	}
+	return shown
+}
+
+func (b *board) roomsJSON(w http.ResponseWriter, r *http.Request) {
+	q := r.URL.Query()
+	game, badGame := strconv.ParseUint(cmp.Or(q.Get("game"), "0"), 10, 31)
+	limit, badLimit := strconv.ParseUint(cmp.Or(q.Get("limit"), "0"), 10, 31)
+	open, badOpen := strconv.ParseBool(cmp.Or(q.Get("open"), "0"))
+	if cmp.Or(badGame, badLimit, badOpen) != nil {
+		writeJSON(w, http.StatusBadRequest, &signal.Error{Reason: signal.BadRequest, Message: "game and limit are whole numbers, and open is 1 or 0."})
+		return
+	}
+	filter := signal.RoomFilter{
+		Mode: q.Get("mode"), Search: signal.CleanText(q.Get("q"), signal.MaxTitle), Open: open,
+		Game: int(game), Limit: min(cmp.Or(int(limit), defaultListed), maxListed),
+	}
+	found := []signal.PublicRoom{}
+	for _, room := range b.live.get(b.look).public {
+		if len(found) < filter.Limit && filter.Match(room) {
+			found = append(found, room)
+		}
+	}
+	writeJSON(w, http.StatusOK, found)
+}

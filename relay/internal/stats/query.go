@@ -1,0 +1,238 @@
+//go:build !js
+
+package stats
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/shunt/shunt/relay/internal/database"
+	"github.com/shunt/shunt/signal"
+)
+
+const listLength = 10 // of leaderboards and recent rounds
+
+// Totals are counts since the database was made.
+type Totals struct {
+	Rooms       int64 `json:"rooms"`
+	RoomsClosed int64 `json:"rooms_closed"`
+	Joins       int64 `json:"joins"`
+	Leaves      int64 `json:"leaves"`
+	Knockouts   int64 `json:"knockouts"` // cars and ships put out by another
+	Falls       int64 `json:"falls"`     // and those that went out unaided
+	Sinkings    int64 `json:"sinkings"`  // how many of both were ships
+	Rounds      int64 `json:"rounds"`
+	Migrations  int64 `json:"migrations"`
+	BytesIn     int64 `json:"bytes_in"`
+	BytesOut    int64 `json:"bytes_out"`
+	Relayed     int64 `json:"relayed_bytes"`
+	Dropped     int64 `json:"dropped_events"`
+}
+
+// Point is one interval of a chart.
+type Point struct {
+	Start   time.Time `json:"start"`
+	Players int64     `json:"players"` // the most at once
+	Joins   int64     `json:"joins"`
+	In      int64     `json:"bytes_in"`
+	Out     int64     `json:"bytes_out"`
+	Relayed int64     `json:"relayed_bytes"`
+}
+
+// Who names a person. A bot, a couch guest or a deleted account has no Key.
+type Who struct {
+	Key  signal.Key `json:"key,omitzero"`
+	Name string     `json:"name"`
+	Bot  bool       `json:"bot,omitempty"`
+	// Reserved means that the name is this key's alone. The store never sets it.
+	Reserved bool `json:"reserved,omitempty"`
+}
+
+// Career is what one account has done.
+type Career struct {
+	Who
+	First     time.Time `json:"first_seen"`
+	Last      time.Time `json:"last_seen"`
+	Visits    int64     `json:"visits"`
+	Rounds    int64     `json:"rounds"`
+	Wins      int64     `json:"wins"`
+	Points    int64     `json:"points"`
+	Knockouts int64     `json:"knockouts"`
+	Outs      int64     `json:"outs"`
+}
+
+// Round is a finished round, with its winners first.
+type Round struct {
+	At      time.Time `json:"at"`
+	Room    string    `json:"room"` // the title of a public room
+	Mode    string    `json:"mode"`
+	Results []Result  `json:"results"`
+}
+
+// Result is one seat's part in a round.
+type Result struct {
+	Who
+	Points int64 `json:"points"`
+	Won    bool  `json:"won"`
+}
+
+// Summary is the whole of what is stored, as a page shows it.
+type Summary struct {
+	Totals        Totals           `json:"totals"`
+	Paths         map[string]int64 `json:"paths"` // that guests ended on
+	FailedJoins   map[string]int64 `json:"failed_joins"`
+	Hour          []Point          `json:"hour"`
+	Day           []Point          `json:"day"`
+	Month         []Point          `json:"month"`
+	Rounds        []Round          `json:"recent_rounds"`
+	MostWins      []Career         `json:"most_wins"`
+	MostKnockouts []Career         `json:"most_knockouts"`
+}
+
+// read gives look one consistent view of the database.
+func (s *Store) read(ctx context.Context, look func(*sql.Tx) error) error {
+	select {
+	case <-s.opened:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	db := s.db.Load()
+	if db == nil {
+		return errors.New("the statistics database is not open")
+	}
+	tx, err := db.Reader.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }() // nothing was written
+	return look(tx)
+}
+
+// Summary reads a fixed number of rows, however many events there have been.
+func (s *Store) Summary(ctx context.Context) (Summary, error) {
+	sum := Summary{Paths: map[string]int64{}, FailedJoins: map[string]int64{}}
+	err := s.read(ctx, func(tx *sql.Tx) error {
+		var errs [7]error
+		res, now := resolutions(), time.Now()
+		errs[0] = sum.readTotals(tx)
+		sum.Hour, errs[1] = readSeries(tx, res[0], now)
+		sum.Day, errs[2] = readSeries(tx, res[1], now)
+		sum.Month, errs[3] = readSeries(tx, res[2], now)
+		sum.Rounds, errs[4] = readRounds(tx.Query(selectRounds+"(SELECT id FROM rounds ORDER BY id DESC LIMIT ?)"+roundOrder, listLength))
+		sum.MostWins, errs[5] = readCareers(tx.Query(selectCareers+"wins > 0 ORDER BY wins DESC LIMIT ?", listLength))
+		sum.MostKnockouts, errs[6] = readCareers(tx.Query(selectCareers+"knockouts > 0 ORDER BY knockouts DESC LIMIT ?", listLength))
+		return errors.Join(errs[:]...)
+	})
+	return sum, err
+}
+
+// Profile returns a player's career and latest rounds. The career is zero for a
+// key that has not played here.
+func (s *Store) Profile(ctx context.Context, key signal.Key) (career Career, rounds []Round, err error) {
+	err = s.read(ctx, func(tx *sql.Tx) error {
+		found, err := readCareers(tx.Query(selectCareers+"key = ?", key[:]))
+		if err != nil || len(found) == 0 {
+			return err
+		}
+		career = found[0]
+		rounds, err = readRounds(tx.Query(selectRounds+"(SELECT round FROM results WHERE player = ? ORDER BY round DESC LIMIT ?)"+roundOrder, key[:], listLength))
+		return err
+	})
+	return career, rounds, err
+}
+
+func (sum *Summary) readTotals(tx *sql.Tx) error {
+	t := &sum.Totals
+	fields := map[string]*int64{
+		totalRooms: &t.Rooms, totalClosed: &t.RoomsClosed, totalJoins: &t.Joins, totalLeaves: &t.Leaves,
+		totalKnockouts: &t.Knockouts, totalFalls: &t.Falls, totalSinkings: &t.Sinkings, totalRounds: &t.Rounds,
+		totalMigrations: &t.Migrations, totalIn: &t.BytesIn, totalOut: &t.BytesOut, totalRelayed: &t.Relayed, totalDropped: &t.Dropped,
+	}
+	return database.Each(tx.Query("SELECT name, value FROM totals"))(func(row *sql.Rows) error {
+		var name string
+		var value int64
+		err := row.Scan(&name, &value)
+		if path, ok := strings.CutPrefix(name, pathPrefix); ok {
+			sum.Paths[path] = value
+		} else if reason, ok := strings.CutPrefix(name, failedPrefix); ok {
+			sum.FailedJoins[reason] = value
+		} else if field := fields[name]; field != nil {
+			*field = value
+		}
+		return err
+	})
+}
+
+// readSeries returns every interval up to the present one, empty ones included.
+func readSeries(tx *sql.Tx, res resolution, now time.Time) ([]Point, error) {
+	span := int64(res.span.Seconds())
+	last := now.Unix() / span * span
+	first := last - int64(res.points-1)*span
+	points := make([]Point, res.points)
+	for i := range points {
+		points[i].Start = unixTime(first + int64(i)*span)
+	}
+	const query = "SELECT start, players, joins, bytes_in, bytes_out, relayed FROM buckets WHERE span = ? AND start BETWEEN ? AND ?"
+	return points, database.Each(tx.Query(query, span, first, last))(func(row *sql.Rows) error {
+		var start int64
+		var p Point
+		if err := row.Scan(&start, &p.Players, &p.Joins, &p.In, &p.Out, &p.Relayed); err != nil {
+			return err
+		}
+		p.Start = unixTime(start)
+		points[(start-first)/span] = p
+		return nil
+	})
+}
+
+func unixTime(seconds int64) time.Time { return time.Unix(seconds, 0).UTC() }
+
+const (
+	selectRounds  = "SELECT id, at, title, mode, player, name, bot, points, won FROM rounds JOIN results ON round = id WHERE id IN "
+	roundOrder    = " ORDER BY id DESC, place"
+	selectCareers = "SELECT key, name, first, last, visits, rounds, wins, points, knockouts, outs FROM players WHERE "
+)
+
+func readRounds(rows *sql.Rows, err error) ([]Round, error) {
+	rounds, current := []Round{}, int64(-1)
+	err = database.Each(rows, err)(func(row *sql.Rows) error {
+		var (
+			id, at int64
+			key    []byte
+			round  Round
+			result Result
+		)
+		if err := row.Scan(&id, &at, &round.Room, &round.Mode, &key, &result.Name, &result.Bot, &result.Points, &result.Won); err != nil {
+			return err
+		}
+		if id != current {
+			round.At = unixTime(at)
+			rounds, current = append(rounds, round), id
+		}
+		copy(result.Key[:], key)
+		last := &rounds[len(rounds)-1]
+		last.Results = append(last.Results, result)
+		return nil
+	})
+	return rounds, err
+}
+
+func readCareers(rows *sql.Rows, err error) ([]Career, error) {
+	careers := []Career{}
+	err = database.Each(rows, err)(func(row *sql.Rows) error {
+		var (
+			c           Career
+			key         []byte
+			first, last int64
+		)
+		err := row.Scan(&key, &c.Name, &first, &last, &c.Visits, &c.Rounds, &c.Wins, &c.Points, &c.Knockouts, &c.Outs)
+		copy(c.Key[:], key)
+		c.First, c.Last = unixTime(first), unixTime(last)
+		careers = append(careers, c)
+		return err
+	})
+	return careers, err
+}

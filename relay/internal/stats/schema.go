@@ -1,0 +1,74 @@
+//go:build !js
+
+package stats
+
+import "time"
+
+// migrations only ever grows: a released entry is never edited.
+func migrations() []string {
+	return []string{`
+-- One row for each fact, so that a repeat is known. Room IDs rise with time, which
+-- keeps both new rows and expired ones together. No row here names a person.
+CREATE TABLE events (
+	room INTEGER NOT NULL, kind INTEGER NOT NULL, serial INTEGER NOT NULL, at INTEGER NOT NULL,
+	detail TEXT NOT NULL, bytes_in INTEGER NOT NULL, bytes_out INTEGER NOT NULL,
+	PRIMARY KEY (room, kind, serial)
+) STRICT, WITHOUT ROWID;
+
+-- The rest is rolled up from events as they arrive, so that no page reads them.
+CREATE TABLE totals (name TEXT PRIMARY KEY, value INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+CREATE TABLE buckets (
+	span INTEGER NOT NULL, start INTEGER NOT NULL, players INTEGER NOT NULL, joins INTEGER NOT NULL,
+	bytes_in INTEGER NOT NULL, bytes_out INTEGER NOT NULL, relayed INTEGER NOT NULL,
+	PRIMARY KEY (span, start)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE players (
+	key BLOB PRIMARY KEY, name TEXT NOT NULL, first INTEGER NOT NULL, last INTEGER NOT NULL,
+	visits INTEGER NOT NULL, rounds INTEGER NOT NULL, wins INTEGER NOT NULL, points INTEGER NOT NULL,
+	knockouts INTEGER NOT NULL, outs INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE INDEX players_by_wins ON players (wins) WHERE wins > 0;
+CREATE INDEX players_by_knockouts ON players (knockouts) WHERE knockouts > 0;
+CREATE INDEX passers_by ON players (first) WHERE rounds = 0;
+CREATE TABLE rounds (id INTEGER PRIMARY KEY, at INTEGER NOT NULL, title TEXT NOT NULL, mode TEXT NOT NULL) STRICT;
+CREATE TABLE results (
+	round INTEGER NOT NULL, place INTEGER NOT NULL, player BLOB, name TEXT NOT NULL,
+	bot INTEGER NOT NULL, points INTEGER NOT NULL, won INTEGER NOT NULL,
+	PRIMARY KEY (round, place)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX results_by_player ON results (player, round) WHERE player IS NOT NULL`,
+	}
+}
+
+// resolution is one chart's worth of buckets.
+type resolution struct {
+	span   time.Duration
+	points int
+	kept   time.Duration // zero for ever
+}
+
+const day = 24 * time.Hour
+
+// resolutions are those of an hour, a day and a month.
+func resolutions() [3]resolution {
+	return [3]resolution{{time.Minute, 60, day}, {30 * time.Minute, 48, 31 * day}, {day, 30, 0}}
+}
+
+// The names in the totals table. Paths and refusals add their own after a prefix.
+const (
+	totalRooms      = "rooms"
+	totalClosed     = "rooms_closed"
+	totalJoins      = "joins"
+	totalLeaves     = "leaves"
+	totalKnockouts  = "knockouts"
+	totalSinkings   = "sinkings"
+	totalFalls      = "falls"
+	totalRounds     = "rounds"
+	totalMigrations = "migrations"
+	totalIn         = "bytes_in"
+	totalOut        = "bytes_out"
+	totalRelayed    = "relayed_bytes"
+	totalDropped    = "dropped"
+	pathPrefix      = "path:"
+	failedPrefix    = "failed:"
+)

@@ -1,0 +1,286 @@
+//go:build !js
+
+// Package stats keeps the relay's statistics in SQLite. Events are queued and
+// written in batches by one goroutine, so a slow, locked, full or broken
+// database delays nobody.
+package stats
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/shunt/shunt/relay/internal/database"
+	"github.com/shunt/shunt/signal"
+	"github.com/shunt/shunt/signal/hub"
+)
+
+const (
+	// DefaultRetention is how long events and rounds are kept. Totals, charts
+	// and careers outlast it.
+	DefaultRetention = 30 * day
+	// MinRetention outlasts any report that could still be repeated.
+	MinRetention = time.Hour
+
+	flushEvery = 250 * time.Millisecond // bounds what a crash loses
+	maxQueue   = 1 << 16                // events: three seconds at the most that is claimed
+	maxBatch   = 1 << 13
+	closeWait  = 5 * time.Second // for a locked database at a clean stop
+)
+
+// Sample is what the relay measures itself.
+type Sample struct {
+	Players int    // now
+	Relayed uint64 // bytes since it started
+	Dropped uint64 // reports refused since it started
+}
+
+// Config sets up a Store.
+type Config struct {
+	Path      string // empty for memory
+	Retention time.Duration
+	Sample    func() Sample // called before each batch
+	Logger    *slog.Logger
+}
+
+// Store is the statistics database.
+type Store struct {
+	cfg    Config
+	db     atomic.Pointer[database.DB] // nil until it opens
+	opened chan struct{}               // closed after the first attempt
+	orders chan order
+	stop   chan struct{}
+	done   chan struct{}
+
+	mu      sync.Mutex
+	queue   []hub.Event
+	counts  map[string]int64 // additions to totals that are no events
+	writing int              // events taken from the queue and not yet stored
+	health  Health
+
+	// The rest belongs to run.
+	batch    batch
+	sampled  Sample
+	peakTime time.Time // when the number of players was last noted
+	pruned   time.Time
+	lastErr  error
+}
+
+// Health is the state of the queue, since the relay started.
+type Health struct {
+	Failing bool   `json:"failing"` // the last write did not succeed
+	Queued  int    `json:"queued"`
+	Dropped uint64 `json:"dropped"`
+}
+
+// order is work for the writer, to follow all that is queued.
+type order struct {
+	do   func(*database.DB) error
+	done chan error
+}
+
+// Open returns a store at once. If its file cannot be opened it keeps trying.
+func Open(cfg Config) *Store {
+	cfg.Retention = max(cmp.Or(cfg.Retention, DefaultRetention), MinRetention)
+	cfg.Logger = cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler))
+	if cfg.Sample == nil {
+		cfg.Sample = func() Sample { return Sample{} }
+	}
+	s := &Store{
+		cfg: cfg, counts: map[string]int64{}, orders: make(chan order),
+		opened: make(chan struct{}), stop: make(chan struct{}), done: make(chan struct{}),
+	}
+	go s.run()
+	return s
+}
+
+// Record queues an event, or drops and counts it if the queue is full.
+func (s *Store) Record(e hub.Event) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case e.Kind == hub.JoinFailed: // only counted, so that strangers cannot fill the queue
+		s.counts[failedPrefix+string(e.Reason)]++
+	case len(s.queue)+s.writing >= maxQueue:
+		s.counts[totalDropped]++
+		s.health.Dropped++
+	default:
+		s.queue = append(s.queue, e)
+	}
+}
+
+// Health returns the state of the queue.
+func (s *Store) Health() Health {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	h := s.health
+	h.Queued = len(s.queue) + s.writing
+	return h
+}
+
+// Forget deletes a player's career, and takes their name off past rounds.
+func (s *Store) Forget(ctx context.Context, key signal.Key) error {
+	return s.after(ctx, func(db *database.DB) error { return forget(ctx, db, key) })
+}
+
+func (s *Store) after(ctx context.Context, do func(*database.DB) error) error {
+	o := order{do: do, done: make(chan error, 1)}
+	select {
+	case s.orders <- o:
+	case <-s.done:
+		return errors.New("the statistics are closed")
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	select {
+	case err := <-o.done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// Close stores what is queued, and reports how much it could not.
+func (s *Store) Close() error {
+	close(s.stop)
+	<-s.done
+	var err error
+	if left := s.Health().Queued; left > 0 {
+		err = fmt.Errorf("%d events were not stored in %s: %w", left, s.cfg.Path, s.lastErr)
+	}
+	if db := s.db.Load(); db != nil {
+		err = errors.Join(err, db.Close())
+	}
+	return err
+}
+
+func (s *Store) run() {
+	defer close(s.done)
+	s.note(s.connect())
+	close(s.opened)
+	tick := time.NewTicker(flushEvery)
+	defer tick.Stop()
+	for {
+		select {
+		case <-tick.C:
+			err := s.flush()
+			if err == nil {
+				err = s.prune()
+			}
+			s.note(err)
+		case o := <-s.orders:
+			err := s.flush()
+			if s.note(err); err == nil {
+				err = o.do(s.db.Load())
+			}
+			o.done <- err
+		case <-s.stop:
+			for began := time.Now(); ; <-tick.C {
+				if s.note(s.flush()); s.lastErr == nil || s.Health().Queued == 0 || time.Since(began) > closeWait {
+					return
+				}
+			}
+		}
+	}
+}
+
+// note logs each change between working and failing.
+func (s *Store) note(err error) {
+	switch {
+	case err != nil && s.lastErr == nil:
+		s.cfg.Logger.Error("statistics cannot be stored; games are not affected", "file", s.cfg.Path, "error", err)
+	case err == nil && s.lastErr != nil:
+		s.cfg.Logger.Info("statistics are being stored again")
+	}
+	s.lastErr = err
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.health.Failing = err != nil
+}
+
+func (s *Store) connect() error {
+	if s.db.Load() != nil {
+		return nil
+	}
+	db, err := database.Open(s.cfg.Path, migrations())
+	if database.Damaged(err) {
+		if err = s.setAside(); err == nil {
+			db, err = database.Open(s.cfg.Path, migrations())
+		}
+	}
+	s.db.Store(db)
+	return err
+}
+
+// setAside keeps a damaged file for repair, out of the way of a new one.
+func (s *Store) setAside() error {
+	if db := s.db.Swap(nil); db != nil {
+		_ = db.Close() // it is damaged anyway
+	}
+	aside := fmt.Sprintf("%s.damaged-%d", s.cfg.Path, time.Now().UnixNano())
+	s.cfg.Logger.Error("the statistics database is damaged; starting a new one", "kept_as", aside)
+	_ = os.Rename(s.cfg.Path+"-wal", aside+"-wal") // there may be none
+	return os.Rename(s.cfg.Path, aside)
+}
+
+// flush stores all that was queued when it began. A batch that fails is kept
+// for the next attempt.
+func (s *Store) flush() error {
+	s.take()
+	if err := s.connect(); err != nil {
+		return err
+	}
+	for !s.batch.empty() {
+		part := s.batch
+		part.events = part.events[:min(len(part.events), maxBatch)]
+		if err := part.store(s.db.Load()); err != nil {
+			if database.Damaged(err) {
+				err = errors.Join(err, s.setAside())
+			}
+			return err
+		}
+		s.batch = batch{events: s.batch.events[len(part.events):]}
+		s.mu.Lock()
+		s.writing = len(s.batch.events)
+		s.mu.Unlock()
+	}
+	s.batch = batch{}
+	return nil
+}
+
+// take moves the queue and the relay's own measurements into the batch.
+func (s *Store) take() {
+	sample, b := s.cfg.Sample(), &s.batch
+	b.at = time.Now()
+	b.relayed += int64(sample.Relayed - s.sampled.Relayed)
+	if minute := b.at.Truncate(time.Minute); sample.Players > s.sampled.Players || minute.After(s.peakTime) {
+		b.players, s.peakTime = max(b.players, sample.Players), minute
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if refused := sample.Dropped - s.sampled.Dropped; refused > 0 {
+		s.counts[totalDropped] += int64(refused)
+		s.health.Dropped += refused
+	}
+	s.sampled = sample
+	for name, n := range s.counts {
+		if b.counts == nil {
+			b.counts = map[string]int64{}
+		}
+		b.counts[name] += n
+	}
+	clear(s.counts)
+	if len(b.events) == 0 {
+		b.events = s.queue
+	} else if len(s.queue) > 0 {
+		b.events = slices.Concat(b.events, s.queue)
+	}
+	s.queue, s.writing = nil, len(b.events)
+}
