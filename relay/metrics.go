@@ -62,6 +62,9 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 	counter("websocket_bytes", "Payload bytes forwarded between players.", hub.ForwardedBytes)
 	counter("websocket_dropped", "Frames dropped.", hub.DroppedFrames)
 	counter("migrations", "Changes of host.", hub.Migrations)
+	queue := c.stats.Health()
+	gauge("stats_queued", "Events waiting for the statistics database.", uint64(queue.Queued))
+	counter("stats_dropped", "Events that the statistics lost.", queue.Dropped)
 	refusals := map[string]uint64{}
 	for reason, n := range hub.Refusals {
 		refusals[string(reason)] = n

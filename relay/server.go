@@ -17,8 +17,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/shunt/shunt/relay/internal/accounts"
 	"github.com/shunt/shunt/relay/internal/certs"
 	"github.com/shunt/shunt/relay/internal/gate"
+	"github.com/shunt/shunt/relay/internal/stats"
 	"github.com/shunt/shunt/relay/internal/store"
 	"github.com/shunt/shunt/relay/internal/turn"
 	"github.com/shunt/shunt/signal/hub"
@@ -45,6 +47,9 @@ type Server struct {
 	hub   *hub.Hub
 	bans  *bans
 	meter *meter
+
+	stats    *stats.Store
+	accounts *accounts.Book
 
 	draining    atomic.Bool
 	warnOfProxy sync.Once
@@ -93,8 +98,7 @@ func (s *Server) start() error {
 	}
 
 	s.gate = gate.New(s.gateConfig())
-	s.hub = hub.New(s.hubConfig(secrets))
-	s.onClose(s.hub.Close)
+	s.startHub(s.hubConfig(secrets))
 	if s.meter, err = s.startMeter(); err != nil {
 		return err
 	}

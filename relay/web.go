@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/shunt/shunt/relay/internal/board"
 	"github.com/shunt/shunt/relay/internal/bundle"
 	"github.com/shunt/shunt/relay/internal/gate"
 	"github.com/shunt/shunt/relay/internal/page"
@@ -32,6 +33,7 @@ func (s *Server) routes() http.Handler {
 	client := bundle.New(bundle.Source{}, s.log)
 	s.onClose(client.Close)
 	play.Register(mux, play.Config{Site: site, Client: client, Find: s.findRoom, Paused: s.meter.capped.Load})
+	board.Register(mux, board.Config{Site: site, Rooms: s.hub.Rooms, Stats: s.stats, Accounts: s.accounts})
 	mux.Handle("GET /ws", s.hub)
 	mux.HandleFunc("GET /assets/{name}", site.ServeAsset)
 	mux.HandleFunc("GET /healthz", s.health)

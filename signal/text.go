@@ -7,7 +7,7 @@ import (
 
 // Limits on players' text, in characters.
 const (
-	MaxName  = 32
+	MaxName  = 24
 	MaxTitle = 48
 	maxMarks = 3 // combining marks on one letter; more paint over other lines
 )

@@ -52,6 +52,7 @@ type flags struct {
 	MonthlyTraffic size   `group:"Limits (0 lifts one)" placeholder:"SIZE" help:"Stop relaying after sending this much in a month, such as 900GB."`
 
 	Data        string        `group:"Running" placeholder:"DIR" help:"Secrets, certificates and statistics. Default: shunt-relay in the user's config folder."`
+	Retention   days          `group:"Running" default:"30d" placeholder:"TIME" help:"How long statistics keep single events and rounds, such as 90d or 12h. Default 30d."`
 	MetricsFrom []block       `group:"Running" placeholder:"CIDR" help:"Who may read /metrics, besides this machine."`
 	Drain       time.Duration `group:"Running" default:"5s" help:"How long SIGTERM waits for rooms to end."`
 	LogLevel    string        `group:"Running" default:"info" enum:"debug,info,warn,error" help:"One of ${enum}."`
@@ -66,6 +67,7 @@ func (f flags) config() (relay.Config, error) {
 		PublicIP:       netip.Addr(f.PublicIP),
 		PublicURL:      f.PublicURL,
 		DataDir:        f.Data,
+		Retention:      time.Duration(f.Retention),
 		HostKey:        f.HostKey,
 		TrustedProxies: prefixes(f.TrustedProxies),
 		MetricsFrom:    prefixes(f.MetricsFrom),
@@ -149,6 +151,24 @@ func prefixes(blocks []block) []netip.Prefix {
 		list = append(list, netip.Prefix(b))
 	}
 	return list
+}
+
+// days is a duration of at least an hour, which may also be given in days.
+type days time.Duration
+
+func (d *days) UnmarshalText(text []byte) error {
+	s := strings.ToLower(strings.TrimSpace(string(text)))
+	length, err := time.ParseDuration(s)
+	if count, inDays := strings.CutSuffix(s, "d"); inDays {
+		var n uint64
+		n, err = strconv.ParseUint(count, 10, 16)
+		length = time.Duration(n) * 24 * time.Hour
+	}
+	if err != nil || length < time.Hour {
+		return fmt.Errorf("%q is not an hour or more, such as 12h or 90d", text)
+	}
+	*d = days(length)
+	return nil
 }
 
 type portRange struct{ low, high uint16 }

@@ -40,10 +40,14 @@ type board struct {
 	report    cached[*report]
 }
 
+func newBoard(cfg Config) *board {
+	cfg.Site.AddAssets(files)
+	return &board{Config: cfg, templates: template.Must(template.New("").Funcs(formats()).ParseFS(files, "*.html"))}
+}
+
 // Register adds the routes to mux.
 func Register(mux *http.ServeMux, cfg Config) {
-	cfg.Site.AddAssets(files)
-	b := &board{Config: cfg, templates: template.Must(template.New("").Funcs(formats()).ParseFS(files, "*.html"))}
+	b := newBoard(cfg)
 	mux.HandleFunc("GET /api/rooms", b.roomsJSON)
 	mux.HandleFunc("GET /api/stats", b.statsJSON)
 	mux.HandleFunc("GET /stats", b.statsPage)

@@ -23,11 +23,9 @@ import (
 )
 
 const (
-	// DefaultRetention is how long events and rounds are kept. Totals, charts
+	// defaultRetention is how long events and rounds are kept. Totals, charts
 	// and careers outlast it.
-	DefaultRetention = 30 * day
-	// MinRetention outlasts any report that could still be repeated.
-	MinRetention = time.Hour
+	defaultRetention = 30 * day
 
 	flushEvery = 250 * time.Millisecond // bounds what a crash loses
 	maxQueue   = 1 << 16                // events: three seconds at the most that is claimed
@@ -88,7 +86,7 @@ type order struct {
 
 // Open returns a store at once. If its file cannot be opened it keeps trying.
 func Open(cfg Config) *Store {
-	cfg.Retention = max(cmp.Or(cfg.Retention, DefaultRetention), MinRetention)
+	cfg.Retention = cmp.Or(cfg.Retention, defaultRetention)
 	cfg.Logger = cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler))
 	if cfg.Sample == nil {
 		cfg.Sample = func() Sample { return Sample{} }

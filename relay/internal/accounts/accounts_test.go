@@ -1,0 +1,151 @@
+//go:build !js
+
+package accounts
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/shunt/shunt/signal"
+)
+
+func open(t *testing.T, path string) *Book {
+	b := Open(Config{Path: path, Forget: func(context.Context, signal.Key) error { return nil }})
+	t.Cleanup(func() { b.Close() })
+	return b
+}
+
+func reserve(t *testing.T, b *Book, key byte, name string) error {
+	_, err := b.Handle(t.Context(), signal.Key{key}, signal.AccountRequest{Action: signal.AccountReserve, Name: name})
+	return err
+}
+
+func TestLookAlikesAreReservedToo(t *testing.T) {
+	for name, c := range map[string]struct{ alike, unlike []string }{
+		"Ada":    {[]string{"ada", "ADA", "Аdа", "Αda", "A d a", "_Ada_", "Ada!", "Ádà", "Ａｄａ", "𝐀𝐝𝐚", "Ada🙂", "Ⓐda"}, []string{"Adam", "Ada 2", "Ad", "", "!!!"}},
+		"Milo":   {[]string{"MILO", "Mi1o", "MiIo", "Mil0", "rnilo", "Μilο", "Mi|o"}, []string{"Mila", "Nilo"}},
+		"Hope":   {[]string{"Ηope", "Норе", "HOPE"}, []string{"Nope"}},
+		"Наташа": {[]string{"наташа", "НАТАША", "Hаташа"}, []string{"Маша"}},
+		"किरण":   {[]string{"किरण."}, []string{"करण"}},
+	} {
+		b := open(t, "")
+		if err := reserve(t, b, 1, name); err != nil {
+			t.Fatal(err)
+		}
+		for _, other := range append(c.alike, name) {
+			if b.MayUse(signal.Key{2}, other) || signal.ReasonOf(reserve(t, b, 2, other)) != signal.NameReserved || !b.MayUse(signal.Key{1}, other) {
+				t.Errorf("%q is not kept for the owner of %q", other, name)
+			}
+		}
+		for _, other := range c.unlike {
+			if !b.MayUse(signal.Key{2}, other) {
+				t.Errorf("%q is taken for %q", other, name)
+			}
+		}
+	}
+}
+
+func TestNamesThatBelongToEveryoneCannotBeReserved(t *testing.T) {
+	b := open(t, "")
+	for _, name := range []string{"Player", "P1ayer", "guest", "???"} {
+		if err := reserve(t, b, 1, name); signal.ReasonOf(err) != signal.NameReserved {
+			t.Errorf("%q: %v", name, err)
+		}
+	}
+}
+
+func checkShapes(t *testing.T, name string) {
+	name = signal.CleanText(name, signal.MaxName)
+	if plain, padded := shapes(name), shapes("_ "+name+" ."); !slices.Equal(plain, padded) || slices.Contains(plain, "") {
+		t.Fatalf("%q looks like %q, but padded like %q", name, plain, padded)
+	}
+}
+
+func TestPaddingNeverDisguisesAName(t *testing.T) {
+	for seed := range 500 {
+		checkShapes(t, rapid.String().Example(seed))
+	}
+}
+
+func FuzzShapes(f *testing.F) {
+	f.Add("Ádа")
+	f.Fuzz(checkShapes)
+}
+
+func TestANameIsKeptUntilChangedOrDeleted(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "accounts.db")
+	first := open(t, path)
+	for _, name := range []string{"Ada", "Lovelace"} {
+		if err := reserve(t, first, 1, name); err != nil {
+			t.Fatal(err)
+		}
+	}
+	first.Close()
+	b := open(t, path)
+	if b.NameOf(signal.Key{1}) != "Lovelace" || b.MayUse(signal.Key{2}, "lovelace") || !b.MayUse(signal.Key{2}, "Ada") {
+		t.Errorf("after a restart: %v", b.byKey)
+	}
+	if _, err := b.Handle(t.Context(), signal.Key{1}, signal.AccountRequest{Action: signal.AccountDelete}); err != nil {
+		t.Fatal(err)
+	}
+	if data, _ := os.ReadFile(path); !b.MayUse(signal.Key{2}, "Lovelace") || bytes.Contains(data, []byte("Lovelace")) {
+		t.Error("the name outlived its account")
+	}
+}
+
+func TestVersionOneStillOpensAndADamagedFileIsKept(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "accounts.db")
+	junk := strings.Repeat("junk", 2000)
+	if err := os.WriteFile(path, []byte(junk), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	b := open(t, path)
+	err := reserve(t, b, 2, "Bob")
+	if kept, _ := os.ReadFile(path); err == nil || !b.MayUse(signal.Key{2}, "Bob") || string(kept) != junk {
+		t.Fatalf("reserving in a damaged file gave %v", err)
+	}
+	sample, err := os.ReadFile("testdata/accounts-v1.db")
+	if err == nil {
+		err = os.WriteFile(path, sample, 0o600)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := reserve(t, b, 2, "Ada"); signal.ReasonOf(err) != signal.NameReserved {
+		t.Errorf("once restored: %v", err)
+	}
+}
+
+func TestALinkWorksOnceAndNotForLong(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		l := links{offers: map[string]offer{}}
+		link := func(n byte) []byte { return bytes.Repeat([]byte{n}, linkSize) }
+		works := func(n byte) bool {
+			o, err := l.redeem(link(n))
+			return err == nil && string(o.sealed) == "secret"
+		}
+		for n, owner := range []byte{1, 1, 2} {
+			if err := l.offer(signal.Key{owner}, link(byte(n)), []byte("secret")); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got := [...]bool{works(0), works(1), works(1)}; got != [...]bool{false, true, false} {
+			t.Errorf("a superseded link, a new one and a used one: %v", got)
+		}
+		if time.Sleep(signal.LinkLife + time.Second); works(2) {
+			t.Error("an expired link works")
+		}
+		if l.offer(signal.Key{}, link(1), make([]byte, maxSealed+1)) == nil {
+			t.Error("an oversized secret was stored")
+		}
+	})
+}

@@ -1,0 +1,92 @@
+//go:build !js
+
+package board
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/shunt/shunt/relay/internal/accounts"
+	"github.com/shunt/shunt/relay/internal/page"
+	"github.com/shunt/shunt/relay/internal/stats"
+	"github.com/shunt/shunt/signal"
+	"github.com/shunt/shunt/signal/hub"
+)
+
+func serve(tb testing.TB, store *stats.Store, rooms []hub.RoomInfo) func(path string) *httptest.ResponseRecorder {
+	book, mux := accounts.Open(accounts.Config{}), http.NewServeMux()
+	tb.Cleanup(func() { book.Close() })
+	Register(mux, Config{Site: page.NewSite(), Rooms: func() []hub.RoomInfo { return rooms }, Stats: store, Accounts: book})
+	return func(path string) *httptest.ResponseRecorder {
+		w := httptest.NewRecorder()
+		mux.ServeHTTP(w, httptest.NewRequest(http.MethodGet, path, nil))
+		return w
+	}
+}
+
+func room(r signal.PublicRoom, public, alive bool) hub.RoomInfo {
+	return hub.RoomInfo{PublicRoom: r, Public: public, Alive: alive, Members: []hub.MemberInfo{{Name: "Ada", Path: "direct"}}}
+}
+
+func TestTheListIsFilteredAndOnlyOfLivingPublicRooms(t *testing.T) {
+	get := serve(t, nil, []hub.RoomInfo{
+		room(signal.PublicRoom{Code: "A", Name: "Friday Night", Mode: "sumo", Players: 2, Game: 1}, true, true),
+		room(signal.PublicRoom{Code: "B", Name: "Флот", Mode: "ships", Players: 3, Locked: true, Game: 1}, true, true),
+		room(signal.PublicRoom{Code: "C", Mode: "sumo", Players: 4, Capacity: 4, Game: 2}, true, true),
+		room(signal.PublicRoom{Code: "PRIVATE", Players: 9}, false, true),
+		room(signal.PublicRoom{Code: "DEAD", Players: 9}, true, false),
+	})
+	for query, want := range map[string]signal.Code{
+		"": "CBA", "mode=SUMO": "CA", "q=+night": "A", "q=флот": "B", "open=1": "A", "game=1": "BA", "limit=2": "CB", "q=nothing": "",
+	} {
+		var rooms []signal.PublicRoom
+		var got signal.Code
+		err := json.Unmarshal(get("/api/rooms?"+query).Body.Bytes(), &rooms)
+		for _, r := range rooms {
+			got += r.Code
+		}
+		if err != nil || rooms == nil || got != want {
+			t.Errorf("%q: got %q, %v", query, got, err)
+		}
+	}
+	for _, query := range []string{"limit=-1", "limit=1e99", "game=x", "open=maybe"} {
+		if w := get("/api/rooms?" + query); w.Code != http.StatusBadRequest {
+			t.Errorf("%q: status %d", query, w.Code)
+		}
+	}
+}
+
+func TestWithoutItsDatabaseThePageStillShowsWhoPlays(t *testing.T) {
+	inTheWay := filepath.Join(t.TempDir(), "file")
+	if err := os.WriteFile(inTheWay, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	store := stats.Open(stats.Config{Path: filepath.Join(inTheWay, "stats.db")})
+	defer store.Close()
+	get := serve(t, store, []hub.RoomInfo{room(signal.PublicRoom{}, false, true)})
+	if body := get("/stats").Body.String(); !strings.Contains(body, "cannot be read") || !strings.Contains(body, "Ada") || strings.Contains(body, inTheWay) {
+		t.Errorf("the page says %s", body)
+	}
+	for _, path := range []string{"/api/stats", "/players/" + signal.Key{1}.String()} {
+		if w := get(path); w.Code != http.StatusServiceUnavailable {
+			t.Errorf("%s: status %d", path, w.Code)
+		}
+	}
+}
+
+func TestFigures(t *testing.T) {
+	for _, c := range [][2]string{
+		{number(0), "0"}, {number(-123), "-123"}, {number(-1234), "-1,234"}, {number(1234567), "1,234,567"},
+		{size(0), "0 B"}, {size(1000), "1 kB"}, {size(999_600), "1 MB"}, {size(2_540_000), "2.5 MB"}, {size(25_400_000_000), "25 GB"},
+		{number(ceiling(0)), "2"}, {number(ceiling(7)), "8"}, {number(ceiling(101)), "200"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}
