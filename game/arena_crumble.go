@@ -12,6 +12,10 @@ const (
 	tileDoomed = 2 * Second
 	tileGone   = tileDoomed + 3*Second/2
 	tileBack   = tileGone + 4*Second
+
+	// A crowd wears the floor no faster than crumbleCrowd cars would, or a full
+	// room would have nothing left to drive on.
+	crumbleCrowd = 3
 )
 
 var crumble = arena{
@@ -40,6 +44,9 @@ func wearTiles(w *World) {
 		if w.Wear[i] >= tileDoomed {
 			w.Wear[i] = (w.Wear[i] + 1) % tileBack
 		}
+	}
+	if cars := Tick(w.Count(Driving)); cars > crumbleCrowd && w.Match.Age%cars >= crumbleCrowd {
+		return
 	}
 	for s := range w.Vehicles {
 		v := &w.Vehicles[s]

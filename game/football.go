@@ -37,6 +37,8 @@ func stepBall(w *World) {
 		if b.Dead--; b.Dead == 0 {
 			w.centreBall()
 			if w.Match.Phase == Playing {
+				clear(w.Wear[:]) // or a car could kick off over a gap
+				w.lay()
 				w.lineUp()
 			}
 		}

@@ -14,6 +14,7 @@ const (
 )
 
 type commands struct {
+	Bots  botsCommand  `cmd:"" help:"Seeded tournaments between the levels of bot, on every arena."`
 	Relay relayCommand `cmd:"" help:"The relay's TURN beside coturn, and its signaling under a crowd."`
 }
 

@@ -1,50 +1,98 @@
 // Package bot drives a seat: world in, input out. A bot sees only the world and
 // presses only the keys that a person has, after a person's reaction time.
+//
+// Several times a second it picks a goal, tries a handful of ways to hold the
+// keys in a game.Forecast, and takes the one that turns out best. So it knows
+// no figure of the physics, and follows any retuning or mutator.
 package bot
 
 import (
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/fixed"
 	"github.com/shunt/shunt/game/room"
 )
+
+// level is what sets one skill apart from another.
+type level struct {
+	reaction game.Tick
+	// think is the ticks between decisions. It keeps a bot near a person's five
+	// changes of keys a second, each of which costs a packet.
+	think game.Tick
+	// blur is how far out its idea of where others are can be.
+	blur fixed.Num
+	// Of each hundred moments, the bot dawdles in idle and is willing to boost in bold.
+	idle, bold uint32
+	// nerve, if set, is the skid beyond which a hit leaves the bot too dazed to react.
+	nerve game.Tick
+	// wary bots see what others are about to do, and what a collision would cost them.
+	wary bool
+}
+
+// momentTicks is how long a mood and a misjudgement last.
+const momentTicks = 48
+
+func levelOf(skill room.Skill) level {
+	switch skill {
+	case room.Easy:
+		return level{reaction: 18, think: 12, blur: 7 * metre / 2, idle: 45, bold: 25, nerve: 8}
+	case room.Hard:
+		return level{reaction: 10, think: 8, bold: 100, wary: true}
+	}
+	return level{reaction: 14, think: 8, blur: 3 * metre / 2, idle: 15, bold: 65, nerve: 24, wary: true}
+}
 
 // Bot is one driver. Ask it once a tick, with either Plan or Drive.
 type Bot struct {
 	skill room.Skill
+	level
 	// queue holds the inputs decided on but not yet in effect, oldest first.
-	queue []game.Input
-	clock uint32
+	queue       []game.Input
+	clock, rand uint32
+	mood        mood
+	future      game.Forecast
+	car         driver
 }
 
-// thinkTicks is how often a bot changes its mind. People change keys about five
-// times a second, and each change costs a packet.
-const thinkTicks = 6
+// mood is the failings of the moment.
+type mood struct {
+	idle, bold bool
+	error      fixed.Vec // added to where others are
+}
 
 // New makes a bot. Bots with different seeds do not move in step.
 func New(skill room.Skill, seed uint32) *Bot {
-	reaction := [...]int{room.Human: 12, room.Easy: 18, room.Normal: 13, room.Hard: 10}[skill]
-	return &Bot{skill: skill, queue: make([]game.Input, reaction), clock: seed}
+	l := levelOf(skill)
+	b := &Bot{skill: skill, level: l, queue: make([]game.Input, l.reaction), clock: seed % momentTicks, rand: seed}
+	b.changeMood()
+	return b
 }
 
 // Skill is the skill that the bot was made with.
 func (b *Bot) Skill() room.Skill { return b.skill }
 
 // Reaction is the ticks between seeing a thing and acting on it.
-func (b *Bot) Reaction() game.Tick { return game.Tick(len(b.queue)) }
+func (b *Bot) Reaction() game.Tick { return b.reaction }
 
 // Plan gives the input to apply Reaction ticks after the world's next. A host
 // logs it at once, so that guests know a bot's moves before they happen.
 func (b *Bot) Plan(w *game.World, seat game.Seat) game.Input {
-	last := len(b.queue) - 1
-	in := b.queue[last]
-	b.clock++
+	in := b.held()
+	if b.clock++; b.clock%momentTicks == 0 {
+		b.changeMood()
+	}
+	m := &w.Match
+	racing := m.Phase == game.Playing || m.Phase == game.Countdown && m.Since+b.reaction >= game.CountdownTicks
 	switch state := w.Vehicles[seat].State; {
-	case w.Match.Phase != game.Playing && w.Match.Phase != game.Countdown, state != game.Driving && state != game.Ghost:
+	case state != game.Driving && state != game.Ghost:
 		in = 0
-	case b.clock%thinkTicks == 0:
-		in = b.driveCar(w, seat)
+	case !racing:
+		in = b.rest(w, seat)
+	case b.clock%uint32(b.think) == 0:
+		b.future.Begin(w)
+		in = b.car.decide(b, w, seat)
 	}
 	copy(b.queue, b.queue[1:])
-	b.queue[last] = in
+	b.queue[len(b.queue)-1] = in
 	return in
 }
 
@@ -53,4 +101,34 @@ func (b *Bot) Drive(w *game.World, seat game.Seat) game.Input {
 	now := b.queue[0]
 	b.Plan(w, seat)
 	return now
+}
+
+// rest lets go of the keys, so that a lobby of bots costs no packets. When a
+// round has just ended it brakes first, or the winner would roll off the edge.
+func (b *Bot) rest(w *game.World, seat game.Seat) game.Input {
+	if w.Match.Phase == game.Scoreboard {
+		if me := w.Foresee(seat, b.queue); me.Vel.Dot(me.Angle.Dir()) > metrePerSecond {
+			return game.Brake
+		}
+	}
+	return 0
+}
+
+// held is the latest input decided on.
+func (b *Bot) held() game.Input { return b.queue[len(b.queue)-1] }
+
+func (b *Bot) changeMood() {
+	b.mood = mood{
+		idle:  b.random(100) < b.idle,
+		bold:  b.random(100) < b.bold,
+		error: fixed.Angle(b.random(uint32(fixed.Circle))).Dir().Scale(b.blur),
+	}
+}
+
+// random is a number below n.
+func (b *Bot) random(n uint32) uint32 {
+	b.rand += 0x9e3779b9
+	x := (b.rand ^ b.rand>>16) * 0x85ebca6b
+	x = (x ^ x>>13) * 0xc2b2ae35
+	return uint32(uint64(x^x>>16) * uint64(n) >> 32)
 }

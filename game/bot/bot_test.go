@@ -1,0 +1,110 @@
+package bot_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/bot"
+	"github.com/shunt/shunt/game/room"
+)
+
+// field is a match that has just begun, with a bot in each seat.
+type field struct {
+	w    game.World
+	bots []*bot.Bot
+}
+
+func newField(rules game.Rules, skill room.Skill, seats int) *field {
+	f := &field{w: game.NewWorld(rules, 1)}
+	for s := range seats {
+		f.w.Enter(game.Seat(s), false)
+		f.bots = append(f.bots, bot.New(skill, uint32(s)*37))
+	}
+	f.w.StartMatch()
+	f.run(game.CountdownTicks)
+	return f
+}
+
+func (f *field) run(ticks game.Tick) {
+	for range ticks {
+		var in game.Inputs
+		for s, b := range f.bots {
+			in[s] = b.Drive(&f.w, game.Seat(s))
+		}
+		game.Step(&f.w, &in)
+	}
+}
+
+func TestABotActsOnlyAfterAPersonsReactionTime(t *testing.T) {
+	for _, mode := range game.Modes() {
+		for skill := room.Easy; skill <= room.Hard; skill++ {
+			f := newField(game.DefaultRules(mode), skill, 2)
+			b := bot.New(skill, 0)
+			if ms := b.Reaction().Duration().Milliseconds(); ms < 150 || ms > 350 {
+				t.Errorf("%v reacts in %d ms", skill, ms)
+			}
+			var keys []game.Input
+			for range game.Second {
+				keys = append(keys, b.Drive(&f.w, 0))
+			}
+			if first := slices.IndexFunc(keys, func(in game.Input) bool { return in != 0 }); first < int(b.Reaction()) {
+				t.Errorf("%v, %v: the first key came at tick %d, and reaction takes %d", mode, skill, first, b.Reaction())
+			}
+		}
+	}
+}
+
+func TestBotsPressOnlyAKeyboardsKeysAndAllocateNothing(t *testing.T) {
+	for _, mode := range game.Modes() {
+		for _, ruleset := range mode.Rulesets() {
+			rules := game.DefaultRules(mode)
+			rules.Ruleset = ruleset
+			for _, m := range mode.Mutators() {
+				rules.Mutators = rules.Mutators.With(m, true)
+			}
+			f := newField(rules, room.Hard, 6)
+			allocs := testing.AllocsPerRun(600, func() {
+				f.run(1)
+				for _, in := range f.w.Held() {
+					if !in.Valid() || in.Steer()%game.MaxSteer != 0 {
+						t.Fatalf("input %08b", in)
+					}
+				}
+			})
+			if allocs > 0 {
+				t.Errorf("%s: %v allocations a tick", ruleset.About().ID, allocs)
+			}
+		}
+	}
+}
+
+func TestBotsAreStillInTheLobby(t *testing.T) {
+	for _, mode := range game.Modes() {
+		f := newField(game.DefaultRules(mode), room.Hard, 4)
+		f.run(game.Second)
+		f.w.OpenLobby()
+		f.run(game.Second / 2)
+		for range 3 * game.Second {
+			if f.run(1); f.w.Held() != (game.Inputs{}) {
+				t.Fatalf("%v: keys %v are held", mode, f.w.Held())
+			}
+		}
+	}
+}
+
+// BenchmarkSixteenHardBots is a tick of a full room: every bot's thinking, and Step.
+func BenchmarkSixteenHardBots(b *testing.B) {
+	for _, mode := range game.Modes() {
+		for _, arena := range mode.Arenas() {
+			b.Run(arena.About().ID, func(b *testing.B) {
+				rules := game.DefaultRules(mode)
+				rules.Arena, rules.Round = arena, game.MaxRound
+				f := newField(rules, room.Hard, game.Seats)
+				for b.Loop() {
+					f.run(1)
+				}
+			})
+		}
+	}
+}

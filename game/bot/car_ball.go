@@ -1,0 +1,109 @@
+package bot
+
+import (
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/fixed"
+)
+
+// goalWorth is a shot that is on target.
+const goalWorth = 40 * point
+
+// target is the middle of the goal that the bot's team attacks.
+func (d *driver) target() fixed.Vec {
+	pitch := &d.w.Layout.Pitch
+	end := fixed.Vec{X: pitch.Half.X + pitch.Round}
+	if d.me.Team == 1 {
+		return end.Neg()
+	}
+	return end
+}
+
+// playBall picks a goal in football. Whoever is best placed goes for the ball,
+// the next keeps goal, and the rest wait behind the ball for it to come loose.
+func (d *driver) playBall() aim {
+	w := d.w
+	a := aim{haven: d.haven(), ball: w.Ball.Dead == 0}
+	if !a.ball {
+		a.goal = a.haven
+		return a
+	}
+	ball := w.Ball.Body
+	ball.Pos = ball.Pos.Add(d.mood.error)
+	d.future.Roll(&ball, d.reaction/2)
+	d.future.Roll(&ball, d.reaction-d.reaction/2)
+	for i := range d.ball {
+		d.ball[i] = ball
+		d.future.Roll(&ball, stride)
+	}
+	meet := d.ball[min(int(length(d.ball[0].Pos.Sub(d.me.Pos))/metre)*3/4, strides)].Pos
+	home := d.target().Neg()
+	line, _ := unit(d.target().Sub(meet))
+	switch rank := d.rank(); {
+	case rank == 1 && !meet.Sub(home).Within(12*metre):
+		a.goal = home.Add(meet.Sub(home).Scale(30 * percent))
+	case rank > 1:
+		wing := fixed.Num(rank/2*(rank%2*2-1)) * 4 * metre
+		a.goal = meet.Sub(line.Scale(7 * metre)).Add(fixed.Vec{Y: wing}).Scale(70 * percent)
+	case d.future.Ground(meet, game.Second) == nil:
+		a.goal = a.haven
+	default:
+		a.path, a.goal, a.hurry = &d.ball, d.approach(meet, line), true
+	}
+	return d.findWay(a)
+}
+
+// approach is where to make for, relative to the ball, so as to send it along a
+// line: through it if the car is behind it, and otherwise round its side.
+func (d *driver) approach(ball, line fixed.Vec) fixed.Vec {
+	toBall, gap := unit(ball.Sub(d.me.Pos))
+	touching := game.BallRadius + d.me.Car.Radius
+	behind := toBall.Dot(line)
+	back := line.Scale(-(touching*3/4 + min(gap/2, 5*metre).Mul(min(fixed.One-behind, fixed.One))))
+	if behind > 0 {
+		return back
+	}
+	side := line.Perp().Scale(touching + metre)
+	if toBall.Dot(side) > 0 {
+		side = side.Neg()
+	}
+	return back.Add(side)
+}
+
+// rank is how many of the team are better placed for the ball.
+func (d *driver) rank() (n int) {
+	ball := after(&d.w.Ball.Body, 20)
+	line, _ := unit(d.target().Sub(ball))
+	cost := func(v *game.Vehicle) fixed.Num {
+		gap := ball.Sub(after(&v.Body, 20))
+		return length(gap) - gap.Dot(line)/2
+	}
+	mine := cost(&d.w.Vehicles[d.seat])
+	for s := range d.w.Vehicles {
+		if v := &d.w.Vehicles[s]; v.State == game.Driving && v.Team == d.me.Team && !v.Away && cost(v) < mine {
+			n++
+		}
+	}
+	return n
+}
+
+// kick is the worth of meeting the ball at a stride. It bounces the car too.
+func (d *driver) kick(v *game.Vehicle, step int) worth {
+	ball := d.ball[step]
+	before := d.threat(&ball)
+	d.future.Kick(d.seat, v, &ball)
+	return d.threat(&ball) - before
+}
+
+// threat is how much a ball's course favours the bot's team.
+func (d *driver) threat(ball *game.Body) (value worth) {
+	dir, speed := unit(ball.Vel)
+	toward := func(goal fixed.Vec) worth {
+		line, gap := unit(goal.Sub(ball.Pos))
+		value := ball.Vel.Dot(line) * 30
+		if dir.Dot(line) > 0 && dir.Dot(line.Perp()).Abs().Mul(gap) < (game.GoalHalfWidth-game.BallRadius/2).Mul(line.X.Abs()) {
+			value += goalWorth.Mul(min((speed * 70).Div(gap), fixed.One))
+		}
+		return value
+	}
+	return toward(d.target()) - toward(d.target().Neg())
+}
