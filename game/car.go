@@ -37,11 +37,13 @@ func stockCar() handling {
 }
 
 const (
-	carRadius = fixed.One
+	carRadius = 13 * fixed.One / 10
 
-	// steerResponse is the share of the way to the asked-for turn rate that a
-	// tick covers. It gives a car weight, and makes it easier to predict.
-	steerResponse = 25 * percent
+	// Each tick the turn rate and the thrust cover a share of the way to what is
+	// asked for. That is a car's weight, and it is also what lets other machines
+	// predict it: see docs/netcode.md before making either quicker.
+	steerResponse  = 16 * percent
+	engineResponse = 10 * percent
 	// A parked car turns at parkedTurn of the full rate, reached at fullTurnSpeed:
 	// nobody should need a three-point turn beside a drop.
 	parkedTurn    = 65 * percent
@@ -50,8 +52,8 @@ const (
 
 	// Tyres take grip of the sideways speed each tick, up to maxGrip, and
 	// cornerCarry of what they take goes on as forward speed.
-	grip        = 10 * percent
-	driftGrip   = 2 * percent
+	grip        = 7 * percent
+	driftGrip   = 3 * percent / 2
 	maxGrip     = 40 * metrePerSecond2
 	cornerCarry = 25 * percent
 
@@ -76,6 +78,7 @@ const HeatWarning = 65 * percent
 // Car is the part of a vehicle that only car sumo uses.
 type Car struct {
 	Radius     fixed.Num // as of the latest tick; mutators change it
+	Thrust     fixed.Num // the change in forward speed that the engine gives each tick
 	Heat       fixed.Num // 0 to 1, at which the car blows up; a ghost can gust at 0
 	Skid       Tick      // ticks left with little traction after a hit
 	Power      Power     // from a pickup
@@ -162,13 +165,15 @@ func (v *Vehicle) drive(h *handling, ground *Piece) {
 	v.Spin = turn + (v.Spin - turn).Scale(fixed.One-steerResponse)
 
 	slip := across.Mul(hold).Clamp(-maxGrip, maxGrip).Mul(traction)
-	push := v.thrust(h, along, traction)
+	thrust := v.thrust(h, along, traction)
+	v.Car.Thrust = thrust + (v.Car.Thrust - thrust).Mul(fixed.One-engineResponse)
+	push := v.Car.Thrust
 	if along > 0 && v.Input.Has(Throttle|Boost) {
 		push += slip.Abs().Mul(cornerCarry)
 	}
 	v.Vel = v.Vel.Add(ahead.Scale(push)).Sub(ahead.Perp().Scale(slip)).Limit(maxSpeed)
 	if !v.Input.Has(Throttle|Brake|Boost) && v.Vel.Within(restSpeed) {
-		v.Vel = fixed.Vec{}
+		v.Vel, v.Car.Thrust = fixed.Vec{}, 0
 	}
 	v.advance()
 }

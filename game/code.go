@@ -109,6 +109,7 @@ func (v *Vehicle) code(c *codec.Codec) {
 
 func (car *Car) code(c *codec.Codec) {
 	codec.Int(c, &car.Radius)
+	codec.Int(c, &car.Thrust)
 	codec.Int(c, &car.Heat)
 	codec.Uint(c, &car.Skid)
 	codec.Max(c, &car.Power, Shock)

@@ -179,4 +179,4 @@ func (h *Host) delay(g *guest) game.Tick {
 }
 
 // delayFrom is the round trips, in milliseconds, from which the delay is 1, 2 and 3 ticks.
-var delayFrom = [wire.MaxDelay]uint16{80, 220, 400}
+var delayFrom = [wire.MaxDelay]uint16{80, 200, 260}

@@ -1,19 +1,33 @@
 package peer
 
 import (
+	"math"
+
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/fixed"
 )
 
-// Each tick closes a share of the gap between what is shown and what is
-// predicted. Too strong a blend jolts, and too weak a blend drifts.
-var (
-	placeBlend = fixed.One * 20 / 100
-	speedBlend = fixed.One * 20 / 100
+// The visible state is pulled toward the predicted one by a damped spring, so a
+// correction bends a path instead of kinking it. Too strong a pull jolts and too
+// weak a pull drifts, and the best compromise depends on the gap: the spring's
+// rate falls with the gap's fourth root, which gives the least mean error for
+// a given squared acceleration. A gap of 1 cm halves in 2 ticks, one of 1 m in 7.
+const (
+	springRate    = 0.22 // radians a tick, at a gap of one metre
+	maxSpringRate = 0.6  // beyond which a spring stepped once a tick rings
+	springDamping = 0.95 // of critical
+	// driftTicks turns a difference in speed into the gap that it is about to make.
+	driftTicks = 4
+	// turnKeep is what a tick leaves of a difference in heading: a half-life of 1.4 ticks.
+	turnKeep = fixed.One * 6 / 10
 )
 
-// snapGap is the gap beyond which gliding would look stranger than a jump.
-const snapGap = 10 * fixed.One
+// Under closeGap the two states become one. Beyond snapGap, gliding would look
+// stranger than a jump.
+const (
+	closeGap = fixed.One / 4000
+	snapGap  = 10 * fixed.One
+)
 
 // states is the dual state: two copies of every body, stepped with the same
 // physics and the same inputs.
@@ -72,14 +86,21 @@ func (s *states) step(in *game.Inputs) {
 	}
 }
 
-// blend scales the gap that is left, which rounds toward zero and so closes it exactly.
+// blend pulls a body that has just been stepped toward its target. Only this
+// machine sees the result, so it may use floats.
 func blend(shown, target *game.Body) game.Body {
-	place, speed := fixed.One-placeBlend, fixed.One-speedBlend
-	return game.Body{
-		Pos:   target.Pos.Add(shown.Pos.Sub(target.Pos).Scale(place)),
-		Vel:   target.Vel.Add(shown.Vel.Sub(target.Vel).Scale(speed)),
-		Angle: target.Angle.Add(target.Angle.To(shown.Angle).Scale(place)),
-		Spin:  target.Spin + (shown.Spin - target.Spin).Scale(speed),
-		Life:  target.Life,
+	drift := shown.Vel.Sub(target.Vel)
+	gap := shown.Pos.Sub(target.Pos).Sub(drift) // as the tick began
+	body := *target
+	if !gap.Within(closeGap) || !drift.Within(closeGap) {
+		size := math.Hypot(gap.Len().Float(), drift.Len().Float()*driftTicks)
+		rate := min(springRate/math.Sqrt(math.Sqrt(size)), maxSpringRate)
+		pull := gap.Scale(share(rate * rate)).Add(drift.Scale(share(2 * springDamping * rate)))
+		body.Pos, body.Vel = shown.Pos.Sub(pull), shown.Vel.Sub(pull)
 	}
+	body.Angle = target.Angle.Add(target.Angle.To(shown.Angle).Scale(turnKeep))
+	body.Spin = target.Spin + (shown.Spin - target.Spin).Scale(turnKeep)
+	return body
 }
+
+func share(x float64) fixed.Num { return fixed.Num(min(x, 1) * float64(fixed.One)) }

@@ -135,8 +135,15 @@ func (p *Peer) confirm(upTo game.Tick) {
 		p.show(w, true)
 		p.report()
 	}
-	p.entries = slices.DeleteFunc(p.entries, func(e room.Entry) bool { return e.Tick <= w.Tick })
-	p.states.stale = true
+	p.entries = slices.DeleteFunc(p.entries, func(e room.Entry) bool {
+		// Changes are not predicted.
+		p.states.stale = p.states.stale || e.Tick <= w.Tick && e.Change != nil
+		return e.Tick <= w.Tick
+	})
+	// A move that missed its tick was predicted too early.
+	if len(p.moves) > 0 && p.moves[0].Tick <= w.Tick {
+		p.states.stale = true
+	}
 }
 
 func (p *Peer) report() {

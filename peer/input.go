@@ -10,51 +10,39 @@ import (
 // keys is one local player's controls.
 type keys struct {
 	held game.Input
-	// tapped is all that was pressed since the last tick, so that a tap shorter
-	// than a tick still counts.
-	tapped game.Input
+	// sent is the input of the latest move, and sentAt its tick.
 	sent   game.Input
 	sentAt game.Tick
 }
 
-// SetInput says what a local player, below room.MaxLocal, holds from now on.
+// maxQueued is how many ticks a move may wait behind others. Changes that come
+// faster than that are merged, so they cannot build up lag.
+const maxQueued = 2
+
+// SetInput says what a local player, below room.MaxLocal, holds from now on. Each
+// change becomes a move of its own, so a tap shorter than a tick still counts,
+// and goes out with the next Advance rather than waiting for its tick.
 func (p *Peer) SetInput(local int, in game.Input) {
+	p.keys[local].held = in.WithSteer(in.Steer())
+	p.takeKeys(local, p.tick+1)
+}
+
+// takeKeys turns a change of input into a move, for a tick that is yet to be played.
+func (p *Peer) takeKeys(local int, tick game.Tick) {
 	k := &p.keys[local]
-	in = in.WithSteer(in.Steer())
-	k.tapped = merge(k.tapped, in&^k.held.WithSteer(0), in.Steer() != k.held.Steer())
-	k.held = in
-}
-
-// merge adds b's buttons to a, and if steer is set and b steers, its steering.
-func merge(a, b game.Input, steer bool) game.Input {
-	turn := a.Steer()
-	if steer && b.Steer() != 0 {
-		turn = b.Steer()
+	at := tick + p.delay
+	if k.held == k.sent || !p.loaded || k.sentAt >= at+maxQueued && k.sentAt < at+maxCatchUp {
+		return
 	}
-	return (a | b).WithSteer(turn)
-}
-
-// takeKeys turns each change of input into a move for the coming tick.
-func (p *Peer) takeKeys() {
-	for local := range p.keys {
-		k := &p.keys[local]
-		in := merge(k.tapped, k.held, true)
-		k.tapped = 0
-		if in == k.sent || !p.loaded {
-			continue
-		}
-		// Never at or before the last move, even when the delay has just shrunk.
-		at := p.tick + p.delay
-		if k.sentAt >= at && k.sentAt < at+maxCatchUp {
-			at = k.sentAt + 1
-		}
-		k.sent, k.sentAt = in, at
-		if len(p.moves) == wire.MaxMoves {
-			p.dropMove()
-		}
-		p.moves = append(p.moves, wire.Move{Tick: at, Local: uint8(local), Input: in})
-		p.hurry()
+	if k.sentAt >= at && k.sentAt < at+maxQueued {
+		at = k.sentAt + 1
 	}
+	k.sent, k.sentAt = k.held, at
+	if len(p.moves) == wire.MaxMoves {
+		p.dropMove()
+	}
+	p.moves = append(p.moves, wire.Move{Tick: at, Local: uint8(local), Input: k.held})
+	p.hurry()
 }
 
 // dropMove makes room in a long outage by forgetting the oldest move. If that

@@ -170,9 +170,11 @@ func (p *Peer) play() {
 	p.confirm(min(p.through, p.tick-1))
 	seats := p.confirmed.Seats(p.confirmed.Find(p.cfg.Player))
 	if p.cfg.Pilot != nil && seats[0] != game.NoSeat {
-		p.SetInput(0, p.cfg.Pilot(&p.states.visible, seats[0]))
+		p.keys[0].held = p.cfg.Pilot(&p.states.visible, seats[0])
 	}
-	p.takeKeys()
+	for local := range p.keys {
+		p.takeKeys(local, p.tick)
+	}
 	p.predict(seats)
 	p.reportLine()
 }

@@ -82,6 +82,7 @@ func (p *Peer) Request(now time.Duration, request room.Change) error {
 func (p *Peer) acknowledge(moves, requests wire.Count) {
 	if n := int(moves - p.firstMove); n <= len(p.moves) {
 		p.moves, p.firstMove = slices.Delete(p.moves, 0, n), moves
+		p.states.stale = p.states.stale || n > 0
 	}
 	if n := int(requests - p.firstRequest); n > 0 && n <= len(p.requests) {
 		p.requests, p.firstRequest = slices.Delete(p.requests, 0, n), requests

@@ -68,7 +68,9 @@ func (m *Machine) Every(period time.Duration, do func()) {
 	next := m.Now() + m.sim.Between(0, period)
 	var turn func()
 	turn = func() {
-		do()
+		if m.Now()-next < time.Millisecond {
+			do()
+		}
 		next += (m.Now()-next)/period*period + period
 		m.At(next, turn)
 	}

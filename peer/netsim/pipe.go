@@ -5,8 +5,8 @@ import "time"
 // Link is what a line does to packets. Each direction suffers it separately.
 type Link struct {
 	RTT time.Duration
-	// Jitter moves the round trip by up to this much either way, half of it in
-	// each direction. Packets overtake each other when it is wider than their gap.
+	// Jitter moves each packet's delay by up to this much either way, as in netem.
+	// Packets overtake each other when it is wider than their gap.
 	Jitter time.Duration
 	// Loss is the share of packets lost.
 	Loss float64
@@ -55,7 +55,7 @@ func (p *Pipe) Send(size int, arrive func()) {
 		copies++
 	}
 	for range copies {
-		delay := (l.RTT + s.Between(-l.Jitter, l.Jitter)) / 2
+		delay := l.RTT/2 + s.Between(-l.Jitter, l.Jitter)
 		if s.Rand.Float64() < l.Reorder {
 			delay += s.Between(0, l.RTT)
 		}

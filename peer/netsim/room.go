@@ -3,6 +3,7 @@ package netsim
 import (
 	"time"
 
+	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/game/wire"
 	"github.com/shunt/shunt/host"
@@ -74,6 +75,12 @@ func (p *Player) Send(packet []byte) {
 		r.Host.Receive(r.Machine.Now(), p.ID, packet)
 		r.loop.poke()
 	})
+}
+
+// Press changes what one of the machine's players holds.
+func (p *Player) Press(local int, in game.Input) {
+	p.SetInput(local, in)
+	p.loop.poke()
 }
 
 // Ask makes a request of the host.

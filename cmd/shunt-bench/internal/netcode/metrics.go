@@ -79,7 +79,7 @@ func (s *scene) addDistances(m *mean, f *frame, seat game.Seat, own bool, tick f
 
 // addActionError follows each key press to the tick in which the host really
 // applied it, and compares the remote cars as they were drawn at the press with
-// where they were in that tick.
+// where they were as that tick began.
 func (s *scene) addActionError(m *mean, v viewer) {
 	next := 1 // presses take effect in order
 	for i := 1; i < len(v.frames); i++ {
@@ -97,7 +97,7 @@ func (s *scene) addActionError(m *mean, v viewer) {
 				continue
 			}
 			if others++; in == f.keys {
-				s.addDistances(m, f, v.seat, false, float64(s.truth[t].tick))
+				s.addDistances(m, f, v.seat, false, float64(s.truth[t-1].tick))
 				next = t + 1
 				break
 			}

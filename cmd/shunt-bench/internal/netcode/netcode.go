@@ -85,7 +85,7 @@ func methods() []method {
 		{name: "interpolate", open: classic(20, newInterpolate)},
 		{name: "smooth", open: classic(20, newSmooth)},
 	}
-	for _, blend := range []float64{0.05, 0.1, 0.15, 0.2, 0.3} {
+	for _, blend := range []float64{0.1, 0.2, 0.3, 0.4} {
 		list = append(list, method{name: "dual", blend: blend, open: classic(10, newDual(blend))})
 	}
 	return append(list, method{name: "shunt", open: openShunt})

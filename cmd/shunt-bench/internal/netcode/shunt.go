@@ -47,4 +47,4 @@ func (c *shuntScreen) draw(p *picture) bool {
 	return p.seat != game.NoSeat
 }
 
-func (c *shuntScreen) press(in game.Input) { c.SetInput(0, in) }
+func (c *shuntScreen) press(in game.Input) { c.Press(0, in) }
