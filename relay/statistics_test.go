@@ -50,7 +50,7 @@ func TestStatisticsCountOnceAcrossARestartAndKeepSecrets(t *testing.T) {
 	host := open(t, ada, signal.Listing{Name: "Secret plans"})
 	guest := join(t, bob, host)
 	knockout := signal.Report{Tick: 9, Knockout: &signal.Knockout{Victim: signal.Actor{Player: guest.Self()}, By: &signal.Actor{Player: host.Self()}}}
-	host.Send(guest.Self(), make([]byte, 77))
+	guest.Send(host.Self(), make([]byte, 77))
 	host.Report(knockout)
 	host.Report(signal.Report{Tick: 10, Traffic: &signal.Traffic{In: 1, Out: 2}})
 	want := stats.Totals{Rooms: 1, Joins: 2, Knockouts: 1, BytesIn: 1, BytesOut: 2, Relayed: 77}

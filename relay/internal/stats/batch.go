@@ -3,7 +3,6 @@
 package stats
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"database/sql"
@@ -62,11 +61,11 @@ func (b batch) store(db *database.DB) error {
 		sums := newRollup(b)
 		for i := range b.events {
 			e := &b.events[i]
-			inserted, err := event.Exec(int64(e.Room), int64(e.Kind), serial(e), e.At.Unix(), e.Path, int64(e.In), int64(e.Out))
+			inserted, err := affected(event.Exec(int64(e.Room), int64(e.Kind), serial(e), e.At.Unix(), e.Path, int64(e.In), int64(e.Out)))
 			if err != nil {
 				return err
 			}
-			if n, _ := inserted.RowsAffected(); n == 0 {
+			if inserted == 0 {
 				continue
 			}
 			if sums.add(e); e.Kind == hub.RoundEnded {
@@ -89,11 +88,8 @@ func storeRound(round, result *sql.Stmt, e *hub.Event) error {
 		return cmp.Or(cmp.Compare(count(b.Won), count(a.Won)), cmp.Compare(b.Points, a.Points))
 	})
 	for place, r := range ranked {
-		var key sql.Null[[]byte]
-		if r.Key != (signal.Key{}) {
-			key = sql.Null[[]byte]{V: r.Key[:], Valid: true}
-		}
-		if _, err := result.Exec(id, place+1, key, r.Name, r.Bot, r.Points, r.Won); err != nil {
+		player := sql.NullInt64{Int64: playerID(r.Key), Valid: r.Key != signal.Key{}}
+		if _, err := result.Exec(id, place+1, player, r.Name, r.Bot, r.Points, r.Won); err != nil {
 			return err
 		}
 	}
@@ -205,20 +201,48 @@ func (r *rollup) store(tx *sql.Tx) error {
 			}
 		}
 	}
-	career, err := tx.Prepare(`INSERT INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+	return r.storeCareers(tx)
+}
+
+func (r *rollup) storeCareers(tx *sql.Tx) error {
+	// SQLite rewrites the index of every column that an update names, so the
+	// commonest changes get statements that name no more than they must.
+	const touch = "UPDATE players SET name = iif(?2 = '', name, ?2), last = max(last, ?3), visits = visits + ?4, outs = outs + ?5"
+	plain, errPlain := tx.Prepare(touch + " WHERE id = ?1")
+	scoring, errScoring := tx.Prepare(touch + ", knockouts = knockouts + ?6 WHERE id = ?1")
+	full, errFull := tx.Prepare(`INSERT INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
 		name = iif(excluded.name = '', name, excluded.name), last = max(last, excluded.last), visits = visits + excluded.visits,
 		rounds = rounds + excluded.rounds, wins = wins + excluded.wins, points = points + excluded.points,
 		knockouts = knockouts + excluded.knockouts, outs = outs + excluded.outs`)
-	if err != nil {
+	if err := cmp.Or(errPlain, errScoring, errFull); err != nil {
 		return err
 	}
 	delete(r.careers, signal.Key{})
-	// In key order, neighbours share their pages.
-	for _, key := range slices.SortedFunc(maps.Keys(r.careers), func(a, b signal.Key) int { return bytes.Compare(a[:], b[:]) }) {
-		c := r.careers[key]
-		if _, err := career.Exec(key[:], c.Name, c.First.Unix(), c.Last.Unix(), c.Visits, c.Rounds, c.Wins, c.Points, c.Knockouts, c.Outs); err != nil {
+	// In order, neighbours share their pages.
+	for _, key := range slices.SortedFunc(maps.Keys(r.careers), func(a, b signal.Key) int { return cmp.Compare(playerID(a), playerID(b)) }) {
+		c, id := r.careers[key], playerID(key)
+		var updated int64
+		var err error
+		switch {
+		case c.Rounds > 0:
+		case c.Knockouts > 0:
+			updated, err = affected(scoring.Exec(id, c.Name, c.Last.Unix(), c.Visits, c.Outs, c.Knockouts))
+		default:
+			updated, err = affected(plain.Exec(id, c.Name, c.Last.Unix(), c.Visits, c.Outs))
+		}
+		if err == nil && updated == 0 {
+			_, err = full.Exec(id, key[:], c.Name, c.First.Unix(), c.Last.Unix(), c.Visits, c.Rounds, c.Wins, c.Points, c.Knockouts, c.Outs)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func affected(result sql.Result, err error) (int64, error) {
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
 }

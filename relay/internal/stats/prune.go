@@ -33,8 +33,8 @@ func (s *Store) prune() error {
 				(SELECT room, kind, serial FROM events WHERE room < :room AND at < :cutoff LIMIT :step)`,
 			"DELETE FROM results WHERE round IN (" + oldRounds + ")",
 			"DELETE FROM rounds WHERE id IN (" + oldRounds + ")",
-			`DELETE FROM players WHERE key IN
-				(SELECT key FROM players WHERE rounds = 0 AND first < :cutoff AND last < :cutoff LIMIT :step)`,
+			`DELETE FROM players WHERE id IN
+				(SELECT id FROM players WHERE rounds = 0 AND first < :cutoff AND last < :cutoff LIMIT :step)`,
 		} {
 			deleted, err := tx.Exec(query, sql.Named("room", int64(hub.FirstRoomID(cutoff))), sql.Named("cutoff", cutoff.Unix()), sql.Named("step", pruneStep))
 			if err != nil {
@@ -62,10 +62,10 @@ func (s *Store) prune() error {
 func forget(ctx context.Context, db *database.DB, key signal.Key) error {
 	defer db.Scrub(ctx)
 	return db.Update(ctx, func(tx *sql.Tx) error {
-		if _, err := tx.Exec("UPDATE results SET player = NULL, name = '' WHERE player = ?", key[:]); err != nil {
+		if _, err := tx.Exec("UPDATE results SET player = NULL, name = '' WHERE player = ?", playerID(key)); err != nil {
 			return err
 		}
-		_, err := tx.Exec("DELETE FROM players WHERE key = ?", key[:])
+		_, err := tx.Exec("DELETE FROM players WHERE id = ?", playerID(key))
 		return err
 	})
 }

@@ -133,12 +133,12 @@ func (s *Store) Summary(ctx context.Context) (Summary, error) {
 // key that has not played here.
 func (s *Store) Profile(ctx context.Context, key signal.Key) (career Career, rounds []Round, err error) {
 	err = s.read(ctx, func(tx *sql.Tx) error {
-		found, err := readCareers(tx.Query(selectCareers+"key = ?", key[:]))
+		found, err := readCareers(tx.Query(selectCareers+"id = ? AND key = ?", playerID(key), key[:]))
 		if err != nil || len(found) == 0 {
 			return err
 		}
 		career = found[0]
-		rounds, err = readRounds(tx.Query(selectRounds+"(SELECT round FROM results WHERE player = ? ORDER BY round DESC LIMIT ?)"+roundOrder, key[:], listLength))
+		rounds, err = readRounds(tx.Query(selectRounds+"(SELECT round FROM results WHERE player = ? ORDER BY round DESC LIMIT ?)"+roundOrder, playerID(key), listLength))
 		return err
 	})
 	return career, rounds, err
@@ -191,8 +191,9 @@ func readSeries(tx *sql.Tx, res resolution, now time.Time) ([]Point, error) {
 func unixTime(seconds int64) time.Time { return time.Unix(seconds, 0).UTC() }
 
 const (
-	selectRounds  = "SELECT id, at, title, mode, player, name, bot, points, won FROM rounds JOIN results ON round = id WHERE id IN "
-	roundOrder    = " ORDER BY id DESC, place"
+	selectRounds = `SELECT round, at, title, mode, key, results.name, bot, results.points, won
+		FROM rounds JOIN results ON round = rounds.id LEFT JOIN players ON players.id = player WHERE rounds.id IN `
+	roundOrder    = " ORDER BY round DESC, place"
 	selectCareers = "SELECT key, name, first, last, visits, rounds, wins, points, knockouts, outs FROM players WHERE "
 )
 

@@ -2,7 +2,12 @@
 
 package stats
 
-import "time"
+import (
+	"encoding/binary"
+	"time"
+
+	"github.com/shunt/shunt/signal"
+)
 
 // migrations only ever grows: a released entry is never edited.
 func migrations() []string {
@@ -23,22 +28,26 @@ CREATE TABLE buckets (
 	PRIMARY KEY (span, start)
 ) STRICT, WITHOUT ROWID;
 CREATE TABLE players (
-	key BLOB PRIMARY KEY, name TEXT NOT NULL, first INTEGER NOT NULL, last INTEGER NOT NULL,
+	id INTEGER PRIMARY KEY, key BLOB NOT NULL, name TEXT NOT NULL, first INTEGER NOT NULL, last INTEGER NOT NULL,
 	visits INTEGER NOT NULL, rounds INTEGER NOT NULL, wins INTEGER NOT NULL, points INTEGER NOT NULL,
 	knockouts INTEGER NOT NULL, outs INTEGER NOT NULL
-) STRICT, WITHOUT ROWID;
+) STRICT;
 CREATE INDEX players_by_wins ON players (wins) WHERE wins > 0;
 CREATE INDEX players_by_knockouts ON players (knockouts) WHERE knockouts > 0;
 CREATE INDEX passers_by ON players (first) WHERE rounds = 0;
 CREATE TABLE rounds (id INTEGER PRIMARY KEY, at INTEGER NOT NULL, title TEXT NOT NULL, mode TEXT NOT NULL) STRICT;
 CREATE TABLE results (
-	round INTEGER NOT NULL, place INTEGER NOT NULL, player BLOB, name TEXT NOT NULL,
+	round INTEGER NOT NULL, place INTEGER NOT NULL, player INTEGER, name TEXT NOT NULL,
 	bot INTEGER NOT NULL, points INTEGER NOT NULL, won INTEGER NOT NULL,
 	PRIMARY KEY (round, place)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX results_by_player ON results (player, round) WHERE player IS NOT NULL`,
 	}
 }
+
+// playerID is the start of a key: as hard to collide with as matters here, and
+// much cheaper to index than the whole.
+func playerID(key signal.Key) int64 { return int64(binary.BigEndian.Uint64(key[:])) }
 
 // resolution is one chart's worth of buckets.
 type resolution struct {
