@@ -14,8 +14,10 @@ const (
 )
 
 type commands struct {
-	Bots  botsCommand  `cmd:"" help:"Seeded tournaments between the levels of bot, on every arena."`
-	Relay relayCommand `cmd:"" help:"The relay's TURN beside coturn, and its signaling under a crowd."`
+	Netcode  netcodeCommand  `cmd:"" help:"The netcode against four classic methods, on simulated links."`
+	Fairness fairnessCommand `cmd:"" help:"How often guests fall against the hosting player, between equal bots."`
+	Bots     botsCommand     `cmd:"" help:"Seeded tournaments between the levels of bot, on every arena."`
+	Relay    relayCommand    `cmd:"" help:"The relay's TURN beside coturn, and its signaling under a crowd."`
 }
 
 func main() {

@@ -24,22 +24,24 @@ const (
 	hitchEvery = 10 * time.Second
 )
 
-// Line is a named link.
-type Line struct {
+// line is a named link.
+type line struct {
 	Name string
 	netsim.Link
 }
 
-// Lines lists the links that a mode is measured on.
-func Lines(mode game.Mode) []Line {
-	lines := []Line{
+var far = line{"far", netsim.Link{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.02}}
+
+// linesFor lists the links that a mode is measured on.
+func linesFor(mode game.Mode) []line {
+	lines := []line{
 		{"lan", netsim.Link{RTT: 2 * ms}},
 		{"good", netsim.Link{RTT: 40 * ms, Jitter: 5 * ms, Loss: 0.005}},
-		{"far", netsim.Link{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.02}},
+		far,
 		{"antipodes", netsim.Link{RTT: 300 * ms, Jitter: 30 * ms, Loss: 0.05, Burst: 50 * ms}},
 	}
 	if mode != game.Sumo {
-		lines = append(lines, Line{"tcp", netsim.Link{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.02, TCP: true}})
+		lines = append(lines, line{"tcp", netsim.Link{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.02, TCP: true}})
 	}
 	return lines
 }
@@ -93,14 +95,14 @@ func methods() []method {
 
 // Run measures every method on every link, in that order within each link.
 func Run(o Options) []Result {
-	lines, list := Lines(o.Mode), methods()
+	lines, list := linesFor(o.Mode), methods()
 	all := make([]Result, len(lines)*len(list))
 	offline := turnTime(o, netsim.Link{}, openShunt, 1)
 	each(len(all), func(i int) {
-		line, m := lines[i/len(list)], list[i%len(list)]
-		r := measure(play(o, line.Link, m.open))
-		r.Link, r.Method, r.Blend = line.Name, m.name, m.blend
-		r.Response = float64(turnTime(o, line.Link, m.open, 2)-offline) / float64(ms)
+		l, m := lines[i/len(list)], list[i%len(list)]
+		r := measure(play(o, l.Link, m.open))
+		r.Link, r.Method, r.Blend = l.Name, m.name, m.blend
+		r.Response = float64(turnTime(o, l.Link, m.open, 2)-offline) / float64(ms)
 		all[i] = r
 	})
 	var results []Result

@@ -17,8 +17,7 @@ type scene struct {
 	rules game.Rules
 	// machines has the host's first. Player i sits at machines[i].
 	machines []*netsim.Machine
-	alone    bool         // only the last player has a seat
-	room     *netsim.Room // if the method is shunt
+	alone    bool // only the last player has a seat
 
 	truth   []moment // one for each tick from truth[0].tick
 	viewers []viewer

@@ -29,7 +29,6 @@ func openShunt(s *scene) []screen {
 	for _, p := range r.Players {
 		screens = append(screens, &shuntScreen{Player: p})
 	}
-	s.room = r
 	return screens
 }
 
