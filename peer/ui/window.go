@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 	"fmt"
+	"image"
 	"math"
 	"time"
 
@@ -67,7 +68,17 @@ func (w *window) Update() error {
 	return nil
 }
 
-func (w *window) Draw(screen *ebiten.Image) { w.printer.Print(screen, w.app.Canvas) }
+// Draw only marks Ebitengine's offscreen image as changed, without which the
+// frame would be skipped.
+func (w *window) Draw(offscreen *ebiten.Image) {
+	offscreen.SubImage(image.Rect(0, 0, 1, 1)).(*ebiten.Image).Clear()
+}
+
+// DrawFinalScreen draws straight on the screen. Copying an offscreen image there
+// would cost software OpenGL as much as the whole picture does.
+func (w *window) DrawFinalScreen(screen ebiten.FinalScreen, _ *ebiten.Image, _ ebiten.GeoM) {
+	w.printer.Print(screen, w.app.Canvas)
+}
 
 // Layout asks for every one of the display's own pixels.
 func (w *window) Layout(width, height int) (int, int) {

@@ -17,7 +17,10 @@ type material uint8
 const (
 	plain material = iota
 	lettering
-	patterned
+	checked // this and the next two are in the order of the Patterns
+	striped
+	dotted
+	tiled
 	backdrop
 	materials
 )

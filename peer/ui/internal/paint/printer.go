@@ -7,9 +7,6 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 )
 
-// patternStep packs a pattern and its cell size into one number.
-const patternStep = 1024
-
 // The shaders avoid textures and trigonometry where they can, because
 // software OpenGL runs them for every pixel on the CPU.
 const (
@@ -46,16 +43,21 @@ func Fragment(dst vec4, src vec2, colour vec4, arg vec4) vec4 {`
 	return vec4(colour.rgb, 1) * cover * colour.a
 }`
 
-	patternedShader = `
-	kind := floor(arg.w / 1024)
-	cell := arg.w - kind*1024
-	wave := (abs(fract(src/(2*cell)+0.25)-0.5) - 0.25) * 2 * cell
-	soft := clamp(2*wave, -1, 1)
-	checks := 0.5 + 0.5*soft.x*soft.y
-	stripes := clamp((abs(fract((src.x+src.y)/(2*cell))-0.5)-0.25)*1.4*cell+0.5, 0, 1)
-	dots := clamp((0.26-length(fract(vec2(src.x+src.y, src.x-src.y)/(2*cell))-0.5))*1.4*cell+0.5, 0, 1)
-	mark := mix(checks, mix(stripes, dots, step(1.5, kind)), step(0.5, kind))
-	return vec4(colour.rgb, 1) * mark * clamp(0.5-edge(src, arg.xyz), 0, 1) * colour.a
+	// In these, arg.w is the size of a cell.
+	checksMark = `
+	soft := clamp((abs(fract(src*(0.5/arg.w)+0.25)-0.5)-0.25)*4*arg.w, -1, 1)
+	mark := 0.5 + 0.5*soft.x*soft.y`
+	stripesMark = `
+	mark := clamp((abs(fract((src.x+src.y)*(0.5/arg.w))-0.5)-0.25)*1.4*arg.w+0.5, 0, 1)`
+	dotsMark = `
+	cell := fract(vec2(src.x+src.y, src.x-src.y)*(0.5/arg.w)) - 0.5
+	mark := clamp((0.26-length(cell))*1.4*arg.w+0.5, 0, 1)`
+	printMark = `
+	return vec4(colour.rgb, 1) * (mark * clamp(0.5-edge(src, arg.xyz), 0, 1) * colour.a)
+}`
+	tileMark = `
+	deeper := colour.rgb * (0.52 + 0.45*colour.rgb)
+	return vec4(mix(colour.rgb, deeper, mark*0.62), 1) * (clamp(0.5-edge(src, arg.xyz), 0, 1) * colour.a)
 }`
 
 	// Squaring a unit complex number doubles its angle: four times makes 16 rays.
@@ -69,7 +71,7 @@ func Fragment(dst vec4, src vec2, colour vec4, arg vec4) vec4 {`
 	cell := fract(vec2(src.x+src.y, src.x-src.y)*0.7) - 0.5
 	spot := clamp((r*0.011+arg.z*0.2-0.25-length(cell))*arg.w, 0, 1)
 	rgb := mix(colour.rgb, vec3(1, 0.95, 0.8), ray*0.11)
-	return vec4(mix(rgb, rgb*vec3(0.84, 0.76, 0.92), spot*0.7), 1) * colour.a
+	return vec4(mix(rgb, rgb*vec3(0.84, 0.76, 0.92), spot*0.7), 1)
 }`
 )
 
@@ -83,7 +85,10 @@ type Printer struct {
 // NewPrinter compiles the shaders.
 func NewPrinter() (*Printer, error) {
 	p := &Printer{atlas: ebiten.NewImageWithOptions(image.Rect(0, 0, atlasSize, atlasSize), &ebiten.NewImageOptions{Unmanaged: true})}
-	for m, body := range [materials]string{plainShader, letteringShader, patternedShader, backdropShader} {
+	for m, body := range [materials]string{
+		plain: plainShader, lettering: letteringShader, backdrop: backdropShader, tiled: checksMark + tileMark,
+		checked: checksMark + printMark, striped: stripesMark + printMark, dotted: dotsMark + printMark,
+	} {
 		var err error
 		if p.shaders[m], err = ebiten.NewShader([]byte(shaderHead + body)); err != nil {
 			return nil, fmt.Errorf("compiling shader %d: %w", m, err)
@@ -93,7 +98,7 @@ func NewPrinter() (*Printer, error) {
 }
 
 // Print draws the canvas's frame on screen.
-func (p *Printer) Print(screen *ebiten.Image, c *Canvas) {
+func (p *Printer) Print(screen ebiten.FinalScreen, c *Canvas) {
 	for _, g := range c.font.fresh {
 		p.atlas.SubImage(g.Rect).(*ebiten.Image).WritePixels(g.Pix)
 	}
@@ -103,9 +108,13 @@ func (p *Printer) Print(screen *ebiten.Image, c *Canvas) {
 		if i+1 < len(c.batches) {
 			end = c.batches[i+1]
 		}
-		p.options.Images[0] = nil
-		if b.material == lettering {
+		p.options = ebiten.DrawTrianglesShaderOptions{}
+		switch b.material {
+		case lettering:
 			p.options.Images[0] = p.atlas
+		case backdrop:
+			p.options.Blend = ebiten.BlendCopy // It is opaque, and blending costs.
+		default:
 		}
 		screen.DrawTrianglesShader32(c.vertices[b.vertex:end.vertex], c.indices[b.index:end.index], p.shaders[b.material], &p.options)
 	}

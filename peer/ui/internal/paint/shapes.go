@@ -85,7 +85,13 @@ const (
 // Print covers a rounded rectangle with a pattern whose cells are a size
 // across, letting what is beneath show between its marks.
 func (c *Canvas) Print(r Rect, radius float32, p Pattern, cell float32, colour Colour) {
-	c.rounded(patterned, r, radius, colour, float32(p)*patternStep+min(cell*c.pixels, patternStep-1))
+	c.rounded(checked+material(p), r, radius, colour, cell*c.pixels)
+}
+
+// Tiles fills a rounded rectangle with checks of a colour and a slightly deeper
+// one. For something as large as a floor it costs half as much as Box and Print.
+func (c *Canvas) Tiles(r Rect, radius, cell float32, colour Colour) {
+	c.rounded(tiled, r, radius, colour, cell*c.pixels)
 }
 
 // Backdrop covers r with rays that spread from a point, and halftone dots that

@@ -160,8 +160,7 @@ func (m *sumo) floorColour(w *game.World) paint.Colour {
 func (m *sumo) drawSlab(s *Stage, w *game.World, p *game.Piece) {
 	scale := num(w.Layout.Scale)
 	r, round := s.onShape(&p.Shape, 0)
-	s.InkBox(r.Inset(-inkWidth, -inkWidth), round+inkWidth, m.floorColour(w), inkWidth*1.5)
-	s.Print(r, round, paint.Checks, 4*scale, m.floorColour(w).Mix(m.theme.kerb, 0.3).Mix(paint.Ink, 0.1).Fade(0.26))
+	s.Tiles(r, round, 4*scale, m.floorColour(w))
 	width := min(kerbWidth, round/3)
 	m.rim = outline(m.rim[:0], &p.Shape, scale, 0)
 	n := len(m.rim)
@@ -179,7 +178,7 @@ func (m *sumo) drawSlab(s *Stage, w *game.World, p *game.Piece) {
 	}
 	for i := range n {
 		j := (i + 1) % n
-		s.Line(outer[i], outer[j], inkWidth, paint.Ink)
+		s.Line(outer[i], outer[j], inkWidth*1.3, paint.Ink)
 		s.Line(inner[i], inner[j], inkWidth/2, paint.Ink)
 		if i%2 == 0 {
 			s.Line(inner[i], outer[i], inkWidth/3, paint.Ink)
