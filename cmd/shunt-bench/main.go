@@ -14,6 +14,7 @@ const (
 )
 
 type commands struct {
+	Connect  connectCommand  `cmd:"" help:"How soon real programs behind real NATs get in, get back in and change host. Needs root."`
 	Netcode  netcodeCommand  `cmd:"" help:"The netcode against four classic methods, on simulated links."`
 	Fairness fairnessCommand `cmd:"" help:"How often guests fall against the hosting player, between equal bots."`
 	Bots     botsCommand     `cmd:"" help:"Seeded tournaments between the levels of bot, on every arena."`

@@ -32,6 +32,7 @@ type commands struct {
 	Host    hostCommand    `cmd:"" help:"Host a room."`
 	Join    joinCommand    `cmd:"" help:"Join a room by link or code."`
 	Rooms   roomsCommand   `cmd:"" help:"List a relay's public rooms."`
+	Doctor  doctorCommand  `cmd:"" help:"Send real data through each path of a relay and say what is wrong."`
 	Account accountCommand `cmd:"" help:"Reserve a name, or move or delete your account."`
 }
 

@@ -43,21 +43,40 @@ func (s *scene) carriesOn(before, after drive.Event) {
 	if after.Phase != before.Phase || after.Round != before.Round || after.Clock > before.Clock || after.Clock < before.Clock-elapsed-1000 {
 		s.Fatalf("the round did not carry on from %+v to %+v", before, after)
 	}
-	for _, p := range before.Players {
-		if p.Name != before.Host && !p.Away {
-			s.keeps(p.Name, before, after)
+	// A fall or a knockout may come between the two reports, but not for everyone.
+	had, wiped := 0, 0
+	for _, was := range before.Players {
+		if was.Name == before.Host || was.Away {
+			continue
+		}
+		is := s.seat(after, was.Name)
+		if is.Seat != was.Seat || is.Bot != was.Bot || is.Score < was.Score-2 || is.Score > was.Score+2 {
+			s.Fatalf("%+v became %+v", was, is)
+		}
+		if was.Score != 0 {
+			if had++; is.Score == 0 {
+				wiped++
+			}
 		}
 	}
+	if had > 2 && wiped == had {
+		s.Fatalf("the scores were lost between %+v and %+v", before, after)
+	}
+}
+
+// scored reports whether enough players have a score for its loss to show.
+func scored(e drive.Event) bool {
+	return len(slices.DeleteFunc(slices.Clone(e.Players), func(p drive.Player) bool { return p.Score == 0 })) > 3
 }
 
 // migration loses three hosts in a row, in the middle of one round.
 func migration(s *scene) {
 	s.up("ada=cone", "bob=cone", "eve=symmetric", "joe=open", "kim=cgnat", "lou=cone")
 	s.relay()
-	ada, invite := s.host("ada", "--bots", "3")
-	guests := []*drive.Process{s.join("eve", invite), s.join("bob", invite), s.join("joe", invite), s.join("kim", invite)}
+	ada, invite := s.host("ada", "--bots", "2", "--arena", "crumble")
+	guests := []*drive.Process{s.idle("eve", invite), s.idle("bob", invite), s.idle("joe", invite), s.idle("kim", invite)}
 	s.reach(guests[0], ada.Started, "turn-udp")
-	s.status(ada, playing)
+	s.status(ada, scored)
 
 	second, guests := s.handover("the host leaves", leaveTarget, guests, func() { ada.Signal(os.Interrupt) })
 	if second.Name != "joe" {

@@ -20,10 +20,24 @@ func (s *scene) seat(e drive.Event, name string) drive.Player {
 	return player
 }
 
-func scoring(name string) func(drive.Event) bool {
+// crumbling opens a room whose floor gives way under guests who stand idle. So
+// they soon have scores to lose, which can only go down.
+func (s *scene) crumbling(who string) (*drive.Process, string) {
+	s.Helper()
+	return s.host(who, "--arena", "crumble", "--autopilot=false")
+}
+
+func (s *scene) idle(who, invite string) *drive.Process {
+	s.Helper()
+	return s.join(who, invite, "--autopilot=false")
+}
+
+func fallen(names ...string) func(drive.Event) bool {
 	return func(e drive.Event) bool {
-		player, _ := e.Players.Find(name)
-		return player.Score != 0
+		return !slices.ContainsFunc(names, func(name string) bool {
+			player, _ := e.Players.Find(name)
+			return player.Score >= 0
+		})
 	}
 }
 
@@ -34,12 +48,12 @@ func away(name string, want bool) func(drive.Event) bool {
 	}
 }
 
-// keeps checks that a returning player has the same seat, and the same score
-// give or take the one fall or knockout that there has been time for.
+// keeps checks that an idle player has the same seat, and the same score but for
+// one more fall.
 func (s *scene) keeps(name string, before, after drive.Event) {
 	s.Helper()
 	was, is := s.seat(before, name), s.seat(after, name)
-	if is.Seat != was.Seat || is.Score < was.Score-1 || is.Score > was.Score+1 {
+	if is.Seat != was.Seat || is.Score < was.Score-1 || is.Score > was.Score {
 		s.Fatalf("%s was %+v and came back as %+v", name, was, is)
 	}
 }
@@ -81,11 +95,11 @@ func blackout(s *scene) {
 func longOutage(s *scene) {
 	s.up("ada=cone", "bob=cone", "eve=tcponly")
 	s.relay()
-	ada, invite := s.host("ada", "--bots", "4")
-	bob, eve := s.join("bob", invite), s.join("eve", invite)
+	ada, invite := s.crumbling("ada")
+	bob, eve := s.idle("bob", invite), s.idle("eve", invite)
 	s.reach(bob, bob.Started, "direct")
 	s.reach(eve, eve.Started, "turn-tcp")
-	s.status(ada, playing)
+	s.status(ada, fallen("bob", "eve"))
 	var before drive.Event
 	cut := time.Now()
 	s.outage(30*time.Second, returnTarget, func() {
@@ -103,13 +117,13 @@ func longOutage(s *scene) {
 func newAddress(s *scene) {
 	s.up("ada=cone", "bob=cone", "eve=symmetric")
 	s.relay()
-	ada, invite := s.host("ada", "--bots", "2")
-	bob, eve := s.join("bob", invite), s.join("eve", invite)
+	ada, invite := s.crumbling("ada")
+	bob, eve := s.idle("bob", invite), s.idle("eve", invite)
 	guests := map[string]*drive.Process{"direct": bob, "turn-udp": eve}
 	for _, path := range slices.Sorted(maps.Keys(guests)) {
 		guest := guests[path]
 		s.reach(guest, guest.Started, path)
-		before := s.status(ada, playing)
+		before := s.status(ada, fallen(guest.Name))
 		s.must(s.lab.Rebind(guest.Name))
 		changed := time.Now()
 		s.took(path+": playing after a change of address", s.await(guest, changed, drive.Is("resumed")).At.Sub(changed), returnTarget)
@@ -123,16 +137,16 @@ func newAddress(s *scene) {
 func restart(s *scene) {
 	s.up("ada=cone", "bob=cone")
 	s.relay()
-	ada, invite := s.host("ada", "--bots", "6")
-	bob := s.join("bob", invite)
-	twin := s.join("bob/twin", invite)
-	both := s.status(ada, scoring("bob"))
+	ada, invite := s.crumbling("ada")
+	bob := s.idle("bob", invite)
+	twin := s.idle("bob/twin", invite)
+	both := s.status(ada, fallen("bob"))
 	if s.seat(both, "bob").Seat == s.seat(both, "twin").Seat {
 		s.Fatalf("two copies on one computer share a seat: %+v", both)
 	}
 	bob.Kill()
 	before := s.status(ada, away("bob", true))
-	again := s.join("bob", invite)
+	again := s.idle("bob", invite)
 	after := s.status(ada, away("bob", false))
 	s.keeps("bob", before, after)
 	if len(after.Players) != len(both.Players) {
