@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"testing"
 
@@ -22,6 +23,11 @@ func TestMain(m *testing.M) {
 		os.Exit(1)
 	}
 	defer os.RemoveAll(dir)
+	for _, variable := range os.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "SHUNT_") && name != "SHUNT_TEST_ALL" {
+			_ = os.Unsetenv(name) // a player's own settings must not steer the tests
+		}
+	}
 	programs = sync.OnceValues(func() (drive.Programs, error) { return drive.Build(dir) })
 	// These tests mostly wait, so more run at once than there are processors.
 	_ = flag.Set("test.parallel", "6") // the command line still overrides it

@@ -1,6 +1,7 @@
 package drive
 
 import (
+	"encoding/json"
 	"fmt"
 	"time"
 )
@@ -25,6 +26,7 @@ type Event struct {
 	Clock    int     `json:"clock_ms"`
 	Mode     string  `json:"mode"`
 	Name     string  `json:"name"`
+	LinkCode string  `json:"link_code"`
 	Locked   bool    `json:"locked"`
 	OK       bool    `json:"ok"`
 	Reason   string  `json:"reason"`
@@ -45,6 +47,14 @@ type Player struct {
 
 // Players is an event's list of players.
 type Players []Player
+
+// UnmarshalJSON reads a list, and passes over the count that a room event has instead.
+func (players *Players) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' {
+		return nil
+	}
+	return json.Unmarshal(data, (*[]Player)(players))
+}
 
 // Find looks a player up by name.
 func (players Players) Find(name string) (Player, bool) {

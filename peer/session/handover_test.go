@@ -1,0 +1,44 @@
+package session
+
+import (
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/signal"
+)
+
+func lobbyAt(tick game.Tick, seed uint32) *room.State {
+	state := room.NewState(game.DefaultRules(game.Sumo), room.DefaultSettings(), seed)
+	state.World.Tick = tick
+	return &state
+}
+
+func TestAHandoverSurvivesEncodingUnlessItWouldTurnTimeBack(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		ticks := rapid.Uint32Range(0, 1<<24)
+		sent := handover{
+			epoch: signal.Epoch(rapid.Uint32().Draw(t, "epoch")), resume: game.Tick(ticks.Draw(t, "resume")),
+			state: lobbyAt(game.Tick(ticks.Draw(t, "tick")), rapid.Uint32().Draw(t, "seed")),
+		}
+		got, ok := parseHandover(sent.encode())
+		if ok != (sent.resume >= sent.state.World.Tick) {
+			t.Fatalf("accepted: %v", ok)
+		}
+		if ok && (got.epoch != sent.epoch || got.resume != sent.resume || got.state.World.Checksum() != sent.state.World.Checksum()) {
+			t.Fatalf("got %+v", got)
+		}
+	})
+}
+
+func FuzzHandover(f *testing.F) {
+	f.Add(handover{epoch: 2}.encode())
+	f.Add(handover{epoch: 2, state: lobbyAt(5, 1), resume: 9}.encode())
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if h, ok := parseHandover(data); ok && h.state != nil && h.resume < h.state.World.Tick {
+			t.Fatalf("accepted a resume at %d from tick %d", h.resume, h.state.World.Tick)
+		}
+	})
+}
