@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"github.com/shunt/shunt/cmd/internal/version"
 	"github.com/shunt/shunt/game/room"
@@ -29,6 +30,7 @@ type app struct {
 	out      *output
 	log      *slog.Logger
 	chores   sync.WaitGroup
+	failure  atomic.Pointer[signal.Error] // of the latest session
 }
 
 func newApp(ctx context.Context, flags common, stdout, stderr io.Writer) *app {
@@ -108,6 +110,9 @@ func (a *app) launcher(embed embedFlags) session.Launcher {
 
 func (a *app) observe(event session.Event) {
 	a.out.session(event)
+	if finished, ok := event.(session.Finished); ok {
+		a.failure.Store(finished.Err)
+	}
 	if joined, ok := event.(session.Joined); ok {
 		a.chores.Go(func() {
 			if err := a.settings.Update(func(s *settings.Settings) { s.LastRelay = joined.Invite.Relay }); err != nil {

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"sync"
 	"time"
 
 	"github.com/shunt/shunt/game"
@@ -20,7 +21,9 @@ import (
 type output struct {
 	stdout, stderr *spool
 	json           bool
-	silence        time.Duration // the longest since the last status
+
+	mu      sync.Mutex    // one session may begin while another ends
+	silence time.Duration // the longest since the last status
 }
 
 // An event is one line of output. Its String is for people, and may be empty.
@@ -92,6 +95,8 @@ func (o *output) session(happened session.Event) {
 }
 
 func (o *output) tick(t session.Tick) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
 	w := &t.State.World
 	if o.silence = max(o.silence, t.Silence); w.Tick%game.Second == 0 {
 		o.print(statusOf(t.State, t.RTT, o.silence))

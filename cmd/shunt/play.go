@@ -92,7 +92,8 @@ func (a *app) play(embed embedFlags, window ui.Config, start func(session.Launch
 	}
 	s.Leave()
 	<-s.Done()
-	if failure := s.State().Err; failure != nil {
+	// In a window the player may have gone on to other rooms, and the last one counts.
+	if failure := a.failure.Load(); failure != nil {
 		return failure
 	}
 	return err

@@ -81,6 +81,11 @@ func (d *driver) join(ctx context.Context, text string) error {
 	r := d.attach(ctx, client)
 	d.follow(r.Epoch, r.Host)
 	d.state.Message = "Waiting for the host…"
+	if r.Embedded && d.options.RelayOnly {
+		const warning = "This room's relay runs on the host's computer, which therefore sees your address. The other guests do not."
+		d.launcher.Log.Warn(warning)
+		d.session.refuse(warning)
+	}
 	return nil
 }
 

@@ -62,7 +62,7 @@ type State struct {
 type News struct {
 	Events  []game.Event
 	Notices []room.Notice
-	// Refusals explain requests that were not made, such as chat that came too fast.
+	// Refusals explain wishes that were not met, such as chat that came too fast.
 	Refusals []string
 }
 

@@ -132,6 +132,12 @@ func newAddress(s *scene) {
 	}
 	s.agree(ada, bob, eve)
 	s.never("host_changed", ada.Started, ada, bob, eve)
+
+	// The host may or may not be back on the relay before it is replaced.
+	s.must(s.lab.Rebind("ada"))
+	changed := time.Now()
+	s.took("playing after the host's address changes", s.await(eve, changed, drive.Is("resumed")).At.Sub(changed), returnTarget)
+	s.agree(eve, bob, ada)
 }
 
 func restart(s *scene) {
