@@ -11,8 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/shunt/shunt/relay/bundle"
 	"github.com/shunt/shunt/relay/internal/board"
-	"github.com/shunt/shunt/relay/internal/bundle"
 	"github.com/shunt/shunt/relay/internal/gate"
 	"github.com/shunt/shunt/relay/internal/page"
 	"github.com/shunt/shunt/relay/internal/play"
@@ -32,7 +32,7 @@ func (s *Server) routes() http.Handler {
 	site, mux := page.NewSite(), http.NewServeMux()
 	client := bundle.New(bundle.Source{}, s.log)
 	s.onClose(client.Close)
-	play.Register(mux, play.Config{Site: site, Client: client, Find: s.findRoom, Paused: s.meter.capped.Load})
+	play.Register(mux, play.Config{Site: site, Client: client.Need, Find: s.findRoom, Paused: s.meter.capped.Load})
 	board.Register(mux, board.Config{Site: site, Rooms: s.hub.Rooms, Stats: s.stats, Accounts: s.accounts})
 	mux.Handle("GET /ws", s.hub)
 	mux.HandleFunc("GET /assets/{name}", site.ServeAsset)

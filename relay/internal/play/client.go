@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/shunt/shunt/relay/internal/bundle"
+	"github.com/shunt/shunt/relay/bundle"
 	"github.com/shunt/shunt/relay/internal/page"
 )
 
@@ -29,7 +29,7 @@ type clientStatus struct {
 func (p *pages) status(w http.ResponseWriter, _ *http.Request) {
 	out := clientStatus{Problem: capReached}
 	if !p.Paused() {
-		status := p.Client.Need()
+		status := p.Client()
 		out = clientStatus{Progress: status.Progress, Problem: status.Problem}
 		if b := status.Bundle; b != nil {
 			out.Wasm, out.Runtime, out.Size = "client/"+b.Hash+"/shunt.wasm", "client/"+b.Hash+"/wasm_exec.js", b.Size()
@@ -46,7 +46,7 @@ func (p *pages) bundle(w http.ResponseWriter, r *http.Request, contentType strin
 		http.Error(w, capReached, http.StatusServiceUnavailable)
 		return nil
 	}
-	b := p.Client.Need().Bundle
+	b := p.Client().Bundle
 	if b == nil || b.Hash != r.PathValue("hash") {
 		w.Header().Set("Cache-Control", "no-store")
 		http.Error(w, "The relay has another version of the game now. Reload the page.", http.StatusNotFound)

@@ -11,7 +11,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/shunt/shunt/relay/internal/bundle"
+	"github.com/shunt/shunt/relay/bundle"
 	"github.com/shunt/shunt/relay/internal/page"
 	"github.com/shunt/shunt/signal"
 )
@@ -24,7 +24,7 @@ var files embed.FS
 // Config is what the pages need from the rest of the relay.
 type Config struct {
 	Site   *page.Site
-	Client *bundle.Provider
+	Client func() bundle.Status
 	// Find returns a room's listing, or the error that joining it would give.
 	Find func(r *http.Request, code signal.Code) (signal.Listing, error)
 	// Paused reports whether downloads have stopped for the month.

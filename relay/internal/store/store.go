@@ -4,6 +4,7 @@
 package store
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -51,6 +52,7 @@ func read[T any](d Dir, name string, into *T) (bool, error) {
 }
 
 func decode[T any](data []byte, into *T) error {
+	data = bytes.TrimPrefix(data, []byte("\ufeff")) // some editors add it
 	var h header
 	if err := json.Unmarshal(data, &h); err != nil {
 		return err

@@ -23,8 +23,8 @@ const (
 	compileShare = 0.85
 )
 
-// Compile builds the client of the module at root into dir, with any further flags for the linker.
-func Compile(ctx context.Context, root, dir, ldflags string, progress func(float64)) error {
+// Compile builds the client of the module at root into dir, with any further flags for go build.
+func Compile(ctx context.Context, root, dir string, progress func(float64), flags ...string) error {
 	goroot, err := goOutput(ctx, root, "env", "GOROOT")
 	if err != nil {
 		return err
@@ -44,7 +44,8 @@ func Compile(ctx context.Context, root, dir, ldflags string, progress func(float
 
 	program := filepath.Join(dir, "shunt.wasm")
 	defer os.Remove(program)
-	cmd, err := goCommand(ctx, root, "build", "-v", "-buildvcs=false", "-ldflags=-s -w "+ldflags, "-o", program, clientPackage)
+	args := append([]string{"build", "-v", "-buildvcs=false", "-ldflags=-s -w", "-o", program}, flags...)
+	cmd, err := goCommand(ctx, root, append(args, clientPackage)...)
 	if err != nil {
 		return err
 	}

@@ -79,7 +79,7 @@ func (s Source) build(ctx context.Context, dir string, progress func(float64)) e
 		return err
 	}
 	defer os.RemoveAll(work)
-	if err := Compile(ctx, s.Root, work, "", progress); err != nil {
+	if err := Compile(ctx, s.Root, work, progress); err != nil {
 		return err
 	}
 	if _, err := load(os.DirFS(dir)); err == nil {
