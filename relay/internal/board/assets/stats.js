@@ -1,7 +1,7 @@
 // Keeps a statistics page current by fetching it again. It works without this, too.
 "use strict";
 (() => {
-  const refreshEvery = 3000; // ms
+  const refreshEvery = 2000; // ms
   let latest = 0;
   let shown = "";
 

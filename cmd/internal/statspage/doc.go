@@ -1,0 +1,3 @@
+// Package statspage tests the relay's statistics and profile pages in Chromium.
+// With -artifacts, go test keeps their screenshots.
+package statspage
