@@ -131,9 +131,7 @@ func moveCars(w *World) {
 	}
 }
 
-// Foresee is where a seat's vehicle would be after the given inputs, one a
-// tick, if it met nothing. A driver knows that much from the keys just pressed.
-func (w *World) Foresee(s Seat, plan []Input) Vehicle {
+func foreseeCar(w *World, s Seat, plan []Input) Vehicle {
 	v, h := w.Vehicles[s], w.handling(s)
 	ground := w.Layout.Ground(v.Pos)
 	for _, v.Input = range plan {

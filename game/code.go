@@ -7,7 +7,7 @@ import (
 
 // Checksum identifies the world: it is the 32-bit FNV-1a hash of its encoding.
 func (w *World) Checksum() uint32 {
-	var buf [2048]byte
+	var buf [2560]byte
 	c := codec.Writer(buf[:0])
 	w.Code(&c)
 	sum := uint32(2166136261)
@@ -25,12 +25,7 @@ func (w *World) Code(c *codec.Codec) {
 	codec.Uint(c, &w.Rand)
 	for s := range w.Vehicles {
 		v := &w.Vehicles[s]
-		used := *v != Vehicle{}
-		if c.Bool(&used); used {
-			v.code(c)
-		} else if c.Reading() {
-			*v = Vehicle{}
-		}
+		codeUnlessZero(c, v, func() { v.code(c) })
 	}
 	w.codeItems(c)
 	if c.Reading() {
@@ -105,6 +100,36 @@ func (v *Vehicle) code(c *codec.Codec) {
 	codec.Uint(c, &v.Shield)
 	codec.Max(c, &v.Home, spawnPoints-1)
 	v.Car.code(c)
+	codeUnlessZero(c, &v.Ship, func() { v.Ship.code(c) })
+}
+
+// codeUnlessZero spends one byte on a part of the world that is not in use.
+func codeUnlessZero[T comparable](c *codec.Codec, part *T, code func()) {
+	var zero T
+	used := *part != zero
+	if c.Bool(&used); used {
+		code()
+	} else if c.Reading() {
+		*part = zero
+	}
+}
+
+func (ship *Ship) code(c *codec.Codec) {
+	codec.Int(c, &ship.Sail)
+	codec.Int(c, &ship.Rudder)
+	codec.Int(c, &ship.Damage)
+	c.Check(min(ship.Sail, ship.Damage) >= 0 && ship.Rudder >= -fixed.One && max(ship.Sail, ship.Rudder, ship.Damage) <= fixed.One)
+	for side := range ship.Guns {
+		codec.Uint(c, &ship.Guns[side].Reload)
+		volley := &ship.Guns[side].Volley
+		codeUnlessZero(c, volley, func() {
+			codeVec(c, &volley.Origin)
+			codeVec(c, &volley.Vel)
+			codec.Word(c, &volley.Keel)
+			codec.Uint(c, &volley.Fired)
+			codec.Max(c, &volley.Live, allBalls)
+		})
+	}
 }
 
 func (car *Car) code(c *codec.Codec) {
@@ -140,4 +165,6 @@ func (w *World) codeItems(c *codec.Codec) {
 	for i := range w.Wear {
 		codec.Max(c, &w.Wear[i], tileBack-1)
 	}
+	codec.Word(c, &w.Wind.Toward)
+	codec.Word(c, &w.Wind.Goal)
 }

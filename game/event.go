@@ -7,16 +7,18 @@ type EventKind uint8
 
 // Effects are shown as soon as they are predicted.
 const (
-	Hit     EventKind = iota // Seat and Other collided
-	Bump                     // Seat hit a wall, or the ball (NoSeat) did
-	Bounce                   // Seat, or the ball (NoSeat), hit a bumper
-	Kick                     // Seat hit the ball
-	Gust                     // the ghost in Seat blew, or Seat set off a shock pickup; Force is the reach
-	Spawn                    // Seat came onto the arena
-	Collect                  // Seat took a pickup
-	Pass                     // Seat got the bomb or the flag, from Other
-	Beep                     // a second of the countdown began
-	Go                       // the round began
+	Hit      EventKind = iota // Seat and Other collided
+	Bump                      // Seat hit a wall or land, or the ball (NoSeat) did
+	Bounce                    // Seat, or the ball (NoSeat), hit a bumper
+	Kick                      // Seat hit the ball
+	Gust                      // the ghost in Seat blew, or Seat set off a shock pickup; Force is the reach
+	Spawn                     // Seat came onto the arena
+	Collect                   // Seat took a pickup
+	Pass                      // Seat got the bomb or the flag, from Other
+	Beep                      // a second of the countdown began
+	Go                        // the round began
+	FirePort                  // Seat fired a broadside from Pos
+	FireStarboard
 )
 
 // Outcomes are shown only once the host has confirmed them.
@@ -27,6 +29,7 @@ const (
 	SuddenDeath                                 // time ran out on a tie
 	RoundEnd                                    // Match.Winners is set
 	MatchEnd                                    // the podium begins
+	Struck                                      // the ship in Seat took Force of damage for Cause, from Other unless NoSeat
 
 	firstOutcome = 64
 )
@@ -50,8 +53,8 @@ type Events struct {
 	n    uint8
 }
 
-// Effects beyond effectLimit in one tick are dropped. The room after it is
-// enough for every seat to go out as the round ends, so no outcome is.
+// Effects and Struck events beyond effectLimit in one tick are dropped. The room
+// after it is enough for every seat to go out as the round ends, so no other is.
 const (
 	effectLimit = 20
 	outcomeRoom = Seats + 4
@@ -62,7 +65,7 @@ func (e *Events) All() []Event { return e.list[:e.n] }
 
 func (w *World) emit(ev Event) {
 	e := &w.Events
-	if e.n < effectLimit || ev.Kind.Outcome() && int(e.n) < len(e.list) {
+	if e.n < effectLimit || ev.Kind.Outcome() && ev.Kind != Struck && int(e.n) < len(e.list) {
 		e.list[e.n] = ev
 		e.n++
 	}

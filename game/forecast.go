@@ -112,3 +112,14 @@ func (f *Forecast) Roll(ball *Body, ticks Tick) {
 	}
 	*ball = w.Ball.Body
 }
+
+// Sail moves a ship v on for a few ticks of v.Input. It gives the speed at which
+// the ship struck land, if it did, and reports whether it is still afloat.
+func (f *Forecast) Sail(v *Vehicle, ticks Tick) (struck fixed.Num, afloat bool) {
+	r, wind, water := f.w.rigging(), f.w.Wind.Toward.Dir(), f.w.Layout.Ground(v.Pos)
+	for range ticks {
+		v.sail(&r, wind, water)
+	}
+	_, struck = f.w.Layout.fendOff(&v.Body)
+	return struck, water != nil
+}

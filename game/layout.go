@@ -46,6 +46,8 @@ type PieceKind uint8
 const (
 	Floor  PieceKind = iota
 	Ice              // slippery floor
+	Shoal            // water that slows a ship
+	Whirl            // water that turns about its centre, and pulls inward
 	Hole             // no floor, whatever is beneath
 	Wall             // solid
 	Bumper           // solid, and throws back whatever hits it
@@ -91,7 +93,7 @@ func (l *Layout) add(kind PieceKind, shape Shape) *Piece {
 	return &l.pieces[l.n-1]
 }
 
-// Ground is the floor or ice under p, or nil over a drop.
+// Ground is the floor, ice or water under p, or nil over a drop.
 func (l *Layout) Ground(p fixed.Vec) *Piece {
 	for i := int(l.n) - 1; i >= 0; i-- {
 		if piece := &l.pieces[i]; !piece.Kind.Solid() && piece.Near(p, 0) {
@@ -106,15 +108,18 @@ func (l *Layout) Ground(p fixed.Vec) *Piece {
 
 // Firm reports whether p has ground that is not giving way, and nothing solid near.
 func (l *Layout) Firm(p fixed.Vec) bool {
-	if ground := l.Ground(p); ground == nil || ground.Crack >= CrackWarning {
-		return false
-	}
+	ground := l.Ground(p)
+	return ground != nil && ground.Crack < CrackWarning && l.Obstacle(p, fixed.One) == nil
+}
+
+// Obstacle is a solid piece within a margin of p, or nil.
+func (l *Layout) Obstacle(p fixed.Vec, margin fixed.Num) *Piece {
 	for i := range l.Pieces() {
-		if piece := &l.pieces[i]; piece.Kind.Solid() && piece.Near(p, fixed.One) {
-			return false
+		if piece := &l.pieces[i]; piece.Kind.Solid() && piece.Near(p, margin) {
+			return piece
 		}
 	}
-	return true
+	return nil
 }
 
 func (l *Layout) onSpawnRing(at fixed.Angle) fixed.Vec {

@@ -5,11 +5,6 @@ import "github.com/shunt/shunt/game/fixed"
 const (
 	// creditTicks is how long after a touch the toucher is owed the knockout.
 	creditTicks = 4 * Second
-	// respawnTicks follow FallTicks. Together they outlast any prediction, so a
-	// client knows that a fall is real before it shows the return.
-	respawnTicks Tick = 45
-	// shieldTicks keep a respawn from being a free knockout.
-	shieldTicks = Second
 	// spawnPoints are spread round each arena's spawn ellipse.
 	spawnPoints = 32
 )
@@ -109,7 +104,7 @@ func (w *World) stepLives() {
 			v.become(Waiting)
 		case v.State == Ghost && w.mayRespawn():
 			v.become(Waiting)
-		case v.State != Waiting || v.Since < respawnTicks || v.Away:
+		case v.State != Waiting || v.Since < modes[w.Rules.Mode].respawn || v.Away:
 			// A driver who is away stays off the arena, where nobody can farm them.
 		case w.mayRespawn():
 			w.respawn(s)
@@ -156,7 +151,7 @@ func (w *World) respawn(s Seat) {
 		v.Home = w.safestSpawn(s)
 	}
 	w.place(s, w.SpawnPoint(v.Home), Driving)
-	v.Shield = shieldTicks
+	v.Shield = modes[w.Rules.Mode].shield
 	w.emitAt(Spawn, s, NoSeat)
 }
 
@@ -164,7 +159,8 @@ func (w *World) respawn(s Seat) {
 func (w *World) place(s Seat, p fixed.Vec, state State) {
 	v := &w.Vehicles[s]
 	v.Body = Body{Pos: p, Angle: p.Neg().Angle(), Life: v.Life + 1}
-	v.Toucher, v.TouchAge, v.Shield, v.Car = NoSeat, creditTicks, 0, Car{Radius: carRadius}
+	v.Toucher, v.TouchAge, v.Shield, v.Car, v.Ship = NoSeat, creditTicks, 0, Car{}, Ship{}
+	modes[w.Rules.Mode].launch(w, v)
 	v.become(state)
 }
 

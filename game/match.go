@@ -19,10 +19,9 @@ const (
 
 // How long the phases that end by themselves last.
 const (
-	CountdownTicks   = 3 * Second
-	ScoreboardTicks  = 5 * Second
-	PodiumTicks      = 30 * Second
-	suddenDeathTicks = 15 * Second // then the round is drawn
+	CountdownTicks  = 3 * Second
+	ScoreboardTicks = 5 * Second
+	PodiumTicks     = 30 * Second
 )
 
 // SeatSet is a set of seats.
@@ -97,6 +96,10 @@ func (w *World) setUp(phase Phase, round uint8, arena Arena) {
 	w.Bomb, w.Flag = Bomb{Holder: NoSeat}, Flag{Holder: NoSeat}
 	clear(w.Pickups[:])
 	clear(w.Wear[:])
+	w.Wind = Wind{}
+	if begin := modes[w.Rules.Mode].begin; begin != nil {
+		begin(w)
+	}
 	w.lay()
 	w.centreBall()
 	w.lineUp()
@@ -144,8 +147,9 @@ func (w *World) stepRound() {
 		w.stepElimination()
 		return
 	}
-	if m.SuddenDeath && !m.Teams {
-		m.Squeeze = fullSqueeze * (suddenDeathTicks - min(m.Clock, suddenDeathTicks)) / suddenDeathTicks
+	mode := &modes[w.Rules.Mode]
+	if m.SuddenDeath && !m.Teams && mode.shrinks {
+		m.Squeeze = fullSqueeze * (mode.suddenDeath - min(m.Clock, mode.suddenDeath)) / mode.suddenDeath
 	}
 	if m.Clock > 0 && !m.SuddenDeath {
 		return
@@ -154,7 +158,7 @@ func (w *World) stepRound() {
 	case !tied:
 		w.endRound(leaders)
 	case !m.SuddenDeath:
-		m.SuddenDeath, m.Clock = true, suddenDeathTicks
+		m.SuddenDeath, m.Clock = true, mode.suddenDeath
 		w.announce(SuddenDeath)
 	case m.Clock == 0:
 		w.endRound(0)

@@ -68,16 +68,35 @@ type Mode uint8
 // The modes.
 const (
 	Sumo Mode = iota
+	Ships
 )
 
 type mode struct {
 	About
-	round Tick
-	move  func(*World) // one tick of every vehicle's physics
+	// How long a round and its sudden death last, a vehicle that went out waits
+	// after FallTicks, and a fresh one is shielded. The fall and the wait outlast
+	// any prediction, so a client knows that a fall is real before it shows the return.
+	round, suddenDeath, respawn, shield Tick
+	shrinks                             bool // the arena does, in sudden death
+
+	move    func(*World) // one tick of every vehicle's physics
+	foresee func(w *World, s Seat, plan []Input) Vehicle
+	launch  func(*World, *Vehicle) // fits out a vehicle that has just been placed
+	begin   func(*World)           // optional: runs as a round or the lobby is set up
 }
 
 var modes = [...]mode{
-	Sumo: {About{"sumo", "Car Sumo", "Shove the other cars off the platform."}, 90 * Second, moveCars},
+	Sumo: {
+		About: About{"sumo", "Car Sumo", "Shove the other cars off the platform."},
+		round: 90 * Second, suddenDeath: 15 * Second, respawn: 3 * Second / 4, shield: Second, shrinks: true,
+		move: moveCars, foresee: foreseeCar,
+		launch: func(_ *World, v *Vehicle) { v.Car = Car{Radius: carRadius} },
+	},
+	Ships: {
+		About: About{"ships", "Ship Battle", "Catch the wind, turn broadside and send them to the bottom."},
+		round: 120 * Second, suddenDeath: 30 * Second, respawn: 2 * Second, shield: 3 * Second,
+		move: moveShips, foresee: foreseeShip, launch: launchShip, begin: raiseWind,
+	},
 }
 
 // Modes lists every mode.
@@ -121,6 +140,8 @@ const (
 	Points Ruleset = iota
 	LastCar
 	Football
+	FreeForAll
+	Fleets
 )
 
 type ruleset struct {
@@ -143,6 +164,14 @@ var rulesets = [...]ruleset{
 		About: About{"football", "Football", "Two teams, one big ball. Shoving is encouraged."},
 		teams: true, step: stepBall,
 	},
+	FreeForAll: {
+		About: About{"free-for-all", "Free-for-all", "+1 for a sinking, -1 for wrecking yourself. In sudden death any hit sinks."},
+		mode:  Ships,
+	},
+	Fleets: {
+		About: About{"fleets", "Fleets", "Two teams, and the one that sinks more wins. Shot passes over friends."},
+		mode:  Ships, teams: true,
+	},
 }
 
 // About describes the rule set.
@@ -162,10 +191,15 @@ const (
 	Rink
 	Sweeper
 	Crumble
+	Cays
+	Narrows
+	Sandbanks
+	Maelstrom
 )
 
 var arenas = [...]arena{
 	Ring: ring, Pinball: pinball, Potholes: potholes, Rink: rink, Sweeper: sweeper, Crumble: crumble,
+	Cays: cays, Narrows: narrows, Sandbanks: sandbanks, Maelstrom: maelstrom,
 }
 
 // About describes the arena.
@@ -183,6 +217,12 @@ const (
 	HotPotato
 	KingOfTheFlag
 	PowerUps
+	Gale
+	PowderMonkeys
+	IronRams
+	ChainShot
+	PowderKegs
+	Plunder
 )
 
 type mutator struct {
@@ -190,6 +230,7 @@ type mutator struct {
 	mode Mode
 	// Each hook is optional.
 	tune func(w *World, s Seat, h handling) handling // changes how a car drives
+	rig  func(r rigging) rigging                     // changes how ships sail and fight
 	step func(w *World)                              // runs each tick, after the physics
 	hit  func(w *World, a, b Seat)                   // runs when two vehicles collide
 }
@@ -197,6 +238,7 @@ type mutator struct {
 var mutators = [...]mutator{
 	Nitro: nitro, BlackIce: blackIce, Heavyweights: heavyweights, Rubber: rubber,
 	HotPotato: hotPotato, KingOfTheFlag: kingOfTheFlag, PowerUps: powerUps,
+	Gale: gale, PowderMonkeys: powderMonkeys, IronRams: ironRams, ChainShot: chainShot, PowderKegs: powderKegs, Plunder: plunder,
 }
 
 // About describes the mutator.

@@ -68,9 +68,12 @@ type Cause uint8
 
 // The causes.
 const (
-	Fell Cause = iota
+	Fell Cause = iota // off the platform, or into a whirlpool
 	Overheated
 	Bombed
+	Shot
+	Rammed
+	Wrecked // on land
 	causes
 )
 
@@ -93,7 +96,8 @@ type Vehicle struct {
 	Shield   Tick  // ticks left in which a fresh vehicle passes through others
 	Home     uint8 // the spawn point it comes back at
 
-	Car Car
+	Car  Car
+	Ship Ship
 }
 
 // World is everything that Step reads and writes. It is a plain value: copy it
@@ -110,6 +114,7 @@ type World struct {
 	Flag    Flag
 	Pickups [3]Pickup
 	Wear    [crumbleTiles]Tick // of the crumbling arena's tiles
+	Wind    Wind
 
 	// Layout follows from the fields above, and Events is what the latest Step
 	// did. Neither is encoded.

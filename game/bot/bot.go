@@ -20,7 +20,7 @@ type level struct {
 	think game.Tick
 	// blur is how far out its idea of where others are can be.
 	blur fixed.Num
-	// Of each hundred moments, the bot dawdles in idle and is willing to boost in bold.
+	// Of each hundred moments, the bot dawdles in idle and is willing to boost or ram in bold.
 	idle, bold uint32
 	// nerve, if set, is the skid beyond which a hit leaves the bot too dazed to react.
 	nerve game.Tick
@@ -51,6 +51,7 @@ type Bot struct {
 	mood        mood
 	future      game.Forecast
 	car         driver
+	ship        captain
 }
 
 // mood is the failings of the moment.
@@ -63,6 +64,7 @@ type mood struct {
 func New(skill room.Skill, seed uint32) *Bot {
 	l := levelOf(skill)
 	b := &Bot{skill: skill, level: l, queue: make([]game.Input, l.reaction), clock: seed % momentTicks, rand: seed}
+	b.ship.turns = b.random(helmEvery)
 	b.changeMood()
 	return b
 }
@@ -89,7 +91,7 @@ func (b *Bot) Plan(w *game.World, seat game.Seat) game.Input {
 		in = b.rest(w, seat)
 	case b.clock%uint32(b.think) == 0:
 		b.future.Begin(w)
-		in = b.car.decide(b, w, seat)
+		in = b.decide(w, seat)
 	}
 	copy(b.queue, b.queue[1:])
 	b.queue[len(b.queue)-1] = in
@@ -103,11 +105,18 @@ func (b *Bot) Drive(w *game.World, seat game.Seat) game.Input {
 	return now
 }
 
+func (b *Bot) decide(w *game.World, seat game.Seat) game.Input {
+	if w.Rules.Mode == game.Ships {
+		return b.ship.decide(b, w, seat)
+	}
+	return b.car.decide(b, w, seat)
+}
+
 // rest lets go of the keys, so that a lobby of bots costs no packets. When a
 // round has just ended it brakes first, or the winner would roll off the edge.
 func (b *Bot) rest(w *game.World, seat game.Seat) game.Input {
 	if w.Match.Phase == game.Scoreboard {
-		if me := w.Foresee(seat, b.queue); me.Vel.Dot(me.Angle.Dir()) > metrePerSecond {
+		if me := w.Foresee(seat, b.queue); me.Vel.Dot(me.Angle.Dir()) > metrePerSecond || me.Ship.Sail > 0 {
 			return game.Brake
 		}
 	}

@@ -117,7 +117,8 @@ func count(w *game.World, ev game.Event, seats []entrant, sides *[2]Tally) {
 	switch {
 	case ev.Kind == game.Goal:
 		sides[seats[ev.Team].side].Points++
-	case ev.Kind == game.Out && ev.Other == game.NoSeat && ev.Cause != game.Bombed:
+	case ev.Kind == game.Out && ev.Other == game.NoSeat && ev.Cause != game.Bombed && ev.Cause != game.Wrecked,
+		ev.Kind == game.Struck && ev.Cause == game.Wrecked && w.Vehicles[ev.Seat].Toucher == game.NoSeat:
 		sides[seats[ev.Seat].side].Mishaps++
 	case ev.Kind == game.Out && ev.Other != game.NoSeat && w.Rules.Ruleset != game.Football:
 		sides[seats[ev.Other].side].Points++

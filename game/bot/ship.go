@@ -1,0 +1,305 @@
+package bot
+
+import (
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/fixed"
+)
+
+// A course is tried for legs steps of leg ticks each: long enough to come about
+// before an island at full speed.
+const (
+	leg  game.Tick = 15
+	legs           = 10
+	// helmEvery is how many decisions pass for each look at the course. The guns
+	// are looked to at every one.
+	helmEvery = 3
+)
+
+// What things are worth to a captain.
+const (
+	groundCost = 120 * point
+	shoreCost  = 5 * point // for each leg with land close ahead
+	shotWorth  = 30 * point
+	exposeCost = 18 * point // for lying under an enemy's loaded guns
+	boardWorth = 25 * point // a ram at full speed
+	// standOff is the range at which a captain likes to fight.
+	standOff = 11 * metre
+)
+
+// captain is a bot's picture of a ship battle while it decides.
+type captain struct {
+	*Bot
+	w    *game.World
+	seat game.Seat
+	me   game.Vehicle // as it will be when the decision takes effect
+
+	sails [watched]sail
+	seen  int
+	prey  *sail // nil if no enemy is afloat
+	goal  fixed.Vec
+	turns uint32
+}
+
+// sail is another ship, and where it is expected to be at each leg.
+type sail struct {
+	*game.Vehicle
+	enemy bool
+	path  [legs + 5]game.Body // longer than a course by a ball's flight
+}
+
+// course is keys to hold for some legs, before the helm is centred and all sail made.
+type course struct {
+	keys game.Input
+	hold int
+}
+
+const guns = game.PortGuns | game.StarboardGuns
+
+// decide picks the keys to hold next.
+func (c *captain) decide(b *Bot, w *game.World, seat game.Seat) game.Input {
+	c.Bot, c.w, c.seat = b, w, seat
+	c.me = w.Foresee(seat, b.queue)
+	c.lookOut()
+	helm := b.held() &^ guns
+	if c.turns++; c.turns%helmEvery == 0 {
+		helm = c.chooseCourse(helm)
+	}
+	return helm | c.fire()
+}
+
+// lookOut picks the nearest enemy and the other nearest ships, and guesses their paths.
+func (c *captain) lookOut() {
+	taken := game.SeatSet(1) << c.seat
+	c.prey = nil
+	for c.seen = 0; c.seen < watched; c.seen++ {
+		nearest, best := game.NoSeat, 1000*metre
+		for s := range game.NoSeat {
+			v := &c.w.Vehicles[s]
+			if v.State != game.Driving || taken.Has(s) || c.seen == 0 && c.w.Allies(s, c.seat) {
+				continue
+			}
+			gap := length(v.Pos.Sub(c.me.Pos))
+			if c.seen == 0 && c.wary { // finish off the crippled
+				gap -= v.Ship.Damage.Mul(10 * metre)
+			}
+			if gap < best {
+				nearest, best = s, gap
+			}
+		}
+		if nearest == game.NoSeat || c.seen > 0 && best > 30*metre {
+			return
+		}
+		taken |= 1 << nearest
+		other := &c.sails[c.seen]
+		other.Vehicle, other.enemy = &c.w.Vehicles[nearest], !c.w.Allies(nearest, c.seat)
+		c.plot(other)
+		c.prey = &c.sails[0]
+	}
+}
+
+// plot guesses a ship's path. A wary captain allows for its turn, and expects that to ease.
+func (c *captain) plot(s *sail) {
+	b := s.Body
+	b.Pos = b.Pos.Add(c.mood.error.Scale(2 * fixed.One))
+	if !c.wary {
+		b.Spin = 0
+	}
+	ticks := c.reaction
+	for i := range s.path {
+		turn := b.Spin * fixed.Turn(ticks)
+		half := fixed.Angle(turn / 2).Dir()
+		b.Vel = b.Vel.Rotate(half)
+		b.Pos = after(&b, ticks)
+		b.Vel, b.Angle, b.Spin = b.Vel.Rotate(half), b.Angle.Add(turn), b.Spin*7/8
+		s.path[i], ticks = b, leg
+	}
+}
+
+// fire presses the key of each loaded side that bears on an enemy now, and would bear no better a moment later.
+func (c *captain) fire() (keys game.Input) {
+	soon := c.me.Body
+	soon.Pos, soon.Angle = after(&soon, leg), soon.Angle.Add(soon.Spin*fixed.Turn(leg))
+	for side := range game.Side(len(c.me.Ship.Guns)) {
+		if !c.loaded(&c.w.Vehicles[c.seat], side, 0) || c.held().Has(side.Key()) {
+			continue
+		}
+		for i := range c.seen {
+			s := &c.sails[i]
+			if !s.enemy || s.Shield > c.reaction+leg {
+				continue
+			}
+			now := c.bears(&c.me.Body, side, s.path[:])
+			if now > 0 && (!c.wary || now > 70*percent || now >= c.bears(&soon, side, s.path[1:])) {
+				keys |= side.Key()
+			}
+		}
+	}
+	return keys
+}
+
+func (c *captain) loaded(v *game.Vehicle, side game.Side, step int) bool {
+	return v.Ship.Guns[side].Reload <= c.reaction+game.Tick(step)*leg
+}
+
+// bears is from 0 to 1: how well a broadside fired from a ship would hit one
+// that follows a path from then on. That is what leads a shot.
+func (c *captain) bears(from *game.Body, side game.Side, path []game.Body) fixed.Num {
+	volley := from.Broadside(side)
+	dir, speed := unit(volley.Vel)
+	var gap fixed.Vec
+	var flight game.Tick
+	at := path[0].Pos
+	for range 2 { // where it will be depends on how long the shot takes, and the reverse
+		gap = at.Sub(volley.Origin)
+		if gap.Dot(dir) < 0 {
+			return 0
+		}
+		flight = min(game.Tick(gap.Dot(dir)/speed), game.FlightTicks)
+		at = after(&path[min(int(flight/leg), len(path)-1)], flight%leg)
+	}
+	const middle, spread = game.VolleyBalls / 2, 4 * metre
+	miss := length(at.Sub(volley.Ball(middle, flight)))
+	if miss > spread {
+		return 0
+	}
+	for part := range game.Tick(3) {
+		if c.w.Layout.Obstacle(volley.Ball(middle, flight*(part+1)/4), metre/2) != nil {
+			return 0
+		}
+	}
+	// The longer the flight, the more the target can do meanwhile.
+	return (fixed.One - miss.Div(spread)).Mul(fixed.One - fixed.Ratio(int(flight), 3*int(game.FlightTicks)))
+}
+
+func (c *captain) chooseCourse(held game.Input) (choice game.Input) {
+	c.goal = c.me.Pos.Neg()
+	if c.prey != nil {
+		c.goal = c.prey.path[legs/2].Pos
+	}
+	c.goal = detour(&c.w.Layout, c.me.Pos, c.goal, 5*metre)
+	best, safe := worst, false
+	try := func(keys game.Input, hold int) {
+		value, risky := c.imagine(course{keys, hold})
+		if keys == held {
+			value += habit
+		}
+		if value > best {
+			choice, best, safe = keys, value, !risky
+		}
+	}
+	try(game.MakeSail, legs)
+	for _, steer := range [...]int{-game.MaxSteer, game.MaxSteer} {
+		for _, hold := range [...]int{2, 6} {
+			try(game.MakeSail.WithSteer(steer), hold)
+		}
+	}
+	if safe && c.mood.idle {
+		return 0
+	}
+	near := c.prey != nil && c.prey.Pos.Sub(c.me.Pos).Within(2*standOff)
+	for _, steer := range [...]int{-game.MaxSteer, game.MaxSteer} {
+		if !safe || near && c.wary && c.mood.bold {
+			try(game.Furl.WithSteer(steer), 3)
+		}
+		if !safe {
+			try(game.Furl.WithSteer(steer), 8)
+		}
+	}
+	return choice
+}
+
+// imagine sails a course. The wind needs no rule of its own: a course into it gets nowhere.
+func (c *captain) imagine(k course) (value worth, risky bool) {
+	v := c.me
+	var shots [2]fixed.Num
+	var exposed fixed.Num
+	var path [legs + 1]game.Body
+	path[0] = v.Body
+	for i := 1; i <= legs; i++ {
+		switch {
+		case i <= k.hold:
+			v.Input = k.keys
+		case k.keys.Has(game.Furl):
+			v.Input = game.MakeSail.WithSteer(k.keys.Steer())
+		default:
+			v.Input = game.MakeSail
+		}
+		sure := fixed.One - fixed.Num(i)*fixed.One/(2*legs)
+		struck, afloat := c.future.Sail(&v, leg)
+		path[i] = v.Body
+		switch {
+		case !afloat:
+			return value - fallCost.Mul(sure) - fallCost, true
+		case struck > 0:
+			value, risky = value-groundCost.Mul(sure).Mul(fixed.One/8+struck*10), true
+		case !c.seaRoom(after(&v.Body, 2*leg)):
+			value -= shoreCost
+		}
+		for o := range c.seen {
+			s := &c.sails[o]
+			gap := s.path[i].Pos.Sub(v.Pos)
+			if gap.Within(game.ShipKeel + 2*game.ShipBeam) {
+				value += c.collision(&v.Body, s, i).Mul(sure) / 2
+			}
+			if !s.enemy || !gap.Within(25*metre) {
+				continue
+			}
+			if side := facing(&v.Body, gap); c.loaded(&c.me, side, i) {
+				shots[side] = max(shots[side], c.bears(&v.Body, side, s.path[i:]).Mul(sure))
+			}
+			if side := facing(&s.path[i-1], gap.Neg()); c.wary && c.loaded(s.Vehicle, side, i) {
+				exposed = max(exposed, c.bears(&s.path[i-1], side, path[i-1:i]).Mul(sure))
+			}
+		}
+	}
+	if !c.seaRoom(after(&v.Body, 4*leg)) {
+		value -= shoreCost
+	}
+	return value + (shots[0] + shots[1]).Mul(shotWorth) - exposed.Mul(exposeCost) + c.station(&v.Body), risky
+}
+
+// facing is the side of a ship that something at an offset lies on.
+func facing(b *game.Body, gap fixed.Vec) game.Side {
+	if gap.Dot(b.Angle.Dir().Perp()) < 0 {
+		return game.Port
+	}
+	return game.Starboard
+}
+
+// seaRoom reports whether a point is well clear of land, the reef and a whirlpool's eye.
+func (c *captain) seaRoom(p fixed.Vec) bool {
+	const margin = 3 * metre
+	pieces := c.w.Layout.Pieces()
+	for i := range pieces {
+		piece := &pieces[i]
+		if piece.Kind.Solid() && piece.Near(p, margin) || piece.Kind == game.Hole && piece.Near(p, 2*margin) {
+			return false
+		}
+	}
+	return pieces[0].Near(p, -margin)
+}
+
+// collision is the worth of meeting a ship at a leg: good bow first, and bad across its bow.
+func (c *captain) collision(me *game.Body, s *sail, step int) worth {
+	them := &s.path[step]
+	dir, _ := unit(them.Pos.Sub(me.Pos))
+	mine, theirs := max(me.Vel.Dot(dir), 0)*7, max(-them.Vel.Dot(dir), 0)*7
+	if !s.enemy || !c.mood.bold {
+		return -(mine + theirs + fixed.One/4).Mul(boardWorth) / 2
+	}
+	return (mine - theirs - fixed.One/4).Mul(boardWorth)
+}
+
+// station is the worth of where a course ends: closing on a distant goal, or
+// abreast of the enemy at a good range, and with the wind to keep going.
+func (c *captain) station(b *game.Body) worth {
+	ahead := b.Angle.Dir()
+	value := game.Draw(ahead, c.w.Wind.Toward.Dir()).Mul(4 * point)
+	if c.prey != nil && c.goal == c.prey.path[legs/2].Pos {
+		if dir, gap := unit(c.prey.path[legs].Pos.Sub(b.Pos)); gap < 2*standOff {
+			return value - (gap-standOff).Abs()/2 - ahead.Dot(dir).Abs().Mul(4*point)
+		}
+	}
+	dir, gap := unit(c.goal.Sub(b.Pos))
+	return value - gap/2 + ahead.Dot(dir).Mul(3*point)
+}

@@ -1,0 +1,10 @@
+package game
+
+var powderKegs = mutator{
+	About: About{"powder-kegs", "Powder Kegs", "A sinking ship blows up. Keep your distance."},
+	mode:  Ships,
+	rig: func(r rigging) rigging {
+		r.blast = 50 * percent
+		return r
+	},
+}

@@ -1,0 +1,10 @@
+package game
+
+var plunder = mutator{
+	About: About{"plunder", "Plunder", "Sink a ship, and its timbers mend yours."},
+	mode:  Ships,
+	rig: func(r rigging) rigging {
+		r.plunder = 60 * percent
+		return r
+	},
+}

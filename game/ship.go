@@ -1,0 +1,196 @@
+package game
+
+import "github.com/shunt/shunt/game/fixed"
+
+// A ship's keys. Sails stay as they were left; with none set, Furl rows astern.
+const (
+	MakeSail      = Throttle
+	Furl          = Brake
+	PortGuns      = Drift
+	StarboardGuns = Boost
+)
+
+// A hull is all that lies within ShipBeam of a keel ShipKeel long each way from its middle.
+const (
+	ShipKeel = 2 * fixed.One
+	ShipBeam = 5 * fixed.One / 4
+)
+
+// rigging is how ships sail and fight. Mutators change it.
+type rigging struct {
+	topSpeed fixed.Num
+	veer     fixed.Turn // the most that the wind turns in a tick
+	reload   Tick       // longer than FlightTicks, so that a side has one volley in the air
+	shot     fixed.Num  // damage of one ball
+	ram      fixed.Num  // damage for each metre a second, bow first
+	tear     fixed.Num  // sail lost to one ball
+	blast    fixed.Num  // damage that a sinking ship does to those beside it
+	plunder  fixed.Num  // damage mended by sinking another
+}
+
+func stockShip() rigging {
+	return rigging{
+		topSpeed: 9 * metrePerSecond, veer: 4 * degreePerSecond,
+		reload: 3 * Second, shot: 112 * percent / 10, ram: 4 * percent,
+	}
+}
+
+const (
+	hoistRate  = fixed.One / 50 // of the sails, each tick
+	rudderRate = fixed.One / 20 // of full helm, each tick
+
+	// A ship takes up these shares of the way to its due speed and turn each tick.
+	// They are small, which gives it weight and makes it easy to predict on a bad line.
+	wayResponse  = 15 * percent / 10
+	helmResponse = 7 * percent
+	keelGrip     = 5 * percent // of sideways speed, each tick
+
+	shipTurn = 70 * degreePerSecond
+	// A ship with no way on turns at stillTurn of that, reached at steerageWay.
+	// Full sail costs sailTurn of it, so shortening sail wins a turning fight.
+	stillTurn   = 45 * percent
+	steerageWay = 4 * metrePerSecond
+	sailTurn    = 25 * percent
+
+	// Head to wind a ship makes inIrons of its speed: slow, but never stuck.
+	inIrons    = 30 * percent
+	sternSpeed = 5 * metrePerSecond / 2
+	shoalSpeed = 45 * percent
+
+	// A whirlpool's current at its middle, round and inward. It fades to nothing at the rim.
+	whirlRound = 9 * metrePerSecond
+	whirlPull  = 6 * metrePerSecond
+)
+
+// Ship is the part of a vehicle that only the ship battle uses.
+type Ship struct {
+	Sail   fixed.Num // 0 (furled) to 1
+	Rudder fixed.Num // -1 (to port) to 1
+	Damage fixed.Num // 0 to 1, at which it sinks
+	Guns   [2]Battery
+}
+
+func (w *World) rigging() rigging {
+	r := stockShip()
+	if w.Rules.Mutators == 0 {
+		return r
+	}
+	for m := range mutators {
+		if w.Rules.Mutators.Has(Mutator(m)) && mutators[m].rig != nil {
+			r = mutators[m].rig(r)
+		}
+	}
+	return r
+}
+
+// launchShip fits out a fresh ship. Its guns are empty, since it starts
+// broadside on to its neighbours. In the lobby it lies still until asked.
+func launchShip(w *World, v *Vehicle) {
+	reload := w.rigging().reload
+	v.Ship = Ship{Guns: [2]Battery{{Reload: reload}, {Reload: reload}}}
+	if w.Match.Phase != Lobby {
+		v.Ship.Sail = fixed.One / 2
+	}
+}
+
+// moveShips is one tick of the ship battle.
+func moveShips(w *World) {
+	r := w.rigging()
+	w.veer(r.veer)
+	wind := w.Wind.Toward.Dir()
+	for s := range Seat(Seats) {
+		switch v := &w.Vehicles[s]; v.State {
+		case Driving:
+			water := w.Layout.Ground(v.Pos)
+			v.sail(&r, wind, water)
+			w.workGuns(s, &r)
+			w.collideWithLand(s, &r)
+			if water == nil && v.State == Driving {
+				w.sink(s, Fell, &r)
+			}
+		case Falling:
+			v.Vel = v.Vel.Scale(fallingKeep)
+			v.advance()
+		}
+	}
+	w.collideShips(&r)
+	w.flyShots(&r)
+}
+
+func foreseeShip(w *World, s Seat, plan []Input) Vehicle {
+	v, r := w.Vehicles[s], w.rigging()
+	wind, water := w.Wind.Toward.Dir(), w.Layout.Ground(v.Pos)
+	for _, v.Input = range plan {
+		v.sail(&r, wind, water)
+	}
+	return v
+}
+
+// sail works the sails and the helm, and moves the ship.
+func (v *Vehicle) sail(r *rigging, wind fixed.Vec, water *Piece) {
+	ship := &v.Ship
+	switch {
+	case v.Input.Has(MakeSail):
+		ship.Sail = min(ship.Sail+hoistRate, fixed.One)
+	case v.Input.Has(Furl) || v.Away:
+		ship.Sail = max(ship.Sail-hoistRate, 0)
+	}
+	helm := fixed.One * fixed.Num(v.Input.Steer()) / MaxSteer
+	ship.Rudder += (helm - ship.Rudder).Clamp(-rudderRate, rudderRate)
+
+	ahead := v.Angle.Dir()
+	along, across := v.Vel.Dot(ahead), v.Vel.Dot(ahead.Perp())
+	due := r.topSpeed.Mul(ship.Sail).Mul(Draw(ahead, wind))
+	if ship.Sail == 0 && v.Input.Has(Furl) {
+		due = -sternSpeed
+	}
+	if water != nil && water.Kind == Shoal {
+		due = due.Mul(shoalSpeed)
+	}
+	// What is left is scaled, which rounds toward zero, so that a ship comes to rest.
+	along = due + (along - due).Mul(fixed.One-wayResponse)
+	v.Vel = ahead.Scale(along).Add(ahead.Perp().Scale(across.Mul(fixed.One - keelGrip)))
+
+	bite := stillTurn + (fixed.One - stillTurn).Mul(min(along.Abs().Div(steerageWay), fixed.One))
+	turn := shipTurn.Scale(ship.Rudder.Mul(bite).Mul(fixed.One - sailTurn.Mul(ship.Sail)))
+	v.Spin = turn + (v.Spin - turn).Scale(fixed.One-helmResponse)
+	v.advance()
+	if water != nil && water.Kind == Whirl {
+		out, dist := v.Pos.Sub(water.Center).Unit()
+		strength := max(fixed.One-dist.Div(water.Round), 0)
+		v.Pos = v.Pos.Add(out.Perp().Scale(whirlRound).Sub(out.Scale(whirlPull)).Scale(strength))
+	}
+}
+
+// Draw is how well sails draw, up to 1, on a heading in a wind; both are unit
+// vectors. It is best with the wind abeam, and falls off sharply toward the wind's eye.
+func Draw(heading, wind fixed.Vec) fixed.Num {
+	const closeHauled = -35 * percent
+	following := heading.Dot(wind)
+	if following < closeHauled {
+		return inIrons + (fixed.One - inIrons).Mul((fixed.One + following).Div(fixed.One+closeHauled))
+	}
+	return fixed.One - max(following, 0)/8
+}
+
+// Wind is the ship battle's wind.
+type Wind struct {
+	Toward fixed.Angle // the way it blows
+	Goal   fixed.Angle // what it is veering to
+}
+
+// windShiftTicks is how often the wind picks a new goal, up to a quarter turn away.
+const windShiftTicks = 20 * Second
+
+func raiseWind(w *World) {
+	toward := fixed.Angle(w.random(int(fixed.Circle)))
+	w.Wind = Wind{toward, toward}
+}
+
+func (w *World) veer(rate fixed.Turn) {
+	wind := &w.Wind
+	if w.Match.Age%windShiftTicks == 0 {
+		wind.Goal = wind.Toward - fixed.Quarter + fixed.Angle(w.random(int(fixed.Half)))
+	}
+	wind.Toward = wind.Toward.Add(min(max(wind.Toward.To(wind.Goal), -rate), rate))
+}

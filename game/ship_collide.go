@@ -1,0 +1,113 @@
+package game
+
+import "github.com/shunt/shunt/game/fixed"
+
+const (
+	// Hulls that meet slower than scrapeSpeed only rub.
+	scrapeSpeed = 2 * metrePerSecond
+	hullBounce  = 30 * percent
+	// hullSpin is how much a blow turns a ship, for each metre a tick and each metre from its middle.
+	hullSpin = fixed.Circle / 120
+	// groundDamage is for each metre a second at which a ship strikes land.
+	groundDamage = 3 * percent
+	// A rammer's own bow suffers this share of what it deals.
+	ramRecoil = 20 * percent
+)
+
+// onKeel is the point of a ship's keel nearest to p. ahead is the ship's heading.
+func (b *Body) onKeel(ahead, p fixed.Vec) fixed.Vec {
+	return b.Pos.Add(ahead.Scale(p.Sub(b.Pos).Dot(ahead).Clamp(-ShipKeel, ShipKeel)))
+}
+
+// knock pushes a ship at a point of its keel, which also turns it.
+func (b *Body) knock(at, push fixed.Vec) {
+	b.Vel = b.Vel.Add(push)
+	b.Spin += hullSpin.Scale(push.Dot(at.Sub(b.Pos).Perp()))
+}
+
+func (w *World) collideShips(r *rigging) {
+	for a := range Seat(Seats) {
+		for b := a + 1; b < Seats && w.Vehicles[a].solid(); b++ {
+			if w.Vehicles[b].solid() && w.Vehicles[b].Pos.Sub(w.Vehicles[a].Pos).Within(2*(ShipKeel+ShipBeam)) {
+				w.collideHulls(a, b, r)
+			}
+		}
+	}
+}
+
+// collideHulls parts two ships if they overlap. Each harms the other by the
+// speed at which its own bow came on.
+func (w *World) collideHulls(sa, sb Seat, r *rigging) {
+	a, b := &w.Vehicles[sa], &w.Vehicles[sb]
+	aheadA, aheadB := a.Angle.Dir(), b.Angle.Dir()
+	// Going to and fro between the keels closes in on their nearest points.
+	onA, onB := a.Pos, b.Pos
+	for range 3 {
+		onA, onB = a.onKeel(aheadA, onB), b.onKeel(aheadB, onA)
+	}
+	onB = b.onKeel(aheadB, onA)
+	if !onB.Sub(onA).Within(2 * ShipBeam) {
+		return
+	}
+	normal, dist := onB.Sub(onA).Unit()
+	closing := a.Vel.Sub(b.Vel).Dot(normal)
+	ram := func(v *Vehicle, ahead, at fixed.Vec) fixed.Num {
+		return (min(v.Vel.Dot(at), closing) * ticksPerSecond).Mul(max(ahead.Dot(at), 0)).Mul(r.ram)
+	}
+	byA, byB := max(ram(a, aheadA, normal), 0), max(ram(b, aheadB, normal.Neg()), 0)
+	if closing > 0 {
+		push := normal.Scale(closing.Mul(fixed.One+hullBounce) / 2)
+		a.knock(onA, push.Neg())
+		b.knock(onB, push)
+	}
+	apart := normal.Scale(ShipBeam - dist/2)
+	a.Pos, b.Pos = a.Pos.Sub(apart), b.Pos.Add(apart)
+	if closing < scrapeSpeed {
+		return
+	}
+	contact := onA.Add(normal.Scale(ShipBeam))
+	w.emit(Event{Kind: Hit, Seat: sa, Other: sb, Pos: contact, Force: closing * ticksPerSecond})
+	if !w.Allies(sa, sb) {
+		w.damage(sb, sa, byA+byB.Mul(ramRecoil), Rammed, contact, r)
+		w.damage(sa, sb, byB+byA.Mul(ramRecoil), Rammed, contact, r)
+	}
+}
+
+// collideWithLand keeps a ship off the islands and inside the reef.
+func (w *World) collideWithLand(s Seat, r *rigging) {
+	if contact, speed := w.Layout.fendOff(&w.Vehicles[s].Body); speed >= scrapeSpeed {
+		w.emit(Event{Kind: Bump, Seat: s, Other: NoSeat, Pos: contact, Force: speed * ticksPerSecond})
+		w.damage(s, NoSeat, (speed * ticksPerSecond).Mul(groundDamage), Wrecked, contact, r)
+	}
+}
+
+// fendOff moves a hull clear of land, and gives the hardest blow that it took.
+// The first piece is the sea, whose edge is a reef.
+func (l *Layout) fendOff(b *Body) (contact fixed.Vec, speed fixed.Num) {
+	const reach = ShipKeel + ShipBeam
+	pieces := l.Pieces()
+	for i := range pieces {
+		piece, reef := &pieces[i], i == 0
+		if reef && piece.Near(b.Pos, -reach) || !reef && (!piece.Kind.Solid() || !piece.Near(b.Pos, reach)) {
+			continue
+		}
+		for _, along := range [...]fixed.Num{ShipKeel, 0, -ShipKeel} {
+			at := b.Pos.Add(b.Angle.Dir().Scale(along))
+			normal, dist := piece.Offset(at).Unit()
+			overlap := piece.Round + ShipBeam - dist
+			if reef {
+				normal, overlap = normal.Neg(), dist+ShipBeam-piece.Round
+			}
+			if overlap <= 0 {
+				continue
+			}
+			closing := -b.Vel.Dot(normal)
+			b.knock(at, normal.Scale(max(closing, 0).Mul(fixed.One+hullBounce)))
+			b.Pos = b.Pos.Add(normal.Scale(overlap))
+			if closing > speed {
+				contact, speed = at.Sub(normal.Scale(ShipBeam)), closing
+			}
+		}
+	}
+	return contact, speed
+}
