@@ -39,7 +39,7 @@ type commands struct {
 // A usageError is a command line that cannot be right.
 type usageError struct{ error }
 
-func usage(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+func usage(advice string) error { return usageError{errors.New(advice)} }
 
 func main() {
 	ctx, stop := ossignal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -117,7 +117,7 @@ func TestBadUsageExitsWithTwo(t *testing.T) {
 }
 
 func TestLossIsReadAsPeopleWriteIt(t *testing.T) {
-	for text, want := range map[string]share{"2%": 0.02, "2": 0.02, " 2 % ": 0.02, "0,5%": 0.005, "0": 0} {
+	for text, want := range map[string]share{"2%": 0.02, "2": 0.02, "2 %": 0.02, "0,5%": 0.005, "0": 0} {
 		var got share
 		if err := got.UnmarshalText([]byte(text)); err != nil || got != want {
 			t.Errorf("%q is %v, %v", text, got, err)

@@ -23,7 +23,7 @@ const (
 	iceGiveUp = time.Minute
 	// Checks go out every 200 ms and on each new candidate. A search for a better
 	// path sends fewer, since it mostly fails and is repeated.
-	firstChecks, laterChecks = 25, 10
+	firstChecks, laterChecks = 25, 7
 	// dtlsRetry replaces a default of 1 s, which one lost packet would add to a join.
 	dtlsRetry = 300 * time.Millisecond
 	// With SCTP's defaults, data after an outage waits seconds behind a collapsed

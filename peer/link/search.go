@@ -15,7 +15,7 @@ const (
 	// looking for a path that does not exist costs little.
 	firstPause   = 2 * time.Second
 	longestPause = 2 * time.Minute
-	pauseGrowth  = 3
+	pauseGrowth  = 4
 )
 
 // A search is a guest's repeated trials of one kind of channel.

@@ -91,9 +91,9 @@ func (d *driver) awaitHandovers(e signal.HostChanged, old signal.Player, own *ro
 	soonest := d.now + d.relay.Stats().RTT
 	for _, member := range d.relay.Room().Members {
 		d.welcome(member)
-		switch player := member.Player; {
-		case player == d.self || player == old:
-		case player == e.Freshest:
+		switch player := member.Player; player {
+		case d.self, old:
+		case e.Freshest:
 			d.heir.awaited[player] = soonest + freshestWait
 		default:
 			d.heir.awaited[player] = soonest + handoverWait

@@ -85,7 +85,7 @@ func TestLossDropsItsShare(t *testing.T) {
 
 func TestChatArrivesAndTooMuchIsRefused(t *testing.T) {
 	inTown(t, func(w *town) {
-		ada := w.host("ada", nil)
+		ada := w.host(nil)
 		bob := w.join("bob", ada)
 		for range 50 {
 			bob.Request(&room.Say{Text: "hello"})
@@ -101,7 +101,7 @@ func TestChatArrivesAndTooMuchIsRefused(t *testing.T) {
 
 func TestARoomsSettingsBansAndPasswordOutliveItsHost(t *testing.T) {
 	inTown(t, func(w *town) {
-		ada := w.host("ada", func(o *Options) {
+		ada := w.host(func(o *Options) {
 			o.Settings, o.Public = room.Settings{Size: 9, Bots: 2, Skill: room.Hard}, true
 			o.Rules = game.DefaultRules(game.Sumo)
 			o.Rules.Ruleset = game.Football
@@ -131,7 +131,7 @@ func TestARoomsSettingsBansAndPasswordOutliveItsHost(t *testing.T) {
 
 func TestALockedRoomTurnsStrangersAwayButNotItsOwn(t *testing.T) {
 	inTown(t, func(w *town) {
-		ada := w.host("ada", nil)
+		ada := w.host(nil)
 		bob := w.join("bob", ada)
 		settings := room.DefaultSettings()
 		settings.Locked = true
@@ -144,7 +144,7 @@ func TestALockedRoomTurnsStrangersAwayButNotItsOwn(t *testing.T) {
 
 func TestASeatWaitsTwoMinutesForARestartedProgram(t *testing.T) {
 	inTown(t, func(w *town) {
-		ada := w.host("ada", func(o *Options) {
+		ada := w.host(func(o *Options) {
 			o.Rules = game.DefaultRules(game.Sumo)
 			o.Rules.Round = game.MaxRound
 		})
@@ -172,7 +172,7 @@ func TestAHostThatIsCutOffHoldsItsClockAndReturnsAsAGuest(t *testing.T) {
 				adaTick.Store(uint32(tick.State.World.Tick))
 			}
 		}
-		ada := w.host("ada", nil)
+		ada := w.host(nil)
 		bob := w.join("bob", ada)
 		ada.setCut(true)
 		w.until("bob hosting", func() bool { return bob.view().Roster.HostName() == "bob" })
@@ -191,7 +191,7 @@ func TestAHostThatIsCutOffHoldsItsClockAndReturnsAsAGuest(t *testing.T) {
 
 func TestAHostThatRestartsJoinsItsRoomAsAGuest(t *testing.T) {
 	inTown(t, func(w *town) {
-		ada := w.host("ada", nil)
+		ada := w.host(nil)
 		bob := w.join("bob", ada)
 		ada.kill()
 		if again := w.join("ada", bob); again.State().Hosting || !bob.State().Hosting {
@@ -202,7 +202,7 @@ func TestAHostThatRestartsJoinsItsRoomAsAGuest(t *testing.T) {
 
 func TestAGuestGivesUpAfterTwoMinutes(t *testing.T) {
 	inTown(t, func(w *town) {
-		bob := w.join("bob", w.host("ada", nil))
+		bob := w.join("bob", w.host(nil))
 		bob.setCut(true)
 		if waited := w.until("the end", bob.in(Ended)); waited < giveUpAfter-time.Second {
 			w.t.Errorf("gave up after %v", waited)
@@ -233,7 +233,7 @@ func TestOneGuestsGarbageAndFloodsChangeNothingForTheOthers(t *testing.T) {
 				last.Store(new(bytes.Clone(datagram)))
 			}
 		}
-		ada := w.host("ada", nil)
+		ada := w.host(nil)
 		bob, eve := w.join("bob", ada), w.join("eve", ada)
 		bob.SetInput(0, game.Drift)
 		time.Sleep(time.Second)

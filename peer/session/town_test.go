@@ -100,14 +100,15 @@ func (w *town) boot(h home, start func(Launcher, Options) *Session) *machine {
 	return m
 }
 
-func (w *town) host(name string, change func(*Options)) *machine {
-	m := w.boot(home{name: name, delay: 25 * time.Millisecond}, func(l Launcher, o Options) *Session {
+// host opens a room, whose host is called ada.
+func (w *town) host(change func(*Options)) *machine {
+	m := w.boot(home{name: "ada", delay: 25 * time.Millisecond}, func(l Launcher, o Options) *Session {
 		if change != nil {
 			change(&o)
 		}
 		return l.Host(o)
 	})
-	w.until(name+" hosting", m.in(Playing))
+	w.until("ada hosting", m.in(Playing))
 	return m
 }
 
