@@ -35,7 +35,7 @@ func (d *person) drive(p *picture) game.Input {
 	now, last := d.queue[0], len(d.queue)-1
 	next := d.queue[last]
 	if d.wait--; d.wait <= 0 {
-		next, d.wait = d.decide(p), 3+d.sim.Rand.IntN(6)
+		next, d.wait = d.decide(p), 2+d.sim.Rand.IntN(5)
 	}
 	copy(d.queue, d.queue[1:])
 	d.queue[last] = next

@@ -1,0 +1,57 @@
+package room
+
+import (
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
+
+	"github.com/shunt/shunt/game"
+)
+
+func TestCleanText(t *testing.T) {
+	for text, want := range map[string]string{
+		"  Ada \t\r\n Lovelace ": "Ada Love",
+		"\x1b[31mred\x00":        "[31mred",
+		"a\u202eb\u2066c":        "abc",
+		"Ζωή Юля":                "Ζωή Юля",
+		"1234567 9":              "1234567",
+		"\xff\xfe":               "",
+	} {
+		if got := CleanText(text, 8); got != want {
+			t.Errorf("CleanText(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func checkClean(t rapid.TB, text string) {
+	clean := CleanText(text, MaxName)
+	if !utf8.ValidString(clean) || utf8.RuneCountInString(clean) > MaxName || strings.ContainsFunc(clean, unicode.IsControl) ||
+		CleanText(clean, MaxName) != clean {
+		t.Fatalf("%q became %q", text, clean)
+	}
+}
+
+func TestCleanTextIsShortPlainAndStable(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) { checkClean(t, rapid.String().Draw(t, "text")) })
+}
+
+func FuzzCleanText(f *testing.F) {
+	f.Add(" a\u202e\xff\n b")
+	f.Fuzz(func(t *testing.T, text string) { checkClean(t, text) })
+}
+
+func TestTheOldestBanMakesWayWithoutTouchingCopies(t *testing.T) {
+	s := NewState(game.DefaultRules(game.Sumo), DefaultSettings(), 1)
+	var earlier Roster
+	for i := range byte(MaxBans + 1) {
+		earlier = s.Roster
+		s.Apply(&Admit{Player: Player{Key: Key{i}}, Name: "x"})
+		s.Apply(&Expel{Ban: true})
+	}
+	if len(s.Bans) != MaxBans || s.Bans[0] != (Key{1}) || earlier.Bans[0] != (Key{0}) {
+		t.Fatalf("%d bans from %v; the copy's are from %v", len(s.Bans), s.Bans[0], earlier.Bans[0])
+	}
+}

@@ -1,0 +1,219 @@
+package netsim_test
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/game/wire"
+	"github.com/shunt/shunt/peer"
+	"github.com/shunt/shunt/peer/netsim"
+)
+
+func wantRefusal(t *testing.T, p *netsim.Player, want wire.Reason) {
+	t.Helper()
+	if !errors.Is(p.Err(), want) {
+		t.Fatalf("got %v, want %v", p.Err(), want)
+	}
+}
+
+// fall drives a player off the edge, which costs a point.
+func (tb *table) fall(p *netsim.Player) {
+	p.Press(0, game.Brake)
+	tb.await("the fall", func() bool { return tb.car(p).Score == -1 })
+	p.Press(0, 0)
+}
+
+func TestJoiningAndLeavingMidRound(t *testing.T) {
+	tb := open(t, options{playing: true})
+	p := tb.join(ocean, driving)
+	seat := tb.seat(p)
+	if v := view(p); v.Seats[0] != seat || tb.car(p).State != game.Driving || v.Roster.HostName() != "host" {
+		t.Fatalf("joined as %v in state %d", v.Seats, tb.car(p).State)
+	}
+	p.Leave()
+	tb.within(time.Second, "the seat to empty", func() bool { return len(tb.heard("host", room.Departed)) == 1 })
+	if tb.world().Vehicles[seat].State != game.Vacant {
+		t.Fatal("the car is still there")
+	}
+}
+
+func TestARestartGetsTheSeatBackForTwoMinutes(t *testing.T) {
+	for _, c := range []struct {
+		bye   bool
+		after time.Duration
+		score int16
+	}{{true, 2 * time.Minute, -1}, {false, 2 * time.Minute, -1}, {false, 0, -1}, {false, 3 * time.Minute, 0}} {
+		tb := open(t, options{playing: true})
+		p := tb.join(clean, driving)
+		tb.fall(p)
+		seat := tb.seat(p)
+		if c.bye {
+			p.Leave()
+		}
+		cut(p, true)
+		tb.sim.Run(c.after)
+		tb.join(clean, driving) // must not be given the kept seat
+		cut(p, false)
+		p.Start("guest1", driving)
+		tb.await("the return", p.Joined)
+		if tb.car(p).Score != c.score || c.score != 0 && tb.seat(p) != seat {
+			t.Errorf("%+v: back in seat %d of %d with %d", c, tb.seat(p), seat, tb.car(p).Score)
+		}
+	}
+}
+
+func TestAFullRoomTakesOnlySpectators(t *testing.T) {
+	tb := open(t, options{settings: func(s *room.Settings) { s.Size, s.Bots = 3, 1 }})
+	tb.join(good, driving)
+	wantRefusal(t, tb.knock(ocean, driving), wire.RoomFull)
+	if watcher := tb.join(good, peer.Config{}); tb.seat(watcher) != game.NoSeat || tb.world().Seated() != 3 {
+		t.Fatal("the spectator took a seat")
+	}
+}
+
+func TestSixteenSeatsAndThirtyTwoMembers(t *testing.T) {
+	tb := open(t, options{})
+	for i := 1; i < room.MaxMembers; i++ {
+		if i < game.Seats {
+			tb.join(good, driving)
+		} else {
+			tb.join(good, peer.Config{})
+		}
+	}
+	wantRefusal(t, tb.knock(good, peer.Config{}), wire.RoomFull)
+	colours := map[room.Colour]bool{}
+	for _, d := range tb.state().Drivers {
+		colours[d.Colour] = true
+	}
+	if tb.world().Seated() != game.Seats || len(colours) != game.Seats {
+		t.Fatalf("%d seated in %d colours", tb.world().Seated(), len(colours))
+	}
+}
+
+func TestBotsThatFillMakeWayAndComeBack(t *testing.T) {
+	tb := open(t, options{playing: true, settings: func(s *room.Settings) { s.Size, s.Bots, s.Fill = 4, 4, true }})
+	want := func(bots int) {
+		t.Helper()
+		tb.sim.Run(time.Second)
+		got := 0
+		for _, d := range tb.state().Drivers {
+			if d.Bot != room.Human {
+				got++
+			}
+		}
+		if got != bots || tb.world().Seated() != 4 {
+			t.Fatalf("%d bots in %d seats, want %d in 4", got, tb.world().Seated(), bots)
+		}
+	}
+	want(3)
+	p := tb.join(good, peer.Config{Sit: room.Sit{Players: [4]room.Want{{Playing: true}, {Playing: true}}}})
+	want(1)
+	p.Leave()
+	want(3)
+}
+
+func TestCouchPlayersDriveTheirOwnCars(t *testing.T) {
+	tb := open(t, options{})
+	p := tb.join(ocean, driving)
+	tb.ask(p, &room.Sit{Players: [4]room.Want{0: {Playing: true}, 2: {Playing: true, Colour: 9}}})
+	p.Press(2, game.Drift)
+	p.Press(3, game.Boost) // has no seat
+	tb.sim.Run(time.Second)
+	seats := view(p).Seats
+	var want game.Inputs
+	want[seats[2]] = game.Drift
+	if d := tb.state().Drivers[seats[2]]; tb.world().Held() != want || d.Name != "guest1 (3)" || d.Colour != 9 {
+		t.Fatalf("seats %v hold %v; the second is %+v", seats, tb.world().Held(), d)
+	}
+	tb.ask(p, new(room.Solo(0)))
+	if tb.world().Seated() != 2 || tb.world().Held() != (game.Inputs{}) {
+		t.Fatalf("%d seated, holding %v", tb.world().Seated(), tb.world().Held())
+	}
+}
+
+func TestKickBanAndLock(t *testing.T) {
+	tb := open(t, options{})
+	owner, p := tb.Players[0], tb.join(ocean, driving)
+	again := func() {
+		p.Start("guest1", driving)
+		tb.await("an answer", func() bool { return p.Joined() || p.Err() != nil })
+	}
+	tb.ask(owner, &room.Expel{Member: tb.state().Find(p.ID)})
+	wantRefusal(t, p, wire.Kicked)
+	again()
+	tb.ask(owner, &room.Expel{Member: tb.state().Find(p.ID), Ban: true})
+	again()
+	wantRefusal(t, p, wire.Banned)
+	tb.ask(owner, &room.Pardon{})
+	again()
+
+	locked := room.DefaultSettings()
+	locked.Locked = true
+	tb.ask(owner, &room.SetSettings{Settings: locked})
+	wantRefusal(t, tb.knock(good, driving), wire.RoomLocked)
+	if again(); p.Err() != nil {
+		t.Fatalf("a member who restarted in a locked room got %v", p.Err())
+	}
+}
+
+func TestAMatchStartsWhenEveryoneIsReady(t *testing.T) {
+	tb := open(t, options{settings: bots(2)})
+	p := tb.join(ocean, driving)
+	tb.join(good, peer.Config{}) // a spectator need not be
+	tb.ask(tb.Players[0], &room.SetReady{Ready: true})
+	if tb.world().Match.Phase != game.Lobby {
+		t.Fatal("started without the guest")
+	}
+	tb.ask(p, &room.SetReady{Ready: true})
+	if ready, _ := tb.state().Ready(); tb.world().Match.Phase != game.Countdown || ready != 0 {
+		t.Fatalf("phase %d with %d ready", tb.world().Match.Phase, ready)
+	}
+}
+
+func TestChatArrivesOnceInOrderAndUnderTheTrueName(t *testing.T) {
+	tb := open(t, options{})
+	p := tb.join(ocean, driving)
+	tb.join(ocean, driving)
+	sent := 0
+	for p.Ask(&room.Say{Member: 0, Text: fmt.Sprint("line\n", sent)}) == nil {
+		sent++
+	}
+	tb.sim.Run(5 * time.Second)
+	said := tb.heard("guest2", room.Said)
+	if sent != wire.ChatRate().Burst || len(said) != sent {
+		t.Fatalf("%d lines were taken and %d heard", sent, len(said))
+	}
+	for i, n := range said {
+		if n.Name != "guest1" || n.Text != fmt.Sprint("line ", i) {
+			t.Errorf("line %d is %+v", i, n)
+		}
+	}
+}
+
+func TestAGuestCannotDoTheHostsJob(t *testing.T) {
+	tb := open(t, options{playing: true})
+	p := tb.join(good, driving)
+	tb.sim.Run(time.Second)
+	before := *tb.state()
+	rules := game.DefaultRules(game.Sumo)
+	rules.Arena = game.Rink
+	for _, request := range []room.Change{
+		&room.SetRules{Rules: rules}, &room.SetSettings{Settings: room.Settings{Size: 1, Skill: room.Hard}}, &room.SetMatch{},
+		&room.Expel{Ban: true}, &room.SetHost{Member: 1}, &room.SetDriver{Driver: room.Driver{Name: "x", Member: 1}},
+		&room.SetPresence{}, &room.Admit{Member: 5, Name: "x"}, &room.SetTeam{Team: 1},
+	} {
+		tb.ask(p, request)
+	}
+	s := tb.state()
+	if s.Drivers != before.Drivers || s.Settings != before.Settings || s.Host != before.Host || s.Members[0] != before.Members[0] ||
+		s.Members[5] != before.Members[5] || s.World.Rules != before.World.Rules || s.World.Match.Phase != game.Playing || s.World.Vehicles[0].Team != 0 {
+		t.Fatalf("the room changed: %+v", s.Roster)
+	}
+	if err := p.Ask(&room.SetRules{}); !errors.Is(err, peer.ErrBadRequest) {
+		t.Errorf("invalid rules gave %v", err)
+	}
+}

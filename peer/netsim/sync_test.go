@@ -1,0 +1,223 @@
+package netsim_test
+
+import (
+	"math"
+	"runtime"
+	"testing"
+	"time"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/fixed"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer"
+	"github.com/shunt/shunt/peer/netsim"
+)
+
+func bots(n uint8) func(*room.Settings) { return func(s *room.Settings) { s.Bots = n } }
+
+func TestTenMinutesAcrossAnOceanEndWithNoMismatch(t *testing.T) {
+	t.Parallel()
+	length := 10 * time.Minute
+	if testing.Short() {
+		length = 10 * time.Second
+	}
+	tb := open(t, options{playing: true, settings: bots(2)})
+	for range 3 {
+		tb.join(ocean, tb.masher())
+	}
+	tb.sim.Run(length)
+	for i, p := range tb.Players {
+		state, sound := p.Confirmed()
+		if stats := p.Stats(); stats.Mismatches+stats.Repairs != 0 || !sound || tb.world().Tick-state.World.Tick > game.Second {
+			t.Errorf("player %d is at tick %d of %d, with %+v", i, state.World.Tick, tb.world().Tick, stats)
+		}
+	}
+	if len(tb.heard("host", room.Dropped)) > 0 {
+		t.Error("a guest was taken for gone")
+	}
+}
+
+func TestACorruptedWorldIsRepairedWithinASecond(t *testing.T) {
+	t.Parallel()
+	tb := open(t, options{playing: true, settings: bots(6)})
+	p := tb.join(ocean, tb.masher())
+	for i := 1; i <= 30; i++ {
+		tb.sim.Run(time.Second)
+		state, _ := p.Confirmed()
+		tb.lenient, state.World.Vehicles[0].Total = true, state.World.Vehicles[0].Total+1
+		tb.within(time.Second, "the repair", func() bool { return p.Stats().Repairs == i })
+		clear(tb.sums)
+		tb.lenient = false
+	}
+	if got := p.Stats().Mismatches; got != 30 {
+		t.Errorf("%d mismatches for 30 corruptions", got)
+	}
+}
+
+func TestOwnInputShowsBeforeTheHostHasHeard(t *testing.T) {
+	tb := open(t, options{})
+	p := tb.join(netsim.Link{RTT: 300 * ms}, driving)
+	tb.sim.Run(3 * time.Second)
+	p.Press(0, game.Throttle)
+	tb.sim.Run(100 * ms)
+	if shown := view(p).World.Vehicles[tb.seat(p)]; shown.Vel == (fixed.Vec{}) || tb.car(p).Input != 0 {
+		t.Fatalf("after 100 ms the car shows %v, and the host has input %b", shown.Vel, tb.car(p).Input)
+	}
+	// With nothing to surprise it, prediction is exact.
+	tb.sim.Run(500 * ms)
+	shown := view(p).World
+	tb.await("the host to get there", func() bool { return tb.world().Tick == shown.Tick })
+	if got, want := shown.Vehicles[tb.seat(p)].Body, tb.car(p).Body; got != want {
+		t.Fatalf("showed %+v, and the host has %+v", got, want)
+	}
+}
+
+func TestATapShorterThanATickCounts(t *testing.T) {
+	tb := open(t, options{})
+	p := tb.join(ocean, driving)
+	for range 20 {
+		tb.sim.Run(time.Second)
+		p.Press(0, game.Boost)
+		p.Press(0, 0)
+		tb.await("the tap", func() bool { return tb.car(p).Input == game.Boost })
+		tb.await("its release", func() bool { return tb.car(p).Input == 0 })
+	}
+}
+
+func TestTheClockFollowsAChangeOfPath(t *testing.T) {
+	tb := open(t, options{playing: true})
+	p := tb.join(good, tb.masher())
+	for _, rtt := range []time.Duration{300 * ms, 20 * ms, 150 * ms} {
+		p.Up.Link.RTT, p.Down.Link.RTT = rtt, rtt
+		tb.sim.Run(8 * time.Second)
+		stats := p.Stats()
+		lead := (view(p).World.Tick + stats.Delay - tb.world().Tick).Duration()
+		if (stats.RTT-rtt).Abs() > 10*ms || lead < rtt/2-17*ms || lead > rtt/2+40*ms {
+			t.Errorf("at %v: measured %v, and inputs lead the host by %v", rtt, stats.RTT, lead)
+		}
+	}
+}
+
+func TestPlayIsCurrentSoonAfterABlackout(t *testing.T) {
+	for _, outage := range []time.Duration{2 * time.Second, 30 * time.Second, 90 * time.Second} {
+		tb := open(t, options{playing: true, settings: bots(6)})
+		p := tb.join(clean, tb.masher())
+		tb.sim.Run(3 * time.Second)
+		seat := tb.seat(p)
+		cut(p, true)
+		tb.sim.Run(outage)
+		if tb.member(p).Presence != room.Away || tb.car(p).Input != 0 || !p.Stats().Stalled {
+			t.Fatalf("after %v the guest is %+v, holding %b", outage, tb.member(p), tb.car(p).Input)
+		}
+		cut(p, false)
+		tb.within(400*ms, "the guest to be current", func() bool {
+			return tb.member(p).Presence == room.Here && view(p).World.Tick >= tb.world().Tick && !p.Stats().Stalled
+		})
+		tb.await("the guest to drive", func() bool { return tb.car(p).Input != 0 })
+		if tb.seat(p) != seat {
+			t.Errorf("seat %d became %d", seat, tb.seat(p))
+		}
+	}
+}
+
+func TestATerribleLineCostsTheOthersOnlyTheInputDelay(t *testing.T) {
+	tb := open(t, options{playing: true})
+	near := tb.join(good, tb.masher())
+	tb.join(netsim.Link{RTT: 900 * ms, Jitter: 200 * ms, Loss: 0.3}, tb.masher())
+	tb.sim.Run(5 * time.Second)
+	start := tb.world().Tick
+	for range 200 {
+		tb.sim.Run(100 * ms)
+		if owner, guest := tb.Players[0].Stats(), near.Stats(); owner.Delay > 3 || guest.Delay != 0 || guest.Ahead > 12 {
+			t.Fatalf("the owner has %+v and the near guest %+v", owner, guest)
+		}
+	}
+	if ticks := tb.world().Tick - start; ticks < 20*game.Second-1 {
+		t.Errorf("%d ticks in 20 s", ticks)
+	}
+}
+
+func TestEventsAreShownOnceAndFallsOnlyWhenConfirmed(t *testing.T) {
+	var falls, hits [2]int
+	count := func(i int) func(game.Event) {
+		return func(ev game.Event) {
+			if ev.Kind == game.Out {
+				falls[i]++
+			} else if ev.Kind == game.Hit {
+				hits[i]++
+			}
+		}
+	}
+	tb := open(t, options{settings: bots(6), owner: peer.Config{Show: count(0)}})
+	cfg := tb.masher()
+	cfg.Show = count(1)
+	p := tb.join(ocean, cfg)
+	tb.ask(tb.Players[0], &room.SetMatch{Running: true})
+	for range 60 * game.Second {
+		tb.sim.Run(time.Second / 60)
+		for s, shown := range view(p).World.Vehicles {
+			if truth := tb.world().Vehicles[s]; shown.State == game.Falling && truth.State == game.Driving && truth.Life == shown.Life {
+				t.Fatalf("seat %d is shown falling, and is not", s)
+			}
+		}
+	}
+	tb.ask(tb.Players[0], &room.SetMatch{})
+	if falls[0] == 0 || falls[1] != falls[0] || hits[1] < hits[0]*8/10 || hits[1] > hits[0]*14/10 {
+		t.Errorf("the owner saw %d falls and %d hits, the guest %d and %d", falls[0], hits[0], falls[1], hits[1])
+	}
+}
+
+func TestMotionIsSmoothAtAnyRefreshRate(t *testing.T) {
+	tb := open(t, options{})
+	p := tb.join(good, driving)
+	p.Press(0, game.Throttle.WithSteer(game.MaxSteer))
+	tb.sim.Run(5 * time.Second)
+	for _, hertz := range []time.Duration{50, 75, 144, 240} {
+		last := view(p).Pose(int(tb.seat(p)), p.Machine.Now())
+		for range hertz {
+			tb.sim.Run(time.Second / hertz)
+			pose := view(p).Pose(int(tb.seat(p)), p.Machine.Now())
+			want := tb.car(p).Vel.Len().Float() * 60 / float64(hertz)
+			if step := math.Hypot(pose.X-last.X, pose.Y-last.Y); want == 0 || math.Abs(step/want-1) > 0.06 {
+				t.Fatalf("at %d Hz a frame moved %.4f m, want %.4f", hertz, step, want)
+			}
+			last = pose
+		}
+	}
+}
+
+func TestAnIdleLobbyIsNearlySilent(t *testing.T) {
+	tb := open(t, options{settings: bots(6)})
+	p := tb.join(clean, driving)
+	tb.sim.Run(5 * time.Second)
+	up, down := p.Up.Packets, p.Down.Packets
+	tb.sim.Run(time.Minute)
+	if up, down = p.Up.Packets-up, p.Down.Packets-down; up > 62 || down > 185 || tb.member(p).Presence != room.Here {
+		t.Errorf("%d packets up and %d down in a minute", up, down)
+	}
+	tb.ask(tb.Players[0], &room.SetMatch{Running: true})
+	tb.sim.Run(10 * time.Second)
+	if len(tb.heard("host", room.Dropped)) > 0 {
+		t.Error("the quiet guest was taken for gone")
+	}
+}
+
+// Not parallel: it reads the whole process's heap.
+func TestMemoryIsFlatOverAnHour(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
+	tb := open(t, options{playing: true, settings: bots(2)})
+	tb.join(good, tb.masher())
+	heap := func(after time.Duration) int64 {
+		tb.sim.Run(after)
+		var m runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&m)
+		return int64(m.HeapAlloc)
+	}
+	if early, late := heap(10*time.Minute), heap(50*time.Minute); late-early > 128<<10 {
+		t.Errorf("the heap grew from %d to %d bytes", early, late)
+	}
+	runtime.KeepAlive(tb)
+}
