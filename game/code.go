@@ -5,16 +5,11 @@ import (
 	"github.com/shunt/shunt/game/internal/codec"
 )
 
-// Checksum identifies the world: it is the 32-bit FNV-1a hash of its encoding.
+// Checksum identifies the world: it is a hash of all that Code writes.
 func (w *World) Checksum() uint32 {
-	var buf [2560]byte
-	c := codec.Writer(buf[:0])
+	c := codec.Hasher()
 	w.Code(&c)
-	sum := uint32(2166136261)
-	for _, b := range c.Bytes() {
-		sum = (sum ^ uint32(b)) * 16777619
-	}
-	return sum
+	return c.Sum()
 }
 
 // Code writes or reads the world. Whatever a reader accepts is safe to Step.

@@ -11,6 +11,10 @@ const (
 	// hitSpin is how much a blow to the side spins a car, for each metre a tick.
 	hitSpin = fixed.Circle / 40
 
+	// Cars that find themselves inside each other, as when a shield ends, part at
+	// this speed rather than in one jump.
+	partSpeed = 4 * metrePerSecond
+
 	wallBounce  = 60 * percent
 	bumperSpeed = 15 * metrePerSecond // the least with which a bumper returns anything
 )
@@ -37,13 +41,13 @@ func (w *World) collide(sa, sb Seat, ha, hb *handling) {
 	normal, dist := b.Pos.Sub(a.Pos).Unit()
 	shareA := hb.mass.Div(ha.mass + hb.mass)
 	shareB := fixed.One - shareA
-	overlap := ha.radius + hb.radius - dist
+	closing := a.Vel.Sub(b.Vel).Dot(normal)
+	overlap := min(ha.radius+hb.radius-dist, max(closing, 0)+partSpeed)
 	a.Pos = a.Pos.Sub(normal.Scale(overlap.Mul(shareA)))
 	b.Pos = b.Pos.Add(normal.Scale(overlap.Mul(shareB)))
 	w.touch(sa, sb)
 	w.touch(sb, sa)
 
-	closing := a.Vel.Sub(b.Vel).Dot(normal)
 	if closing <= 0 {
 		return
 	}

@@ -7,8 +7,8 @@ import (
 )
 
 var botNames = [game.Seats]string{
-	"Axle", "Bolt", "Clutch", "Dent", "Exhaust", "Fender", "Gasket", "Hubcap",
-	"Idler", "Jack", "Klaxon", "Lugnut", "Muffler", "Nozzle", "Oilcan", "Piston",
+	"Alloy", "Bolt", "Clank", "Dent", "Ember", "Fender", "Gasket", "Hinge",
+	"Ingot", "Jolt", "Klaxon", "Lurch", "Mallet", "Nudge", "Oilcan", "Prang",
 }
 
 // keepBots adds or removes a bot if the settings call for it, and keeps their skill as set.

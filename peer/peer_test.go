@@ -85,7 +85,7 @@ func FuzzReceive(f *testing.F) {
 	f.Add(wire.Encode(wire.Packet{Epoch: 1, Stream: 1, Body: &wire.Update{
 		Generation: 1, Timing: wire.Timing{Tick: 125, Echo: 1}, Whole: true, Entries: []room.Entry{{Tick: 122, Change: &room.SetMatch{Running: true}}},
 	}}))
-	f.Add(wire.Encode(wire.Packet{Epoch: 1, Stream: 1, Body: &wire.Update{Generation: 1, Timing: wire.Timing{Tick: 1<<32 - 1, Echo: 2}, Whole: true}}))
+	f.Add(wire.Encode(wire.Packet{Epoch: 1, Stream: 1, Body: &wire.Update{Generation: 1, Timing: wire.Timing{Tick: 1<<32 - 1<<20, Echo: 2}, Whole: true}}))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		p := following()
 		p.Receive(0, data)

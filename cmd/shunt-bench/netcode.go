@@ -15,7 +15,7 @@ import (
 type netcodeCommand struct {
 	Seed   uint64        `default:"1" help:"Seeds the drivers and the links."`
 	Mode   string        `default:"sumo" help:"The game to play."`
-	Length time.Duration `default:"75s" help:"Virtual play for each method on each link, from 10s to 30m."`
+	Length time.Duration `default:"100s" help:"Virtual play for each method on each link, from 10s to 30m."`
 	JSON   bool          `help:"Print one JSON line for each link and method."`
 	Chart  string        `type:"path" placeholder:"FILE" help:"Also draw the results as SVG."`
 }

@@ -28,6 +28,7 @@ type Checkpoint struct {
 
 func (p *Checkpoint) code(c *codec.Codec) {
 	p.State.Code(c)
+	c.Check(p.State.World.Tick <= lastTick)
 	codec.Uint(c, &p.Next)
 	codeEntries(c, &p.Future, p.State.World.Tick, game.Seats*uint32(MaxLead+1))
 }

@@ -52,8 +52,11 @@ type Timing struct {
 	Held  uint16 // milliseconds
 }
 
+// lastTick is over two years into a room's life, and leaves clocks room not to wrap.
+const lastTick game.Tick = 1<<32 - 1<<20
+
 func (t *Timing) code(c *codec.Codec) {
-	codec.Uint(c, &t.Tick)
+	codec.Max(c, &t.Tick, lastTick)
 	codec.Byte(c, &t.Phase)
 	codec.Word(c, &t.Echo)
 	codec.Uint(c, &t.Held)

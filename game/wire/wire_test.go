@@ -95,7 +95,7 @@ func survives(t rapid.TB, body Body) {
 
 func TestWhatFitsAnUpdateSurvives(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		tick := game.Tick(rapid.Uint32().Draw(t, "tick"))
+		tick := game.Tick(rapid.Uint32Max(uint32(lastTick)).Draw(t, "tick"))
 		list := rapid.SliceOfN(entries(tick), 1, 150).Draw(t, "entries")
 		survives(t, &Update{
 			Timing: Timing{Tick: tick, Held: 65535}, Whole: true, Moves: 65535, Requests: 65535, First: ^Seq(0),

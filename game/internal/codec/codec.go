@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"math/bits"
 )
 
 // What a reader can find wrong.
@@ -16,12 +17,14 @@ var (
 	errTrailing = errors.New("bytes after the end")
 )
 
-// Codec is a writer or a reader. A reader keeps its first error and from then
+// Codec is a writer, a reader or a hasher. A reader keeps its first error and from then
 // on yields the lowest value allowed, so callers check once, with Close.
 type Codec struct {
 	buf     []byte
 	reading bool
 	err     error
+	hashing bool
+	hash    uint64
 }
 
 // Writer appends to buf.
@@ -29,6 +32,21 @@ func Writer(buf []byte) Codec { return Codec{buf: buf} }
 
 // Reader reads data.
 func Reader(data []byte) Codec { return Codec{buf: data, reading: true} }
+
+// Hasher is a writer that keeps only a hash of the values, and so allocates nothing.
+func Hasher() Codec { return Codec{hashing: true} }
+
+// Sum is a hasher's result.
+func (c *Codec) Sum() uint32 {
+	c.mix(0)
+	return uint32(c.hash >> 32)
+}
+
+// mix is one-to-one in the hash so far, so no single wrong value goes unseen
+// until Sum drops half the bits.
+func (c *Codec) mix(v uint32) {
+	c.hash = (bits.RotateLeft64(c.hash, 29) ^ uint64(v) + 1) * 0x9e3779b97f4a7c15
+}
 
 // Reading tells the direction.
 func (c *Codec) Reading() bool { return c.reading }
@@ -71,6 +89,10 @@ type unsigned interface{ ~uint8 | ~uint16 | ~uint32 }
 
 // Max codes a varint of at most limit.
 func Max[T unsigned](c *Codec, v *T, limit T) {
+	if c.hashing {
+		c.mix(uint32(*v))
+		return
+	}
 	if !c.reading {
 		c.buf = binary.AppendUvarint(c.buf, uint64(*v))
 		return
@@ -132,6 +154,10 @@ func (c *Codec) Bool(v *bool) {
 // Raw codes exactly len(b) bytes.
 func (c *Codec) Raw(b []byte) {
 	switch {
+	case c.hashing:
+		for _, v := range b {
+			c.mix(uint32(v))
+		}
 	case !c.reading:
 		c.buf = append(c.buf, b...)
 	case len(c.buf) < len(b):

@@ -1,0 +1,65 @@
+package netcode
+
+import (
+	"encoding/xml"
+	"math"
+	"testing"
+	"time"
+
+	"github.com/shunt/shunt/cmd/internal/need"
+	"github.com/shunt/shunt/game"
+)
+
+// The benchmark runs in virtual time, so this is the same on any machine.
+func TestShuntMeetsItsGoals(t *testing.T) {
+	need.Time(t)
+	results := Run(Options{Seed: 1, Length: 100 * time.Second})
+	for _, g := range Goals(game.Sumo, results) {
+		if !g.Met() {
+			t.Errorf("missed %+v", g)
+		}
+	}
+	for _, r := range results {
+		if r.Play.SteerChanges < 4 || r.Play.SteerChanges > 6 || r.Play.Hits < 0.25 {
+			t.Errorf("%s on %s was not driven like people: %+v", r.Method, r.Link, r.Play)
+		}
+	}
+	var svg struct {
+		Bars []struct{} `xml:"rect"`
+	}
+	if err := xml.Unmarshal(Chart(results), &svg); err != nil || len(svg.Bars) < 4*len(results) {
+		t.Errorf("the chart has %d bars: %v", len(svg.Bars), err)
+	}
+}
+
+// painted is a real round's truth, with frames that show it some ticks late and some metres off.
+func painted(late, off float64) *scene {
+	s := play(Options{Seed: 1, Length: 20 * time.Second}, far.Link, classic(20, newSnap))
+	for _, v := range s.viewers {
+		for i := range v.frames {
+			f := &v.frames[i]
+			f.tick = unknown
+			for car := range f.cars {
+				if f.cars[car] = s.trueAt(car, s.tickAt(f.at)-late); car != int(v.seat) {
+					f.cars[car].X += off
+				}
+			}
+		}
+	}
+	return s
+}
+
+func TestTheMetricsScoreKnownPicturesRightly(t *testing.T) {
+	if r := measure(painted(6, 0)); r.OwnError > 0.005 || r.RemoteError > 0.005 || math.Abs(r.Roughness-1) > 0.03 || r.HitsRight < 0.99 {
+		t.Errorf("a perfect picture, 100 ms late, scored %+v", r)
+	}
+	r := measure(painted(0, 0.6))
+	if r.OwnError > 0.005 || math.Abs(r.RemoteError-0.6) > 0.02 || r.HitsRight > 0.05 {
+		t.Errorf("a picture with the others 0.6 m off scored %+v", r)
+	}
+	// The picture is 100 ms old, a key takes 75 ms to arrive, and the tick that
+	// uses it began half a tick before that.
+	if r = measure(painted(6, 0)); math.Abs(r.ActionError/r.Play.Speed-0.167) > 0.01 {
+		t.Errorf("the action error is %.3f s of travel", r.ActionError/r.Play.Speed)
+	}
+}
