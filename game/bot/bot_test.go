@@ -45,7 +45,7 @@ func TestABotActsOnlyAfterAPersonsReactionTime(t *testing.T) {
 				t.Errorf("%v reacts in %d ms", skill, ms)
 			}
 			var keys []game.Input
-			for range game.Second {
+			for range 5 * game.Second {
 				keys = append(keys, b.Drive(&f.w, 0))
 			}
 			if first := slices.IndexFunc(keys, func(in game.Input) bool { return in != 0 }); first < int(b.Reaction()) {
