@@ -69,6 +69,9 @@ type Piece struct {
 // CrackWarning is the Crack at which a floor starts to give way.
 const CrackWarning = fixed.One / 2
 
+// MaxPieces is the most pieces in a layout.
+const MaxPieces = 36
+
 // Layout is the arena as it stands this tick. Its middle is the origin.
 type Layout struct {
 	// Extent is the half-size of a box that holds the arena at its full size.
@@ -80,12 +83,21 @@ type Layout struct {
 	Pitch Shape
 
 	spawn  fixed.Vec // the radii of the ellipse on which vehicles appear
-	pieces [36]Piece
+	pieces [MaxPieces]Piece
 	n      uint8
 }
 
 // Pieces lists the arena's parts from the bottom up.
 func (l *Layout) Pieces() []Piece { return l.pieces[:l.n] }
+
+// SpawnRing is the radii of the ellipse on which vehicles appear.
+func (l *Layout) SpawnRing() fixed.Vec { return l.spawn }
+
+// Restore sets the spawn ring and at most MaxPieces pieces, for a world that is only to be drawn.
+func (l *Layout) Restore(spawnRing fixed.Vec, pieces []Piece) {
+	l.spawn, l.pieces = spawnRing, [MaxPieces]Piece{}
+	l.n = uint8(copy(l.pieces[:], pieces))
+}
 
 func (l *Layout) add(kind PieceKind, shape Shape) *Piece {
 	l.pieces[l.n] = Piece{Kind: kind, Shape: shape}

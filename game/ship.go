@@ -30,8 +30,8 @@ type rigging struct {
 
 func stockShip() rigging {
 	return rigging{
-		topSpeed: 9 * metrePerSecond, veer: 4 * degreePerSecond,
-		reload: 3 * Second, shot: 112 * percent / 10, ram: 4 * percent,
+		topSpeed: 8 * metrePerSecond, veer: 4 * degreePerSecond,
+		reload: 3 * Second, shot: fixed.One/12 + 1, ram: 4 * percent,
 	}
 }
 

@@ -139,10 +139,10 @@ func TestGunsFireOnlyWhenLoaded(t *testing.T) {
 	}
 }
 
-func TestThreeFullBroadsidesSinkAShipWhichComesBackWhole(t *testing.T) {
+func TestFourFullBroadsidesSinkAShipWhichComesBackWhole(t *testing.T) {
 	b := newBattle(FreeForAll, nil, abeam()...)
 	victim := &b.Vehicles[1]
-	for range 3 {
+	for range 4 {
 		b.run(b.ReloadTicks())
 		b.volley()
 	}
@@ -165,7 +165,7 @@ func TestARakingBallDoesMoreHarm(t *testing.T) {
 }
 
 func TestIslandsStopShot(t *testing.T) {
-	b := newBattle(FreeForAll, nil, berth{25, 6, fixed.Quarter}, berth{9, 6, fixed.Quarter})
+	b := newBattle(FreeForAll, nil, berth{29, 7, fixed.Quarter}, berth{13, 7, fixed.Quarter})
 	if b.volley(); len(b.seen(Struck)) > 0 {
 		t.Errorf("struck through an island: %+v", b.seen(Struck))
 	}
@@ -182,7 +182,7 @@ func TestFleetsSpareFriendsAndScoreAsOne(t *testing.T) {
 
 func TestARamHurtsTheShipStruckMost(t *testing.T) {
 	ram := func(set ...Mutator) *battle {
-		b := newBattle(FreeForAll, set, berth{-20, 0, 0}, berth{5, 0, fixed.Quarter})
+		b := newBattle(FreeForAll, set, berth{-20, 0, 0}, berth{3, 0, fixed.Quarter})
 		b.in[0] = MakeSail
 		b.run(5 * Second)
 		return b
@@ -197,7 +197,7 @@ func TestARamHurtsTheShipStruckMost(t *testing.T) {
 }
 
 func TestLandHoldsAShipAndCanWreckIt(t *testing.T) {
-	for _, start := range []berth{{0, 6, 0}, {-20, 0, fixed.Half}} { // for an island, and for the reef
+	for _, start := range []berth{{4, 7, 0}, {-32, 0, fixed.Half}} { // for an island, and for the reef
 		b := newBattle(FreeForAll, nil, start)
 		b.Vehicles[0].Ship.Damage, b.in[0] = 99*percent, MakeSail
 		b.run(5 * Second)

@@ -222,7 +222,7 @@ func (d *driver) imagine(p plan) (value worth, risky bool) {
 		}
 		if d.aim.ball && d.ball[i+1].Pos.Sub(v.Pos).Within(v.Car.Radius+game.BallRadius) {
 			gain := d.kick(&v, i+1)
-			danger := d.peril(&v.Body, 28, i)
+			danger := d.getaway(v, i+1)
 			return value + gain.Mul(sure) - danger.Mul(fallCost), risky || danger > 0 || gain < 0
 		}
 		if d.aim.item && d.aim.at(i).Sub(v.Pos).Within(v.Car.Radius) {
@@ -290,6 +290,22 @@ func (d *driver) clash(me game.Vehicle, o *other, step int) (gain worth, bad boo
 	}
 	gain += o.touch
 	return gain, gain < 0
+}
+
+// getaway is 1 if a car that makes for safe ground from a stride on would still fall.
+func (d *driver) getaway(v game.Vehicle, step int) fixed.Num {
+	if d.peril(&v.Body, game.Second, step) == 0 {
+		return 0
+	}
+	for i := range strides {
+		if i > 1 { // it takes a moment to change keys
+			v.Input = d.carryOn(&v, escape, step)
+		}
+		if !d.future.Drive(d.seat, &v, d.when(step+i), stride) {
+			return fixed.One
+		}
+	}
+	return d.peril(&v.Body, 16, step+strides) / 4
 }
 
 // peril is from 0 to 1: how soon a body would run out of floor if it slid for some ticks.

@@ -57,12 +57,13 @@ func (c *camera) subject(f *Frame) (paint.Rect, float32) {
 		limit *= 1.5
 	}
 	var cast paint.Rect
+	elbow := elbowRoom * max(num(layout.Extent.X)/24, 1) // a wide sea has longer reaches
 	include := func(b *game.Body) {
 		at := c.turned(vec(b.Pos))
 		if cast.W == 0 {
 			cast = paint.Around(at, 0, 0)
 		}
-		cast = cast.Include(at, elbowRoom).Include(at.Add(c.turned(velocity(b)).Mul(0.35)), elbowRoom)
+		cast = cast.Include(at, elbow).Include(at.Add(c.turned(velocity(b)).Mul(0.35)), elbow)
 	}
 	for seat := range game.NoSeat {
 		v := &f.World.Vehicles[seat]

@@ -35,7 +35,8 @@ type Scene interface {
 // For returns a new scene for a mode.
 func For(mode game.Mode) Scene {
 	return map[game.Mode]Scene{
-		game.Sumo: &sumo{},
+		game.Sumo:  &sumo{},
+		game.Ships: &ships{},
 	}[mode]
 }
 

@@ -21,6 +21,13 @@ const (
 	Go
 	Whistle
 	Fanfare
+	Cannon
+	Splash
+	Splinter
+	Ram
+	Sink
+	Loaded
+	Bell
 	effects
 )
 
@@ -68,6 +75,8 @@ func (e Effect) notes() []note {
 		return []note{tone(square, 0, 0.3, c5, 0.7)}
 	case Go:
 		return []note{tone(square, 0, 0.8, c6, 0.6), tone(saw, 0, 0.8, g5, 0.4)}
+	case Cannon, Splash, Splinter, Ram, Sink, Loaded, Bell:
+		return e.shipNotes()
 	case Whistle:
 		return []note{tone(sine, 0, 0.7, 2350, 0.3), tone(sine, 0, 0.7, 2385, 0.3)}
 	default:
