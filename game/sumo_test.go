@@ -190,7 +190,7 @@ func TestATieGoesToSuddenDeathOnAShrinkingFloor(t *testing.T) {
 func TestTheLastCarStandingWinsAndTheFallenHaunt(t *testing.T) {
 	w := playing(func(r *Rules) { r.Ruleset = LastCar }, fixed.V(20, 0), fixed.V(0, 0), fixed.V(12, 0))
 	w.Enter(3, false)
-	run(w, FallTicks+respawnTicks+2)
+	run(w, FallTicks+modes[Sumo].respawn+2)
 	if w.Vehicles[0].State != Ghost || w.Vehicles[3].State == Driving {
 		t.Fatalf("the fallen is in state %d and the latecomer in %d", w.Vehicles[0].State, w.Vehicles[3].State)
 	}

@@ -155,7 +155,7 @@ func TestEveryFieldIsInTheChecksum(t *testing.T) {
 func TestEveryMatchEnds(t *testing.T) {
 	for i, rules := range everyRules() {
 		// Half of them with nobody touching a key, which is a tie to the last.
-		w, inputs := started(rules, 4), make([]Inputs, CountdownTicks+rules.Round+suddenDeathTicks+ScoreboardTicks)
+		w, inputs := started(rules, 4), make([]Inputs, CountdownTicks+rules.Round+modes[rules.Mode].suddenDeath+ScoreboardTicks)
 		if i%2 == 0 {
 			inputs = mash(uint64(i), Tick(len(inputs)))
 		}
