@@ -4,13 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
-	"net/http"
-	"net/http/httptrace"
 	"net/url"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"time"
 )
 
@@ -84,26 +80,11 @@ func ListRooms(ctx context.Context, relay string, filter RoomFilter) ([]PublicRo
 func fetchRooms(ctx context.Context, address string) (rooms []PublicRoom, rtt time.Duration, err error) {
 	ctx, cancel := context.WithTimeout(ctx, greetTimeout)
 	defer cancel()
-	// The round trip is timed from the request's last byte, leaving out the handshakes.
-	began := time.Now()
-	var sent atomic.Int64
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
-		WroteRequest: func(httptrace.WroteRequestInfo) { sent.Store(int64(time.Since(began))) },
-	})
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	body, rtt, err := get(ctx, address, maxRoomList)
 	if err != nil {
 		return nil, 0, err
 	}
-	resp, err := httpClient().Do(req)
-	if err != nil {
-		return nil, 0, err
-	}
-	defer resp.Body.Close()
-	rtt = time.Since(began) - time.Duration(sent.Load())
-	if resp.StatusCode != http.StatusOK {
-		return nil, 0, fmt.Errorf("it answered %s", resp.Status)
-	}
-	if err := json.NewDecoder(io.LimitReader(resp.Body, maxRoomList)).Decode(&rooms); err != nil {
+	if err := json.Unmarshal(body, &rooms); err != nil {
 		return nil, 0, fmt.Errorf("its answer is no list of rooms: %w", err)
 	}
 	return rooms, rtt, nil

@@ -97,7 +97,6 @@ func (d *driver) run(ctx context.Context, enter func(context.Context, *driver) e
 		case <-timer.C:
 		case <-d.session.wake:
 		case <-relayReady:
-		case <-d.launcher.Pulse:
 		}
 		d.turn()
 		timer.Reset(d.session.clock.until(d.next()))

@@ -30,9 +30,6 @@ type Launcher struct {
 	Lag  time.Duration
 	Loss float64
 
-	// Pulse, if set, wakes the session where timers cannot be trusted to, as in a
-	// browser's hidden tab.
-	Pulse <-chan struct{}
 	// Dial replaces signal.Dial.
 	Dial func(ctx context.Context, url string) (signal.Conn, error)
 	Log  *slog.Logger

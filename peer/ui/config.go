@@ -38,6 +38,8 @@ type Config struct {
 	Files     Files
 	// Share, if set, hands a link to the system's share sheet.
 	Share func(link string) error
+	// Divert, if set, may take over the joining of an invite, and says whether it has.
+	Divert func(invite string) bool
 }
 
 // Clipboard copies and pastes text. Its methods may block.

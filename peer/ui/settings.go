@@ -149,6 +149,24 @@ func (c *keyCapture) frame(a *app) {
 }
 
 func (s *settingsScreen) network(a *app, r paint.Rect) {
+	if inBrowser {
+		a.Text("This page plays on "+a.relay()+".", r.Top(24, 6).Left().Plus(12, 0), note().Within(r.W-12))
+	} else {
+		s.chooseRelay(a, &r)
+	}
+	line := r.Top(row, 2)
+	test := line.Trail(190, 12)
+	if hide := a.options().RelayOnly; a.Toggle(line, "Hide my address", &hide) {
+		a.settings.HideAddress, a.cfg.Options.RelayOnly = hide, false
+	}
+	a.Text("Play then goes through the relay, so others never learn your IP address.", r.Top(24, 4).Left().Plus(12, 0), note().Within(r.W-12))
+	if a.Tinted(test, "doctor", "Test the relay", paint.Sky) && !s.examining {
+		a.withRelay(func() { s.relay.Set(a.options().Relay); s.examine(a) })
+	}
+	s.drawChecks(a, r)
+}
+
+func (s *settingsScreen) chooseRelay(a *app, r *paint.Rect) {
 	typed := s.relay.Text()
 	a.TextField(r.Top(row+4, 2), "Relay", &s.relay)
 	address, err := parseRelay(s.relay.Text())
@@ -163,17 +181,6 @@ func (s *settingsScreen) network(a *app, r paint.Rect) {
 		a.setRelay(address)
 	}
 	a.Text(advice, r.Top(24, 6).Left().Plus(12, 0), style.Within(r.W-12))
-
-	line := r.Top(row, 2)
-	test := line.Trail(190, 12)
-	if hide := a.options().RelayOnly; a.Toggle(line, "Hide my address", &hide) {
-		a.settings.HideAddress, a.cfg.Options.RelayOnly = hide, false
-	}
-	a.Text("Play then goes through the relay, so others never learn your IP address.", r.Top(24, 4).Left().Plus(12, 0), note().Within(r.W-12))
-	if a.Tinted(test, "doctor", "Test the relay", paint.Sky) && !s.examining {
-		a.withRelay(func() { s.relay.Set(a.options().Relay); s.examine(a) })
-	}
-	s.drawChecks(a, r)
 }
 
 func (s *settingsScreen) examine(a *app) {

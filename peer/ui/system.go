@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/atotto/clipboard"
+	"github.com/hajimehoshi/ebiten/v2"
 )
 
 // inBrowser is set where the game lives in a page, which has no Quit and no file paths.
@@ -20,6 +21,17 @@ const inBrowser = false
 func systemServices() (Clipboard, Files) {
 	home, _ := os.UserHomeDir() // Without one, files go to the working folder.
 	return desktopClipboard{}, folder(home)
+}
+
+// display is what surrounds the game's picture.
+type display struct{ fullscreen bool }
+
+// follow is called after each frame.
+func (d *display) follow(a *app) {
+	if want := a.settings.Fullscreen; want != d.fullscreen {
+		d.fullscreen = want
+		ebiten.SetFullscreen(want)
+	}
 }
 
 type desktopClipboard struct{}

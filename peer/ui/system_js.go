@@ -1,19 +1,49 @@
 package ui
 
-import "errors"
+import (
+	"errors"
+	"syscall/js"
+)
 
 // inBrowser is set where the game lives in a page, which has no Quit and no file paths.
 const inBrowser = true
 
 // systemServices has nothing to offer in a browser, whose clipboard and files
 // belong to the page and come through Config.
-func systemServices() (Clipboard, Files) { return noPage{}, noPage{} }
+func systemServices() (Clipboard, Files) { return nil, nil }
 
-type noPage struct{}
+// display is the page around the game's picture.
+type display struct {
+	page                js.Value
+	fullscreen, playing bool
+}
 
-var errNoPage = errors.New("this page does not offer that")
+// follow is called after each frame. The browser has the last word on full
+// screen: it needs a tap or key to enter, and leaves whenever the player asks it.
+func (d *display) follow(a *app) {
+	if d.page.IsUndefined() {
+		d.page, d.fullscreen = js.Global().Get("shunt"), a.settings.Fullscreen
+		d.page.Set("controls", js.FuncOf(func(js.Value, []js.Value) any { return controls(a) }))
+		d.page.Call("started")
+	}
+	if want := a.settings.Fullscreen; want != d.fullscreen && !d.page.Call("setFullscreen", want).Bool() {
+		a.warn(errors.New("this browser has no full screen for pages"))
+	}
+	d.fullscreen = d.page.Call("isFullscreen").Bool()
+	a.settings.Fullscreen = d.fullscreen
+	if playing := a.play != nil; playing != d.playing {
+		d.playing = playing
+		d.page.Call("playing", playing)
+	}
+}
 
-func (noPage) Copy(string) error                   { return errNoPage }
-func (noPage) Paste() (string, error)              { return "", errNoPage }
-func (noPage) Save(string, []byte) (string, error) { return "", errNoPage }
-func (noPage) Load(string, int64) ([]byte, error)  { return nil, errNoPage }
+// controls tells scripts where the middle of each control is, in the page's pixels.
+func controls(a *app) js.Value {
+	out := js.Global().Get("Object").New()
+	scale := js.Global().Get("innerWidth").Float() / float64(a.Screen.W)
+	for id, bounds := range a.Controls() {
+		at := bounds.Centre()
+		out.Set(id, js.Global().Get("Array").New(float64(at.X)*scale, float64(at.Y)*scale))
+	}
+	return out
+}

@@ -47,11 +47,11 @@ func Run(ctx context.Context, cfg Config) error {
 
 // window joins the app to Ebitengine.
 type window struct {
-	app        *app
-	printer    *paint.Printer
-	pixels     paint.Vec
-	last       time.Time
-	fullscreen bool
+	app     *app
+	printer *paint.Printer
+	pixels  paint.Vec
+	last    time.Time
+	display display
 }
 
 func (w *window) Update() error {
@@ -61,10 +61,7 @@ func (w *window) Update() error {
 	now := time.Now()
 	w.app.frame(w.pixels, float32(min(now.Sub(w.last), longestFrame).Seconds()))
 	w.last = now
-	if want := w.app.settings.Fullscreen; want != w.fullscreen {
-		w.fullscreen = want
-		ebiten.SetFullscreen(want)
-	}
+	w.display.follow(w.app)
 	return nil
 }
 

@@ -141,14 +141,13 @@ func (s *Site) Problem(w http.ResponseWriter, r *http.Request, status int, title
 	s.Write(w, r, status, Page{Title: title + " · Shunt", Description: advice, Body: body})
 }
 
-// policy allows the relay's own origin and nothing else. The game's sound runs in
-// a worklet that is loaded from a blob, and some browsers do not count a
-// WebSocket as 'self'.
+// policy allows the relay's own origin and nothing else. Some browsers do not
+// count a WebSocket as 'self'.
 func policy(host string) string {
 	sockets := ""
 	if host != "" && strings.Trim(strings.ToLower(host), "abcdefghijklmnopqrstuvwxyz0123456789.-:") == "" {
 		sockets = fmt.Sprintf(" ws://%s wss://%s", host, host)
 	}
-	return "default-src 'none'; script-src 'self' 'wasm-unsafe-eval' blob:; style-src 'self'; img-src 'self'; " +
-		"worker-src 'self' blob:; connect-src 'self'" + sockets + "; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+	return "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; " +
+		"worker-src 'self'; connect-src 'self'" + sockets + "; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 }

@@ -84,13 +84,13 @@ func preview(code signal.Code, listing signal.Listing) page.Page {
 
 func (p *pages) game(w http.ResponseWriter, r *http.Request, code signal.Code, doc page.Page) {
 	body, err := page.Body(p.body, struct {
-		Root string
-		Code signal.Code
-	}{page.Root(r), code})
+		Root, Pulse string
+		Code        signal.Code
+	}{page.Root(r), p.Site.Asset(r, "pulse.js"), code})
 	if err != nil {
 		http.Error(w, "The page could not be made.", http.StatusInternalServerError)
 		return
 	}
-	doc.Body, doc.Bare, doc.Assets = body, true, append(doc.Assets, "play.css", "loader.js")
+	doc.Body, doc.Bare, doc.Assets = body, true, append(doc.Assets, "play.css", "tab.js", "desk.js", "touch.js", "media.js", "loader.js")
 	p.Site.Write(w, r, http.StatusOK, doc)
 }

@@ -9,10 +9,9 @@ import (
 
 // Devices is the Source that reads the real window.
 type Devices struct {
-	softKeyboard
-	touches []ebiten.TouchID
-	pads    []ebiten.GamepadID
-	names   map[Key]string
+	glass
+	pads  []ebiten.GamepadID
+	names map[Key]string
 }
 
 // KeyName implements Source.
@@ -43,10 +42,7 @@ func (d *Devices) Read(s *Sample) {
 	s.Cursor = vec(ebiten.CursorPositionF())
 	s.Button = ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
 	s.Wheel = vec(ebiten.Wheel()).Y
-	d.touches = ebiten.AppendTouchIDs(d.touches[:0])
-	for _, id := range d.touches {
-		s.Touches = append(s.Touches, Touch{int(id), vec(ebiten.TouchPositionF(id))})
-	}
+	d.read(s)
 	d.pads = ebiten.AppendGamepadIDs(d.pads[:0])
 	for _, id := range d.pads {
 		s.Pads = append(s.Pads, readPad(id))

@@ -4,6 +4,7 @@
 package widget
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/shunt/shunt/peer/ui/internal/input"
@@ -35,6 +36,8 @@ type Kit struct {
 	focus, pressed  string
 	focusedAt       float32
 	controls, known []control
+	// offered is this frame's controls, with those that only answer the pointer.
+	offered []control
 	// inert controls are drawn but cannot be used, and unfocusable ones only
 	// answer the pointer.
 	inert, unfocusable bool
@@ -46,7 +49,7 @@ type Kit struct {
 func (k *Kit) Begin(screen paint.Rect, dt float32) {
 	k.Screen, k.Dt, k.Time = screen, dt, k.Time+dt
 	k.known, k.controls = k.controls, k.known[:0]
-	k.edited, k.editing = k.editing, nil
+	k.edited, k.editing, k.offered = k.editing, nil, k.offered[:0]
 	k.inert, k.unfocusable = k.board.field != nil, false
 	k.menu = k.In.Menu(k.edited != nil)
 	k.navigate()
@@ -76,6 +79,17 @@ func (k *Kit) Focus(label string) {
 // FocusedID returns the id of the control that has the focus. Most controls'
 // id is their label.
 func (k *Kit) FocusedID() string { return k.focus }
+
+// Controls gives the id and bounds of each control that the last frame offered.
+func (k *Kit) Controls() iter.Seq2[string, paint.Rect] {
+	return func(yield func(string, paint.Rect) bool) {
+		for _, c := range k.offered {
+			if !yield(c.id, c.bounds) {
+				return
+			}
+		}
+	}
+}
 
 // Back reports, once, that the player asked to go back.
 func (k *Kit) Back() bool {
@@ -171,6 +185,7 @@ func (k *Kit) use(c control) Use {
 	if k.inert {
 		return Use{}
 	}
+	k.offered = append(k.offered, c)
 	p := k.In.Pointer
 	over := c.bounds.Has(p.At)
 	if over && p.Pressed {

@@ -1,4 +1,5 @@
-// Fetches the game, asks for a name meanwhile, and starts it. The game reads window.shunt.
+// Fetches the game, asks for a name meanwhile, and starts it. The game reads window.shunt,
+// to which each of the page's scripts adds its part.
 "use strict";
 (() => {
   const pollEvery = 250; // ms
@@ -27,14 +28,6 @@
   function show(step, done) {
     $("step").textContent = step;
     $("progress").value = done;
-  }
-
-  // Storage throws where the user has turned it off; the game then only forgets.
-  function recall(storage, key) {
-    try { return window[storage].getItem(key); } catch { return null; }
-  }
-  function remember(storage, key, value) {
-    try { window[storage].setItem(key, value); } catch { /* forgotten */ }
   }
 
   function checkBrowser() {
@@ -97,39 +90,44 @@
     }
   }
 
+  function savedName() {
+    try { return String(JSON.parse(shunt.read("settings.json")).name ?? ""); } catch { return ""; }
+  }
+
   // A name in the link, or a reload of a tab that has joined, skips the question.
   async function askName() {
-    const given = new URLSearchParams(location.search).get("name");
-    if (!code) return given ?? "";
+    const given = (code ? shunt.nameUsedIn(code) : null) ?? new URLSearchParams(location.search).get("name");
+    if (!code) return { name: given ?? "", nameTyped: false };
     const form = $("who");
-    let name = recall("sessionStorage", "shunt.joined." + code) ?? given;
-    if (name === null) {
-      $("name").value = recall("localStorage", "shunt.name") ?? "";
+    if (given === null) {
+      $("name").value ||= savedName();
+      $("fill").hidden = !document.fullscreenEnabled || !matchMedia("(pointer: coarse)").matches;
       await new Promise((resolve) => form.addEventListener("submit", (event) => resolve(event.preventDefault())));
-      name = $("name").value.trim();
-      remember("localStorage", "shunt.name", name);
+      if (!$("fill").hidden && form.elements.fill.checked) shunt.setFullscreen(true);
     }
     form.hidden = true;
-    remember("sessionStorage", "shunt.joined." + code, name);
-    return name;
+    return { name: given ?? $("name").value.trim(), nameTyped: given === null };
   }
 
   async function play() {
     checkBrowser();
-    const [module, name] = await Promise.all([load(), askName()]);
-    window.shunt = {
+    const [module, who] = await Promise.all([load(), askName()]);
+    show("Starting…", 1);
+    Object.assign(shunt, who, {
       relay: root.href.replace(/\/$/, ""),
       code,
-      name,
+      copy: await shunt.claimCopy(),
       fail,
+      started: () => { door.hidden = $("problem").hidden; },
       playing: (on) => document.body.classList.toggle("playing", on),
-    };
+    });
     const go = new Go();
-    const instance = await WebAssembly.instantiate(module, go.importObject);
-    door.hidden = true;
-    await go.run(instance);
+    await go.run(await WebAssembly.instantiate(module, go.importObject));
+    shunt.wake = null;
     if ($("problem").hidden) throw new Problem("The game has stopped", "Load the page again to carry on.");
   }
 
+  // The address changes as rooms are joined, which must not move the page's links.
+  for (const link of document.querySelectorAll('a[href]:not([href=""])')) link.setAttribute("href", link.href);
   play().catch((error) => fail(error.title ?? "The game could not start", error.message));
 })();

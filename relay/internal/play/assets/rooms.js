@@ -5,13 +5,14 @@
   const mostRows = 100;
   const $ = (id) => document.getElementById(id);
   const filter = $("room-filter");
+  const root = new URL($("door").dataset.root, location); // The address changes as rooms are joined.
   const modes = new Set();
   let latest = 0;
 
   function row(room, rtt) {
     const tr = document.createElement("tr");
     const link = document.createElement("a");
-    link.href = "j/" + encodeURIComponent(room.code);
+    link.href = new URL("j/" + encodeURIComponent(room.code), root);
     link.dir = "auto";
     link.textContent = room.name || room.code;
     const name = tr.insertCell();
@@ -31,7 +32,7 @@
     const { q, mode, open } = filter.elements;
     const query = new URLSearchParams({ q: q.value, mode: mode.value, limit: mostRows });
     if (open.checked) query.set("open", "1");
-    const url = new URL("api/rooms?" + query, location).href;
+    const url = new URL("api/rooms?" + query, root).href;
     let rooms;
     try {
       rooms = await (await fetch(url, { cache: "no-store" })).json();

@@ -1,0 +1,64 @@
+//go:build !js
+
+package input
+
+import (
+	"image"
+
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/exp/textinput"
+
+	"github.com/shunt/shunt/peer/ui/internal/paint"
+)
+
+// glass is a touch screen and its keyboard.
+type glass struct {
+	softKeyboard
+	touches []ebiten.TouchID
+}
+
+func (g *glass) read(s *Sample) {
+	g.touches = ebiten.AppendTouchIDs(g.touches[:0])
+	for _, id := range g.touches {
+		s.Touches = append(s.Touches, Touch{int(id), vec(ebiten.TouchPositionF(id))})
+	}
+}
+
+// softKeyboard drives the platform's text input.
+type softKeyboard struct {
+	composer textinput.Composer
+	edit     SoftEdit
+	caret    image.Rectangle
+}
+
+// SoftKeyboard implements Source.
+func (k *softKeyboard) SoftKeyboard(text string, at paint.Vec) SoftEdit {
+	if k.composer.OnNewSession == nil {
+		k.listen()
+	}
+	if text != k.edit.Text {
+		k.composer.Cancel() // Its idea of the text is out of date.
+	}
+	k.edit.Text, k.edit.Dismissed = text, false
+	k.caret = image.Rect(0, -10, 1, 10).Add(image.Pt(int(at.X), int(at.Y)))
+	handled, err := k.composer.Update()
+	k.edit.Handled, k.edit.Dismissed = handled, k.edit.Dismissed || err != nil
+	return k.edit
+}
+
+// CloseSoftKeyboard implements Source.
+func (k *softKeyboard) CloseSoftKeyboard() { k.composer.Cancel() }
+
+func (k *softKeyboard) listen() {
+	k.composer = textinput.Composer{
+		OnNewSession: func() *textinput.SessionOptions {
+			return &textinput.SessionOptions{CaretBounds: k.caret, TextBeforeCaret: k.edit.Text}
+		},
+		OnComposition: func(c *textinput.Composition) { k.edit.Composing = c.Text() },
+		OnCommit: func(c *textinput.Commit) {
+			before, after := c.SurroundingText()
+			k.edit.Text = before + c.Text() + after
+		},
+		OnEndByUser: func() { k.edit.Dismissed = true },
+	}
+}
