@@ -63,7 +63,6 @@ func configure(p page, out *output, level slog.Level) ui.Config {
 			o.Sit = room.Solo(room.Colour(saved.Colour))
 		}
 		cfg.Invite = signal.Invite{Relay: p.relay(), Code: code}.String()
-		cfg.Session = cfg.Launcher.Join(cfg.Invite, *o)
 	}
 	return cfg
 }

@@ -21,7 +21,7 @@ type Config struct {
 	Options session.Options
 	// Session, if set, was started with Options and is shown in place of the
 	// main menu. Invite is what it joins by, if it does, so that it can be tried
-	// again with a password.
+	// again with a password. A page gives an Invite alone, to be joined once it draws.
 	Session *session.Session
 	Invite  string
 	// ReplaceIdentity, if set, stores an account brought from another device,

@@ -12,9 +12,14 @@ const inBrowser = true
 // belong to the page and come through Config.
 func systemServices() (Clipboard, Files) { return nil, nil }
 
+// warmUp is the frames drawn before an invite is joined. The first ones compile
+// code and shaders, and can stall a slow device for longer than a join may take.
+const warmUp = 4
+
 // display is the page around the game's picture.
 type display struct {
 	page                js.Value
+	frames              int
 	fullscreen, playing bool
 }
 
@@ -24,7 +29,12 @@ func (d *display) follow(a *app) {
 	if d.page.IsUndefined() {
 		d.page, d.fullscreen = js.Global().Get("shunt"), a.settings.Fullscreen
 		d.page.Set("controls", js.FuncOf(func(js.Value, []js.Value) any { return controls(a) }))
+	}
+	if d.frames++; d.frames == warmUp {
 		d.page.Call("started")
+		if a.cfg.Invite != "" {
+			a.join(a.cfg.Invite, a.cfg.Options)
+		}
 	}
 	if want := a.settings.Fullscreen; want != d.fullscreen && !d.page.Call("setFullscreen", want).Bool() {
 		a.warn(errors.New("this browser has no full screen for pages"))

@@ -1,0 +1,188 @@
+//go:build linux
+
+package browsertest
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
+
+	"github.com/shunt/shunt/cmd/internal/drive"
+	"github.com/shunt/shunt/cmd/internal/need"
+)
+
+// slowFrames waits between frames, since drawing in software would starve all else.
+const slowFrames = `{
+	const request = requestAnimationFrame;
+	window.frameGap = 80;
+	window.framesDrawn = 0;
+	window.requestAnimationFrame = (draw) => setTimeout(() => request((at) => { draw(at); framesDrawn++; }), frameGap);
+}`
+
+// A browser is one Chromium, with a profile of its own.
+type browser struct {
+	*town
+	ctx context.Context
+}
+
+// chromium starts a headless browser in a home. None of its throttling is turned off.
+func (w *town) chromium(home string, options ...chromedp.ExecAllocatorOption) *browser {
+	w.Helper()
+	options = append([]chromedp.ExecAllocatorOption{
+		chromedp.ExecPath("chromium"), chromedp.NoFirstRun, chromedp.NoDefaultBrowserCheck,
+		chromedp.NoInheritEnv, chromedp.Env("PATH="+os.Getenv("PATH"), "HOME="+filepath.Join(w.dir, home)),
+		chromedp.Flag("headless", true), chromedp.WindowSize(640, 480),
+		chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("enable-unsafe-swiftshader", true),
+		chromedp.Flag("disable-background-networking", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-extensions", true), chromedp.Flag("disable-dev-shm-usage", true),
+		chromedp.Flag("password-store", "basic"), chromedp.Flag("host-resolver-rules", "MAP *.com ~NOTFOUND"),
+		chromedp.ModifyCmdFunc(func(cmd *exec.Cmd) {
+			inside := w.lab.Command(home, cmd.Path, cmd.Args[1:]...)
+			cmd.Path, cmd.Args, cmd.SysProcAttr = inside.Path, inside.Args, &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+		}),
+	}, options...)
+	ctx, release := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, quit := chromedp.NewContext(ctx)
+	w.Cleanup(func() { quit(); release() })
+	w.must(chromedp.Do(ctx))
+	return &browser{town: w, ctx: ctx}
+}
+
+// windowed starts a browser with a real window, on a display of its own.
+func (w *town) windowed(home string) *browser {
+	w.Helper()
+	need.Programs(w, "Xvfb")
+	x := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp")
+	out, err := x.StdoutPipe()
+	w.must(err)
+	w.must(x.Start())
+	w.Cleanup(func() { _, _ = x.Process.Signal(syscall.SIGTERM), x.Wait() })
+	display, err := bufio.NewReader(out).ReadString('\n')
+	w.must(err)
+	return w.chromium(home, chromedp.Flag("headless", false), chromedp.Env("DISPLAY=:"+strings.TrimSpace(display)))
+}
+
+// A tab is one page. Its test fails if the page throws or breaks its policy.
+type tab struct {
+	*town
+	ctx   context.Context
+	close context.CancelFunc
+	// events is the console, where a page with ?json prints what the program would.
+	events  *drive.Process
+	touches bool
+}
+
+// tab opens an empty tab with a small picture.
+func (b *browser) tab(name string, options ...chromedp.ContextOption) *tab {
+	b.Helper()
+	ctx, closeTab := chromedp.NewContext(b.ctx, options...)
+	b.must(chromedp.Do(ctx))
+	r, console := io.Pipe()
+	t := &tab{town: b.town, ctx: ctx, close: closeTab, events: drive.Follow(name, r)}
+	messages := chromedp.Console(ctx)
+	var reading sync.WaitGroup
+	reading.Go(func() {
+		defer console.Close()
+		for m, err := range messages {
+			if err != nil {
+				return
+			}
+			if m.IsException() || strings.Contains(m.Text, "Content Security Policy") || strings.HasPrefix(m.Text, "panic:") {
+				b.Errorf("%s: %s", name, m.Text)
+			}
+			fmt.Fprintln(console, m.Text)
+		}
+	})
+	b.Cleanup(func() {
+		if b.Failed() {
+			b.Logf("%s:\n%s", name, t.events.Log())
+			t.picture("failed-" + name)
+		}
+		closeTab()
+		reading.Wait()
+	})
+	t.prepare(slowFrames)
+	t.do(chromedp.EmulateViewport(480, 270))
+	return t
+}
+
+// focus gives a headless tab the keyboard, whatever other tabs there are.
+func (t *tab) focus() *tab {
+	t.Helper()
+	call(t, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	return t
+}
+
+// prepare runs a script before those of each page from now on.
+func (t *tab) prepare(script string) {
+	t.Helper()
+	call(t, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
+}
+
+func call[P, R any](t *tab, command cdp.Command[P, R], params P) R {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.ctx, drive.Patience)
+	defer cancel()
+	result, err := chromedp.Call(ctx, command, params)
+	t.must(err)
+	return result
+}
+
+func run[T any](t *tab, action chromedp.Action[T]) (T, error) {
+	ctx, cancel := context.WithTimeout(t.ctx, drive.Patience)
+	defer cancel()
+	return chromedp.Run(ctx, action)
+}
+
+func (t *tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	t.Helper()
+	_, err := run(t, chromedp.Steps(steps...))
+	t.must(err)
+}
+
+func eval[T any](t *tab, script string) T {
+	t.Helper()
+	value, err := run(t, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
+	t.must(err)
+	return value
+}
+
+// until waits for an expression to be true, through any loading of pages.
+func (t *tab) until(format string, args ...any) {
+	t.Helper()
+	script, began := fmt.Sprintf(format, args...), time.Now()
+	for poll := time.Tick(50 * time.Millisecond); ; <-poll {
+		ok, err := run(t, chromedp.Evaluate[bool]("(async () => !!("+script+"))()", chromedp.EvalAwaitPromise))
+		if ok {
+			return
+		} else if time.Since(began) > drive.Patience {
+			t.Fatalf("%s: never true: %s (%v)", t.events.Name, script, err)
+		}
+	}
+}
+
+// shows waits for text to be visible on the page, outside the game's picture.
+func (t *tab) shows(text string) {
+	t.Helper()
+	t.until("document.body.innerText.includes(%q)", text)
+}
+
+// picture leaves a screenshot for go test -artifacts.
+func (t *tab) picture(name string) {
+	if png, err := run(t, chromedp.CaptureScreenshot()); err == nil {
+		_ = os.WriteFile(filepath.Join(t.ArtifactDir(), name+".png"), png, 0o644) // it is only for looking at
+	}
+}

@@ -1,0 +1,133 @@
+//go:build linux
+
+package browsertest
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+
+	"github.com/shunt/shunt/cmd/internal/drive"
+)
+
+// join follows a link that has a name in it, and returns once the game is on show.
+func (t *tab) join(invite string, flags ...string) {
+	t.Helper()
+	t.enter(chromedp.Navigate(invite + "?" + strings.Join(append(flags, "json", "verbose", "name="+t.events.Name), "&")))
+}
+
+// enter does something that ends in a room.
+func (t *tab) enter(how chromedp.Action[chromedp.Void]) {
+	t.Helper()
+	since := time.Now()
+	t.do(how)
+	t.await(t.events, since, drive.Is("joined"))
+	t.until(`document.body.classList.contains("playing")`)
+}
+
+// menu opens the relay's front page.
+func (t *tab) menu() {
+	t.Helper()
+	t.do(chromedp.Navigate(t.url + "/?json&verbose&name=" + t.events.Name))
+	t.control("Settings")
+}
+
+// host opens a room from the menu, and returns its invite.
+func (t *tab) host() string {
+	t.Helper()
+	t.menu()
+	t.press("Host a room")
+	t.control("ready")
+	return t.await(t.events, t.events.Started, drive.Is("hosting")).Invite
+}
+
+// control waits for the game to offer a control, and returns where it is.
+func (t *tab) control(id string) (x, y float64) {
+	t.Helper()
+	t.until("window.found = window.shunt?.controls?.()[%q]", id)
+	at := eval[[2]float64](t, "found")
+	return at[0], at[1]
+}
+
+// press clicks or taps the game's controls in turn.
+func (t *tab) press(ids ...string) {
+	t.Helper()
+	for _, id := range ids {
+		if x, y := t.control(id); t.touches {
+			t.finger(input.DispatchTouchEventTypeTouchStart, x, y)
+			t.lift(input.DispatchTouchEventTypeTouchEnd)
+		} else {
+			t.do(chromedp.MouseClickXY(x, y))
+		}
+		t.settle()
+	}
+}
+
+// settle lets the game see a press and its release, and draw what they did.
+func (t *tab) settle() {
+	t.Helper()
+	t.until("framesDrawn >= %d", eval[int](t, "framesDrawn")+3)
+}
+
+func (t *tab) finger(what input.DispatchTouchEventType, x, y float64) {
+	t.Helper()
+	call(t, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: what, TouchPoints: []*input.TouchPoint{{X: x, Y: y}}})
+}
+
+func (t *tab) lift(how input.DispatchTouchEventType) {
+	t.Helper()
+	call(t, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: how, TouchPoints: []*input.TouchPoint{}})
+}
+
+// key returns the two halves of a press of a letter's key.
+func (t *tab) key(letter string) (down, up func()) {
+	send := func(what input.DispatchKeyEventType) func() {
+		return func() {
+			t.Helper()
+			call(t, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: what, Key: letter, Code: "Key" + strings.ToUpper(letter)})
+		}
+	}
+	return send(input.DispatchKeyEventTypeKeyDown), send(input.DispatchKeyEventTypeKeyUp)
+}
+
+// paste presses Control and V.
+func (t *tab) paste() {
+	t.Helper()
+	const control = 2
+	for _, e := range []input.DispatchKeyEventParams{
+		{Type: input.DispatchKeyEventTypeRawKeyDown, Key: "Control", Code: "ControlLeft", Modifiers: control},
+		{Type: input.DispatchKeyEventTypeRawKeyDown, Key: "v", Code: "KeyV", WindowsVirtualKeyCode: 'V', Modifiers: control},
+		{Type: input.DispatchKeyEventTypeKeyUp, Key: "v", Code: "KeyV", Modifiers: control},
+		{Type: input.DispatchKeyEventTypeKeyUp, Key: "Control", Code: "ControlLeft"},
+	} {
+		call(t, input.DispatchKeyEvent, e)
+	}
+	t.settle()
+}
+
+// typeSoftly writes as an on-screen keyboard does, with no key events, and presses its Go.
+func (t *tab) typeSoftly(text string) {
+	t.Helper()
+	t.until(`document.activeElement.matches("#typing input")`)
+	call(t, input.ImeSetComposition, input.ImeSetCompositionParams{Text: text})
+	t.settle()
+	call(t, input.InsertText, input.InsertTextParams{Text: text})
+	t.do(chromedp.KeyEvent("\r"))
+	t.settle()
+}
+
+// phone makes the tab a touch screen of a size.
+func (t *tab) phone(width, height int64) {
+	t.Helper()
+	t.touches = true
+	t.do(chromedp.EmulateViewport(width, height, chromedp.EmulateMobile, chromedp.EmulateTouch))
+}
+
+// stored returns one of the documents that the game keeps in the browser.
+func (t *tab) stored(name string) string {
+	t.Helper()
+	return eval[string](t, fmt.Sprintf("localStorage.getItem(%q) ?? ''", "shunt/"+name))
+}
