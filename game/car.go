@@ -31,8 +31,8 @@ func stockCar() handling {
 		accel: 24 * metrePerSecond2, topSpeed: 13 * metrePerSecond,
 		boostAccel: 42 * metrePerSecond2, boostSpeed: 22 * metrePerSecond,
 		heating:  fixed.One / 108, // 1.8 s from cold to blowing up
-		turnRate: 190 * degreePerSecond,
-		traction: fixed.One, bounce: 50 * percent, punch: 30 * percent,
+		turnRate: 180 * degreePerSecond,
+		traction: fixed.One, bounce: 70 * percent, punch: 25 * percent,
 	}
 }
 
@@ -52,7 +52,7 @@ const (
 
 	// Tyres take grip of the sideways speed each tick, up to maxGrip, and
 	// cornerCarry of what they take goes on as forward speed.
-	grip        = 7 * percent
+	grip        = 6 * percent
 	driftGrip   = 3 * percent / 2
 	maxGrip     = 40 * metrePerSecond2
 	cornerCarry = 25 * percent

@@ -11,13 +11,13 @@ import (
 // correction bends a path instead of kinking it. Too strong a pull jolts and too
 // weak a pull drifts, and the best compromise depends on the gap: the spring's
 // rate falls with the gap's fourth root, which gives the least mean error for
-// a given squared acceleration. A gap of 1 cm halves in 2 ticks, one of 1 m in 7.
+// a given squared acceleration. A gap of 1 cm halves in about 3 ticks, one of 1 m in 7.
 const (
-	springRate    = 0.22 // radians a tick, at a gap of one metre
-	maxSpringRate = 0.6  // beyond which a spring stepped once a tick rings
-	springDamping = 0.95 // of critical
+	springRate    = 0.2  // radians a tick, at a gap of one metre
+	maxSpringRate = 0.4  // beyond which small gaps would show as jitter
+	springDamping = 0.85 // of critical
 	// driftTicks turns a difference in speed into the gap that it is about to make.
-	driftTicks = 4
+	driftTicks = 5
 	// turnKeep is what a tick leaves of a difference in heading: a half-life of 1.4 ticks.
 	turnKeep = fixed.One * 6 / 10
 )

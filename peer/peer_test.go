@@ -38,7 +38,7 @@ func TestTheBlendClosesAGapWithoutAJoltOrOvershoot(t *testing.T) {
 	s.start(&w)
 	s.visible.Vehicles[0].Pos.Y += fixed.One
 	last := fixed.One
-	for tick := 1; tick <= 45; tick++ {
+	for tick := 1; tick <= 60; tick++ {
 		s.step(new(game.Inputs))
 		gap := s.visible.Vehicles[0].Pos.Y - s.predicted.Vehicles[0].Pos.Y
 		if gap > last+closeGap || gap < -fixed.One/100 || last-gap > fixed.One/8 || tick == 8 && gap > fixed.One/2 {

@@ -44,7 +44,7 @@ type classicScreen struct {
 
 func classic(statesPerSecond game.Tick, newClient func() client) func(*scene) []screen {
 	return func(s *scene) []screen {
-		world, inputs := game.NewWorld(s.rules, s.sim.Rand.Uint32()), new(newest)
+		world, inputs := game.NewWorld(s.rules, s.seed), new(newest)
 		var screens []screen
 		var clients []*classicScreen
 		for i, m := range s.machines {

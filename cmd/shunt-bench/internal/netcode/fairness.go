@@ -40,7 +40,7 @@ func Fairness(seed uint64, rooms int, length time.Duration) (f Falls) {
 			}
 		}
 		// The owner's Hello has no line to cross, so seat 0 is theirs.
-		r := netsim.Open(s.machines[0], room.NewState(s.rules, room.DefaultSettings(), s.sim.Rand.Uint32()), true, "host", owner)
+		r := netsim.Open(s.machines[0], room.NewState(s.rules, room.DefaultSettings(), s.seed), true, "host", owner)
 		for _, m := range s.machines[1:] {
 			r.Join(m, s.link, "guest", pilot())
 		}

@@ -63,3 +63,12 @@ func TestTheMetricsScoreKnownPicturesRightly(t *testing.T) {
 		t.Errorf("the action error is %.3f s of travel", r.ActionError/r.Play.Speed)
 	}
 }
+
+func TestShipsBeatSmoothOnTCP(t *testing.T) {
+	need.Time(t)
+	for _, g := range Goals(game.Ships, Run(Options{Mode: game.Ships, Seed: 1, Length: 20 * time.Second})) {
+		if !g.Met() {
+			t.Errorf("missed %+v", g)
+		}
+	}
+}

@@ -19,7 +19,7 @@ func turnTime(o Options, link netsim.Link, open func(*scene) []screen, machines 
 		script = shipScript
 	}
 	s.watch(machines-1, open(s)[machines-1], func(*picture) game.Input { return script(s.sim.Now()) })
-	s.sim.Run(warmUp + o.Length)
+	s.sim.Run(warmUp + 3*o.Length) // one turn takes seconds, and a hitch in one is worth many milliseconds
 
 	var sum time.Duration
 	var n int

@@ -15,6 +15,7 @@ type scene struct {
 	sim   *netsim.Sim
 	link  netsim.Link
 	rules game.Rules
+	seed  uint32 // of the world, the same for every method
 	// machines has the host's first. Player i sits at machines[i].
 	machines []*netsim.Machine
 	alone    bool // only the last player has a seat
@@ -80,7 +81,7 @@ type viewer struct {
 }
 
 func newScene(o Options, link netsim.Link, machines int, hitches time.Duration) *scene {
-	s := &scene{sim: netsim.New(o.Seed), link: link, rules: game.DefaultRules(o.Mode)}
+	s := &scene{sim: netsim.New(o.Seed), link: link, rules: game.DefaultRules(o.Mode), seed: uint32(o.Seed)}
 	s.rules.Round = game.MaxRound
 	for range machines {
 		s.machines = append(s.machines, s.sim.Machine(hitches))

@@ -21,7 +21,7 @@ func openShunt(s *scene) []screen {
 	if s.alone && len(s.machines) > 1 {
 		owner.Sit = room.Sit{}
 	}
-	r := netsim.Open(s.machines[0], room.NewState(s.rules, room.DefaultSettings(), s.sim.Rand.Uint32()), true, "host", owner)
+	r := netsim.Open(s.machines[0], room.NewState(s.rules, room.DefaultSettings(), s.seed), true, "host", owner)
 	for _, m := range s.machines[1:] {
 		r.Join(m, s.link, "guest", cfg)
 	}
