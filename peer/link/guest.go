@@ -104,7 +104,11 @@ func (g *guestEnd) adopt(s *search, path Path) {
 		g.current.retire()
 	}
 	g.current, g.path, g.roundTrip = s.trial, path, min(now-s.firstProbe, time.Second)
+	s.worked = true
 	s.end(now)
+	if !g.direct.worked {
+		g.direct.pause = max(g.direct.pause, unlikelyPause/pauseGrowth)
+	}
 	g.useCurrent()
 }
 

@@ -8,6 +8,7 @@ import (
 	"net"
 	"time"
 
+	"github.com/pion/dtls/v3"
 	"github.com/pion/ice/v4"
 	"github.com/pion/interceptor"
 	"github.com/pion/logging"
@@ -23,7 +24,7 @@ const (
 	iceGiveUp = time.Minute
 	// Checks go out every 200 ms and on each new candidate. A search for a better
 	// path sends fewer, since it mostly fails and is repeated.
-	firstChecks, laterChecks = 25, 7
+	firstChecks, laterChecks = 12, 7
 	// dtlsRetry replaces a default of 1 s, which one lost packet would add to a join.
 	dtlsRetry = 300 * time.Millisecond
 	// With SCTP's defaults, data after an outage waits seconds behind a collapsed
@@ -63,6 +64,12 @@ func newAPI(ctx context.Context, config Config, offer signal) (*webrtc.API, erro
 	e.SetDTLSInsecureSkipHelloVerify(true)
 	e.EnableSctpSnap(true)
 	e.SetDTLSRetransmissionInterval(dtlsRetry)
+	// ChaCha20 sends no nonce, which saves 8 of a packet's 120 or so bytes.
+	e.SetDTLSCipherSuites(
+		dtls.TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256,
+		dtls.TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256,
+		dtls.TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256,
+	)
 	e.SetSCTPMinCwnd(sctpWindow)
 	e.SetSCTPRTOMax(sctpRetry)
 	e.SetSCTPMaxReceiveBufferSize(sctpBuffer)

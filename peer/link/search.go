@@ -1,8 +1,6 @@
 package link
 
-import (
-	"time"
-)
+import "time"
 
 const (
 	// answerWithin and openWithin bound one trial.
@@ -16,6 +14,9 @@ const (
 	firstPause   = 2 * time.Second
 	longestPause = 2 * time.Minute
 	pauseGrowth  = 4
+	// unlikelyPause is the least between direct trials once TURN works, if no
+	// direct one ever has. Each costs as much as eight seconds of an idle lobby.
+	unlikelyPause = time.Minute
 )
 
 // A search is a guest's repeated trials of one kind of channel.
@@ -25,6 +26,7 @@ const (
 // the private ones that TURN refuses; and the choice it then makes is final.
 type search struct {
 	relayed bool
+	worked  bool          // some trial has
 	next    time.Duration // no trial starts before this
 	pause   time.Duration
 

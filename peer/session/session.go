@@ -54,7 +54,7 @@ type State struct {
 
 	Path room.Path // a guest's
 	// BytesIn and BytesOut total the game's datagrams on all links, and PacketsIn
-	// and PacketsOut count them. Each costs about 95 bytes more in headers.
+	// and PacketsOut count them. Each costs about 85 bytes more in headers.
 	BytesIn, BytesOut, PacketsIn, PacketsOut uint64
 }
 

@@ -7,22 +7,24 @@ import (
 )
 
 // costWindow is how long traffic is counted.
-const costWindow = 10 * time.Second
+const costWindow = 20 * time.Second
 
 // wireCost counts every IP byte on a guest's line, signaling included.
 func wireCost(s *scene) {
-	s.up("ada=cone", "bob=cone", "eve=symmetric", "joe=cone", "kim=cone")
+	s.up("ada=cone", "bob=cone", "eve=symmetric", "joe=cone", "kim=cone", "lou=symmetric")
 	s.relay()
 	ada, invite := s.host("ada", "--bots", "5")
 	bob, eve := s.join("bob", invite), s.join("eve", invite)
 	joe := s.shunt("joe", "host", "--relay", s.relayURL, "--min-players", "16")
-	kim := s.shunt("kim", "join", s.await(joe, joe.Started, drive.Is("hosting")).Invite)
+	idle := s.await(joe, joe.Started, drive.Is("hosting")).Invite
+	kim, lou := s.idle("kim", idle), s.idle("lou", idle)
 	s.reach(bob, bob.Started, "direct")
 	s.reach(eve, eve.Started, "turn-udp")
 	s.reach(kim, kim.Started, "direct")
+	s.reach(lou, lou.Started, "turn-udp")
 	s.status(ada, func(e drive.Event) bool { return playing(e) && len(e.Players) == 8 })
 
-	direct, relayed, lobby := s.meter("bob"), s.meter("eve"), s.meter("kim")
+	direct, relayed, lobby, relayedLobby := s.meter("bob"), s.meter("eve"), s.meter("kim"), s.meter("lou")
 	s.await(ada, time.Now().Add(costWindow), drive.Is("status"))
 	rate := func(name string, value, target int) {
 		s.figures = append(s.figures, Figure{name, value, target, "B/s"})
@@ -34,7 +36,9 @@ func wireCost(s *scene) {
 	rate("8 cars, turn-udp: down", down, 7000)
 	rate("8 cars, turn-udp: up", up, 4500)
 	down, up = lobby()
-	rate("idle lobby: down and up together", down+up, 1000)
+	rate("idle lobby, direct: down and up together", down+up, 1000)
+	down, up = relayedLobby()
+	rate("idle lobby, turn-udp: down and up together", down+up, 1000)
 	s.agree(ada, bob, eve)
 }
 
