@@ -1,0 +1,316 @@
+package replay
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/fixed"
+	"github.com/shunt/shunt/game/internal/codec"
+	"github.com/shunt/shunt/game/room"
+)
+
+const (
+	// sampleTicks is the most ticks from one saved state to the next.
+	sampleTicks game.Tick = 3
+	// A block needs nothing before it, so it is what seeking starts from and what a crash loses.
+	blockSeconds           = 4
+	blockTicks   game.Tick = blockSeconds * game.Second
+	// maxEvents is the most events between two states: more than the rules can make.
+	maxEvents = 128
+	maxID     = 40 // bytes
+)
+
+// frame is a saved state, and what led up to it.
+type frame struct {
+	// ticks since the frame before. A block's first has 0, and repeats the last of the block before.
+	ticks  game.Tick
+	setup  *setup // shared by frames until it changes
+	row    row    // at stored precision
+	events []moment
+}
+
+// moment is an event, some ticks before its frame.
+type moment struct {
+	game.Event
+	ago game.Tick
+}
+
+// setup is what seldom changes: the rules and who plays.
+type setup struct {
+	rules   game.Rules // Arena is the one in use
+	drivers [game.Seats]driver
+}
+
+type driver struct {
+	name   string
+	colour room.Colour
+	bot    room.Skill
+}
+
+func setupOf(state *room.State) (s setup) {
+	s.rules = state.World.Rules
+	s.rules.Arena, s.rules.Tour = state.World.Match.Arena, false
+	for i := range s.drivers {
+		d := &state.Drivers[i]
+		s.drivers[i] = driver{d.Name, d.Colour, d.Bot}
+	}
+	return s
+}
+
+// coder writes or reads the frames of one block. It keeps what it needs to
+// guess each number, and stores only the errors.
+type coder struct {
+	codec.Codec
+	setup     *setup
+	last      row
+	change    row       // from the frame before last to last
+	lastTicks game.Tick // that the change took
+	// newer is set on reading a name that this version does not know.
+	newer bool
+}
+
+func (c *coder) frame(f *frame) {
+	first := c.setup == nil
+	codec.Max(&c.Codec, &f.ticks, sampleTicks)
+	c.Check(first == (f.ticks == 0))
+
+	changed := f.setup != c.setup
+	if c.Bool(&changed); changed || first {
+		if c.Check(changed); c.Reading() {
+			f.setup = new(setup)
+		}
+		c.setup = f.setup
+		c.codeSetup(c.setup)
+	}
+	f.setup = c.setup
+
+	c.codeRow(&f.row, f.ticks)
+	codec.Len(&c.Codec, &f.events, maxEvents)
+	for i := range f.events {
+		codec.Max(&c.Codec, &f.events[i].ago, max(f.ticks, 1)-1)
+		c.event(&f.events[i].Event)
+	}
+}
+
+// guess is a channel's next number, some ticks on.
+func (c *coder) guess(i int, ticks game.Tick) int32 {
+	if c.change[i] == 0 || c.lastTicks == 0 {
+		return c.last[i]
+	}
+	return schema[i].wrap(c.last[i] + c.change[i]*int32(ticks)/int32(c.lastTicks))
+}
+
+// codeRow codes each wrong guess as how many channels on from the last it is,
+// and the error. A distance of 0 ends the list.
+func (c *coder) codeRow(r *row, ticks game.Tick) {
+	var step uint32
+	var miss int32
+	if c.Reading() {
+		for i := range r {
+			r[i] = c.guess(i, ticks)
+		}
+		for at := -1; ; {
+			if codec.Max(&c.Codec, &step, uint32(channels-1-at)); step == 0 {
+				break
+			}
+			at += int(step)
+			codec.Int(&c.Codec, &miss)
+			r[at] = schema[at].wrap(r[at] + miss)
+		}
+	} else {
+		at := -1
+		for i := range r {
+			if guess := c.guess(i, ticks); guess != r[i] {
+				step, miss, at = uint32(i-at), schema[i].gap(guess, r[i]), i
+				codec.Uint(&c.Codec, &step)
+				codec.Int(&c.Codec, &miss)
+			}
+		}
+		codec.Uint(&c.Codec, new(uint32))
+	}
+	for i, v := range r {
+		if c.change[i] = 0; v == c.last[i] {
+			continue
+		}
+		ch := &schema[i]
+		c.Check(v >= ch.lo>>ch.shift && v <= ch.hi>>ch.shift)
+		// A jump says nothing of what comes next.
+		if gap := ch.gap(c.last[i], v); ch.trend && max(gap, -gap) <= min(ch.glide, 4*metre)>>ch.shift {
+			c.change[i] = gap
+		}
+	}
+	c.last, c.lastTicks = *r, ticks
+}
+
+type choice interface{ About() game.About }
+
+// named codes one of the host's choices by its ID, and reports whether a reader knows it.
+func named[T choice](c *coder, v *T, known []T) bool {
+	var id string
+	if !c.Reading() {
+		id = (*v).About().ID
+	}
+	c.String(&id, maxID)
+	i := slices.IndexFunc(known, func(k T) bool { return k.About().ID == id })
+	if c.Reading() {
+		*v = known[max(i, 0)]
+	}
+	return i >= 0
+}
+
+// codeSetup names things by ID, so that a new arena or mutator needs no new
+// format. A reader can show an arena or do without a mutator that it does not know.
+func (c *coder) codeSetup(s *setup) {
+	r := &s.rules
+	modeKnown := named(c, &r.Mode, game.Modes())
+	c.newer = !named(c, &r.Ruleset, r.Mode.Rulesets()) || !modeKnown || c.newer
+	named(c, &r.Arena, r.Mode.Arenas())
+	mutators := slices.DeleteFunc(r.Mode.Mutators(), func(m game.Mutator) bool { return !r.Mutators.Has(m) })
+	codec.Len(&c.Codec, &mutators, 64)
+	for _, m := range mutators {
+		if named(c, &m, r.Mode.Mutators()) && c.Reading() {
+			r.Mutators = r.Mutators.With(m, true)
+		}
+	}
+	codec.Uint(&c.Codec, &r.Round)
+	codec.Uint(&c.Codec, &r.Rounds)
+	for i := range s.drivers {
+		d := &s.drivers[i]
+		if c.String(&d.name, room.MaxName*utf8.UTFMax); c.Reading() {
+			d.name = room.CleanText(d.name, room.MaxName)
+		}
+		codec.Max(&c.Codec, &d.colour, room.Colours-1)
+		codec.Max(&c.Codec, &d.bot, room.Hard)
+	}
+}
+
+// eventKinds numbers the kinds of event. Those from firstSeated on are always about a seat.
+var eventKinds = []game.EventKind{
+	game.Beep, game.Go, game.SuddenDeath, game.RoundEnd, game.MatchEnd, game.Bump, game.Bounce, game.Goal,
+	game.Hit, game.Kick, game.Gust, game.Spawn, game.Collect, game.Pass, game.Out, game.FlagPoint,
+	game.FirePort, game.FireStarboard, game.Struck,
+}
+
+const firstSeated = 8
+
+func listed[T comparable](c *coder, v *T, list []T) int {
+	i := uint8(max(slices.Index(list, *v), 0))
+	codec.Max(&c.Codec, &i, uint8(len(list)-1))
+	if c.Reading() {
+		*v = list[i]
+	}
+	return int(i)
+}
+
+func (c *coder) event(ev *game.Event) {
+	kind := listed(c, &ev.Kind, eventKinds)
+	codec.Max(&c.Codec, &ev.Seat, game.NoSeat)
+	c.Check(kind < firstSeated || ev.Seat != game.NoSeat)
+	codec.Max(&c.Codec, &ev.Other, game.NoSeat)
+	listed(c, &ev.Cause, causes)
+	codec.Max(&c.Codec, &ev.Team, 1)
+	c.coarse(&ev.Pos.X, 13)
+	c.coarse(&ev.Pos.Y, 13)
+	c.coarse(&ev.Force, 10)
+}
+
+// coarse codes a number, of at most 500, without its low bits.
+func (c *coder) coarse(v *fixed.Num, shift uint8) {
+	limit := place.hi >> shift
+	n := min(max(int32(*v)>>shift, -limit), limit)
+	codec.Int(&c.Codec, &n)
+	if c.Check(n >= -limit && n <= limit); c.Reading() {
+		*v = fixed.Num(n << shift)
+	}
+}
+
+// decode reads a block's frames, into frames if it has room.
+func decode(block []byte, frames []frame) ([]frame, error) {
+	c := &coder{Codec: codec.Reader(block)}
+	var ticks game.Tick
+	for frames = frames[:0]; len(c.Bytes()) > 0 && ticks < blockTicks; {
+		frames = append(frames, frame{})
+		c.frame(&frames[len(frames)-1])
+		ticks += frames[len(frames)-1].ticks
+	}
+	switch {
+	case c.Close() != nil || len(frames) == 0:
+		return nil, ErrDamaged
+	case c.newer:
+		return nil, ErrNewer
+	}
+	return frames, nil
+}
+
+// encoder turns a room's ticks into blocks. It does no I/O and no compression,
+// so it is cheap enough for the goroutine that runs the game.
+type encoder struct {
+	coder
+	frame frame
+	// pending says that frame holds a state that is not yet in the block.
+	pending bool
+	world   game.World
+	setup   setup
+	// ticks is how long the open block lasts.
+	ticks game.Tick
+}
+
+// add takes a tick, and gives a block if that completes one. Ticks that were
+// skipped, as in a change of host, take no time in the replay.
+func (e *encoder) add(state *room.State) (block []byte) {
+	f := &e.frame
+	e.world, e.setup, e.pending = state.World, setupOf(state), true
+	if f.setup != nil {
+		f.ticks++
+	}
+	for i := range f.events {
+		f.events[i].ago++
+	}
+	// An outcome gets a state of its own, so that the scores beside it are exact.
+	due := f.setup == nil || f.ticks == sampleTicks
+	for _, ev := range state.World.Events.All() {
+		if len(f.events) < maxEvents && slices.Contains(eventKinds, ev.Kind) {
+			f.events = append(f.events, moment{Event: ev})
+		}
+		due = due || marked(ev.Kind)
+	}
+	if due {
+		e.save()
+	}
+	if e.ticks < blockTicks {
+		return nil
+	}
+	block = e.Bytes()
+	e.coder, e.ticks = coder{Codec: codec.Writer(make([]byte, 0, len(block)))}, 0
+	e.coder.frame(f)
+	return block
+}
+
+// save puts the latest tick in the open block.
+func (e *encoder) save() {
+	f := &e.frame
+	if f.setup == nil || *f.setup != e.setup {
+		f.setup = new(e.setup)
+	}
+	(&walker{row: &f.row}).world(&e.world)
+	for i, v := range f.row {
+		if v != 0 {
+			f.row[i] = schema[i].round(v)
+		}
+	}
+	e.coder.frame(f)
+	e.ticks, e.pending = e.ticks+f.ticks, false
+	f.ticks, f.events = 0, f.events[:0]
+}
+
+// open is the open block with all that has been added, or nil if nothing has.
+// It works on a copy, so more can be added afterwards.
+func (e *encoder) open() []byte {
+	last := *e
+	last.Codec = codec.Writer(slices.Clone(e.Bytes()))
+	if last.pending {
+		last.save()
+	}
+	return last.Bytes()
+}
