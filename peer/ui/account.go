@@ -45,7 +45,7 @@ func (p *accountPage) frame(a *app, r paint.Rect) {
 		p.ask(a, signal.LookUpAccount, func() {})
 	}
 	head := r.Top(a.tall(92, 120), 12)
-	a.Box(head, 12, paint.Grape.Fade(0.1))
+	a.Box(head, 12, paint.Sand)
 	head = head.Inset(14, 8)
 	if p.busy {
 		a.Spinner(head.Trail(36, gap).Centre(), 15)

@@ -80,10 +80,6 @@ func (p *play) notice(a *app, n room.Notice) {
 	}
 	announce := func(what string) { p.chat.add(a, room.Key{}, name, span{what, paint.Lilac}) }
 	switch muted := p.chat.muted[n.Player.Key] && !mine; {
-	case n.Kind == room.NewHost && mine:
-		a.toast("You are the host now", paint.Sky)
-	case n.Kind == room.NewHost:
-		a.toast(n.Name+" is the host now", paint.Sky)
 	case n.Kind == room.Said && !muted:
 		p.chat.add(a, n.Player.Key, name, span{": " + n.Text, paint.White})
 		a.Synth.Play(sound.Chat, 1, 0)

@@ -22,7 +22,7 @@ const (
 // sheet dims what is behind and draws a titled panel, as large as fits. It
 // returns the space on it.
 func (a *app) sheet(title string, w, h float32) paint.Rect {
-	a.Shade(0.5)
+	a.Shade(0.7)
 	r := paint.Around(a.Screen.Centre().Plus(-2, 10), min(w, a.Screen.W-2*margin), min(h, a.Screen.H-56))
 	space := a.Panel(r)
 	style := paint.Headline(30, paint.White).Centred().Within(r.W - 90)

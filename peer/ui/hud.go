@@ -178,9 +178,12 @@ func (p *play) drawCountdown(a *app) {
 	beat := float32(m.Since%game.Second) / float32(game.Second)
 	number := max(int(game.CountdownTicks/game.Second)-int(m.Since/game.Second), 1)
 	colour := [...]paint.Colour{paint.Yellow, paint.Orange, paint.Red}[min(number, 3)-1]
-	a.drawShout(strconv.Itoa(number), at.Plus(0, -34), 92*paint.Pop(beat*5), colour, number)
-	plate := paint.Around(at.Plus(0, 68), 300, 50)
-	a.Slab(plate, paint.Night.Fade(0.92), 0)
+	a.drawShout(strconv.Itoa(number), at.Plus(0, -12), 84*paint.Pop(beat*5), colour, number)
+	plate := paint.R(margin+6, p.hudHeight(a)+14, 310, 52)
+	if a.Portrait() {
+		plate.X = (a.Screen.W - plate.W) / 2
+	}
+	a.Slab(plate, paint.Night, 3)
 	a.Text(m.Arena.About().Name, plate.Centre().Plus(0, -9), paint.Label(20, paint.Yellow).Centred().Within(plate.W-30))
 	a.Text(m.Arena.About().Blurb, plate.Centre().Plus(0, 12), paint.Body(12, paint.White).Centred().Within(plate.W-30))
 }
@@ -207,9 +210,12 @@ func (p *play) drawFurniture(a *app) {
 	foot := a.Screen.H - 14
 	if p.touching(a) && p.world.Match.Phase < game.Scoreboard {
 		p.touch.Draw(a.Canvas, p.touchZone(a), p.art().Verbs())
-		foot -= couch.TouchHeight - 20
+		foot = a.tall(190, foot-couch.TouchHeight+20)
 	} else if p.world.Match.Phase == game.Lobby || p.world.Match.Round == 1 && p.world.Match.Age < learningTime {
-		foot -= 36 * float32(p.couch.Count()+1)
+		foot -= 36*float32(p.couch.Count()) + 2
+		if p.world.Match.Phase == game.Lobby {
+			foot -= 36
+		}
 	}
 	p.chat.drawRecent(a, paint.V(margin, foot))
 	if p.graphs != nil {

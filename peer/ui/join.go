@@ -57,7 +57,11 @@ func newJoinScreen(a *app) *joinScreen {
 }
 
 func (s *joinScreen) frame(a *app) {
-	r := a.sheet("Join a friend", 680, a.tall(470, 620))
+	height := float32(256)
+	if a.cfg.FindLAN != nil {
+		height = a.tall(450, 620)
+	}
+	r := a.sheet("Join a friend", 680, height)
 	foot, line := r.Bottom(46, 12), r.Top(60, 0)
 	paste := line.Trail(104, gap)
 	before := s.invite.Text()
@@ -132,7 +136,7 @@ func (s *joinScreen) listNearby(a *app, r paint.Rect) {
 
 // drawEmpty stands in for a list that has no rows.
 func (a *app) drawEmpty(r paint.Rect, text string, busy bool) {
-	a.Box(r, 12, paint.Grape.Fade(0.07))
+	a.Box(r, 12, paint.Sand)
 	if busy {
 		a.Spinner(r.Centre().Plus(0, -26), 16)
 	}

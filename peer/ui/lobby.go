@@ -18,9 +18,12 @@ func (p *play) lobbyLayout(a *app) (card, arena paint.Rect) {
 	arena = a.Screen
 	if a.Portrait() {
 		arena.Top(98, 0)
-		card = arena.Top(290, 8).Inset(margin, 0)
+		card = arena.Top(244, 8).Inset(margin, 0)
 	} else {
 		card = arena.Trail(276, 0).Inset(margin, margin).Move(-4, -2)
+		if !p.online() {
+			card.Top(max(card.H-140-34*float32(len(p.occupants())), 0), 0)
+		}
 		arena.Top(56, 0)
 	}
 	if !p.touching(a) {
@@ -84,7 +87,7 @@ func (p *play) lobbyHints(a *app) []hint {
 		hints = append(hints, keyHint("Add a player", a.In.Label(joinKey)))
 	}
 	if p.couch.Count() < room.MaxLocal {
-		hints = append(hints, keyHint("Gamepads join", "A"))
+		hints = append(hints, keyHint("Join in", "Gamepad A"))
 	}
 	return hints
 }
@@ -116,22 +119,24 @@ func (p *play) drawReadyButton(a *app, r paint.Rect, alone string) {
 // spacedCode splits a code in two, to be read aloud.
 func (p *play) spacedCode() string {
 	code := string(p.state.Invite.Code)
-	return code[:len(code)/2] + " " + code[len(code)/2:]
+	return code[:len(code)/2] + "  " + code[len(code)/2:]
 }
 
 // drawInvite cuts the code, QR code and link off the top of r.
 func (p *play) drawInvite(a *app, r *paint.Rect) {
 	link := p.state.Invite.String()
-	code := r.Top(46, 4)
-	a.Text(p.spacedCode(), code.Centre().Plus(-2, -2), paint.Headline(48, paint.Yellow).Centred().Within(code.W-8))
-	side := float32(98)
-	if a.Portrait() {
-		side = 122
-	}
+	a.Text("Friends join with", r.Top(12, 2).Centre(), paint.Label(12, paint.Grape).Centred())
+	code := r.Top(46, 6)
+	a.Text(p.spacedCode(), code.Centre().Plus(-2, -2), paint.Headline(44, paint.Yellow).Centred().Within(code.W-8))
+	const side = 98
 	block := r.Top(side, 2)
 	a.QR(block.Lead(side, gap), &p.qr, link)
-	if a.Tinted(block.Top(40, gap+2), "copy", "Copy link", paint.Sky) {
+	block = block.Inset(2, 3)
+	if a.Tinted(block.Top(44, 14), "copy", "Copy link", paint.Sky) {
 		a.copyText("Invite link", link)
+	}
+	if a.In.Last == input.Keyboard && !a.keys.Drives(copyKey) {
+		a.KeyCap(paint.V(block.X+block.W-24, block.Y-14), a.In.Label(copyKey))
 	}
 	if a.Button(block.Top(32, 0), "More") {
 		a.push(newRoomMenu(p, inviteTab))
@@ -194,6 +199,8 @@ func (p *play) status(o occupant) string {
 		return roster.Drivers[o.seat].Bot.String() + " bot"
 	case roster.Members[o.member].Presence == room.Away:
 		return "line down"
+	case roster.Members[o.member].Presence == room.Left:
+		return "left"
 	case !p.online():
 		return ""
 	case o.member == roster.Host:

@@ -60,7 +60,16 @@ func newPlay(a *app, s *session.Session, how attempt) *play {
 // frame runs the room for one frame. top is the menu that covers it, or nil.
 func (p *play) frame(a *app, top screen) {
 	p.state = p.session.State()
+	host := p.view.Roster.Host
 	p.session.View(&p.view)
+	// The roster is watched, since the tick with the notice may be skipped in a handover.
+	switch now := p.view.Roster.Host; {
+	case now == host || host == room.NoMember:
+	case now == p.view.Me:
+		a.toast("You are the host now", paint.Sky)
+	default:
+		a.toast(p.view.Roster.HostName()+" is the host now", paint.Sky)
+	}
 	news := p.session.News()
 	if pause := top != nil && !p.online() && !p.betweenMatches(); pause != p.paused {
 		p.paused = pause

@@ -15,7 +15,7 @@ const confetti = 70
 func (p *play) drawPodium(a *app, uncovered bool) {
 	since := float32(p.world.Match.Since) / float32(game.Second)
 	standings := p.world.Standings()
-	floor := a.Screen.H/2 + 128
+	floor := a.tall(a.Screen.H/2+128, a.Screen.H*0.72)
 	a.Backdrop(a.Screen, paint.V(a.Screen.W/2, floor-190), 0x6a23d8ff, paint.Pink, a.Time*0.12)
 	ground := paint.R(-10, floor, a.Screen.W+20, a.Screen.H)
 	a.InkBox(ground, 0, paint.Night, 4)
@@ -26,7 +26,7 @@ func (p *play) drawPodium(a *app, uncovered bool) {
 		if rank < len(standings) {
 			x := a.Screen.W/2 + [...]float32{0, -1, 1}[rank]*(width-4)
 			// They rise in turn, the winner last.
-			height := [...]float32{150, 112, 88}[rank] * paint.Pop(since*2.5-float32(2-rank)*0.6)
+			height := [...]float32{156, 128, 106}[rank] * paint.Pop(since*2.5-float32(2-rank)*0.6)
 			p.drawStep(a, paint.R(x-width/2, floor+4-height, width, height), rank, standings[rank])
 		}
 	}
@@ -48,7 +48,7 @@ func (p *play) drawPodium(a *app, uncovered bool) {
 	}
 	p.drawAlsoRans(a, paint.R(margin, floor+34, a.Screen.W-2*margin, 26), standings)
 	if uncovered {
-		a.PointerOnly(func() { p.drawRematch(a) })
+		a.PointerOnly(func() { p.drawRematch(a, floor+100) })
 	}
 }
 
@@ -80,7 +80,7 @@ func (p *play) drawStep(a *app, r paint.Rect, rank int, seat game.Seat) {
 	if rank == 0 {
 		size, hop, angle = r.W*0.7, 14*paint.Abs(paint.Sin(a.Time*4)), 1.57+0.9*paint.Sin(a.Time*1.1)
 	}
-	at := paint.V(r.Centre().X, r.Y-size*0.3-hop)
+	at := paint.V(r.Centre().X, r.Y-size*0.26-hop)
 	p.art().Portrait(a.Canvas, at, size, angle, p.shown.Look(seat))
 	if rank == 0 {
 		drawCrown(a.Canvas, at.Plus(-size*0.12, -size*0.62), 24)
@@ -89,9 +89,7 @@ func (p *play) drawStep(a *app, r paint.Rect, rank int, seat game.Seat) {
 		return
 	}
 	foot := paint.V(r.Centre().X, r.Y+r.H)
-	if rank < 2 {
-		a.Text(strconv.Itoa(rank+1), paint.V(foot.X, (r.Y+foot.Y-44)/2), paint.Headline(r.H*0.42-10, paint.White).Centred())
-	}
+	a.Text(strconv.Itoa(rank+1), paint.V(foot.X, (r.Y+foot.Y-46)/2), paint.Headline(r.H*0.6-36, paint.White).Centred())
 	a.Text(p.view.Roster.Drivers[seat].Name, foot.Plus(0, -44), paint.Body(21, paint.Ink).Centred().Within(r.W-20))
 	a.Text(fmt.Sprintf("%s · %s", plural(int(v.Wins), "win"), plural(int(v.Total+v.Score), "point")), foot.Plus(0, -21),
 		paint.Body(14, paint.Ink).Centred().Within(r.W-20))
@@ -123,8 +121,8 @@ func (p *play) drawAlsoRans(a *app, r paint.Rect, standings []game.Seat) {
 	}
 }
 
-func (p *play) drawRematch(a *app) {
-	r := paint.Around(paint.V(a.Screen.W/2, a.Screen.H/2+228), 250, 50)
+func (p *play) drawRematch(a *app, y float32) {
+	r := paint.Around(paint.V(a.Screen.W/2, y), 250, 50)
 	if p.state.Hosting {
 		r = r.Move(-96, 0)
 		if a.Button(paint.R(r.X+r.W+20, r.Y+5, 170, 40), "Lobby") {

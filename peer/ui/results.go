@@ -44,7 +44,7 @@ func (p *play) drawTable(a *app, r paint.Rect) {
 		v, d := &p.world.Vehicles[seat], &p.view.Roster.Drivers[seat]
 		line := r.Column(i/rows, columns, 16)
 		line.Y, line.H = line.Y+float32(i%rows)*height, height-4
-		fill := paint.Grape.Fade(0.1)
+		fill := paint.Sand
 		if p.world.Match.Phase == game.Scoreboard && p.world.Match.Winners.Has(seat) {
 			fill = paint.Yellow
 		}
@@ -107,12 +107,18 @@ func (p *play) drawScoreboard(a *app) {
 		headline = fmt.Sprintf(" takes round %d", m.Round)
 	}
 	if m.Teams {
-		headline += fmt.Sprintf(", %d-%d", max(m.Goals[0], m.Goals[1]), min(m.Goals[0], m.Goals[1]))
+		if name != "" {
+			headline = " takes it"
+		}
+		headline += fmt.Sprintf(" %d-%d", max(m.Goals[0], m.Goals[1]), min(m.Goals[0], m.Goals[1]))
 	}
 	panel := paint.Around(a.Screen.Centre().Plus(-2, 22), min(p.tableWidth(a), a.Screen.W-2*margin), p.tableHeight(a)+32)
-	if m.Since >= lastLook {
+	p.commentary.drawFeed(a, paint.V(a.Screen.W-margin, 64))
+	if m.Since < lastLook {
+		p.commentary.drawBanner(a) // The last one out is told why, like the rest.
+	} else {
 		arrived := float32(m.Since-lastLook) / 18
-		a.Shade(0.5 * min(arrived, 1))
+		a.Shade(0.7 * min(arrived, 1))
 		p.drawTable(a, a.Panel(panel.Move(0, (1-paint.Pop(arrived))*400)))
 		next := "Next round in "
 		if m.Round >= p.world.Rules.Rounds {
@@ -132,8 +138,13 @@ func (f *farewell) frame(a *app) {
 	scores := p.world.Match.Phase != game.Lobby
 	title, width, height := "Room closed", float32(560), float32(116)
 	if scores {
+		p.world.Match.Phase = game.Podium // It ranks the whole match.
+		for seat, d := range p.view.Roster.Drivers {
+			if d.Name != "" { // The host's score counts too, though they have just left.
+				p.world.Vehicles[seat].State = game.Waiting
+			}
+		}
 		title, width, height = "Final scores", p.tableWidth(a), height+p.tableHeight(a)
-		p.world.Match.Phase = game.Podium // which ranks the whole match
 	}
 	text := p.state.Message
 	if text == "" {

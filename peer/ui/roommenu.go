@@ -169,7 +169,7 @@ func (p *play) others() (ids []room.MemberID) {
 
 func (m *roomMenu) howToPlay(a *app, r paint.Rect) {
 	rules := m.p.world.Rules
-	a.Box(r, 12, paint.Grape.Fade(0.1))
+	a.Box(r, 12, paint.Sand)
 	r = r.Inset(14, 12)
 	if !m.p.touching(a) {
 		m.p.drawControls(a, r.Bottom(36*float32(m.p.couch.Count()), 0).Centre().Plus(0, 18*float32(m.p.couch.Count()-1)), r.W)
@@ -192,7 +192,7 @@ func (m *roomMenu) invite(a *app, r paint.Rect) {
 	p := m.p
 	link := p.state.Invite.String()
 	picture, r := a.halves(r, 400)
-	a.Text(p.spacedCode(), picture.Top(62, 4).Centre(), paint.Headline(66, paint.Yellow).Centred().Within(picture.W))
+	a.Text(p.spacedCode(), picture.Top(62, 12).Centre(), paint.Headline(62, paint.Yellow).Centred().Within(picture.W))
 	a.QR(paint.Around(picture.Centre(), picture.H, picture.H), &p.qr, link)
 
 	line := r.Top(30, gap)

@@ -87,7 +87,8 @@ func (m *roomMenu) pickArena(a *app, r paint.Rect, rules game.Rules) game.Arena 
 
 func (m *roomMenu) editSettings(a *app, r paint.Rect) {
 	s := m.settings
-	left, right := a.halves(r, 3*(row+gap))
+	m.drawSeats(a, r.Bottom(r.H-a.tall(3, 6)*(row+gap), 0))
+	left, right := a.halves(r, 3*(row+gap)-gap)
 	s.Bots = stepped(s.Bots, a.Choice(left.Top(row, gap), "Bots", strconv.Itoa(int(s.Bots))), 0, game.Seats)
 	s.Skill = cycle([]room.Skill{room.Easy, room.Normal, room.Hard}, s.Skill, a.Choice(left.Top(row, gap), "Bots' skill", s.Skill.String()))
 	a.Toggle(left.Top(row, gap), "Fill with bots", &s.Fill)
@@ -103,6 +104,24 @@ func (m *roomMenu) editSettings(a *app, r paint.Rect) {
 	if s != m.settings {
 		m.settings = s
 		m.p.session.Request(&room.SetSettings{Settings: s})
+	}
+}
+
+// drawSeats shows the room as a car park, so that the settings' effect is seen at once.
+func (m *roomMenu) drawSeats(a *app, r paint.Rect) {
+	p, across := m.p, int(a.tall(8, 4))
+	seated := slices.DeleteFunc(p.occupants(), func(o occupant) bool { return o.seat == game.NoSeat })
+	height := r.H / float32(game.Seats/across)
+	for i := range max(int(m.settings.Size), len(seated)) {
+		bay := r.Column(i%across, across, 6)
+		bay.Y, bay.H = bay.Y+float32(i/across)*height, height-6
+		if i >= len(seated) {
+			a.Frame(bay, 10, paint.Sand, 3)
+			continue
+		}
+		a.Box(bay, 10, paint.Sand)
+		a.Text(seated[i].name, bay.Bottom(22, 0).Centre(), paint.Body(13, paint.Ink).Centred().Within(bay.W-8))
+		p.art().Portrait(a.Canvas, bay.Centre().Plus(0, 9), min(bay.H*0.95, 60), 0.35, p.shown.Look(seated[i].seat))
 	}
 }
 

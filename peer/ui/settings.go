@@ -56,7 +56,7 @@ func (s *settingsScreen) frame(a *app) {
 	case keysTab:
 		s.keys(a, r, foot)
 	case networkTab:
-		s.network(a, r)
+		s.network(a, r, foot)
 	case accountTab:
 		s.account.frame(a, r)
 	}
@@ -148,20 +148,22 @@ func (c *keyCapture) frame(a *app) {
 	a.backButton(cancel, "Cancel")
 }
 
-func (s *settingsScreen) network(a *app, r paint.Rect) {
+func (s *settingsScreen) network(a *app, r, foot paint.Rect) {
 	if inBrowser {
 		a.Text("This page plays on "+a.relay()+".", r.Top(24, 6).Left().Plus(12, 0), note().Within(r.W-12))
 	} else {
 		s.chooseRelay(a, &r)
 	}
 	line := r.Top(row, 2)
-	test := line.Trail(190, 12)
 	if hide := a.options().RelayOnly; a.Toggle(line, "Hide my address", &hide) {
 		a.settings.HideAddress, a.cfg.Options.RelayOnly = hide, false
 	}
 	a.Text("Play then goes through the relay, so others never learn your IP address.", r.Top(24, 4).Left().Plus(12, 0), note().Within(r.W-12))
-	if a.Tinted(test, "doctor", "Test the relay", paint.Sky) && !s.examining {
+	if a.Tinted(foot.Lead(200, 0), "doctor", "Test the relay", paint.Sky) && !s.examining {
 		a.withRelay(func() { s.relay.Set(a.options().Relay); s.examine(a) })
+	}
+	if s.checks == nil && !s.examining {
+		a.drawEmpty(r, "If friends cannot join, test the relay. Real data goes down each path to it, and what to fix shows here.", false)
 	}
 	s.drawChecks(a, r)
 }

@@ -27,7 +27,7 @@ func (a *app) title() {
 	}
 	height := float32(len(large))*60 + float32((len(small)+1)/2)*48
 	menu := paint.R(38+(a.Screen.W-longSide)*0.2, a.Screen.H/2+236-height, 324, height)
-	logo := paint.V(menu.Centre().X+8, (menu.Y+a.Screen.H/2-270)/2-6)
+	logo := paint.V(menu.Centre().X+8, (menu.Y+a.Screen.H/2-270)/2)
 	if a.Portrait() {
 		menu = paint.R(a.Screen.W/2-200, a.Screen.H-height-50, 400, height)
 		logo = paint.V(a.Screen.W/2, 112)
@@ -51,7 +51,7 @@ func (a *app) title() {
 }
 
 func (a *app) drawLogo(at paint.Vec) {
-	flat := a.Use(a.Transform().At(at).Turned(-0.09))
+	flat := a.Use(a.Transform().At(at).Turned(-0.09).Scaled(0.93, 0.93))
 	defer a.Use(flat)
 	var middle paint.Vec
 	level := a.Use(a.Transform().Scaled(1, 0.54))

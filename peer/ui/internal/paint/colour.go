@@ -7,6 +7,7 @@ type Colour uint32
 const (
 	Ink    Colour = 0x1d1135ff
 	Paper  Colour = 0xfff4dcff
+	Sand   Colour = 0xf7e3bbff
 	White  Colour = 0xffffffff
 	Yellow Colour = 0xffd12eff
 	Orange Colour = 0xff8a1fff

@@ -57,7 +57,7 @@ func Fragment(dst vec4, src vec2, colour vec4, arg vec4) vec4 {`
 }`
 	tileMark = `
 	deeper := colour.rgb * (0.52 + 0.45*colour.rgb)
-	return vec4(mix(colour.rgb, deeper, mark*0.62), 1) * (clamp(0.5-edge(src, arg.xyz), 0, 1) * colour.a)
+	return vec4(mix(colour.rgb, deeper, mark*0.85), 1) * (clamp(0.5-edge(src, arg.xyz), 0, 1) * colour.a)
 }`
 
 	// Squaring a unit complex number doubles its angle: four times makes 16 rays.

@@ -73,9 +73,9 @@ func (l Look) Badge(c *paint.Canvas, at paint.Vec, radius float32) {
 // Tint is the body's colour, made light enough to read on ink.
 func (l Look) Tint() paint.Colour {
 	if l.Body.Legible() == paint.White {
-		return l.Body.Mix(paint.White, 0.42)
+		return l.Body.Mix(paint.White, 0.48)
 	}
-	return l.Body
+	return l.Body.Mix(paint.White, 0.2)
 }
 
 // Emote is what a quick emote says.

@@ -75,9 +75,9 @@ func (p *carPose) draw(c *paint.Canvas) {
 	if !wingNearer {
 		p.drawWing(c)
 	}
-	p.block(c, paint.R(-0.62, -0.47, 1.12, 0.94), 0.28, 0.66, 0.9, glass)
+	p.block(c, paint.R(-0.68, -0.47, 1.28, 0.94), 0.28, 0.66, 0.9, glass)
 	p.layer(c, 1.06)
-	c.InkBox(paint.R(-0.72, -0.54, 1.1, 1.08), 0.32, p.look.Own, carInk*0.8)
+	c.InkBox(paint.R(-0.7, -0.54, 1.04, 1.08), 0.32, p.look.Own, carInk*0.8)
 	roof := c.Transform().Apply(paint.V(-0.17, 0))
 	if wingNearer {
 		p.drawWing(c)

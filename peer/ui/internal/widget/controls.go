@@ -32,8 +32,11 @@ func (k *Kit) Panel(r paint.Rect) paint.Rect {
 	return r.Inset(18, 16)
 }
 
+// shade is violet, since plain darkness turns warm skies to mud.
+const shade paint.Colour = 0x2b1278ff
+
 // Shade darkens all that is drawn so far.
-func (k *Kit) Shade(strength float32) { k.Box(k.Screen.Inset(-2, -2), 0, paint.Ink.Fade(strength)) }
+func (k *Kit) Shade(strength float32) { k.Box(k.Screen.Inset(-2, -2), 0, shade.Fade(strength)) }
 
 // Button reports whether it was pressed.
 func (k *Kit) Button(r paint.Rect, label string) bool { return k.Tinted(r, label, label, paint.White) }
@@ -66,7 +69,7 @@ func (k *Kit) Row(r paint.Rect, label string, lit bool) paint.Rect {
 		k.Box(r.Move(3, 3), 9, paint.Ink)
 		k.InkBox(r, 9, paint.Yellow, line)
 	} else {
-		k.Box(r, 9, paint.Grape.Fade(0.11))
+		k.Box(r, 9, paint.Sand)
 	}
 	r = r.Inset(12, 0)
 	if label != "" {

@@ -100,16 +100,14 @@ func (k *Kit) edit(f *Field) {
 func (k *Kit) TextField(r paint.Rect, label string, f *Field) (entered bool) {
 	u := k.Area(label, r)
 	box := k.Row(r, label, u.Lit)
-	box = box.Trail(min(box.W, max(r.W*0.64, r.W-150)), 0).Inset(-3, 5).Move(4, 0)
+	box = box.Trail(min(box.W, r.W-104), 0).Inset(-3, 5).Move(4, 0)
 	var composing string
 	switch {
-	case u.Lit && k.edited != f:
-		// The key that brought the focus here is not meant as text.
-		k.editing = f
-		f.moveTo(len(f.text))
 	case u.Lit:
-		k.editing = f
-		handled := false
+		if k.editing = f; k.edited != f {
+			f.moveTo(len(f.text))
+		}
+		handled := k.walked // The key that brought the focus here is not meant as text.
 		if f.soft {
 			at := k.Transform().Apply(box.Left())
 			soft := k.In.SoftKeyboard(f.Text(), at)
@@ -121,7 +119,7 @@ func (k *Kit) TextField(r paint.Rect, label string, f *Field) (entered bool) {
 		if !handled {
 			k.edit(f)
 		}
-	default:
+	case k.focus != label:
 		f.soft = false
 	}
 	switch {
@@ -130,7 +128,7 @@ func (k *Kit) TextField(r paint.Rect, label string, f *Field) (entered bool) {
 	case u.Clicked && k.In.Last == input.Gamepad:
 		k.board = keyboard{field: f, owner: label}
 		k.Focus("")
-	case u.Clicked:
+	case u.Clicked && k.In.Entered():
 		entered, f.soft = true, false
 	}
 	if k.board.finished == f {
@@ -138,15 +136,6 @@ func (k *Kit) TextField(r paint.Rect, label string, f *Field) (entered bool) {
 	}
 	k.drawField(box, f, composing, u.Lit)
 	return entered
-}
-
-// Summon brings up a keyboard for the field with a label, if the player has no real one.
-func (k *Kit) Summon(label string, f *Field) {
-	k.Focus(label)
-	if f.soft = k.In.Last == input.Finger; k.In.Last == input.Gamepad {
-		k.board = keyboard{field: f, owner: label}
-		k.Focus("")
-	}
 }
 
 func (k *Kit) drawField(box paint.Rect, f *Field, composing string, active bool) {

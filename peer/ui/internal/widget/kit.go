@@ -41,8 +41,13 @@ type Kit struct {
 	// inert controls are drawn but cannot be used, and unfocusable ones only
 	// answer the pointer.
 	inert, unfocusable bool
-	editing, edited    *Field
-	board              keyboard
+	// refocused is set for the rest of a frame in which Focus was called: what
+	// is still to be drawn may belong to a screen that has just closed.
+	refocused bool
+	// walked is set in a frame in which a key moved the focus.
+	walked          bool
+	editing, edited *Field
+	board           keyboard
 }
 
 // Begin starts a frame.
@@ -51,6 +56,7 @@ func (k *Kit) Begin(screen paint.Rect, dt float32) {
 	k.known, k.controls = k.controls, k.known[:0]
 	k.edited, k.editing, k.offered = k.editing, nil, k.offered[:0]
 	k.inert, k.unfocusable = k.board.field != nil, false
+	k.refocused, k.walked = false, false
 	k.menu = k.In.Menu(k.edited != nil)
 	k.navigate()
 }
@@ -73,7 +79,7 @@ func (k *Kit) End() {
 // first control drawn. What the player pressed this frame does not carry over.
 func (k *Kit) Focus(label string) {
 	k.focus, k.focusedAt, k.menu = label, k.Time, input.Menu{}
-	k.controls = k.controls[:0]
+	k.controls, k.refocused = k.controls[:0], true
 }
 
 // FocusedID returns the id of the control that has the focus. Most controls'
@@ -137,7 +143,7 @@ func (k *Kit) navigate() {
 		to, k.menu.X = k.toward(at, paint.V(float32(m.X), 0)), 0
 	}
 	if to != at {
-		k.focus, k.focusedAt = k.known[to].id, k.Time
+		k.focus, k.focusedAt, k.walked = k.known[to].id, k.Time, true
 		k.Synth.Play(sound.Move, 1, 0)
 	}
 }
@@ -182,7 +188,7 @@ type Use struct {
 func (k *Kit) Area(id string, r paint.Rect) Use { return k.use(control{id: id, bounds: r}) }
 
 func (k *Kit) use(c control) Use {
-	if k.inert {
+	if k.inert || k.refocused {
 		return Use{}
 	}
 	k.offered = append(k.offered, c)

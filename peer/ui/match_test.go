@@ -1,0 +1,189 @@
+package ui
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/peer/ui/internal/input"
+)
+
+// virtually runs a test, beside the others, in virtual time.
+func virtually(t *testing.T, test func(t *testing.T, p *party)) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) { test(t, newParty(t)) })
+}
+
+func TestTwoKeyPressesLeadToDrivingAgainstBots(t *testing.T) {
+	virtually(t, func(t *testing.T, p *party) {
+		c := p.start()
+		c.press(ebiten.KeyEnter)
+		c.sees("W Drive A D Steer S Reverse Shift Drift Space Boost")
+		c.press(ebiten.KeyEnter)
+		c.reaches(game.Playing)
+		if seated := c.play.world.Seated(); seated != 1+offlineBots || !c.shows("Space Boost") || !c.shows("You") {
+			t.Fatalf("%d seats; the screen says %s", seated, c.screenText())
+		}
+		c.hold(true, ebiten.KeyArrowUp, ebiten.KeyD)
+		c.driving("Player", game.Throttle.WithSteer(game.MaxSteer))
+
+		c.press(ebiten.KeyEscape)
+		c.sees("Paused")
+		tick := c.play.world.Tick
+		if p.wait(time.Second); c.play.world.Tick > tick+2 {
+			t.Fatal("the match ran on behind its menu")
+		}
+		c.click("Leave")
+		c.sees("Play against bots")
+	})
+}
+
+func TestAWholeMatchWithTwoOnACouchAndAGuest(t *testing.T) {
+	virtually(t, func(t *testing.T, p *party) {
+		host, guest := p.start(p.online("Ada")), p.start(p.online("Ζωή"))
+		hostAndJoin(host, guest)
+		host.press(joinKey)
+		guest.sees("Ada (2)")
+		host.sees("ms websocket")
+
+		// The host picks two rounds of Last Car Standing, by mouse and by keys.
+		host.press(ebiten.KeyTab)
+		host.click("Points")
+		host.click("Rounds")
+		host.press(ebiten.KeyArrowRight, ebiten.KeyArrowLeft, ebiten.KeyEscape)
+		guest.sees("Last Car Standing The Ring and onward · 2 × 1:30")
+
+		guest.press(ebiten.KeyEnter)
+		guest.sees("Waiting 1/2")
+		host.press(ebiten.KeyEnter)
+		for round := range 2 {
+			guest.reaches(game.Countdown)
+			guest.sees([]string{"The Ring", "Pinball"}[round])
+			guest.sees("Go!")
+			// Each keyboard layout drives its own car, here backward off the edge.
+			host.hold(true, ebiten.KeyArrowDown)
+			guest.driving("Ada (2)", game.Brake)
+			guest.driving("Ada", 0)
+			guest.sees("Ada (2) drove off the edge")
+			host.hold(false, ebiten.KeyArrowDown)
+			host.sees("You are a ghost")
+			host.hold(true, ebiten.KeyS)
+			host.sees("Ada drove off the edge")
+			host.hold(false, ebiten.KeyS)
+			host.sees("Ζωή takes round")
+			guest.sees([]string{"Next round in", "Podium in"}[round])
+		}
+		for _, c := range p.computers {
+			c.sees("Ζωή wins!")
+			c.sees("2 wins")
+		}
+		host.press(ebiten.KeyEnter)
+		guest.press(ebiten.KeyEnter)
+		host.reaches(game.Countdown)
+		if wins := host.vehicle("Ζωή").Wins; wins != 0 || !host.shows("Round 1/2") {
+			t.Fatalf("the rematch starts with %d wins and %s", wins, host.screenText())
+		}
+	})
+}
+
+func TestOverheatingWarnsAndThenSaysWhy(t *testing.T) {
+	virtually(t, func(_ *testing.T, p *party) {
+		c := p.start(p.online("Ada"))
+		c.click("Host a room")
+		c.click("Start")
+		c.reaches(game.Playing)
+		c.hold(true, ebiten.KeySpace, ebiten.KeyShiftLeft, ebiten.KeyA)
+		c.sees("Too hot!")
+		c.sees("You boosted too long")
+	})
+}
+
+func TestGamepadsJoinAndMayBeUnplugged(t *testing.T) {
+	virtually(t, func(t *testing.T, p *party) {
+		c := p.start()
+		first, second := c.plug(7), c.plug(9)
+		c.button(first, input.South)
+		c.reaches(game.Lobby)
+		c.button(first, input.South)
+		c.button(second, input.North)
+		c.held.Pads[first].Stick.X, c.held.Pads[second].Buttons = -0.5, input.RightBumper
+		c.driving("Player", game.Input(0).WithSteer(-2))
+		c.driving("Player (2)", game.Boost)
+		if c.play.world.Match.Phase != game.Lobby {
+			t.Fatal("the button that joined also started the match")
+		}
+
+		c.held.Pads = c.held.Pads[:second]
+		c.sees("Player 2: plug your gamepad back in")
+		c.driving("Player (2)", 0)
+		second = c.plug(12)
+		c.held.Pads[second].Buttons = input.South
+		c.driving("Player (2)", game.Throttle)
+
+		c.press(joinKey, joinKey, joinKey)
+		c.hold(true, ebiten.KeyA, ebiten.KeyPeriod)
+		c.driving("Player (3)", game.Input(0).WithSteer(-game.MaxSteer))
+		c.driving("Player (4)", game.Drift)
+
+		c.held.Pads = c.held.Pads[:second]
+		c.until("the seat of a gamepad that stays away to be freed", func() bool { return c.play.world.Seated() == offlineBots+3 })
+	})
+}
+
+func TestAShortTapCountsAndLosingFocusLetsGo(t *testing.T) {
+	virtually(t, func(t *testing.T, p *party) {
+		c := p.start()
+		c.press(ebiten.KeyEnter)
+		v := c.vehicle("Player")
+		// One frame of a very fast display, within a single tick.
+		c.held.Struck = []input.Key{ebiten.KeySpace}
+		c.frame(c.pixels, 0.001)
+		c.frame(c.pixels, 0.001)
+		c.until("the tap to warm the engine", func() bool { return v.Car.Heat > 0 || v.Vel.Len() > 0 })
+
+		c.hold(true, ebiten.KeyD)
+		c.driving("Player", game.Input(0).WithSteer(game.MaxSteer))
+		c.held.Unfocused = true
+		if p.frames(3); v.Input != 0 {
+			t.Fatalf("input %#x is still held", v.Input)
+		}
+	})
+}
+
+func TestFingersDriveEitherWayUp(t *testing.T) {
+	for name, size := range map[string][2]float32{"landscape": {2532, 1170}, "portrait": {1170, 2532}} {
+		t.Run(name, func(t *testing.T) {
+			virtually(t, func(t *testing.T, p *party) {
+				c := p.start(p.online("Ada"))
+				c.pixels.X, c.pixels.Y = size[0], size[1]
+				p.frames(1)
+				c.tap("Host a room")
+				c.tap("Rules and bots")
+				c.tap("Pinball") // A wide arena, which a tall screen shows sideways.
+				c.tap("Done")
+				c.tap("Start")
+				c.reaches(game.Playing)
+
+				// A thumb that pushes up the screen turns the car that way.
+				v, thumb := c.vehicle("Ada"), c.find("Drive")
+				c.held.Touches = []input.Touch{{ID: 4, At: thumb}}
+				p.frames(1)
+				c.held.Touches[0].At.Y -= 200
+				up := 3 * 16384 // of the world's angles
+				if size[1] > size[0] {
+					up = 2 * 16384
+				}
+				c.until("the car to head up the screen", func() bool {
+					return max(int(v.Angle)-up, up-int(v.Angle)) < 2000 && v.Input.Has(game.Throttle)
+				})
+				c.held.Touches = append(c.held.Touches, input.Touch{ID: 5, At: c.find("Boost")})
+				c.until("a second finger to boost", func() bool { return v.Input.Has(game.Boost) && v.Input.Has(game.Throttle) })
+				c.held.Touches = nil
+				c.driving("Ada", 0)
+			})
+		})
+	}
+}

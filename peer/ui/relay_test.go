@@ -1,0 +1,159 @@
+//go:build !js
+
+package ui
+
+import (
+	"context"
+	"net/http"
+	"sync/atomic"
+	"testing"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/peer/lan"
+	"github.com/shunt/shunt/peer/session"
+	"github.com/shunt/shunt/relay"
+	"github.com/shunt/shunt/signal"
+)
+
+// These tests use a real relay on loopback, in real time.
+
+func startRelay(t *testing.T, embedded bool) *relay.Server {
+	t.Helper()
+	server, err := relay.Start(relay.Config{Listen: "127.0.0.1:0", TURNListen: "127.0.0.1:0", DataDir: t.TempDir(), Embedded: embedded})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { server.Close(); http.DefaultClient.CloseIdleConnections() })
+	return server
+}
+
+func on(address, name string) func(*computer, *Config) {
+	return func(_ *computer, cfg *Config) { cfg.Options.Relay, cfg.Options.Name = address, name }
+}
+
+func TestQuickPlayAndTheRoomList(t *testing.T) {
+	t.Parallel()
+	p, address := newParty(t), startRelay(t, false).URL()
+	host, guest, stranger := p.start(on(address, "Ada")), p.start(on(address, "Bo")), p.start(on("", "Cy"))
+	host.click("Quick play")
+	host.sees("this one is yours")
+	host.sees("normal bot")
+
+	stranger.click("Room list")
+	stranger.sees("Which relay?")
+	stranger.write(address)
+	stranger.press(ebiten.KeyEnter)
+	stranger.sees("Car Sumo Ada's room")
+	stranger.write("nobody")
+	stranger.sees("No public room")
+	stranger.shortcut(ebiten.KeyA)
+	stranger.write("ADA")
+	stranger.click("Ada's room")
+	host.vehicle("Cy")
+
+	guest.click("Quick play")
+	host.vehicle("Bo")
+	host.until("bots to give up their seats", func() bool { return host.play.world.Seated() == quickPlaySize })
+
+	host.click("More")
+	host.click("List this room in public")
+	host.until("the room to leave the list", func() bool {
+		rooms, err := signal.ListRooms(context.Background(), address, signal.RoomFilter{})
+		return err == nil && len(rooms) == 0
+	})
+}
+
+func TestGuestsOfABuiltInRelayGetTheFinalScores(t *testing.T) {
+	t.Parallel()
+	p, server := newParty(t), startRelay(t, true)
+	host := p.start(on("", "Ada"), func(_ *computer, cfg *Config) {
+		cfg.Launcher.Embed = func() (session.Embedded, error) {
+			return session.Embedded{URL: server.URL(), LocalURL: server.URL(), LANOnly: true, Close: func() {}}, nil
+		}
+	})
+	host.click("Host a room")
+	host.sees(lanWarning)
+	found := lan.Room{Invite: host.play.state.Invite.String(), Name: "Next door", Mode: "sumo", Players: 1}
+	guest := p.start(on("", "Bo"), func(_ *computer, cfg *Config) {
+		cfg.FindLAN = func(context.Context) ([]lan.Room, error) { return []lan.Room{found}, nil }
+	})
+	guest.click("Join a friend")
+	guest.click("Next door")
+	guest.click("Ready")
+	host.click("Ready")
+	guest.reaches(game.Countdown)
+	host.close()
+	guest.sees("Final scores")
+	if !guest.shows(guest.play.state.Err.Message) || !guest.shows("Ada") {
+		t.Fatal(guest.screenText())
+	}
+}
+
+func TestAnAccountIsReservedMovedAndDeleted(t *testing.T) {
+	t.Parallel()
+	p, address, files := newParty(t), startRelay(t, false).URL(), folder(t.TempDir())
+	device := func() *computer {
+		c := p.start(on(address, ""), func(_ *computer, cfg *Config) {
+			var identity atomic.Pointer[signal.Identity]
+			identity.Store(new(signal.NewIdentity()))
+			cfg.Files = files
+			cfg.Launcher.Identity = func() signal.Identity { return *identity.Load() }
+			cfg.ReplaceIdentity = func(id signal.Identity) error { identity.Store(&id); return nil }
+		})
+		c.click("Settings")
+		c.click("Account")
+		return c
+	}
+	do := func(c *computer, button, answer string) {
+		page := &c.stack[0].screen.(*settingsScreen).account
+		c.until("the relay's answer", func() bool { return !page.busy })
+		c.click(button)
+		if answer != "" {
+			c.shortcut(ebiten.KeyA)
+			c.write(answer)
+			c.press(ebiten.KeyEnter)
+		}
+	}
+	first, second, third := device(), device(), device()
+	do(first, "Reserve a name", "Ada")
+	first.sees("Ada This name is yours")
+	do(second, "Reserve a name", "Ada")
+	second.sees("Another player has reserved that name")
+
+	do(first, "Show a link code", "")
+	first.sees("It works once")
+	do(second, "Enter a link code", first.stack[1].screen.(*linkCode).code)
+	second.sees("Ada This name is yours")
+
+	do(second, "Export to a file", "")
+	second.sees("Exported")
+	do(third, "Import a file", "missing.json")
+	third.sees("Nothing was imported")
+	do(third, "Import a file", accountFile)
+	third.sees("Ada This name is yours")
+	do(third, "Delete account", "")
+	third.click("Delete it")
+	third.sees("No name reserved")
+}
+
+func TestTheSettingsTestARelay(t *testing.T) {
+	t.Parallel()
+	p := newParty(t)
+	c := p.start(on(startRelay(t, false).URL(), "Ada"))
+	c.click("Settings")
+	c.click("Network")
+	c.click("Test the relay")
+	s := c.stack[0].screen.(*settingsScreen)
+	c.until("the checks to end", func() bool { return !s.examining })
+	p.frames(1)
+	for _, check := range s.checks {
+		if !check.OK && !check.Skipped || !c.shows(check.Message+check.Name) {
+			t.Errorf("%+v; the screen says %s", check, c.screenText())
+		}
+	}
+	if !c.shows("turn-udp") {
+		t.Fatal(c.screenText())
+	}
+}

@@ -1,0 +1,144 @@
+package ui
+
+import (
+	"testing"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/shunt/shunt/game"
+)
+
+func (c *computer) say(text string) {
+	c.press(chatKey)
+	c.write(text)
+	c.press(ebiten.KeyEnter)
+}
+
+func TestChatAndEmotesCanBeMutedAndAreRationed(t *testing.T) {
+	virtually(t, func(t *testing.T, p *party) {
+		host, guest := p.start(p.online("Ada")), p.start(p.online("Борис"))
+		hostAndJoin(host, guest)
+		guest.say("привет <b>wasd</b>\u202e")
+		host.sees("Борис: привет <b>wasd</b>")
+		guest.press(ebiten.KeyDigit4)
+		host.sees("Nice!")
+
+		host.press(ebiten.KeyEscape)
+		host.click("Players")
+		host.click("Mute")
+		host.click("Done")
+		guest.say("unheard")
+		guest.sees("Борис: unheard")
+		if p.wait(time.Second); host.shows("unheard") || host.shows("привет") {
+			t.Fatal("a muted player was heard:", host.screenText())
+		}
+		for range 20 {
+			guest.press(ebiten.KeyDigit1)
+		}
+		if len(guest.toasts) == 0 {
+			t.Fatal("a flood of emotes drew no complaint")
+		}
+	})
+}
+
+func TestTheHostBansPardonsAndLocks(t *testing.T) {
+	virtually(t, func(_ *testing.T, p *party) {
+		host, guest := p.start(p.online("Ada")), p.start(p.online("Bo"))
+		hostAndJoin(host, guest)
+		retry := func() {
+			guest.click("Join a friend")
+			guest.write(string(host.play.state.Invite.Code))
+			guest.press(ebiten.KeyEnter)
+		}
+		host.press(ebiten.KeyEscape)
+		host.click("Players")
+		host.click("Ban")
+		guest.sees("The host has banned you")
+		guest.click("Main menu")
+		retry()
+		guest.sees("No luck")
+		guest.press(ebiten.KeyEscape, ebiten.KeyEscape)
+
+		host.click("Room")
+		host.click("Lift 1 ban")
+		host.click("Lock the room")
+		retry()
+		guest.sees("locked")
+		guest.press(ebiten.KeyEscape, ebiten.KeyEscape)
+		host.click("Lock the room")
+		retry()
+		guest.reaches(game.Lobby)
+	})
+}
+
+func TestAPasswordIsAskedFor(t *testing.T) {
+	virtually(t, func(t *testing.T, p *party) {
+		host, guest := p.start(p.online("Ada")), p.start(p.online("Bo"))
+		hostAndJoin(host)
+		host.click("More")
+		host.click("Password")
+		host.write("sésame")
+		host.press(ebiten.KeyEnter)
+
+		guest.click("Join a friend")
+		guest.click("Paste")
+		guest.click("Just watch")
+		guest.click("Join")
+		guest.sees("This room has a password")
+		guest.write("guess")
+		if guest.shows("guess") {
+			t.Fatal("the password is on show")
+		}
+		guest.press(ebiten.KeyEnter)
+		guest.sees("The password is wrong")
+		guest.write("sésame")
+		guest.press(ebiten.KeyEnter)
+		guest.sees("Watching")
+		if seated := host.play.world.Seated(); seated != 1 {
+			t.Fatalf("%d seats are taken", seated)
+		}
+	})
+}
+
+func TestEveryoneSeesALostLineAndANewHost(t *testing.T) {
+	virtually(t, func(_ *testing.T, p *party) {
+		host, guest := p.start(p.online("Ada")), p.start(p.online("Bo"))
+		hostAndJoin(host, guest)
+		host.press(ebiten.KeyEscape)
+		host.click("Start now")
+		guest.reaches(game.Playing)
+
+		guest.line.Cut()
+		host.sees("Bo lost their connection")
+		host.sees("Line down")
+		guest.until("a word on the wait", func() bool { return guest.play.trouble() != "" && guest.shows(guest.play.trouble()) })
+		guest.line.Restore()
+		host.sees("Bo is back")
+
+		guest.press(ebiten.KeyF3)
+		guest.sees("Path websocket Ping 4") // Two lines of 10 ms, there and back.
+
+		host.press(ebiten.KeyEscape)
+		host.click("Leave")
+		host.sees("You are the host. Another player takes over")
+		host.click("Leave")
+		guest.sees("You are the host now")
+	})
+}
+
+func TestABadInviteIsExplainedAndKept(t *testing.T) {
+	virtually(t, func(_ *testing.T, p *party) {
+		c := p.start(p.online("Ada"))
+		c.click("Join a friend")
+		c.write("k7m")
+		c.press(ebiten.KeyEnter)
+		c.sees("That is not an invite")
+		c.write(" - 2xq.")
+		c.sees("Room K7M2XQ")
+		c.press(ebiten.KeyEnter)
+		c.sees("No room has that code")
+		c.press(ebiten.KeyEnter)
+		c.sees("k7m - 2xq.")
+	})
+}
