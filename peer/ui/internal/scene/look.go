@@ -43,7 +43,7 @@ func LookOf(c room.Colour) Look {
 		{"Banana", 0xffd92eff, chequers},
 		{"Jade", 0x00bd8cff, spots},
 		{"Ghost", 0xf7f5ffff, twinStripes},
-		{"Grape", 0x9a45f0ff, tiger},
+		{"Grape", 0x741fa8ff, tiger},
 		{"Tiger", 0xff8a1fff, tiger},
 		{"Sky", 0x5fd4ffff, chequers},
 		{"Bubblegum", 0xff8fc7ff, unmarked},
@@ -53,7 +53,7 @@ func LookOf(c room.Colour) Look {
 		{"Navy", 0x24409eff, twinStripes},
 		{"Mint", 0xa5f7d6ff, tiger},
 		{"Plum", 0xb0145cff, unmarked},
-		{"Forest", 0x1f803cff, broadStripe},
+		{"Forest", 0x176b33ff, tiger},
 	}[c%room.Colours]
 	return Look{entry.name, entry.colour, entry.colour, strconv.Itoa(int(c) + 1), entry.livery}
 }
