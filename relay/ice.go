@@ -20,7 +20,7 @@ import (
 // look for TURN, and Secure says that they accepted the relay's certificate for it.
 func (s *Server) origin(r *http.Request) hub.Origin {
 	o := hub.Origin{Addr: clientAddr(r, s.cfg.TrustedProxies)}
-	if forwarded(r) && o.Addr == parseHop(r.RemoteAddr) && !public(o.Addr) && !within(s.cfg.TrustedProxies, o.Addr) {
+	if !s.cfg.Embedded && forwarded(r) && o.Addr == parseHop(r.RemoteAddr) && !public(o.Addr) && !within(s.cfg.TrustedProxies, o.Addr) {
 		s.warnOfProxy.Do(func() {
 			s.log.Warn("players come through a proxy, and share its limits until --trusted-proxies names it", "proxy", o.Addr)
 		})

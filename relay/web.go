@@ -8,12 +8,14 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"path"
 	"sync"
 	"time"
 
 	"github.com/shunt/shunt/relay/bundle"
 	"github.com/shunt/shunt/relay/internal/board"
 	"github.com/shunt/shunt/relay/internal/gate"
+	"github.com/shunt/shunt/relay/internal/limit"
 	"github.com/shunt/shunt/relay/internal/page"
 	"github.com/shunt/shunt/relay/internal/play"
 	"github.com/shunt/shunt/signal"
@@ -26,6 +28,13 @@ const (
 	answerWithin = 10 * time.Minute
 	maxHeader    = 16 << 10 // bytes
 	maxBody      = 64 << 10 // bytes
+
+	// What one address may ask for. A house of sixteen makes about 70 requests a
+	// second while the browser game is being built, and then downloads it sixteen times.
+	requestBurst  = 500
+	requestEvery  = 4 * time.Millisecond
+	downloadBurst = 48
+	downloadEvery = 10 * time.Second
 )
 
 func (s *Server) routes() http.Handler {
@@ -45,7 +54,7 @@ func (s *Server) routes() http.Handler {
 }
 
 func (s *Server) serveWeb() {
-	handler := s.guard(s.routes())
+	handler := s.guard(s.ration(s.routes()))
 	if s.certs != nil {
 		handler = s.certs.Challenges(handler)
 	}
@@ -94,6 +103,26 @@ func (s *Server) guard(next http.Handler) http.Handler {
 		from := parseHop(r.RemoteAddr)
 		if s.certs != nil && !secure(r) && !s.machine.has(from) && !within(s.cfg.TrustedProxies, from) && r.URL.Path != "/healthz" {
 			http.Redirect(w, r, s.URL()+r.URL.RequestURI(), http.StatusTemporaryRedirect)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// ration limits each stranger's requests. Signaling has limits of its own.
+func (s *Server) ration(next http.Handler) http.Handler {
+	if s.cfg.MaxPerIP == NoLimit {
+		return next
+	}
+	requests, downloads := limit.NewByAddress(requestBurst, requestEvery), limit.NewByAddress(downloadBurst, downloadEvery)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		allowance := requests
+		if path.Ext(r.URL.Path) == ".wasm" {
+			allowance = downloads
+		}
+		if r.URL.Path != "/ws" && !s.local(r) && !allowance.Allow(clientAddr(r, s.cfg.TrustedProxies)) {
+			w.Header().Set("Retry-After", "10")
+			http.Error(w, "Too many requests came from your address. Wait a little and try again.", http.StatusTooManyRequests)
 			return
 		}
 		next.ServeHTTP(w, r)

@@ -56,7 +56,7 @@ func (c relayCommand) Run() error {
 func (c relayCommand) turn() error {
 	if !c.JSON {
 		fmt.Println("TURN: shunt / coturn")
-		fmt.Printf("%11s  %-10s  %-7s  %-21s  %-22s  %-13s  %s\n", "allocations", "peer", "packets", "CPU a packet, µs", "p99 delay, µs", "memory, MB", "lost")
+		fmt.Printf("%11s  %-10s  %-7s  %-21s  %-22s  %-13s  %-11s  %s\n", "allocations", "peer", "packets", "CPU a packet, µs", "p99 delay, µs", "resident, MB", "heap, MB", "lost")
 	}
 	for _, allocations := range c.Allocations {
 		for i := range 4 {
@@ -70,9 +70,9 @@ func (c relayCommand) turn() error {
 				continue
 			}
 			s, o := r.Shunt, r.Coturn
-			fmt.Printf("%11d  %-10s  %-7s  %5.2f / %5.2f = %5.2f  %5.0f / %5.0f = %6.2f  %5.1f / %5.1f  %d / %d of %d\n",
+			fmt.Printf("%11d  %-10s  %-7s  %5.2f / %5.2f = %5.2f  %5.0f / %5.0f = %6.2f  %5.1f / %5.1f  %4.1f / %4.1f  %d / %d of %d\n",
 				allocations, [2]string{"allocation", "outside"}[i/2], [2]string{"spread", "clumped"}[i%2],
-				s.CPU, o.CPU, s.CPU/o.CPU, s.P99, o.P99, s.P99/o.P99, s.Memory, o.Memory, s.Lost, o.Lost, s.Sent)
+				s.CPU, o.CPU, s.CPU/o.CPU, s.P99, o.P99, s.P99/o.P99, s.Memory, o.Memory, s.Heap, o.Heap, s.Lost, o.Lost, s.Sent)
 		}
 	}
 	return nil

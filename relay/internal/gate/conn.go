@@ -6,7 +6,7 @@ import (
 	"net"
 	"net/netip"
 
-	"github.com/shunt/shunt/relay/internal/turn"
+	"github.com/shunt/shunt/relay/internal/limit"
 )
 
 // counted is a connection that holds a place under the limits until it is closed.
@@ -20,13 +20,13 @@ type counted struct {
 func (g *Gate) count(conn net.Conn) *counted {
 	from, _ := netip.ParseAddrPort(conn.RemoteAddr().String()) // a TCP address always parses
 	ip := from.Addr().Unmap()
-	c := &counted{Conn: conn, gate: g, network: turn.Network(ip)}
-	full := func(count, limit int) bool { return limit != 0 && count >= limit }
+	c := &counted{Conn: conn, gate: g, network: limit.Network(ip)}
+	full := func(count, most int) bool { return most != 0 && count >= most }
 
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.stopped.Err() != nil || full(len(g.conns), g.cfg.MaxConns) ||
-		full(g.perNetwork[c.network], g.cfg.MaxPerAddress) && !g.cfg.Shared(ip) {
+		!g.cfg.Shared(ip) && (full(g.perNetwork[c.network], g.cfg.MaxPerAddress) || !g.arrivals.Allow(ip)) {
 		return nil
 	}
 	g.conns[c] = struct{}{}

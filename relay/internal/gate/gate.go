@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/shunt/shunt/relay/internal/limit"
 	"github.com/shunt/shunt/relay/internal/turn"
 )
 
@@ -22,6 +23,9 @@ const (
 	speakWithin = 10 * time.Second
 	// retryAccept is the pause after a failed accept, such as when descriptors run out.
 	retryAccept = 100 * time.Millisecond
+	// arriveBurst and arriveEvery bound one address's new connections, and so its TLS handshakes.
+	arriveBurst = 1000
+	arriveEvery = 5 * time.Millisecond
 	// tlsHandshake is the first byte of a TLS connection.
 	tlsHandshake = 0x16
 
@@ -46,6 +50,7 @@ type Config struct {
 type Gate struct {
 	cfg           Config
 	web           chan net.Conn
+	arrivals      *limit.ByAddress
 	refused, sent atomic.Uint64
 
 	stopped context.Context
@@ -61,6 +66,9 @@ type Gate struct {
 func New(cfg Config) *Gate {
 	g := &Gate{cfg: cfg, web: make(chan net.Conn), conns: map[*counted]struct{}{}, perNetwork: map[netip.Prefix]int{}}
 	g.stopped, g.stop = context.WithCancel(context.Background())
+	if cfg.MaxPerAddress != 0 {
+		g.arrivals = limit.NewByAddress(arriveBurst, arriveEvery)
+	}
 	return g
 }
 

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/shunt/shunt/relay/internal/limit"
 )
 
 const (
@@ -32,7 +34,7 @@ type allocation struct {
 	username string        // set before the door's map holds the allocation
 	expires  time.Duration // used by the door's goroutine alone
 
-	inbound, outbound, requests bucket
+	inbound, outbound, requests limit.Bucket
 
 	peersMu sync.Mutex // held to replace peers, not to read it
 	peers   atomic.Pointer[peers]

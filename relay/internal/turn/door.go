@@ -2,10 +2,12 @@ package turn
 
 import (
 	"bytes"
+	"crypto/sha1"
 	"encoding/binary"
 	"errors"
 	"net"
 	"net/netip"
+	"slices"
 	"time"
 
 	"github.com/pion/stun/v3"
@@ -100,13 +102,14 @@ func (d *door) enqueue(c client, message []byte) {
 	s := d.server
 	queue, allowed := d.members, false
 	switch a := c.allocation(); {
+	case a == nil && bytes.HasSuffix(message, s.probeID[:]):
+		allowed = true
 	case a == nil:
-		queue = d.strangers
-		allowed = s.cfg.MaxPerClient == 0 || s.strangers.take(c.addr.Addr(), s.now())
+		queue, allowed = d.strangers, s.strangers.Allow(c.addr.Addr())
 	case typeOf(message).Class == stun.ClassIndication:
-		allowed = a.requests.take(s.now(), requestCost/10)
+		allowed = a.requests.Take(s.now(), requestCost/10, burst)
 	default:
-		allowed = a.requests.take(s.now(), requestCost)
+		allowed = a.requests.Take(s.now(), requestCost, burst)
 	}
 	if !allowed {
 		s.counters.overRate.Add(1)
@@ -161,20 +164,19 @@ func (d *door) hangUp(c client) {
 	}
 }
 
-// admit answers the requests that pion would ignore or has no limit for.
+// admit keeps from pion what would harm it, and answers the requests that it would ignore or has no limit for.
 func (d *door) admit(r *request) bool {
 	a := r.client.allocation()
 	if c := r.client.stream; c != nil && (c.closed() || a != nil && a.client.stream != c) {
 		return false
 	}
-	t := typeOf(r.message)
-	if t.Class != stun.ClassRequest || t.Method == stun.MethodBinding || t.Method == stun.MethodAllocate {
-		return true
-	}
 	m := &stun.Message{Raw: r.message}
-	if m.Decode() != nil {
+	if m.Decode() != nil || slices.ContainsFunc(m.Attributes, misshapen) {
 		d.server.counters.malformed.Add(1)
 		return false
+	}
+	if t := m.Type; t.Class != stun.ClassRequest || t.Method == stun.MethodBinding || t.Method == stun.MethodAllocate {
+		return true
 	}
 	if a == nil || d.server.now() > a.expires-lastMoment {
 		r.client.send(refusal(m, stun.CodeAllocMismatch, nil))
@@ -188,6 +190,17 @@ func (d *door) admit(r *request) bool {
 		}
 	}
 	return true
+}
+
+// misshapen reports an attribute whose length pion takes on trust. An empty peer address makes it panic.
+func misshapen(attr stun.RawAttribute) bool {
+	switch attr.Type {
+	case stun.AttrXORPeerAddress:
+		return attr.Length != 4+net.IPv4len && attr.Length != 4+net.IPv6len
+	case stun.AttrMessageIntegrity:
+		return attr.Length != sha1.Size
+	}
+	return false
 }
 
 // refusal is the error response with m's method and transaction, signed if there is a key.

@@ -25,7 +25,7 @@ func (s *Server) Probe() error {
 		return fmt.Errorf("reach TURN: %w", err)
 	}
 	defer conn.Close()
-	request, answer := stun.MustBuild(stun.TransactionID, stun.BindingRequest), make([]byte, maxMessage)
+	request, answer := stun.MustBuild(stun.NewTransactionIDSetter(s.probeID), stun.BindingRequest), make([]byte, maxMessage)
 	for range probeTries {
 		_ = conn.SetDeadline(time.Now().Add(probeWithin)) // fails only once closed
 		if _, err = conn.Write(request.Raw); err == nil {

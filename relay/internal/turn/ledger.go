@@ -5,15 +5,17 @@ import (
 	"slices"
 
 	pion "github.com/pion/turn/v4"
+
+	"github.com/shunt/shunt/relay/internal/limit"
 )
 
 // hasRoom says whether a client may have one more allocation.
 func (s *Server) hasRoom(username, _ string, from net.Addr) bool {
-	under := func(count, limit int) bool { return limit == 0 || count < limit }
+	under := func(count, most int) bool { return most == 0 || count < most }
 	s.mu.RLock()
 	ok := !s.suspended.Load() &&
 		under(len(s.ports), s.cfg.MaxAllocations) &&
-		under(s.perNetwork[Network(addrPort(from).Addr())], s.cfg.MaxPerClient) &&
+		under(s.perNetwork[limit.Network(addrPort(from).Addr())], s.cfg.MaxPerClient) &&
 		under(s.perUser[username], s.cfg.MaxPerClient)
 	s.mu.RUnlock()
 	if !ok {
@@ -31,7 +33,7 @@ func (s *Server) record(a *allocation, username string) {
 	}
 	a.username = username
 	a.client.door.allocations[a.client.addr] = a
-	s.perNetwork[Network(a.client.addr.Addr())]++
+	s.perNetwork[limit.Network(a.client.addr.Addr())]++
 	s.perUser[username]++
 	if a.client.stream != nil {
 		a.client.stream.allocated(true)
@@ -47,7 +49,7 @@ func (s *Server) forget(a *allocation) {
 		return
 	}
 	delete(a.client.door.allocations, a.client.addr)
-	countDown(s.perNetwork, Network(a.client.addr.Addr()))
+	countDown(s.perNetwork, limit.Network(a.client.addr.Addr()))
 	countDown(s.perUser, a.username)
 	if a.client.stream != nil {
 		a.client.stream.allocated(false)

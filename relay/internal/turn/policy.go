@@ -75,11 +75,3 @@ func (s *Server) reachable(peer netip.AddrPort) bool {
 	}
 	return s.policy.reachable(peer.Addr())
 }
-
-// Network is the unit that per-address limits count: an IPv4 address, or the
-// /64 from which one IPv6 home can draw any number of addresses.
-func Network(ip netip.Addr) netip.Prefix {
-	ip = ip.Unmap()
-	network, _ := ip.Prefix(min(ip.BitLen(), 64)) // the length is always in range
-	return network
-}

@@ -15,7 +15,10 @@ import (
 	"time"
 
 	"github.com/pion/logging"
+	"github.com/pion/stun/v3"
 	pion "github.com/pion/turn/v4"
+
+	"github.com/shunt/shunt/relay/internal/limit"
 )
 
 const (
@@ -64,7 +67,8 @@ type Server struct {
 	datagrams *door
 	streams   *door
 	pion      *pion.Server
-	strangers *addressBuckets
+	strangers *limit.ByAddress
+	probeID   [stun.TransactionIDSize]byte // known only to Probe, which no limit holds up
 	counters  counters
 
 	suspended atomic.Bool
@@ -86,10 +90,13 @@ func Start(cfg Config) (*Server, error) {
 		cfg:        cfg,
 		started:    time.Now(),
 		policy:     newPolicy(cfg.RelayIP, cfg.AllowPeers),
-		strangers:  newAddressBuckets(),
+		probeID:    stun.NewTransactionID(),
 		ports:      map[uint16]*allocation{},
 		perNetwork: map[netip.Prefix]int{},
 		perUser:    map[string]int{},
+	}
+	if cfg.MaxPerClient != 0 {
+		s.strangers = limit.NewByAddress(int(burst/requestCost), requestCost)
 	}
 	s.stopped, s.stop = context.WithCancel(context.Background())
 	s.datagrams, s.streams = newDoor(s), newDoor(s)

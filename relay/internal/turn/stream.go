@@ -127,12 +127,25 @@ func (st *stream) write() {
 		st.mu.Lock()
 		batch, st.backlog = st.backlog, batch[:0]
 		st.mu.Unlock()
-		if len(batch) == 0 {
-			continue
-		}
 		_ = st.conn.SetWriteDeadline(time.Now().Add(writeWithin)) // the write fails too
-		if _, err := st.conn.Write(batch); err != nil {
+		if writeEach(st.conn, batch) != nil {
 			return
 		}
 	}
+}
+
+// writeEach gives each message its own write, and so its own TLS record: coturn's
+// client reads no further than a record's first message.
+func writeEach(conn net.Conn, messages []byte) error {
+	for len(messages) > 0 {
+		size, err := frameSize(messages)
+		if err == nil {
+			_, err = conn.Write(messages[:size])
+		}
+		if err != nil {
+			return err
+		}
+		messages = messages[size:]
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package turn
 
 import (
 	"bytes"
+	"encoding/binary"
 	"net"
 	"strings"
 	"testing"
@@ -97,21 +98,19 @@ func TestAConnectionHasADeadlineUnlessItHoldsAnAllocation(t *testing.T) {
 	}
 }
 
-func TestRequestsFromOneAddressAreRateLimited(t *testing.T) {
-	buckets := newAddressBuckets()
-	flooder, passed := addrOf(net.ParseIP("2001:db8::1")), 0
-	for range 5000 {
-		flooder = flooder.Next()
-		if buckets.take(flooder, time.Minute) {
-			passed++
+func TestAFloodOfRequestsLeavesGamesAndTheHealthCheckAlone(t *testing.T) {
+	f := start(t, Config{MaxPerClient: 8})
+	a, b, flooder := f.allocated("udp"), f.allocated("udp"), f.dial("udp")
+	pair(a, b)
+	for f.Stats().OverRate < 1000 {
+		for range 50 {
+			flooder.write(stun.MustBuild(stun.TransactionID, stun.BindingRequest).Raw)
 		}
+		a.send(0x4000, "undisturbed")
+		b.receive(0x4000, "undisturbed")
 	}
-	if want := int(burst / requestCost); passed != want {
-		t.Errorf("%d requests passed from one /64, want %d", passed, want)
-	}
-	if !buckets.take(flooder, time.Minute+requestCost) {
-		t.Error("the allowance does not come back")
-	}
+	a.expect(0, a.refresh(600))
+	must(t, f.Probe())
 }
 
 func FuzzFrameSize(f *testing.F) {
@@ -160,9 +159,34 @@ func FuzzSignedRequest(f *testing.F) {
 			return
 		}
 		u.write(m.Raw)
-		ping := stun.MustBuild(stun.TransactionID, stun.BindingRequest)
-		u.write(ping.Raw)
-		for u.readSTUN().TransactionID != ping.TransactionID {
-		}
+		u.awaitPing()
 	})
+}
+
+// FuzzUnsignedMessage sends any attributes, in any kind of message, from a client with an allocation.
+func FuzzUnsignedMessage(f *testing.F) {
+	send := stun.NewType(stun.MethodSend, stun.ClassIndication).Value()
+	// An empty peer address at the very end of pion's buffer, which pion reads past.
+	f.Add(send, []byte("\x00\x13\x00\x04data\x00\x12\x00\x00"))
+	f.Add(stun.NewType(stun.MethodRefresh, stun.ClassRequest).Value(), []byte("\x00\x08\x00\x00\x00\x15\x00\x00"))
+	server := start(f, Config{})
+	f.Fuzz(func(t *testing.T, kind uint16, attrs []byte) {
+		u := dial(t, "tcp", server.tcp.Addr().String())
+		must(t, u.conn.(*net.TCPConn).SetLinger(0))
+		u.expect(0, u.allocate())
+		attrs = attrs[:min(len(attrs), 1000)&^3]
+		message := stun.MustBuild(stun.TransactionID).Raw
+		binary.BigEndian.PutUint32(message, uint32(kind&0x3fff)<<16|uint32(len(attrs)))
+		u.write(append(message, attrs...))
+		u.awaitPing()
+	})
+}
+
+func (u *user) awaitPing() {
+	u.t.Helper()
+	ping := stun.MustBuild(stun.TransactionID, stun.BindingRequest)
+	u.write(ping.Raw)
+	for answered := false; !answered; {
+		answered = u.readSTUN().TransactionID == ping.TransactionID
+	}
 }

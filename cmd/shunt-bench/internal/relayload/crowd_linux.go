@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -13,8 +14,9 @@ import (
 const (
 	roomSize = 5
 	// roomEvery paces the arrivals: 500 players a second, whether or not earlier ones are in yet.
-	roomEvery = 10 * time.Millisecond
-	idleFor   = 5 * time.Second
+	roomEvery   = 10 * time.Millisecond
+	idleFor     = 5 * time.Second
+	crowdMemory = 2 << 30 // bytes
 )
 
 // MeasureCrowd fills a fresh relay with the game's own signaling clients.
@@ -24,6 +26,10 @@ func MeasureCrowd(program string, connections int) (Crowd, error) {
 		return Crowd{}, err
 	}
 	defer s.stop()
+	// Thousands of players share this process. Collecting all their garbage at
+	// once would stall the joins being timed, and that is no cost of the relay's.
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(crowdMemory))
 	c := &crowd{relay: "http://" + s.addr}
 	defer c.close()
 

@@ -21,7 +21,8 @@ type Load struct {
 type Cost struct {
 	CPU    float64 `json:"cpu_us"`    // for each packet delivered, user and system
 	P99    float64 `json:"p99_us"`    // from the send call to the receiver's kernel
-	Memory float64 `json:"memory_mb"` // resident
+	Memory float64 `json:"memory_mb"` // resident, the pages of its program and libraries included
+	Heap   float64 `json:"heap_mb"`   // the part of that which no file backs
 	Sent   int     `json:"sent"`
 	Lost   int     `json:"lost"`
 }
@@ -57,6 +58,7 @@ func summarise(rounds []Cost) Cost {
 		CPU:    median(func(c Cost) float64 { return c.CPU }),
 		P99:    median(func(c Cost) float64 { return c.P99 }),
 		Memory: median(func(c Cost) float64 { return c.Memory }),
+		Heap:   median(func(c Cost) float64 { return c.Heap }),
 	}
 	for _, c := range rounds {
 		sum.Sent += c.Sent

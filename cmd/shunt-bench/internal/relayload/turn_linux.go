@@ -61,13 +61,15 @@ func measure(s *server, load Load, duration time.Duration) (Cost, error) {
 	}
 	after, cpuErr := s.cpu()
 	memory, err := s.memory("VmRSS")
+	heap, heapErr := s.memory("RssAnon")
 	return Cost{
 		CPU:    micros(after-before) / float64(len(delays)),
 		P99:    micros(quantile(delays, 0.99)),
 		Memory: memory,
+		Heap:   heap,
 		Sent:   sent,
 		Lost:   sent - len(delays),
-	}, errors.Join(cpuErr, err)
+	}, errors.Join(cpuErr, err, heapErr)
 }
 
 // rig is the sockets of one run.
