@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -18,11 +19,7 @@ import (
 
 // serve runs a relay until a signal. SIGTERM drains it first, unless another follows.
 func serve(cfg relay.Config, drain time.Duration, stdout io.Writer) error {
-	// TURN's reader waits in the kernel. With no processor to spare, Go's monitor
-	// would take its place away and hand it back for every packet.
-	if runtime.GOMAXPROCS(0) == 1 {
-		runtime.GOMAXPROCS(2)
-	}
+	tuneRuntime()
 	stop := make(chan os.Signal, 2)
 	signal.Notify(stop, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(stop)
@@ -45,6 +42,19 @@ func serve(cfg relay.Config, drain time.Duration, stdout io.Writer) error {
 		cancel()
 	}
 	return server.Close()
+}
+
+// tuneRuntime suits Go to a small server.
+func tuneRuntime() {
+	// TURN's reader waits in the kernel. With no processor to spare, Go's monitor
+	// would take its place away and hand it back for every packet.
+	if runtime.GOMAXPROCS(0) == 1 {
+		runtime.GOMAXPROCS(2)
+	}
+	// Relaying makes no garbage, so collecting earlier costs little.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(40)
+	}
 }
 
 // welcome tells the operator what to share and what to open.

@@ -1,0 +1,134 @@
+//go:build !js
+
+package main
+
+import (
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/shunt/shunt/cmd/internal/need"
+	"github.com/shunt/shunt/signal"
+)
+
+const generous = "20s"
+
+// selfSigned writes a certificate for localhost and some addresses, and its key.
+func selfSigned(t *testing.T, ips ...net.IP) (certFile, keyFile string) {
+	t.Helper()
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	must(t, err)
+	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), DNSNames: []string{"localhost"}, IPAddresses: append(ips, net.IP{127, 0, 0, 1})}
+	der, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+	must(t, err)
+	keyDER, err := x509.MarshalPKCS8PrivateKey(key)
+	must(t, err)
+	return write(t, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}))),
+		write(t, string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: keyDER})))
+}
+
+func write(t *testing.T, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "file")
+	must(t, os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
+func trusting(t *testing.T, rootsFile string) *tls.Config {
+	t.Helper()
+	text, err := os.ReadFile(rootsFile)
+	must(t, err)
+	roots := x509.NewCertPool()
+	roots.AppendCertsFromPEM(text)
+	return &tls.Config{RootCAs: roots}
+}
+
+func TestCoturnsClientWorksOverUDPTCPAndTLS(t *testing.T) {
+	need.Programs(t, "turnutils_uclient")
+	need.Time(t)
+	t.Parallel()
+	cert, key := selfSigned(t)
+	port := freePort(t)
+	launchRelay(t, relayCommand(t, "--turn-listen", "127.0.0.1:"+port, "--turn-secret", "shared", "--tls-cert", cert, "--tls-key", key))
+	results := make(chan error)
+	modes := [][]string{{}, {"-s"}, {"-t"}, {"-t", "-S"}}
+	for _, mode := range modes {
+		go func() {
+			args := append(mode, "-y", "-c", "-n", "20", "-W", "shared", "-p", port, "127.0.0.1")
+			out, err := exec.CommandContext(t.Context(), "turnutils_uclient", args...).CombinedOutput()
+			if err != nil || !strings.Contains(string(out), "tot_send_msgs=40, tot_recv_msgs=40") {
+				err = fmt.Errorf("%q: %w\n%s", mode, errors.Join(err, errors.New("not every message came back")), out)
+			}
+			results <- err
+		}()
+	}
+	for range modes {
+		if err := <-results; err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestCoturnCanBeHandedOutInstead(t *testing.T) {
+	need.Programs(t, "turnserver")
+	t.Parallel()
+	port, dir := freePort(t), t.TempDir()
+	launch(t, exec.Command("turnserver", "-n", "--listening-ip", "127.0.0.1", "--relay-ip", "127.0.0.1", "--listening-port", port,
+		"--use-auth-secret", "--static-auth-secret", "shared", "--realm", "coturn.example", "--allow-loopback-peers", "--no-cli",
+		"--no-tls", "--no-dtls", "--log-file", "stdout", "--pidfile", filepath.Join(dir, "pid"), "--db", filepath.Join(dir, "db")))
+	awaitPort(t, port)
+	turn := "turn:127.0.0.1:" + port
+	_, url := launchRelay(t, relayCommand(t, "--turn-url", turn+","+turn+"?transport=tcp", "--turn-secret", "shared"))
+	examine(t, exec.Command(os.Args[0], url, generous), "").pass(t, "signaling", "stun", "turn-udp", "turn-tcp")
+}
+
+func TestBehindNginxClientsKeepTheirOwnLimits(t *testing.T) {
+	need.Programs(t, "nginx")
+	t.Parallel()
+	port, dir := freePort(t), t.TempDir()
+	public := "http://127.0.0.1:" + port + "/shunt"
+	inner := "127.0.0.1:" + freePort(t)
+	launchRelay(t, relayCommand(t, "--listen", inner, "--public-url", public, "--trusted-proxies", "127.0.0.1"))
+	shipped, err := os.ReadFile("nginx.conf")
+	must(t, err)
+	location := strings.NewReplacer("127.0.0.1:9293", inner, "location /", "location /shunt/").Replace(string(shipped))
+	temp := regexp.MustCompile(`\w+`).ReplaceAllString("client_body proxy fastcgi uwsgi scgi", "${0}_temp_path temp;")
+	launch(t, exec.Command("nginx", "-p", dir, "-e", "stderr", "-c", write(t, fmt.Sprintf(
+		"daemon off; master_process off; pid pid; events {} http { access_log off; %s server { listen 127.0.0.1:%s;\n%s } }", temp, port, location))))
+	awaitPort(t, port)
+
+	examine(t, exec.Command(os.Args[0], public, generous), "").pass(t, "signaling", "stun", "turn-udp", "turn-tcp")
+	host, err := signal.Open(t.Context(), signal.Config{Relay: public, Identity: signal.NewIdentity()}, signal.Listing{})
+	must(t, err)
+	defer host.Close()
+
+	visitor := func(last byte) *http.Client {
+		dialer := &net.Dialer{LocalAddr: &net.TCPAddr{IP: net.IP{127, 0, 0, last}}}
+		return &http.Client{Transport: &http.Transport{DialContext: dialer.DialContext, DisableKeepAlives: true}}
+	}
+	for guesses, status := 0, 0; status != http.StatusTooManyRequests; guesses++ {
+		if status, _ = fetch(t, visitor(2), public+"/j/"+string(signal.NewCode())); guesses == 100 {
+			t.Fatalf("a guesser still gets %d", status)
+		}
+	}
+	if status, _ := fetch(t, visitor(3), host.Room().Invite.String()); status != http.StatusOK {
+		t.Errorf("another visitor's invite gives %d", status)
+	}
+	if status, _ := fetch(t, visitor(1), public+"/metrics"); status != http.StatusForbidden {
+		t.Errorf("through the proxy, the metrics give %d", status)
+	}
+}

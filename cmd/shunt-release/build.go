@@ -1,0 +1,179 @@
+//go:build !js
+
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/shunt/shunt/relay/bundle"
+)
+
+const (
+	module = "github.com/shunt/shunt"
+	// maxDownload bounds the packed browser game, in bytes.
+	maxDownload = 7_000_000
+)
+
+// builder holds what all platforms share.
+type builder struct {
+	options
+	root, work string
+	// stamp dates every file, so that one commit gives the same archives each time.
+	stamp time.Time
+}
+
+func release(ctx context.Context, o options, progress io.Writer) error {
+	b := &builder{options: o}
+	var err error
+	if b.root, err = b.goTool(ctx, "", "list", "-m", "-f", "{{.Dir}}", module); err != nil {
+		return fmt.Errorf("run this inside a clone: %w", err)
+	}
+	if b.work, err = os.MkdirTemp("", "shunt-release"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.work)
+	b.describe(ctx)
+
+	fmt.Fprintln(progress, "Building the browser game")
+	if err := b.client(ctx); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(b.Out, 0o755); err != nil {
+		return err
+	}
+	var sums strings.Builder
+	for _, platform := range b.Platforms {
+		fmt.Fprintln(progress, "Building for", platform)
+		name, archive, err := b.archive(ctx, platform)
+		if err == nil {
+			err = os.WriteFile(filepath.Join(b.Out, name), archive, 0o644)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", platform, err)
+		}
+		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(archive), name)
+	}
+	fmt.Fprintf(progress, "In %s:\n%s", b.Out, sums.String())
+	return os.WriteFile(filepath.Join(b.Out, "SHA256SUMS"), []byte(sums.String()), 0o644)
+}
+
+// describe takes the name and the date from git, where there is a git.
+func (b *builder) describe(ctx context.Context) {
+	git := func(args ...string) string {
+		out, _ := exec.CommandContext(ctx, "git", append([]string{"-C", b.root}, args...)...).Output()
+		return strings.TrimSpace(string(out))
+	}
+	b.Version = cmp.Or(b.Version, strings.ReplaceAll(git("describe", "--tags", "--always", "--dirty"), "/", "-"), "development")
+	b.stamp = time.Now()
+	if seconds, err := strconv.ParseInt(git("log", "-1", "--format=%ct"), 10, 64); err == nil {
+		b.stamp = time.Unix(seconds, 0).UTC()
+	}
+}
+
+func (b *builder) trimFlag() string { return "-trimpath=" + strconv.FormatBool(b.Trimpath) }
+
+func (b *builder) overlay() string { return filepath.Join(b.work, "overlay.json") }
+
+// client builds the browser game, and an overlay that shows it to the compiler
+// inside package bundle, so that the clone stays as it is.
+func (b *builder) client(ctx context.Context) error {
+	dir := filepath.Join(b.work, "client")
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		return err
+	}
+	if err := bundle.Compile(ctx, b.root, dir, func(float64) {}, b.trimFlag()); err != nil {
+		return err
+	}
+	files, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	replace := map[string]string{}
+	for _, file := range files {
+		if info, err := file.Info(); err == nil && info.Size() > maxDownload {
+			return fmt.Errorf("the browser game has grown to %d bytes, past its limit of %d", info.Size(), maxDownload)
+		}
+		replace[filepath.Join(b.root, "relay", "bundle", "release", file.Name())] = filepath.Join(dir, file.Name())
+	}
+	overlay, _ := json.Marshal(struct{ Replace map[string]string }{replace}) // strings always encode
+	return os.WriteFile(b.overlay(), overlay, 0o600)
+}
+
+func (b *builder) archive(ctx context.Context, platform string) (name string, archive []byte, err error) {
+	dir := filepath.Join(b.work, "programs")
+	defer os.RemoveAll(dir)
+	ldflags := fmt.Sprintf("-ldflags=-s -w -X %[1]s/cmd/internal/version.release=%[2]s -X %[1]s/cmd/internal/version.defaultRelay=%[3]s",
+		module, b.Version, b.DefaultRelay)
+	args := []string{"build", "-tags=release", "-buildvcs=false", "-overlay", b.overlay(), b.trimFlag(), ldflags, "-o", dir + string(filepath.Separator)}
+	if _, err := b.goTool(ctx, platform, append(args, b.packages()...)...); err != nil {
+		return "", nil, err
+	}
+	notices, err := b.notices(ctx, platform)
+	if err != nil {
+		return "", nil, err
+	}
+	programs, err1 := collect(dir, 0o755, ".")
+	manual, err2 := collect(b.root, 0o644, "README.md", "docs", "cmd/shunt-relay/shunt-relay.service", "cmd/shunt-relay/nginx.conf")
+	if err := errors.Join(err1, err2); err != nil {
+		return "", nil, err
+	}
+	files := append(append(programs, manual...), file{"THIRD-PARTY-NOTICES.txt", 0o644, notices})
+
+	folder := "shunt-" + b.Version + "-" + strings.NewReplacer("/", "-", "darwin", "macos").Replace(platform)
+	if strings.HasPrefix(platform, "windows/") {
+		archive, err = zipped(folder, files, b.stamp)
+		return folder + ".zip", archive, err
+	}
+	archive, err = tarred(folder, files, b.stamp)
+	return folder + ".tar.gz", archive, err
+}
+
+func (b *builder) packages() []string {
+	var list []string
+	for _, program := range b.Programs {
+		list = append(list, "./cmd/"+program)
+	}
+	return list
+}
+
+// collect reads the files at and below some paths of dir.
+func collect(dir string, mode fs.FileMode, paths ...string) (files []file, err error) {
+	for _, top := range paths {
+		err = errors.Join(err, fs.WalkDir(os.DirFS(dir), top, func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() {
+				return err
+			}
+			data, err := os.ReadFile(filepath.Join(dir, path))
+			files = append(files, file{path, mode, data})
+			return err
+		}))
+	}
+	return files, err
+}
+
+// goTool runs go for a platform such as linux/amd64, or for this machine's if that is empty.
+func (b *builder) goTool(ctx context.Context, platform string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, "go", args...)
+	system, arch, _ := strings.Cut(platform, "/")
+	cmd.Dir, cmd.Env = b.root, append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch)
+	var complaints strings.Builder
+	cmd.Stderr = &complaints
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("go %s: %w\n%s", args[0], err, complaints.String())
+	}
+	return strings.TrimSpace(string(out)), nil
+}

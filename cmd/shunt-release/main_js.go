@@ -1,0 +1,4 @@
+package main
+
+// main exists so that the whole module builds for the browser, where no compiler can run.
+func main() {}
