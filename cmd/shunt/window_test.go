@@ -163,6 +163,32 @@ func TestAKeyInOneWindowMovesThatCarInAnother(t *testing.T) {
 	}
 }
 
+func TestTheRealWindowCopiesAndPastes(t *testing.T) {
+	need.Programs(t, "xclip")
+	d := openDesk(t, "host", "--name", "Ada", "--listen", "127.0.0.1:0")
+	invite := d.await("the invite", drive.Is("hosting")).Invite
+	d.inLobby()
+	d.run("xdotool", "key", "c")
+	d.until("the link to be on the clipboard", func() bool {
+		text, _ := d.command("xclip", "-selection", "clipboard", "-o").Output()
+		return string(text) == invite
+	})
+
+	guest := openDesk(t, "--name", "Bo")
+	offer := guest.command("xclip", "-selection", "clipboard", "-quiet")
+	offer.Stdin = strings.NewReader("Come and play: <" + invite + ">!\n")
+	if err := offer.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = offer.Process.Kill(); _ = offer.Wait() })
+	guest.run("xdotool", "mousemove", "130", "250", "click", "1")
+	guest.until("the join screen's green button", func() bool { return guest.share(image.Rect(400, 232, 520, 255), 0x35, 0xe0, 0xa1) > 0.4 })
+	guest.run("xdotool", "key", "ctrl+v")
+	guest.until("the link to be read", func() bool { return guest.share(image.Rect(112, 170, 290, 181), 0xff, 0xf4, 0xdc) < 0.9 })
+	guest.run("xdotool", "key", "Return")
+	guest.await("the room", drive.Is("joined"))
+}
+
 func TestTwoKeyPressesStartAMatchInTheRealWindow(t *testing.T) {
 	d := openDesk(t)
 	d.run("xdotool", "key", "--delay", "0", "Return")

@@ -37,7 +37,7 @@ func (a *app) options() session.Options {
 	return session.Options{
 		Name: cmp.Or(flags.Name, a.settings.Name), Sit: room.Solo(room.Colour(a.settings.Colour)),
 		Relay: cmp.Or(flags.Relay, a.settings.Relay), LastRelay: a.lastRelay(),
-		RelayOnly: flags.RelayOnly || a.settings.HideAddress, HostKey: flags.HostKey,
+		RelayOnly: flags.RelayOnly || a.settings.HideAddress, HostKey: flags.HostKey, Autopilot: flags.Autopilot,
 	}
 }
 

@@ -123,13 +123,27 @@ func TestGamepadsJoinAndMayBeUnplugged(t *testing.T) {
 		c.held.Pads[second].Buttons = input.South
 		c.driving("Player (2)", game.Throttle)
 
-		c.press(joinKey, joinKey, joinKey)
+		c.press(ebiten.KeyW, joinKey, joinKey)
 		c.hold(true, ebiten.KeyA, ebiten.KeyPeriod)
 		c.driving("Player (3)", game.Input(0).WithSteer(-game.MaxSteer))
 		c.driving("Player (4)", game.Drift)
 
 		c.held.Pads = c.held.Pads[:second]
 		c.until("the seat of a gamepad that stays away to be freed", func() bool { return c.play.world.Seated() == offlineBots+3 })
+	})
+}
+
+func TestAPlayerWithNoSeatIsTold(t *testing.T) {
+	virtually(t, func(_ *testing.T, p *party) {
+		c := p.start(p.online("Ada"))
+		c.click("Host a room")
+		c.click("Rules and bots")
+		c.click("Room")
+		c.click("Seats") // Down to 15, and then up and round to 1.
+		c.press(ebiten.KeyArrowRight, ebiten.KeyArrowRight, ebiten.KeyEscape, joinKey)
+		c.sees("The room has no free seat")
+		c.hold(true, ebiten.KeyArrowUp)
+		c.driving("Ada", game.Throttle)
 	})
 }
 

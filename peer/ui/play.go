@@ -2,6 +2,7 @@ package ui
 
 import (
 	"math"
+	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -17,6 +18,10 @@ import (
 	"github.com/shunt/shunt/peer/ui/internal/widget"
 )
 
+// backlog is more events than any frame brings. So many mean that the window
+// was hidden for a while, and they are too old to show.
+const backlog = 100
+
 // play is the player's stay in a room: the world, and all that is drawn over it.
 type play struct {
 	session *session.Session
@@ -31,8 +36,9 @@ type play struct {
 
 	couch couch.Couch
 	touch couch.Touch
-	// sit is the seats last asked for.
-	sit room.Sit
+	// sit is the seats last asked for, and askedAt when, until the answer is checked.
+	sit     room.Sit
+	askedAt float32
 
 	commentary commentary
 	chat       chat
@@ -71,6 +77,9 @@ func (p *play) frame(a *app, top screen) {
 		a.toast(p.view.Roster.HostName()+" is the host now", paint.Sky)
 	}
 	news := p.session.News()
+	if len(news.Events) > backlog {
+		news.Events = nil
+	}
 	if pause := top != nil && !p.online() && !p.betweenMatches(); pause != p.paused {
 		p.paused = pause
 		p.session.Pause(pause)
@@ -204,10 +213,7 @@ func (p *play) drive(a *app, uncovered bool) {
 	if p.couch.Update(a.In, a.Dt, uncovered) {
 		a.In.Swallow() // The button that joined does nothing else.
 	}
-	if sit := p.couch.Sit(room.Colour(a.settings.Colour)); sit != p.sit {
-		p.sit = sit
-		p.session.Request(&sit)
-	}
+	p.keepSeats(a)
 	for player, seat := range p.view.Seats {
 		var in game.Input
 		if uncovered {
@@ -219,6 +225,25 @@ func (p *play) drive(a *app, uncovered bool) {
 			})
 		}
 		p.session.SetInput(player, in)
+	}
+}
+
+// keepSeats asks for a seat for each player, and says so if one is not to be had.
+func (p *play) keepSeats(a *app) {
+	const answerTime = 2 // seconds
+	if sit := p.couch.Sit(room.Colour(a.settings.Colour)); sit != p.sit {
+		p.sit, p.askedAt = sit, a.Time
+		p.session.Request(&sit)
+	}
+	if p.askedAt == 0 || a.Time-p.askedAt < answerTime || p.state.Phase != session.Playing {
+		return
+	}
+	p.askedAt = 0
+	for player, seat := range p.view.Seats {
+		if seat == game.NoSeat && p.couch.Players[player].Playing {
+			p.couch.Remove(player)
+			a.toast("The room has no free seat", paint.Orange)
+		}
 	}
 }
 
@@ -235,7 +260,9 @@ func (p *play) hotkeys(a *app) {
 		p.openChat(a)
 	case a.hotkey(copyKey) && p.online():
 		a.copyText("Invite link", p.state.Invite.String())
-	case a.hotkey(joinKey):
+	case a.hotkey(joinKey),
+		// Someone who starts driving by keys beside a player with a gamepad wants their own car.
+		p.world.Match.Phase == game.Lobby && p.couch.KeyboardIdle() && slices.ContainsFunc(in.Struck, a.keys.Drives) && !in.Down[ebiten.KeyShift]:
 		p.couch.AddKeyboard()
 	case in.Hit(ebiten.KeyF3) && p.graphs == nil:
 		p.graphs = &netGraphs{}

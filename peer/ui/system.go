@@ -11,8 +11,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/atotto/clipboard"
 	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/shunt/shunt/peer/ui/internal/clipboard"
 )
 
 // inBrowser is set where the game lives in a page, which has no Quit and no file paths.
@@ -20,7 +21,7 @@ const inBrowser = false
 
 func systemServices() (Clipboard, Files) {
 	home, _ := os.UserHomeDir() // Without one, files go to the working folder.
-	return desktopClipboard{}, folder(home)
+	return clipboard.System{}, folder(home)
 }
 
 // display is what surrounds the game's picture.
@@ -32,24 +33,6 @@ func (d *display) follow(a *app) {
 		d.fullscreen = want
 		ebiten.SetFullscreen(want)
 	}
-}
-
-type desktopClipboard struct{}
-
-var errNoClipboard = errors.New("install xclip, xsel or wl-clipboard to use the clipboard")
-
-func (desktopClipboard) Copy(text string) error {
-	if clipboard.Unsupported {
-		return errNoClipboard
-	}
-	return clipboard.WriteAll(text)
-}
-
-func (desktopClipboard) Paste() (string, error) {
-	if clipboard.Unsupported {
-		return "", errNoClipboard
-	}
-	return clipboard.ReadAll()
 }
 
 // folder is the Files in one folder.

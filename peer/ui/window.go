@@ -32,7 +32,7 @@ func Run(ctx context.Context, cfg Config) error {
 	}()
 	ebiten.SetWindowTitle("Shunt")
 	ebiten.SetWindowIcon(paint.Icons())
-	ebiten.SetWindowSize(1280, 720)
+	ebiten.SetWindowSize(startingSize())
 	ebiten.SetWindowSizeLimits(320, 320, -1, -1)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	// The session keeps the game's time, so the window runs at the display's rate.
@@ -43,6 +43,17 @@ func Run(ctx context.Context, cfg Config) error {
 		return fmt.Errorf("opening the window (without a display, use --headless): %w", err)
 	}
 	return nil
+}
+
+// startingSize is 1280x720, or as much of that shape as the display has room for.
+func startingSize() (width, height int) {
+	width = 1280
+	if monitor := ebiten.Monitor(); monitor != nil {
+		if w, h := monitor.Size(); w > 0 && h > 0 {
+			width = min(width, w, h*16/9)
+		}
+	}
+	return width, width * 9 / 16
 }
 
 // window joins the app to Ebitengine.

@@ -119,6 +119,11 @@ func (c *Couch) AddKeyboard() {
 	*c.free(), c.typed = added, true
 }
 
+// KeyboardIdle reports whether the keyboard belongs to someone who has a gamepad too.
+func (c *Couch) KeyboardIdle() bool {
+	return c.find(func(p Player) bool { return p.HasPad && p.Layouts == [2]bool{true, true} }) != nil
+}
+
 // Remove takes a player off the couch. Whoever shared their keyboard gets all of it.
 func (c *Couch) Remove(player int) {
 	left := c.Players[player]
@@ -129,7 +134,7 @@ func (c *Couch) Remove(player int) {
 }
 
 // Update notices gamepads that have gone and, if open, seats those that ask.
-// It reports whether one was seated.
+// It reports whether that made a new player.
 func (c *Couch) Update(in *input.State, dt float32, open bool) (seated bool) {
 	for i := range c.Players {
 		p := &c.Players[i]
@@ -144,15 +149,16 @@ func (c *Couch) Update(in *input.State, dt float32, open bool) (seated bool) {
 	}
 	for _, pad := range in.Pads {
 		if open && in.Fresh(pad)&joinButtons != 0 && c.owner(pad) < 0 {
-			seated = c.adopt(pad) || seated
+			before := c.Count()
+			c.adopt(pad)
+			seated = seated || c.Count() > before
 		}
 	}
 	return seated
 }
 
-// adopt gives a gamepad to a player who lost one, or else to a new player. It
-// reports whether there was a place.
-func (c *Couch) adopt(pad input.Pad) bool {
+// adopt gives a gamepad to a player who lost one, or else to a new player.
+func (c *Couch) adopt(pad input.Pad) {
 	p := c.find(func(p Player) bool { return p.Unplugged })
 	if first := &c.Players[0]; p == nil && first.Playing && !first.HasPad && !c.typed {
 		p = first
@@ -163,7 +169,6 @@ func (c *Couch) adopt(pad input.Pad) bool {
 	if p != nil {
 		*p = Player{Playing: true, Layouts: p.Layouts, HasPad: true, pad: pad.ID}
 	}
-	return p != nil
 }
 
 // owner returns the player who has a gamepad, or -1.
