@@ -20,7 +20,7 @@ const (
 // How long the phases that end by themselves last.
 const (
 	CountdownTicks  = 3 * Second
-	ScoreboardTicks = 5 * Second
+	ScoreboardTicks = 8 * Second // with time to see the deciding knockout again
 	PodiumTicks     = 30 * Second
 )
 

@@ -22,15 +22,16 @@ import (
 
 // An app is what the commands share for one run of the program.
 type app struct {
-	ctx      context.Context
-	flags    common
-	dir      string
-	settings *settings.File
-	home     *signal.Home // nil until openHome
-	out      *output
-	log      *slog.Logger
-	chores   sync.WaitGroup
-	failure  atomic.Pointer[signal.Error] // of the latest session
+	ctx       context.Context
+	flags     common
+	dir       string
+	settings  *settings.File
+	home      *signal.Home // nil until openHome
+	out       *output
+	log       *slog.Logger
+	recording recording
+	chores    sync.WaitGroup
+	failure   atomic.Pointer[signal.Error] // of the latest session
 }
 
 func newApp(ctx context.Context, flags common, stdout, stderr io.Writer) *app {
@@ -61,6 +62,7 @@ func (a *app) openHome() (err error) {
 }
 
 func (a *app) close() {
+	a.endRecording(true)
 	a.chores.Wait()
 	if a.home != nil {
 		_ = a.home.Close() // exiting releases the lock too
@@ -110,7 +112,11 @@ func (a *app) launcher(embed embedFlags) session.Launcher {
 
 func (a *app) observe(event session.Event) {
 	a.out.session(event)
+	if tick, ok := event.(session.Tick); ok {
+		a.record(tick.State)
+	}
 	if finished, ok := event.(session.Finished); ok {
+		a.endRecording(false)
 		a.failure.Store(finished.Err)
 	}
 	if joined, ok := event.(session.Joined); ok {

@@ -25,6 +25,7 @@ type common struct {
 	MinPlayers int           `placeholder:"N" help:"With --headless, start a match only once this many people have seats."`
 	Autopilot  bool          `help:"Let a bot drive this player's seat."`
 	For        time.Duration `placeholder:"DURATION" help:"Leave after this long."`
+	Record     string        `placeholder:"FILE" help:"Write a replay of all that is played."`
 	JSON       bool          `name:"json" help:"Print one JSON event a line on standard output."`
 	Lag        time.Duration `placeholder:"DURATION" help:"Add this to the round trip to the host, to feel a bad line."`
 	Loss       share         `placeholder:"PERCENT" help:"Drop this share of packets each way, such as 2%."`

@@ -19,7 +19,7 @@ func (c *menuCommand) Run(a *app) error {
 	if a.flags.Headless {
 		return usage("--headless needs a command, such as host or join")
 	}
-	if err := a.openHome(); err != nil {
+	if err := a.prepare(); err != nil {
 		return err
 	}
 	return a.window(ui.Config{Launcher: a.launcher(c.Embed), Options: a.options()})
@@ -73,9 +73,17 @@ func (c *joinCommand) Run(a *app) error {
 	return a.play(c.Embed, ui.Config{Options: o, Invite: invite}, func(l session.Launcher) *session.Session { return l.Join(invite, o) })
 }
 
+// prepare opens what playing needs.
+func (a *app) prepare() error {
+	if err := a.openHome(); err != nil {
+		return err
+	}
+	return a.claimRecording()
+}
+
 // play runs a session until it ends or the program is asked to.
 func (a *app) play(embed embedFlags, window ui.Config, start func(session.Launcher) *session.Session) error {
-	if err := a.openHome(); err != nil {
+	if err := a.prepare(); err != nil {
 		return err
 	}
 	launcher := a.launcher(embed)

@@ -14,8 +14,16 @@ import (
 // Folder is where a player's replays are kept.
 type Folder string
 
+const nameLayout = "2006-01-02-150405"
+
 // Name is what a replay made at a time is called. Names sort by time.
-func Name(at time.Time) string { return at.Format("2006-01-02-150405") + Extension }
+func Name(at time.Time) string { return at.Format(nameLayout) + Extension }
+
+// Made is the time in a name that Name or Create gave.
+func Made(name string) (at time.Time, ok bool) {
+	at, err := time.Parse(nameLayout, name[:min(len(name), len(nameLayout))])
+	return at, err == nil
+}
 
 // Create makes a file for a replay made at a time, and replaces nothing.
 func (dir Folder) Create(at time.Time) (*os.File, error) {

@@ -33,6 +33,9 @@ func marked(kind game.EventKind) bool {
 // and is unpacked a block at a time. It is for one goroutine at a time.
 type Replay struct {
 	Length Time
+	// Start is where the first match begins, or 0 if none does.
+	Start   Time
+	started bool
 	// Cut says that the file stops short, as after a crash.
 	Cut   bool
 	Marks []Mark
@@ -114,6 +117,9 @@ func (r *Replay) index(chunk []byte) error {
 	}
 	for i := range r.frames {
 		f := &r.frames[i]
+		if !r.started && phases[f.row[0]] != game.Lobby {
+			r.Start, r.started = r.times[i], true
+		}
 		// The knockout that ends a round leaves it no longer being played.
 		counts := phases[f.row[0]] == game.Playing || slices.ContainsFunc(f.events, func(m moment) bool { return m.Kind == game.RoundEnd })
 		for _, m := range f.events {

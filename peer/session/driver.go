@@ -167,6 +167,7 @@ func (d *driver) takeCommands() {
 func (d *driver) confirmed(state *room.State, notices []room.Notice) {
 	d.greet()
 	if !d.options.Unattended {
+		d.session.tape.Add(state)
 		for _, notice := range notices {
 			d.session.tell(notice)
 		}

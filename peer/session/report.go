@@ -56,7 +56,7 @@ func (d *driver) reportOutcomes(state *room.State) {
 	for _, event := range events {
 		switch {
 		case event.Kind == game.Out && counts:
-			knockout := signal.Knockout{Victim: actor(state, event.Seat)}
+			knockout := signal.Knockout{Victim: actor(state, event.Seat), Sunk: w.Rules.Mode == game.Ships}
 			if event.Other != game.NoSeat {
 				knockout.By = new(actor(state, event.Other))
 			}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/replay"
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer"
 	"github.com/shunt/shunt/signal"
@@ -72,6 +73,7 @@ type Session struct {
 	leave context.CancelFunc
 	wake  chan struct{}
 	done  chan struct{}
+	tape  replay.Tape
 
 	// mu is held only to copy, so neither side can hold the other up.
 	mu       sync.Mutex
@@ -101,6 +103,9 @@ func (s *Session) View(v *peer.View) bool {
 	}
 	return s.viewable
 }
+
+// Tape holds the latest match, unless the session is unattended.
+func (s *Session) Tape() *replay.Tape { return &s.tape }
 
 // Now is the time to give to a view's Pose.
 func (s *Session) Now() time.Duration { return s.clock.now() }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/shunt/shunt/game/replay"
 	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/peer/settings"
 	"github.com/shunt/shunt/peer/ui/internal/couch"
@@ -55,6 +56,8 @@ type app struct {
 	stack []stacked
 	demo  *demo
 	play  *play // nil outside a room
+	// lastMatch is nil until a match has been seen.
+	lastMatch *replay.Tape
 	// sessions are those started here, kept until they have said goodbye.
 	sessions []*session.Session
 	toasts   []toast
@@ -92,6 +95,9 @@ func newApp(ctx context.Context, cfg Config, source input.Source) *app {
 	if cfg.Session != nil {
 		a.enter(cfg.Session, attempt{invite: cfg.Invite, options: cfg.Options})
 	}
+	if cfg.Replay != nil {
+		a.watch(cfg.Replay)
+	}
 	if len(notices) > 0 {
 		a.push(&message{title: "Heads up", text: strings.Join(notices, "\n")})
 	}
@@ -122,7 +128,7 @@ func (a *app) frame(pixels paint.Vec, dt float32) {
 	}
 	if a.play != nil {
 		a.play.frame(a, top)
-	} else {
+	} else if _, covers := top.(*viewer); !covers {
 		a.demo.frame(a.Kit, top == nil)
 		if top == nil {
 			a.title()

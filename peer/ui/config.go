@@ -6,6 +6,7 @@ import (
 	"context"
 	"log/slog"
 
+	"github.com/shunt/shunt/game/replay"
 	"github.com/shunt/shunt/peer/lan"
 	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/peer/settings"
@@ -27,6 +28,9 @@ type Config struct {
 	// ReplaceIdentity, if set, stores an account brought from another device,
 	// for Launcher.Identity to give from then on. It may block.
 	ReplaceIdentity func(signal.Identity) error
+	// Replay, if set, is played at the start. Replays, if set, is where saved ones are kept.
+	Replay  *replay.Replay
+	Replays replay.Folder
 	// Notices are shown once, at the start.
 	Notices []string
 	Logger  *slog.Logger

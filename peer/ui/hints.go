@@ -16,6 +16,7 @@ const (
 	chatKey = ebiten.KeyT
 	copyKey = ebiten.KeyC
 	joinKey = ebiten.KeyJ
+	saveKey = ebiten.KeyR
 )
 
 // hint says what some keys or buttons do.

@@ -43,6 +43,7 @@ type play struct {
 	commentary commentary
 	chat       chat
 	graphs     *netGraphs // nil while hidden
+	encore     *encore    // nil outside a scoreboard
 	qr         widget.QR
 	// paused is set while a menu holds an offline match still, and over once
 	// the session's end has been shown.
@@ -84,6 +85,9 @@ func (p *play) frame(a *app, top screen) {
 		p.paused = pause
 		p.session.Pause(pause)
 	}
+	if tape := p.session.Tape(); !tape.Empty() {
+		a.lastMatch = tape
+	}
 	p.pose(a)
 	p.drive(a, top == nil)
 	for _, ev := range news.Events {
@@ -108,6 +112,9 @@ func (p *play) frame(a *app, top screen) {
 
 // draw paints the world and, unless a menu covers it, what belongs on top.
 func (p *play) draw(a *app, events []game.Event, uncovered bool) {
+	if p.drawEncore(a, uncovered) {
+		return
+	}
 	if p.world.Match.Phase == game.Podium {
 		a.Synth.Stop()
 		p.drawPodium(a, uncovered)
@@ -260,6 +267,8 @@ func (p *play) hotkeys(a *app) {
 		p.openChat(a)
 	case a.hotkey(copyKey) && p.online():
 		a.copyText("Invite link", p.state.Invite.String())
+	case a.hotkey(saveKey) && p.betweenMatches() && a.lastMatch != nil:
+		a.saveLastMatch(func() {})
 	case a.hotkey(joinKey),
 		// Someone who starts driving by keys beside a player with a gamepad wants their own car.
 		p.world.Match.Phase == game.Lobby && p.couch.KeyboardIdle() && slices.ContainsFunc(in.Struck, a.keys.Drives) && !in.Down[ebiten.KeyShift]:

@@ -124,10 +124,16 @@ func (p *play) drawAlsoRans(a *app, r paint.Rect, standings []game.Seat) {
 func (p *play) drawRematch(a *app, y float32) {
 	r := paint.Around(paint.V(a.Screen.W/2, y), 250, 50)
 	if p.state.Hosting {
-		r = r.Move(-96, 0)
 		if a.Button(paint.R(r.X+r.W+20, r.Y+5, 170, 40), "Lobby") {
 			p.session.Request(&room.SetMatch{})
 		}
+	}
+	save := paint.R(r.X-190, r.Y+5, 170, 40)
+	if a.Portrait() {
+		save = paint.Around(paint.V(a.Screen.W/2, r.Y+r.H+40), 170, 40)
+	}
+	if a.lastMatch != nil && a.Button(save, "Save replay") {
+		a.saveLastMatch(func() {})
 	}
 	p.drawReadyButton(a, r, "Rematch")
 }

@@ -114,10 +114,10 @@ func (p *play) drawScoreboard(a *app) {
 	}
 	panel := paint.Around(a.Screen.Centre().Plus(-2, 22), min(p.tableWidth(a), a.Screen.W-2*margin), p.tableHeight(a)+32)
 	p.commentary.drawFeed(a, paint.V(a.Screen.W-margin, 64))
-	if m.Since < lastLook {
+	if due := p.scoresDue(); m.Since < due {
 		p.commentary.drawBanner(a) // The last one out is told why, like the rest.
 	} else {
-		arrived := float32(m.Since-lastLook) / 18
+		arrived := float32(m.Since-due) / 18
 		a.Shade(0.7 * min(arrived, 1))
 		p.drawTable(a, a.Panel(panel.Move(0, (1-paint.Pop(arrived))*400)))
 		next := "Next round in "

@@ -133,13 +133,17 @@ func (m *roomMenu) menu(a *app, r paint.Rect) {
 	} else if p.couch.KeyboardHasRoom() {
 		entries = append(entries, entry{"Add a keyboard player", closing(p.couch.AddKeyboard)})
 	}
+	if p.betweenMatches() && a.lastMatch != nil {
+		entries = append(entries, entry{"Save the last match", closing(func() { a.saveLastMatch(func() {}) })})
+	}
 	entries = append(entries,
 		entry{"Chat", closing(func() { p.openChat(a) })},
 		entry{"Settings", func() { a.push(newSettingsScreen(a)) }},
 		entry{"Leave", func() { m.leave(a) }})
 	buttons, help := a.halves(r, float32(len(entries))*58)
+	height := min(46, (buttons.H+12)/float32(len(entries))-12)
 	for _, e := range entries {
-		if a.Button(buttons.Top(46, 12).Inset(8, 0), e.label) {
+		if a.Button(buttons.Top(height, 12).Inset(8, 0), e.label) {
 			e.act()
 		}
 	}

@@ -97,6 +97,9 @@ func (s *settingsScreen) player(a *app, r, foot paint.Rect) {
 	a.Slider(right.Top(row+4, gap), "Volume", &a.settings.Volume)
 	a.Toggle(right.Top(row+4, gap), "Fullscreen", &a.settings.Fullscreen)
 	a.Toggle(right.Top(row+4, gap), "Screen shake", &a.settings.Shake)
+	if a.cfg.Replays != "" {
+		a.Toggle(right.Top(row+4, gap), "Record every match", &a.settings.Record)
+	}
 }
 
 func (s *settingsScreen) keys(a *app, r, foot paint.Rect) {

@@ -20,12 +20,13 @@ func (a *app) title() {
 	small := []entry{
 		{"Quick play", func() { a.named(func() { a.withRelay(a.quickPlay) }) }},
 		{"Room list", func() { a.withRelay(func() { a.push(newRoomList()) }) }},
+		{"Replays", func() { a.push(newShelf(a)) }},
 		{"Settings", func() { a.push(newSettingsScreen(a)) }},
 	}
 	if !inBrowser {
 		small = append(small, entry{"Quit", a.quit})
 	}
-	height := float32(len(large))*60 + float32((len(small)+1)/2)*48
+	height := float32(len(large))*60 + 2*48
 	menu := paint.R(38+(a.Screen.W-longSide)*0.2, a.Screen.H/2+236-height, 324, height)
 	logo := paint.V(menu.Centre().X+8, (menu.Y+a.Screen.H/2-270)/2)
 	if a.Portrait() {
@@ -38,13 +39,12 @@ func (a *app) title() {
 			e.act()
 		}
 	}
-	var line paint.Rect
-	for i, e := range small {
-		if i%2 == 0 {
-			line = menu.Top(38, 10)
-		}
-		if a.Tinted(line.Column(i%2, 2, 10), e.label, e.label, paint.Grape) {
-			e.act()
+	for _, entries := range [...][]entry{small[:2], small[2:]} {
+		line := menu.Top(38, 10)
+		for i, e := range entries {
+			if a.Tinted(line.Column(i, len(entries), 10), e.label, e.label, paint.Grape) {
+				e.act()
+			}
 		}
 	}
 	a.drawMenuHints(paint.V(a.Screen.W/2, a.Screen.H-22))

@@ -28,6 +28,9 @@ type ships struct {
 
 func (m *ships) Draw(s *Stage, f *Frame) {
 	w := f.World
+	if len(w.Layout.Pieces()) == 0 {
+		return // a replay may say anything
+	}
 	m.sea.draw(s, w, f.Dt)
 	m.order = m.order[:0]
 	for seat := range game.NoSeat {
@@ -132,10 +135,11 @@ func sinking(s *Stage, f *Frame, ev game.Event, near float32) {
 		s.shout(at, "Kaboom!", 5, paint.Red)
 		s.play(sound.Explosion, 1, at)
 	} else {
-		s.shout(at, "Sunk!", 3.8, paint.Pink)
+		// High enough to leave the wreck in view.
+		s.emit(particle{kind: burst, pos: at, height: 7, climb: 1.5, life: 0.7, size: 3.2, colour: paint.Pink, text: "Sunk!"})
 	}
 	score := func(at paint.Vec, text string, colour paint.Colour) {
-		s.emit(particle{kind: word, pos: at, height: 8, climb: 3, life: 1.2, size: 3.2, colour: colour, text: text})
+		s.emit(particle{kind: word, pos: at, height: 11.5, climb: 3, life: 1.2, size: 3.2, colour: colour, text: text})
 	}
 	switch {
 	case f.World.Match.Phase != game.Playing:

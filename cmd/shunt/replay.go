@@ -1,0 +1,53 @@
+//go:build !js
+
+package main
+
+import (
+	"fmt"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/replay"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui"
+)
+
+type replayCommand struct {
+	File string `arg:"" help:"The replay."`
+
+	Embed embedFlags `embed:"" hidden:""`
+}
+
+func (c *replayCommand) Run(a *app) error {
+	r, err := replay.Open(c.File)
+	if err != nil {
+		return badFile(fmt.Errorf("cannot play %q: %w", c.File, err))
+	}
+	if a.flags.Headless {
+		printResults(a.out, r)
+		return nil
+	}
+	if err := a.prepare(); err != nil {
+		return err
+	}
+	return a.window(ui.Config{Launcher: a.launcher(c.Embed), Options: a.options(), Replay: r})
+}
+
+// printResults prints each round's result, or if no round ended, the scores as they last stood.
+func printResults(out *output, r *replay.Replay) {
+	if r.Cut {
+		out.note("This replay was cut short, and plays as far as it goes.")
+	}
+	var state room.State
+	rounds := 0
+	for _, mark := range r.Marks {
+		if mark.Kind == game.RoundEnd {
+			r.At(mark.At, &state)
+			out.print(resultOf(&state, false))
+			rounds++
+		}
+	}
+	if rounds == 0 {
+		r.At(r.Length, &state)
+		out.print(resultOf(&state, true))
+	}
+}
