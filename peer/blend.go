@@ -13,7 +13,7 @@ import (
 // rate falls with the gap's fourth root, which gives the least mean error for
 // a given squared acceleration. A gap of 1 cm halves in about 3 ticks, one of 1 m in 7.
 const (
-	springRate    = 0.2  // radians a tick, at a gap of one metre
+	springRate    = 0.22 // radians a tick, at a gap of one metre
 	maxSpringRate = 0.4  // beyond which small gaps would show as jitter
 	springDamping = 0.85 // of critical
 	// driftTicks turns a difference in speed into the gap that it is about to make.
