@@ -81,13 +81,13 @@ func (c *clock) sample(now time.Duration, t wire.Timing) {
 
 // steer moves the clock toward where it should be. Input delay lets it run less
 // far ahead, but there is no use in falling behind what is confirmed.
-func (c *clock) steer(now time.Duration, delay game.Tick) {
+func (c *clock) steer(now, delay time.Duration) {
 	elapsed := now - c.steered
 	c.steered = now
 	if len(c.reports) == 0 {
 		return
 	}
-	want := max(c.up+clockMargin-delay.Duration(), c.down) - tickLength
+	want := max(c.up+clockMargin-delay, c.down) - tickLength
 	step := elapsed / slewShare
 	switch off := (want - c.offset).Abs(); {
 	case !c.running || off > clockJump:

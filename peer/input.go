@@ -2,6 +2,7 @@ package peer
 
 import (
 	"slices"
+	"time"
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/wire"
@@ -10,6 +11,8 @@ import (
 // keys is one local player's controls.
 type keys struct {
 	held game.Input
+	// pressed is the changes since the last Advance.
+	pressed []game.Input
 	// sent is the input of the latest move, and sentAt its tick.
 	sent   game.Input
 	sentAt game.Tick
@@ -23,14 +26,30 @@ const maxQueued = 2
 // change becomes a move of its own, so a tap shorter than a tick still counts,
 // and goes out with the next Advance rather than waiting for its tick.
 func (p *Peer) SetInput(local int, in game.Input) {
-	p.keys[local].held = in.WithSteer(in.Steer())
-	p.takeKeys(local, p.tick+1)
+	k := &p.keys[local]
+	k.pressed = append(k.pressed[:min(len(k.pressed), maxQueued)], in.WithSteer(in.Steer()))
+}
+
+// delayTime is the input delay. It stops a little short of whole ticks, since
+// inputs that arrive late add about that much on the lines that need a delay.
+func (p *Peer) delayTime() time.Duration { return max(p.delay.Duration()-tickLength/4, 0) }
+
+// takePresses turns what has been pressed into moves, for the first tick that
+// begins after the input delay.
+func (p *Peer) takePresses() {
+	at := max(p.clock.tick(p.now+p.delayTime()), p.tick) + 1
+	for local := range p.keys {
+		k := &p.keys[local]
+		for _, k.held = range k.pressed {
+			p.takeKeys(local, at)
+		}
+		k.pressed = k.pressed[:0]
+	}
 }
 
 // takeKeys turns a change of input into a move, for a tick that is yet to be played.
-func (p *Peer) takeKeys(local int, tick game.Tick) {
+func (p *Peer) takeKeys(local int, at game.Tick) {
 	k := &p.keys[local]
-	at := tick + p.delay
 	if k.held == k.sent || !p.loaded || k.sentAt >= at+maxQueued && k.sentAt < at+maxCatchUp {
 		return
 	}

@@ -140,7 +140,7 @@ func (p *Peer) Confirmed() (state *room.State, sound bool) {
 func (p *Peer) Advance(now time.Duration) (changed bool) {
 	p.now = now
 	if p.joined {
-		p.clock.steer(now, p.delay)
+		p.clock.steer(now, p.delayTime())
 		target := p.clock.tick(now)
 		if target > p.tick+maxCatchUp || target+maxCatchUp < p.tick {
 			p.tick = target - 1
@@ -149,6 +149,7 @@ func (p *Peer) Advance(now time.Duration) (changed bool) {
 			p.tick++
 			p.play()
 		}
+		p.takePresses()
 	}
 	if now >= p.due() {
 		p.send()
@@ -173,7 +174,7 @@ func (p *Peer) play() {
 		p.keys[0].held = p.cfg.Pilot(&p.states.visible, seats[0])
 	}
 	for local := range p.keys {
-		p.takeKeys(local, p.tick)
+		p.takeKeys(local, p.tick+p.delay)
 	}
 	p.predict(seats)
 	p.reportLine()

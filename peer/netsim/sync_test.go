@@ -128,7 +128,7 @@ func TestATerribleLineCostsTheOthersOnlyTheInputDelay(t *testing.T) {
 	start := tb.world().Tick
 	for range 200 {
 		tb.sim.Run(100 * ms)
-		if owner, guest := tb.Players[0].Stats(), near.Stats(); owner.Delay > 3 || guest.Delay != 0 || guest.Ahead > 12 {
+		if owner, guest := tb.Players[0].Stats(), near.Stats(); owner.Delay > 3 || guest.Delay != 0 || view(near).World.Tick > tb.world().Tick+3 {
 			t.Fatalf("the owner has %+v and the near guest %+v", owner, guest)
 		}
 	}

@@ -131,7 +131,7 @@ func addAcceleration(m *mean, at [3]time.Duration, a, b, c sighting) {
 	m.add(x*x + y*y)
 }
 
-// addHits looks at the picture of each tick in which the viewer truly hit someone.
+// addHits looks at the first frame to show each of the viewer's true collisions.
 func (s *scene) addHits(m *mean, v viewer, shown func(*frame) float64) {
 	for t := range s.truth {
 		truth := &s.truth[t]
@@ -143,10 +143,9 @@ func (s *scene) addHits(m *mean, v viewer, shown func(*frame) float64) {
 			if i == 0 || i == len(v.frames) {
 				continue // outside the run
 			}
-			before, after := &v.frames[i-1], &v.frames[i]
-			part := (float64(truth.tick) - shown(before)) / (shown(after) - shown(before))
-			a, b := between(before.cars[hit[0]], after.cars[hit[0]], part), between(before.cars[hit[1]], after.cars[hit[1]], part)
-			trueA, trueB := truth.cars[hit[0]], truth.cars[hit[1]]
+			f := &v.frames[i]
+			a, b := f.cars[hit[0]], f.cars[hit[1]]
+			trueA, trueB := s.trueAt(int(hit[0]), shown(f)), s.trueAt(int(hit[1]), shown(f))
 			if !sameLife(a, trueA) || !sameLife(b, trueB) {
 				continue
 			}

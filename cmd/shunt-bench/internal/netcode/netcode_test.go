@@ -53,9 +53,9 @@ func TestTheMetricsScoreKnownPicturesRightly(t *testing.T) {
 	if r := measure(painted(6, 0)); r.OwnError > 0.005 || r.RemoteError > 0.005 || math.Abs(r.Roughness-1) > 0.03 || r.HitsRight < 0.99 {
 		t.Errorf("a perfect picture, 100 ms late, scored %+v", r)
 	}
-	r := measure(painted(0, 0.6))
-	if r.OwnError > 0.005 || math.Abs(r.RemoteError-0.6) > 0.02 || r.HitsRight > 0.05 {
-		t.Errorf("a picture with the others 0.6 m off scored %+v", r)
+	r := measure(painted(0, 1))
+	if r.OwnError > 0.005 || math.Abs(r.RemoteError-1) > 0.02 || r.HitsRight > 0.05 {
+		t.Errorf("a picture with the others a metre off scored %+v", r)
 	}
 	// The picture is 100 ms old, a key takes 75 ms to arrive, and the tick that
 	// uses it began half a tick before that.
