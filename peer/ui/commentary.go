@@ -13,7 +13,7 @@ import (
 const (
 	feedTime    = 5
 	shoutTime   = 0.9
-	verdictTime = 2.2
+	verdictTime = 1.8
 	maxFeed     = 4 // lines
 )
 
@@ -125,6 +125,6 @@ func (c *commentary) drawBanner(a *app) {
 		a.drawShout(s.text, paint.V(a.Screen.W/2, a.Screen.H*0.3), size, s.colour, len(s.text))
 	}
 	if age := a.Time - c.verdict.shown; c.loud(a) {
-		a.drawSpans(c.verdict.spans, paint.V(a.Screen.W/2, a.Screen.H*0.72), 1+23*paint.Pop(age*6), paint.Middle)
+		a.drawSpans(c.verdict.spans, paint.V(a.Screen.W/2, a.tall(a.Screen.H-66, a.Screen.H*0.72)), 1+23*paint.Pop(age*6), paint.Middle)
 	}
 }

@@ -97,6 +97,6 @@ func (g *netGraphs) frame(a *app, p *play) {
 		}
 	}
 	stats := p.view.Stats
-	a.Text(fmt.Sprintf("%d ticks ahead · input delay %d", stats.Ahead, stats.Delay), r.Top(13, 0).Left(), small.Within(r.W))
+	a.Text(fmt.Sprintf("%s ahead · input delay %d", plural(int(stats.Ahead), "tick"), stats.Delay), r.Top(13, 0).Left(), small.Within(r.W))
 	a.Text(fmt.Sprintf("%s · %.0f frames a second", plural(stats.Repairs, "repair"), 1/max(a.Dt, 0.001)), r.Top(13, 0).Left(), small.Within(r.W))
 }

@@ -55,7 +55,7 @@ func (p *play) drawHUD(a *app) {
 
 	foot := paint.V(a.Screen.W/2, a.Screen.H-24)
 	if status := p.sidelined(a); status != "" {
-		a.drawHints(paint.V(foot.X, p.hudHeight(a)+36), a.Screen.W-2*margin, keyHint(status))
+		a.drawHints(foot.Plus(0, -40), a.Screen.W-2*margin, keyHint(status))
 	}
 	if m.Round == 1 && m.Age < learningTime {
 		p.drawControls(a, foot, a.Screen.W-2*margin)
@@ -160,7 +160,7 @@ func (p *play) drawChip(a *app, r paint.Rect, seat game.Seat, leads bool) {
 	r.Lead(2*badge, 2)
 	r.Trail(min(r.W*0.2, 9), 0)
 	r.Trail(a.Text(strconv.Itoa(int(v.Score)), r.Right(), paint.Label(17, ink).Ended().Within(r.W)), 4)
-	if r.W > 24 {
+	if r.W > 30 {
 		a.Text(p.view.Roster.Drivers[seat].Name, r.Left().Plus(1, 0), paint.Body(12.5, ink).Within(r.W))
 	}
 }

@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	// offlineBots make a lively first game without a crowd.
+	// offlineBots make a lively first game without a crowd. They start easy, since
+	// normal ones put a beginner off the edge every few seconds.
 	offlineBots = 5
 	// quickPlaySize is what bots fill a new Quick Play room to.
 	quickPlaySize = 6
@@ -101,7 +102,7 @@ func parseRelay(text string) (string, error) {
 func (a *app) playOffline() {
 	o := a.options()
 	o.Settings = room.DefaultSettings()
-	o.Settings.Bots = offlineBots
+	o.Settings.Bots, o.Settings.Skill = offlineBots, room.Easy
 	a.enter(a.cfg.Launcher.Offline(o), attempt{options: o})
 }
 

@@ -144,8 +144,10 @@ func (p *play) drawInvite(a *app, r *paint.Rect) {
 	line := r.Top(22, 0)
 	a.Text(link, line.Centre(), paint.Body(12.5, paint.Grape).Centred().Within(line.W))
 	if warning := p.inviteWarning(); warning != "" {
-		line = r.Top(16, 0)
-		a.Text(warning, line.Centre(), paint.Body(12, errorColour).Centred().Within(line.W))
+		if warning == lanWarning {
+			warning += "\nTo invite anyone, set a relay in Settings."
+		}
+		r.Top(a.Paragraph(warning, *r, paint.Body(11, errorColour).Centred()), 0)
 	}
 	r.Top(4, 0)
 }

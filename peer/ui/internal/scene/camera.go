@@ -19,7 +19,7 @@ const (
 	rimRoom   = 1.8
 	// closest limits the zoom, as a multiple of the one that shows the whole
 	// arena: a driver must see the edge coming.
-	closest = 1.35
+	closest = 1.25
 
 	// Half-lives in seconds. The camera backs off faster than it closes in,
 	// so that nobody leaves the picture.

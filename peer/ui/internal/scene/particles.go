@@ -13,8 +13,9 @@ type particleKind uint8
 
 // The kinds are drawn in this order, so that words stay on top.
 const (
-	ripple particleKind = iota // a ring that spreads over the ground
-	puff                       // smoke or dust
+	dust   particleKind = iota // a puff that stays beneath the vehicles, for a scene that calls drawDust
+	ripple                     // a ring that spreads over the ground
+	puff                       // smoke
 	spark
 	debris
 	burst // a comic's starburst, with any word in it
@@ -54,12 +55,12 @@ func (s *Stage) scatter(p particle, count int, speed float32) {
 
 // shout shows a word in a starburst.
 func (s *Stage) shout(at paint.Vec, text string, size float32, colour paint.Colour) {
-	s.emit(particle{kind: burst, pos: at, height: 2.6, climb: 1.5, life: 0.6, size: size, colour: colour, text: text})
+	s.emit(particle{kind: burst, pos: at, height: 2, climb: 1.5, life: 0.6, size: size, colour: colour, text: text})
 }
 
 // float shows a word that drifts upward.
 func (s *Stage) float(at paint.Vec, text string, colour paint.Colour) {
-	s.emit(particle{kind: word, pos: at, height: 3.4, climb: 2, life: 1.2, size: 1.9, colour: colour, text: text})
+	s.emit(particle{kind: word, pos: at, height: 4.4, climb: 2, life: 1.2, size: 1.9, colour: colour, text: text})
 }
 
 func (s *Stage) drawParticles(dt float32) {
@@ -76,11 +77,17 @@ func (s *Stage) drawParticles(dt float32) {
 		}
 	}
 	s.particles = live
-	for kind := range particleKinds {
-		for i := range s.particles {
-			if p := &s.particles[i]; p.kind == kind {
-				s.drawParticle(p)
-			}
+	for kind := dust + 1; kind < particleKinds; kind++ {
+		s.drawKind(kind)
+	}
+}
+
+func (s *Stage) drawDust() { s.drawKind(dust) }
+
+func (s *Stage) drawKind(kind particleKind) {
+	for i := range s.particles {
+		if p := &s.particles[i]; p.kind == kind {
+			s.drawParticle(p)
 		}
 	}
 }
@@ -95,7 +102,7 @@ func (s *Stage) drawParticle(p *particle) {
 		radius := p.size * (1 - (1-t)*(1-t)*(1-t))
 		s.Ring(p.pos, radius+0.1, paint.Ink, 0.9*(1-t)+0.1)
 		s.Ring(p.pos, radius, p.colour, 0.8*(1-t))
-	case puff:
+	case dust, puff:
 		radius := p.size * min(0.5+4*t, 1) * (1 - t*t)
 		s.Disc(origin, radius, p.colour.Mix(paint.Grape, 0.3))
 		s.Disc(paint.V(-0.12, -0.16).Mul(radius), radius*0.8, p.colour)

@@ -44,6 +44,7 @@ func (m *sumo) Draw(s *Stage, f *Frame) {
 	m.drawFalling(s, f, true)
 	m.drawFloor(s, w)
 	m.skids.draw(s, &w.Layout)
+	s.drawDust()
 	m.drawFalling(s, f, false)
 
 	m.order = m.order[:0]
@@ -100,7 +101,7 @@ func (m *sumo) React(s *Stage, f *Frame, ev game.Event) {
 		s.scatter(particle{kind: puff, pos: at, life: 0.45, size: 0.4, colour: paint.White}, 10, 5*num(ev.Force))
 		s.play(sound.Boost, 1, at)
 	case game.Spawn:
-		s.emit(particle{kind: ripple, pos: at, life: 0.5, size: 3, colour: f.Look(ev.Seat).Body})
+		s.scatter(particle{kind: dust, pos: at, life: 0.45, size: 0.45, colour: paint.White}, 7, 13)
 		s.play(sound.Spawn, near*near, at)
 	case game.Collect, game.Pass:
 		s.scatter(particle{kind: spark, pos: at, height: 1, life: 0.4, size: 0.25, colour: paint.Mint}, 10, 14)
@@ -147,9 +148,10 @@ func knockOut(s *Stage, f *Frame, ev game.Event, near float32) {
 	at := vec(ev.Pos)
 	if ev.Cause == game.Fell {
 		s.play(sound.Fall, near, at)
-		s.scatter(particle{kind: puff, pos: at, life: 0.5, size: 0.55, colour: paint.White}, 6, 8)
+		s.scatter(particle{kind: dust, pos: at, life: 0.5, size: 0.55, colour: paint.White}, 6, 8)
 		if ev.Other != game.NoSeat {
-			s.shout(at, "K.O.!", 2, paint.Pink)
+			// It goes beside the fall, which is the thing to see.
+			s.shout(at.Add(at.Unit().Perp().Mul(3.2)), "K.O.!", 1.9, paint.Pink)
 		}
 	} else {
 		s.emit(particle{kind: ripple, pos: at, life: 0.5, size: 7, colour: paint.Orange})

@@ -80,11 +80,11 @@ func drawCarriedItems(s *Stage, f *Frame) {
 		if w.Rules.Mutators.Has(game.KingOfTheFlag) && w.Flag.Holder == seat {
 			s.upright(at.Sub(paint.Polar(1, radians(v.Angle))), 0.9)
 			drawFlag(s)
-			s.placeTag(seat, at, 4.2)
+			s.placeTag(seat, at, 4.8)
 		}
 		if w.Rules.Mutators.Has(game.HotPotato) && w.Bomb.Holder == seat {
 			drawBomb(s, at, seconds(w.Bomb.Fuse))
-			s.placeTag(seat, at, 4.2)
+			s.placeTag(seat, at, 4.6)
 		}
 	}
 }
@@ -94,7 +94,7 @@ func drawBomb(s *Stage, at paint.Vec, fuse float32) {
 	if fuse < 3 && s.blink(5) {
 		colour, size = paint.Red, 1.18
 	}
-	s.upright(at, 2.7)
+	s.upright(at, 3.7)
 	s.Use(s.Transform().Scaled(size, size))
 	s.Line(paint.Vec{}, paint.V(0.7, -0.85), 0.5, paint.Ink)
 	s.InkDisc(paint.Vec{}, 1.05, colour, 0.12)

@@ -53,11 +53,11 @@ func (c *carMotion) update(s *Stage, f *Frame, seat game.Seat, marks *skids) {
 	}
 	c.boosting = boosting
 	if boosting && s.often(26, f.Dt) {
-		s.scatter(particle{kind: puff, pos: at.Sub(ahead.Mul(3)), height: 0.4, climb: 1, life: 0.5, size: 0.42, colour: paint.White}, 1, 3)
+		s.scatter(particle{kind: dust, pos: at.Sub(ahead.Mul(3)), height: 0.4, climb: 1, life: 0.5, size: 0.42, colour: paint.White}, 1, 3)
 	}
 	if heat := num(v.Car.Heat); v.Car.Heat >= game.HeatWarning {
 		if s.often(18, f.Dt) {
-			s.scatter(particle{kind: puff, pos: at.Add(ahead.Mul(0.7)), height: 1, climb: 4, life: 0.6, size: 0.4, colour: paint.Grape}, 1, 2)
+			s.scatter(particle{kind: puff, pos: at.Add(ahead.Mul(0.7)), height: 1, climb: 4, life: 0.6, size: 0.34, colour: paint.Lilac}, 1, 2)
 		}
 		if c.untilAlarm -= f.Dt; c.untilAlarm <= 0 && boosting && f.Mine(seat) {
 			s.play(sound.Warning, 1, at)
@@ -75,7 +75,7 @@ func (c *carMotion) update(s *Stage, f *Frame, seat game.Seat, marks *skids) {
 			c.tyres[i] = tyre
 		}
 		if slides && s.often(7, f.Dt) {
-			s.scatter(particle{kind: puff, pos: tyre, climb: 1, life: 0.4, size: 0.3, colour: paint.White}, 1, 2)
+			s.scatter(particle{kind: dust, pos: tyre, climb: 1, life: 0.4, size: 0.3, colour: paint.White}, 1, 2)
 		}
 	}
 	c.marking = slides
@@ -157,7 +157,7 @@ func (m *sumo) drawSeat(s *Stage, f *Frame, seat game.Seat) {
 	pose.draw(s.Canvas)
 	s.upright(at, 0.6+pose.hop)
 	if v.Shield > 0 {
-		s.Disc(paint.Vec{}, 1.7, paint.White.Fade(0.25))
+		s.Disc(paint.Vec{}, 1.7, paint.White.Fade(0.12))
 		s.Ring(paint.Vec{}, 1.7, paint.Sky, 0.12)
 		s.Arc(paint.Vec{}, 1.35, -2.6, 0.7, 0.16, paint.White)
 	}

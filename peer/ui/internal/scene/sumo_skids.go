@@ -9,7 +9,7 @@ import (
 const (
 	// maxSkids bounds a frame's cost; the oldest marks make way.
 	maxSkids = 700
-	skidTime = 7 // seconds for a mark to fade
+	skidTime = 5 // seconds for a mark to fade
 	// skidChecks is how many marks are checked each frame for a floor that has gone.
 	skidChecks = 48
 )
@@ -49,7 +49,7 @@ func (k *skids) draw(s *Stage, l *game.Layout) {
 		if strength := min(1-(s.time-mark.made)/skidTime, queue); strength > 0 {
 			d := mark.to.Sub(mark.from)
 			s.Use(s.ground.At(mark.from).Facing(d.Unit()))
-			s.Box(paint.R(0, -0.13, d.Len(), 0.26), 0, paint.Ink.Fade(0.26*strength))
+			s.Box(paint.R(0, -0.13, d.Len(), 0.26), 0, paint.Ink.Fade(0.22*strength))
 		}
 	}
 }

@@ -26,7 +26,7 @@ func (s *Stage) placeTag(seat game.Seat, at paint.Vec, clearance float32) {
 func (s *Stage) drawTags(f *Frame) {
 	for seat := range game.NoSeat {
 		if t := &s.tags[seat]; t.shown && !f.Mine(seat) {
-			name, style := f.Roster.Drivers[seat].Name, paint.Body(11.5, f.Look(seat).Tint()).Centred().Inked().Within(96)
+			name, style := f.Roster.Drivers[seat].Name, paint.Body(12.5, f.Look(seat).Tint()).Centred().Inked().Within(96)
 			s.Text(name, t.at.Plus(0, -5), style)
 			if f.World.Vehicles[seat].Away {
 				s.pill(t.at.Plus(0, -24), "Line down", paint.Orange, 11)
