@@ -18,9 +18,10 @@ const warmUp = 4
 
 // display is the page around the game's picture.
 type display struct {
-	page                js.Value
-	frames              int
-	fullscreen, playing bool
+	page       js.Value
+	frames     int
+	fullscreen bool
+	showing    string
 }
 
 // follow is called after each frame. The browser has the last word on full
@@ -28,9 +29,9 @@ type display struct {
 func (d *display) follow(a *app) {
 	if d.page.IsUndefined() {
 		d.page, d.fullscreen = js.Global().Get("shunt"), a.settings.Fullscreen
-		d.page.Set("controls", js.FuncOf(func(js.Value, []js.Value) any { return controls(a) }))
 	}
 	if d.frames++; d.frames == warmUp {
+		d.page.Set("controls", js.FuncOf(func(js.Value, []js.Value) any { return controls(a) }))
 		d.page.Call("started")
 		if a.cfg.Invite != "" {
 			a.join(a.cfg.Invite, a.cfg.Options)
@@ -41,9 +42,15 @@ func (d *display) follow(a *app) {
 	}
 	d.fullscreen = d.page.Call("isFullscreen").Bool()
 	a.settings.Fullscreen = d.fullscreen
-	if playing := a.play != nil; playing != d.playing {
-		d.playing = playing
-		d.page.Call("playing", playing)
+	showing := "title"
+	if a.play != nil {
+		showing = "room"
+	} else if len(a.stack) > 0 {
+		showing = "menu"
+	}
+	if showing != d.showing {
+		d.showing = showing
+		d.page.Call("show", showing)
 	}
 }
 

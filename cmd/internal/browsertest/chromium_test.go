@@ -64,6 +64,12 @@ func (w *town) chromium(home string, options ...chromedp.ExecAllocatorOption) *b
 // windowed starts a browser with a real window, on a display of its own.
 func (w *town) windowed(home string) *browser {
 	w.Helper()
+	return w.chromium(home, chromedp.Flag("headless", false), chromedp.Env("DISPLAY="+w.display()))
+}
+
+// display starts an X server, and returns its name.
+func (w *town) display() string {
+	w.Helper()
 	need.Programs(w, "Xvfb")
 	x := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp")
 	out, err := x.StdoutPipe()
@@ -72,7 +78,7 @@ func (w *town) windowed(home string) *browser {
 	w.Cleanup(func() { _, _ = x.Process.Signal(syscall.SIGTERM), x.Wait() })
 	display, err := bufio.NewReader(out).ReadString('\n')
 	w.must(err)
-	return w.chromium(home, chromedp.Flag("headless", false), chromedp.Env("DISPLAY=:"+strings.TrimSpace(display)))
+	return ":" + strings.TrimSpace(display)
 }
 
 // A tab is one page. Its test fails if the page throws or breaks its policy.

@@ -25,7 +25,7 @@ func (t *tab) enter(how chromedp.Action[chromedp.Void]) {
 	since := time.Now()
 	t.do(how)
 	t.await(t.events, since, drive.Is("joined"))
-	t.until(`document.body.classList.contains("playing")`)
+	t.until(`document.body.dataset.showing === "room"`)
 }
 
 // menu opens the relay's front page.
@@ -64,6 +64,24 @@ func (t *tab) press(ids ...string) {
 		}
 		t.settle()
 	}
+}
+
+// pressUntil presses a control again while the game, being busy, ignores it.
+func (t *tab) pressUntil(id, script string) {
+	t.Helper()
+	t.eventually(id+" works", func() bool {
+		if eval[bool](t, "!!("+script+")") {
+			return true
+		}
+		t.press(id)
+		return false
+	})
+}
+
+// stopDrawing spares the processors. The game goes on, as it never waits for a frame.
+func (t *tab) stopDrawing() {
+	t.Helper()
+	t.until("frameGap = 1e9")
 }
 
 // settle lets the game see a press and its release, and draw what they did.

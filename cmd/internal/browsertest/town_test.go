@@ -4,6 +4,7 @@ package browsertest
 
 import (
 	"math"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -81,6 +82,14 @@ func (w *town) host(home, name string, args ...string) (*drive.Process, string) 
 	return p, w.await(p, p.Started, drive.Is("hosting")).Invite
 }
 
+// stop has a program leave cleanly.
+func (w *town) stop(p *drive.Process) {
+	w.Helper()
+	p.Signal(os.Interrupt)
+	_, err := p.Wait()
+	w.must(err)
+}
+
 func (w *town) await(p *drive.Process, since time.Time, match func(drive.Event) bool) drive.Event {
 	w.Helper()
 	e, err := p.Await(since, match)
@@ -106,14 +115,31 @@ func (w *town) car(p *drive.Process, name string, match func(drive.Player) bool)
 
 func present(car drive.Player) bool { return !car.Away }
 
+// rest waits until a car has stood still for a second.
+func (w *town) rest(host *drive.Process, name string) (car drive.Player) {
+	w.Helper()
+	w.eventually(name+" comes to rest", func() bool {
+		last := car
+		car = w.car(host, name, present)
+		return car == last
+	})
+	return car
+}
+
+func (w *town) eventually(what string, done func() bool) {
+	w.Helper()
+	for began, poll := time.Now(), time.Tick(50*time.Millisecond); !done(); <-poll {
+		if time.Since(began) > drive.Patience {
+			w.Fatalf("it never happened that %s", what)
+		}
+	}
+}
+
 // moves checks that a car at rest is set moving by press, as its host sees it.
 func (w *town) moves(host *drive.Process, name string, press, release func()) {
 	w.Helper()
 	const metres = 2
-	rest := w.car(host, name, present)
-	for last := (drive.Player{}); rest != last; {
-		last, rest = rest, w.car(host, name, present)
-	}
+	rest := w.rest(host, name)
 	press()
 	w.car(host, name, func(car drive.Player) bool { return math.Hypot(car.X-rest.X, car.Y-rest.Y) > metres })
 	release()

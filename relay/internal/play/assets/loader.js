@@ -119,7 +119,7 @@
       copy: await shunt.claimCopy(),
       fail,
       started: () => { door.hidden = $("problem").hidden; },
-      playing: (on) => document.body.classList.toggle("playing", on),
+      show: (screen) => { document.body.dataset.showing = screen; },
     });
     const go = new Go();
     await go.run(await WebAssembly.instantiate(module, go.importObject));

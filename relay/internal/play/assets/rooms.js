@@ -27,7 +27,7 @@
   }
 
   async function refresh() {
-    if (document.hidden || document.body.classList.contains("playing")) return;
+    if (document.hidden || document.body.dataset.showing === "room") return;
     const mine = ++latest;
     const { q, mode, open } = filter.elements;
     const query = new URLSearchParams({ q: q.value, mode: mode.value, limit: mostRows });

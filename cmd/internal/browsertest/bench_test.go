@@ -1,0 +1,83 @@
+//go:build linux
+
+package browsertest
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/shunt/shunt/cmd/internal/drive"
+)
+
+// BenchmarkLine measures a browser guest among 8 cars, with 25 ms each way on
+// each home's line: its IP bytes, and how soon play is current after a blackout.
+func BenchmarkLine(b *testing.B) {
+	for _, c := range []struct {
+		name, home, path string
+		browserHosts     bool
+	}{
+		{"direct", "cone", "direct", false},
+		{"turn", "symmetric", "turn-udp", false},
+		{"websocket", "tcponly", "websocket", false},
+		{"browser-host", "cone", "direct", true},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			w := newTown(b, "ada=cone:25", "bob="+c.home+":25")
+			w.relay()
+			host, invite := w.host("ada", "Ada", "--bots", "6", "--autopilot")
+			if c.browserHosts {
+				heir := w.chromium("ada").tab("Heir")
+				heir.join(invite, "autopilot")
+				heir.stopDrawing()
+				w.stop(host)
+				host = heir.events
+				w.await(host, host.Started, drive.Is("host_changed"))
+			}
+			bob := w.chromium("bob").tab("Bob")
+			bob.join(invite, "autopilot")
+			bob.stopDrawing()
+			w.reach(bob.events, bob.events.Started, c.path)
+			w.status(bob.events, func(e drive.Event) bool { return e.Phase == "playing" })
+
+			down, up := w.traffic("bob", 10*time.Second)
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(down, "B/s-down")
+			b.ReportMetric(up, "B/s-up")
+			b.ReportMetric(w.recovery(bob, "bob", c.path, 2*time.Second, 3), "ms-after-2s")
+			b.ReportMetric(w.recovery(bob, "bob", c.path, 12*time.Second, 1), "ms-after-12s")
+			w.agree(host, bob.events)
+		})
+	}
+}
+
+// traffic returns the bytes a second on a home's line.
+func (w *town) traffic(home string, span time.Duration) (down, up float64) {
+	down0, up0, err := w.lab.Count(home)
+	w.must(err)
+	began := time.Now()
+	time.Sleep(span)
+	down1, up1, err := w.lab.Count(home)
+	w.must(err)
+	seconds := time.Since(began).Seconds()
+	return float64(down1-down0) / seconds, float64(up1-up0) / seconds
+}
+
+// recovery returns the most milliseconds, over some blackouts, from the line's return to current play.
+func (w *town) recovery(guest *tab, home, path string, blackout time.Duration, times int) float64 {
+	var took []time.Duration
+	for range times {
+		w.must(w.lab.Cut(home))
+		time.Sleep(blackout)
+		mending := time.Now()
+		w.must(w.lab.Mend(home))
+		took = append(took, w.await(guest.events, mending, drive.Is("resumed")).At.Sub(mending))
+		w.eventually("the path is back", func() bool {
+			w.status(guest.events, func(drive.Event) bool { return true })
+			paths := guest.events.Events("path")
+			return paths[len(paths)-1].Path == path
+		})
+	}
+	w.Logf("after %v: %v", blackout, took)
+	return float64(slices.Max(took).Milliseconds())
+}
