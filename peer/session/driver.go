@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"math/rand/v2"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -17,6 +18,9 @@ import (
 
 // longestSleep bounds how late the session's own timeouts can be.
 const longestSleep = 50 * time.Millisecond
+
+// slowTurn is over a browser's timer resolution, and under a tick shared among a room's packets.
+const slowTurn = 2 * time.Millisecond
 
 // A driver is the state of a session's goroutine.
 type driver struct {
@@ -99,6 +103,7 @@ func (d *driver) run(ctx context.Context, enter func(context.Context, *driver) e
 		case <-relayReady:
 		}
 		d.turn()
+		d.rest()
 		timer.Reset(d.session.clock.until(d.next()))
 	}
 	d.finish()
@@ -125,6 +130,18 @@ func (d *driver) turn() {
 	d.flush()
 	d.review()
 	d.publish(changed)
+}
+
+// rest follows a slow turn in a browser with a pause as long. A page hands over
+// one packet at a time, so a slow device would otherwise take a turn for each
+// and fall ever further behind; during the pause they gather for one turn.
+func (d *driver) rest() {
+	if runtime.GOOS != "js" {
+		return
+	}
+	if took := d.session.Now() - d.now; took > slowTurn {
+		time.Sleep(min(took, longestSleep))
+	}
 }
 
 func (d *driver) next() time.Duration {

@@ -19,7 +19,7 @@ func BenchmarkLine(b *testing.B) {
 	}{
 		{"direct", "cone", "direct", false},
 		{"turn", "symmetric", "turn-udp", false},
-		{"websocket", "tcponly", "websocket", false},
+		{"websocket", "tlsonly", "websocket", false},
 		{"browser-host", "cone", "direct", true},
 	} {
 		b.Run(c.name, func(b *testing.B) {
@@ -72,11 +72,7 @@ func (w *town) recovery(guest *tab, home, path string, blackout time.Duration, t
 		mending := time.Now()
 		w.must(w.lab.Mend(home))
 		took = append(took, w.await(guest.events, mending, drive.Is("resumed")).At.Sub(mending))
-		w.eventually("the path is back", func() bool {
-			w.status(guest.events, func(drive.Event) bool { return true })
-			paths := guest.events.Events("path")
-			return paths[len(paths)-1].Path == path
-		})
+		w.settleOn(guest.events, path)
 	}
 	w.Logf("after %v: %v", blackout, took)
 	return float64(slices.Max(took).Milliseconds())

@@ -27,7 +27,7 @@ import (
 // slowFrames waits between frames, since drawing in software would starve all else.
 const slowFrames = `{
 	const request = requestAnimationFrame;
-	window.frameGap = 80;
+	window.frameGap = 100;
 	window.framesDrawn = 0;
 	window.requestAnimationFrame = (draw) => setTimeout(() => request((at) => { draw(at); framesDrawn++; }), frameGap);
 }`
@@ -38,19 +38,22 @@ type browser struct {
 	ctx context.Context
 }
 
-// chromium starts a headless browser in a home. None of its throttling is turned off.
+// chromium starts a headless browser in a home.
 func (w *town) chromium(home string, options ...chromedp.ExecAllocatorOption) *browser {
 	w.Helper()
 	options = append([]chromedp.ExecAllocatorOption{
 		chromedp.ExecPath("chromium"), chromedp.NoFirstRun, chromedp.NoDefaultBrowserCheck,
 		chromedp.NoInheritEnv, chromedp.Env("PATH="+os.Getenv("PATH"), "HOME="+filepath.Join(w.dir, home)),
-		chromedp.Flag("headless", true), chromedp.WindowSize(640, 480),
+		chromedp.Flag("headless", true), chromedp.Flag("disable-renderer-backgrounding", true),
+		chromedp.WindowSize(640, 480),
 		chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("enable-unsafe-swiftshader", true),
 		chromedp.Flag("disable-background-networking", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-extensions", true), chromedp.Flag("disable-dev-shm-usage", true),
+		chromedp.Flag("disable-features", "SpareRendererForSitePerProcess,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI"),
 		chromedp.Flag("password-store", "basic"), chromedp.Flag("host-resolver-rules", "MAP *.com ~NOTFOUND"),
 		chromedp.ModifyCmdFunc(func(cmd *exec.Cmd) {
-			inside := w.lab.Command(home, cmd.Path, cmd.Args[1:]...)
+			// As root, Chromium would put its drawing ahead of everything else on the machine.
+			inside := w.lab.Command(home, "setpriv", append([]string{"--bounding-set", "-sys_nice", cmd.Path}, cmd.Args[1:]...)...)
 			cmd.Path, cmd.Args, cmd.SysProcAttr = inside.Path, inside.Args, &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 		}),
 	}, options...)
@@ -61,10 +64,11 @@ func (w *town) chromium(home string, options ...chromedp.ExecAllocatorOption) *b
 	return &browser{town: w, ctx: ctx}
 }
 
-// windowed starts a browser with a real window, on a display of its own.
+// windowed starts a browser with a real window, and all of its throttling on.
 func (w *town) windowed(home string) *browser {
 	w.Helper()
-	return w.chromium(home, chromedp.Flag("headless", false), chromedp.Env("DISPLAY="+w.display()))
+	return w.chromium(home, chromedp.Flag("headless", false), chromedp.Flag("disable-renderer-backgrounding", false),
+		chromedp.Env("DISPLAY="+w.display()))
 }
 
 // display starts an X server, and returns its name.

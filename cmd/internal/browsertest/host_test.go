@@ -14,46 +14,39 @@ import (
 
 func TestEveryPathReachesABrowserAndThenItsNativeSuccessor(t *testing.T) {
 	t.Parallel()
-	w := newTown(t, "ada=cone", "bob=cone", "cat=tcponly", "dan=cone")
+	w := newTown(t, "ada=cone", "bob=cone", "cat=tlsonly", "dan=cone")
 	w.relay()
-	ada := w.chromium("ada").tab("Ada").focus()
-	invite := ada.host()
-	ada.stopDrawing()
-
 	atBobs := w.chromium("bob")
-	guests := []struct {
-		*tab
-		path, flag string
-	}{
-		{atBobs.tab("Bob"), "direct", "autopilot"},
-		{atBobs.tab("Eve"), "turn-udp", "relay-only"},
-		{w.chromium("cat").tab("Cat"), "websocket", "autopilot"},
+	host, bob, eve, cat := w.chromium("ada").tab("Ada").focus(), atBobs.tab("Bob"), atBobs.tab("Eve"), w.chromium("cat").tab("Cat")
+	invite := host.host()
+	host.stopDrawing()
+	join := func(guest *tab, flag string) {
+		guest.join(invite, flag)
+		guest.stopDrawing()
 	}
-	for _, g := range guests {
-		g.join(invite, g.flag)
-		g.stopDrawing()
+	join(bob, "autopilot")
+	join(eve, "relay-only")
+	join(cat, "autopilot")
+	// On a busy machine the first tab can stall for long enough to be replaced.
+	if w.hostOf(eve.events) == "Bob" {
+		host, bob = bob, host
 	}
-	dan := w.native("dan", "Dan", "join", invite)
-	w.reach(dan, dan.Started, "direct")
-	play := func(host *drive.Process, since time.Time) {
+	play := func(host *drive.Process) {
 		t.Helper()
-		var all []*drive.Process
-		for _, g := range guests {
-			w.reach(g.events, since, g.path)
-			all = append(all, g.events)
+		for guest, path := range map[*tab]string{bob: "direct", eve: "turn-udp", cat: "websocket"} {
+			w.eventually(guest.events.Name+" follows "+host.Name, func() bool { return w.hostOf(guest.events) == host.Name })
+			w.settleOn(guest.events, path)
 		}
-		w.agree(host, all...)
-		if name := w.status(dan, func(drive.Event) bool { return true }).Host; name != host.Name {
-			t.Fatalf("%s hosts, not %s", name, host.Name)
-		}
+		w.agree(host, bob.events, eve.events, cat.events)
 	}
-	play(ada.events, ada.events.Started)
+	play(host.events)
 
-	closed := time.Now()
-	ada.close()
-	t.Logf("closing the tab paused play for %d ms", w.await(dan, closed, drive.Is("host_changed")).Gap)
-	play(dan, closed)
-	for _, e := range guests[1].events.Events("path") {
+	dan := w.native("dan", "Dan", "join", invite)
+	w.settleOn(dan, "direct")
+	host.close()
+	t.Logf("closing the tab paused play for %d ms", w.await(dan, dan.Started, drive.Is("host_changed")).Gap)
+	play(dan)
+	for _, e := range eve.events.Events("path") {
 		if e.Path == "direct" {
 			t.Error("a relay-only guest connected directly")
 		}
@@ -66,7 +59,6 @@ func TestAHiddenTabHostsUntilItIsFrozen(t *testing.T) {
 	w.relay()
 	b := w.windowed("ada")
 	ada := b.tab("Ada", chromedp.WithNewWindow(false))
-	ada.do(chromedp.Navigate("about:blank"))
 	call(ada, page.BringToFront, struct{}{})
 	invite := ada.host()
 
@@ -81,7 +73,7 @@ func TestAHiddenTabHostsUntilItIsFrozen(t *testing.T) {
 	w.reach(bob, bob.Started, "direct")
 	t.Logf("a guest of the hidden tab saw %.2f ticks a second", w.steady(bob))
 	w.agree(ada.events, bob)
-	if name := w.status(bob, func(drive.Event) bool { return true }).Host; name != "Ada" {
+	if name := w.hostOf(bob); name != "Ada" {
 		t.Fatalf("%s has taken over from the hidden tab", name)
 	}
 
@@ -99,7 +91,7 @@ func TestAHiddenTabHostsUntilItIsFrozen(t *testing.T) {
 // long silence, which a throttled page never has, and returns their rate.
 func (w *town) steady(p *drive.Process) (rate float64) {
 	w.Helper()
-	const seconds, longestSilence = 3, 400 // ms; a lobby's heartbeat is just under it
+	const seconds, longestSilence = 3, 500 // ms: over a lobby's heartbeat, and half a throttled timer
 	var run []drive.Event
 	for began := time.Now(); time.Since(began) < drive.Patience; {
 		e := w.status(p, func(drive.Event) bool { return true })

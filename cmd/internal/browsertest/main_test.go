@@ -88,7 +88,7 @@ func install(dir string) (*installation, error) {
 			in.env = append(in.env, pair)
 		}
 	}
-	in.env = append(in.env, "GOCACHE="+strings.TrimSpace(string(goCache)), "XDG_CACHE_HOME="+cmp.Or(os.Getenv("XDG_CACHE_HOME"), dir))
+	in.env = append(in.env, "GOCACHE="+strings.TrimSpace(string(goCache)), "XDG_CACHE_HOME="+cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(dir, "cache")))
 	return in, nil
 }
 

@@ -29,7 +29,7 @@ func newTown(t testing.TB, homes ...string) *town {
 	t.Helper()
 	need.Time(t)
 	need.Root(t)
-	need.Programs(t, append(natlab.Programs(), "chromium")...)
+	need.Programs(t, append(natlab.Programs(), "chromium", "setpriv")...)
 	w := &town{TB: t, dir: t.TempDir()}
 	var err error
 	w.installation, err = installed()
@@ -60,7 +60,7 @@ func (w *town) start(name string, cmd *exec.Cmd) *drive.Process {
 	return p // Down ends it
 }
 
-// relay serves plain http, unless args say otherwise. A tcponly home cannot reach its TURN.
+// relay serves plain http, unless args say otherwise. A tlsonly home cannot then reach its TURN.
 func (w *town) relay(args ...string) {
 	w.Helper()
 	w.url = "http://" + natlab.ServerIPv4
@@ -149,6 +149,22 @@ func (w *town) moves(host *drive.Process, name string, press, release func()) {
 func (w *town) reach(p *drive.Process, since time.Time, path string) drive.Event {
 	w.Helper()
 	return w.await(p, since, func(e drive.Event) bool { return e.Event == "path" && e.Path == path })
+}
+
+// settleOn waits until a guest is playing on a path.
+func (w *town) settleOn(p *drive.Process, path string) {
+	w.Helper()
+	w.eventually(p.Name+" plays on "+path, func() bool {
+		w.hostOf(p)
+		paths := p.Events("path")
+		return len(paths) > 0 && paths[len(paths)-1].Path == path
+	})
+}
+
+// hostOf returns who hosts, by a player's next status.
+func (w *town) hostOf(p *drive.Process) string {
+	w.Helper()
+	return w.status(p, func(drive.Event) bool { return true }).Host
 }
 
 // agree waits until each guest has reported a tick from now on that the host

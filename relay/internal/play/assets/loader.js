@@ -128,6 +128,6 @@
   }
 
   // The address changes as rooms are joined, which must not move the page's links.
-  for (const link of document.querySelectorAll('a[href]:not([href=""])')) link.setAttribute("href", link.href);
+  for (const link of document.querySelectorAll('link[rel=icon], a[href]:not([href=""])')) link.setAttribute("href", link.href);
   play().catch((error) => fail(error.title ?? "The game could not start", error.message));
 })();
