@@ -19,6 +19,12 @@ func inTown(t *testing.T, test func(*town)) {
 	synctest.Test(t, func(t *testing.T) { test(newTown(t, 1)) })
 }
 
+func playsMinutes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
+}
+
 func (w *town) wantReason(m *machine, want signal.Reason) {
 	w.t.Helper()
 	w.until(m.name+" ended", m.in(Ended))
@@ -143,6 +149,7 @@ func TestALockedRoomTurnsStrangersAwayButNotItsOwn(t *testing.T) {
 }
 
 func TestASeatWaitsTwoMinutesForARestartedProgram(t *testing.T) {
+	playsMinutes(t)
 	inTown(t, func(w *town) {
 		ada := w.host(func(o *Options) {
 			o.Rules = game.DefaultRules(game.Sumo)
@@ -165,6 +172,7 @@ func TestASeatWaitsTwoMinutesForARestartedProgram(t *testing.T) {
 }
 
 func TestAHostThatIsCutOffHoldsItsClockAndReturnsAsAGuest(t *testing.T) {
+	playsMinutes(t)
 	inTown(t, func(w *town) {
 		var adaTick atomic.Uint32
 		w.observe = func(m *machine, e Event) {
@@ -201,6 +209,7 @@ func TestAHostThatRestartsJoinsItsRoomAsAGuest(t *testing.T) {
 }
 
 func TestAGuestGivesUpAfterTwoMinutes(t *testing.T) {
+	playsMinutes(t)
 	inTown(t, func(w *town) {
 		bob := w.join("bob", w.host(nil))
 		bob.setCut(true)

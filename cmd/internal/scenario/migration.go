@@ -98,17 +98,18 @@ func migration(s *scene) {
 }
 
 func lobbyMigration(s *scene) {
-	s.up("ada=cone", "bob=cone", "eve=cone", "joe=cone")
+	s.up("ada=cone", "bob=cone", "eve=cone", "joe=cone", "kim=cone")
 	s.relay()
 	ada, invite := s.host("ada", "--min-players", "16")
 	var guests []*drive.Process
-	for _, home := range []string{"bob", "eve", "joe"} {
+	for _, home := range []string{"bob", "eve", "joe", "kim"} {
 		guests = append(guests, s.join(home, invite, "--min-players", "16"))
 	}
-	s.reach(guests[2], ada.Started, "direct")
+	s.reach(guests[3], ada.Started, "direct")
 	second, guests := s.handover("the host leaves the lobby", leaveTarget, guests, func() { ada.Signal(os.Interrupt) })
-	third, _ := s.handover("the host is killed in the lobby", deathTarget, guests, second.Kill)
-	s.status(third, func(e drive.Event) bool { return e.Phase == "lobby" })
+	third, guests := s.handover("the host is killed in the lobby", deathTarget, guests, second.Kill)
+	fourth, _ := s.handover("the host's line dies in the lobby", deathTarget, guests, func() { s.must(s.lab.Cut(third.Name)) })
+	s.status(fourth, func(e drive.Event) bool { return e.Phase == "lobby" })
 }
 
 // badLine leaves the host with one witness, whose line is terrible.

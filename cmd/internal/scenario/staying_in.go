@@ -70,8 +70,8 @@ func (s *scene) outage(length, target time.Duration, meanwhile func(), guests ma
 	meanwhile()
 	for what, guest := range guests {
 		time.Sleep(time.Until(over[what])) // the outage itself
-		s.must(s.lab.Mend(guest.Name))
 		over[what] = time.Now()
+		s.must(s.lab.Mend(guest.Name))
 	}
 	for _, what := range slices.Sorted(maps.Keys(guests)) {
 		resumed := s.await(guests[what], over[what].Add(-length/2), drive.Is("resumed"))
@@ -124,8 +124,8 @@ func newAddress(s *scene) {
 		guest := guests[path]
 		s.reach(guest, guest.Started, path)
 		before := s.status(ada, fallen(guest.Name))
-		s.must(s.lab.Rebind(guest.Name))
 		changed := time.Now()
+		s.must(s.lab.Rebind(guest.Name))
 		s.took(path+": playing after a change of address", s.await(guest, changed, drive.Is("resumed")).At.Sub(changed), returnTarget)
 		s.keeps(guest.Name, before, s.status(ada, away(guest.Name, false)))
 		s.reach(guest, changed, path)
@@ -134,8 +134,8 @@ func newAddress(s *scene) {
 	s.never("host_changed", ada.Started, ada, bob, eve)
 
 	// The host may or may not be back on the relay before it is replaced.
-	s.must(s.lab.Rebind("ada"))
 	changed := time.Now()
+	s.must(s.lab.Rebind("ada"))
 	s.took("playing after the host's address changes", s.await(eve, changed, drive.Is("resumed")).At.Sub(changed), returnTarget)
 	s.agree(eve, bob, ada)
 }
