@@ -16,7 +16,7 @@ const winShare = 0.75
 
 type botsCommand struct {
 	Seed    uint32 `default:"1" help:"Picks the matches."`
-	Matches int    `default:"20" help:"Matches of three rounds for each line."`
+	Matches int    `default:"12" help:"Matches of three rounds for each line."`
 	PerSide int    `default:"1" help:"Bots of each level in a match, up to 8."`
 	Mode    string `help:"Only this mode."`
 	JSON    bool   `name:"json" help:"Print one JSON object a line."`

@@ -34,11 +34,11 @@ const momentTicks = 48
 func levelOf(skill room.Skill) level {
 	switch skill {
 	case room.Easy:
-		return level{reaction: 18, think: 12, blur: 4 * metre, idle: 45, bold: 25, nerve: 8}
+		return level{reaction: 18, think: 12, blur: 4 * metre, idle: 55, bold: 25, nerve: 8}
 	case room.Hard:
 		return level{reaction: 10, think: 8, bold: 100, wary: true}
 	}
-	return level{reaction: 14, think: 8, blur: 7 * metre / 4, idle: 15, bold: 65, nerve: 24, wary: true}
+	return level{reaction: 14, think: 8, blur: 8 * metre / 5, idle: 15, bold: 65, nerve: 24, wary: true}
 }
 
 // Bot is one driver. Ask it once a tick, with either Plan or Drive.

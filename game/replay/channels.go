@@ -227,9 +227,17 @@ func (w *walker) layout(l *game.Layout) {
 		number(w, &p.Angle, &heading)
 		number(w, &p.Crack, &channel{shift: 12, hi: metre})
 	}
-	if w.restore {
-		l.Restore(spawn, pieces[:count])
+	if !w.restore {
+		return
 	}
+	// A piece is drawn in detail that suits its size before any shrinking, so that is what is bounded.
+	l.Scale = max(l.Scale, fixed.One/16)
+	most := fixed.Num(size.hi).Mul(l.Scale)
+	for i := range pieces {
+		p := &pieces[i]
+		p.Half, p.Round = fixed.Vec{X: min(p.Half.X, most), Y: min(p.Half.Y, most)}, min(p.Round, most)
+	}
+	l.Restore(spawn, pieces[:count])
 }
 
 // round is a number at its stored precision.
