@@ -34,6 +34,15 @@ func (w *World) Exit(s Seat) {
 			w.Vehicles[o].Toucher = NoSeat
 		}
 	}
+	// The seat may be taken again at once, and nothing passes on with it.
+	if w.Bomb.Holder == s {
+		w.Bomb = Bomb{Holder: NoSeat}
+	}
+	for _, seat := range [...]*Seat{&w.Bomb.From, &w.Flag.Holder, &w.Ball.Toucher} {
+		if *seat == s {
+			*seat = NoSeat
+		}
+	}
 }
 
 func (w *World) smallerTeam() Team {

@@ -310,3 +310,13 @@ func TestInputsKeepTheirSteeringAndButtons(t *testing.T) {
 		t.Errorf("got %08b", in)
 	}
 }
+
+func TestWhoeverTakesASeatInheritsNoBombOrFlag(t *testing.T) {
+	w := playing(nil, fixed.V(-5, 0), fixed.V(5, 0))
+	w.Bomb, w.Flag.Holder = Bomb{Holder: 1, From: 0, Fuse: 1}, 1
+	w.Exit(1)
+	w.Enter(1, false)
+	if w.Bomb.Holder != NoSeat || w.Flag.Holder != NoSeat {
+		t.Fatalf("the newcomer has %+v and %+v", w.Bomb, w.Flag)
+	}
+}
