@@ -57,6 +57,7 @@ type Peer struct {
 
 	confirmed room.State
 	joined    bool
+	broken    bool      // confirmed has parted from the host's world; only a checkpoint mends it
 	reported  game.Tick // the last that Config.Confirmed was given
 	notices   []room.Notice
 	states    states
@@ -76,7 +77,6 @@ type stream struct {
 	assembly   wire.Assembly
 	loaded     bool
 	generation wire.Generation
-	broken     bool // the confirmed world has parted from the host's
 
 	entries []room.Entry // logged for ticks not yet confirmed
 	next    wire.Seq
