@@ -41,6 +41,25 @@ func (h *Host) keepBots() {
 	}
 }
 
+// evenTeamsWithBots moves bots to the smaller team. A match evens the teams as
+// it starts, and would otherwise move people who chose their side.
+func (h *Host) evenTeamsWithBots() {
+	var size [2]int
+	vehicles := &h.state.World.Vehicles
+	for s := range vehicles {
+		if vehicles[s].State != game.Vacant {
+			size[vehicles[s].Team]++
+		}
+	}
+	for s := range game.NoSeat {
+		if team := vehicles[s].Team; h.state.Drivers[s].Bot != room.Human && size[team] > size[team^1]+1 {
+			h.change(&room.SetTeam{Seat: s, Team: team ^ 1})
+			size[team]--
+			size[team^1]++
+		}
+	}
+}
+
 func (h *Host) lastBot() game.Seat {
 	last := game.NoSeat
 	for s := range game.NoSeat {

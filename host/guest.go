@@ -24,6 +24,9 @@ var (
 	receiveRate = wire.Rate{Every: time.Second / 250, Burst: 250}
 	helloRate   = wire.Rate{Every: time.Second / 2, Burst: 6}
 	requestRate = wire.Rate{Every: time.Second / 10, Burst: 30}
+	// logRate is the bytes of changes that a guest may add to the log. Each goes
+	// to everyone in every packet until acknowledged: some fifteen times, across an ocean.
+	logRate = wire.Rate{Every: time.Second / 200, Burst: 1200}
 )
 
 // guest is one peer's connection, the owner's included.
@@ -33,7 +36,9 @@ type guest struct {
 	gone   bool // to be removed at the next tick
 	heard  time.Duration
 
-	received, hellos, requested, chatted wire.Budget
+	received, hellos, requested, chatted, logged wire.Budget
+	// benched is the tick before which each of its players may not sit again.
+	benched [room.MaxLocal]game.Tick
 	pacing
 
 	// refusal is the answer owed to a packet on a stream that is not served.

@@ -137,6 +137,7 @@ func (h *Host) step() {
 		h.serve(g)
 	}
 	h.watchMembers()
+	h.seatWaiting()
 	h.keepBots()
 	h.startWhenReady()
 	h.driveBots()

@@ -22,24 +22,41 @@ const (
 func (h *Host) serve(g *guest) {
 	if g.gone || g.leaving {
 		if id := h.member(g); id != room.NoMember {
+			for local := range g.benched {
+				h.bench(g, local)
+			}
 			h.setPresence(id, room.Left)
 		}
 		g.leaving = false
 		return
 	}
-	if g.stage == knocking {
+	// Over its budget a guest waits, and loses nothing.
+	if g.stage == knocking && h.mayLog(g) {
+		from := h.log.next()
 		if why, ok := h.admit(g); ok {
 			g.stage, g.stale, g.checkpointed = admitted, true, 0
+			h.charge(g, from)
 		} else {
 			h.turnAway(g, why)
 		}
 	}
-	for _, request := range g.inbox {
-		if id := h.member(g); id != room.NoMember {
-			h.grant(g, id, request)
+	for len(g.inbox) > 0 && h.mayLog(g) {
+		if id, from := h.member(g), h.log.next(); id != room.NoMember {
+			h.grant(g, id, g.inbox[0])
+			h.charge(g, from)
 		}
+		g.inbox = slices.Delete(g.inbox, 0, 1)
 	}
-	g.inbox = g.inbox[:0]
+}
+
+func (h *Host) mayLog(g *guest) bool {
+	return g.player == h.cfg.Owner || h.now >= g.logged.Ready(logRate, 1)
+}
+
+// charge holds all that has been logged since an entry against a guest.
+func (h *Host) charge(g *guest, from wire.Seq) {
+	entries, _ := h.log.since(from)
+	g.logged.Spend(logRate, h.now, wire.Size(entries, h.state.World.Tick))
 }
 
 func (h *Host) turnAway(g *guest, why wire.Reason) {

@@ -26,7 +26,10 @@ func (h *Host) grant(g *guest, id room.MemberID, request room.Change) {
 			h.change(&room.Emote{Member: id, Local: r.Local, Emote: r.Emote})
 		}
 	case *room.SetReady:
-		h.change(&room.SetReady{Member: id, Ready: r.Ready})
+		// One that crossed the start of a match would count for the next.
+		if h.betweenMatches() {
+			h.change(&room.SetReady{Member: id, Ready: r.Ready})
+		}
 	case *room.SetLine:
 		if !owner {
 			h.change(&room.SetLine{Member: id, Line: r.Line})
@@ -42,7 +45,11 @@ func (h *Host) grant(g *guest, id room.MemberID, request room.Change) {
 		if owner && r.Member != id && h.state.Members[r.Member].Presence != room.Absent {
 			h.expel(r)
 		}
-	case *room.SetRules, *room.SetSettings, *room.SetMatch, *room.Pardon:
+	case *room.SetMatch:
+		if owner {
+			h.setMatch(r.Running)
+		}
+	case *room.SetRules, *room.SetSettings, *room.Pardon:
 		if owner {
 			h.change(r)
 		}
@@ -56,16 +63,34 @@ func (h *Host) mayChat(g *guest) bool {
 	return g.chatted.Take(rate, h.now, 1)
 }
 
+// expel removes a member. A ban is of a key, so it takes the key's other copies too.
 func (h *Host) expel(r *room.Expel) {
-	if g := h.guest(h.state.Members[r.Member].Player); g != nil {
-		why := wire.Kicked
-		if r.Ban {
-			why = wire.Banned
+	if !r.Ban {
+		h.remove(r, wire.Kicked)
+		return
+	}
+	key := h.state.Members[r.Member].Player.Key
+	h.remove(r, wire.Banned)
+	for id := range room.NoMember {
+		if m := &h.state.Members[id]; m.Presence.InRoom() && m.Player.Key == key && m.Player != h.cfg.Owner {
+			h.remove(&room.Expel{Member: id}, wire.Banned)
 		}
+	}
+}
+
+func (h *Host) remove(r *room.Expel, why wire.Reason) {
+	if g := h.guest(h.state.Members[r.Member].Player); g != nil {
 		h.turnAway(g, why)
 	}
 	h.releaseSeats(r.Member)
 	h.change(r)
+}
+
+func (h *Host) setMatch(running bool) {
+	if running && h.state.World.Rules.Ruleset.Teams() {
+		h.evenTeamsWithBots()
+	}
+	h.change(&room.SetMatch{Running: running})
 }
 
 func (h *Host) betweenMatches() bool {
@@ -84,6 +109,6 @@ func (h *Host) startWhenReady() {
 		wait = autoPodiumTicks
 	}
 	if ready, of := h.state.Ready(); of > 0 && ready == of || h.cfg.AutoStart && w.Match.Since >= wait {
-		h.change(&room.SetMatch{Running: true})
+		h.setMatch(true)
 	}
 }

@@ -8,6 +8,10 @@ import (
 	"github.com/shunt/shunt/game/room"
 )
 
+// benchTicks is how long someone who gives up a seat in a round waits for
+// another, so that standing up is no quicker way out of trouble than falling.
+const benchTicks = 3 * game.Second / 2
+
 // seat gives a member the seats that its guest asks for, as far as there are any.
 func (h *Host) seat(g *guest, id room.MemberID) {
 	for local, seat := range h.state.Seats(id) {
@@ -15,9 +19,13 @@ func (h *Host) seat(g *guest, id room.MemberID) {
 		sitting := seat != game.NoSeat && h.state.World.Vehicles[seat].State != game.Vacant
 		switch {
 		case !want.Playing && seat != game.NoSeat:
+			h.bench(g, local)
 			h.vacate(seat)
 			continue
-		case !want.Playing, !sitting && !h.seatToSpare():
+		case !sitting && seat != game.NoSeat && !h.seatToSpare():
+			h.vacate(seat) // it was kept for their return, but the room has filled
+			continue
+		case !want.Playing, !sitting && !h.maySit(g, local):
 			continue
 		case !sitting && h.state.World.Seated() >= int(h.state.Settings.Size):
 			h.vacate(h.lastBot())
@@ -35,6 +43,37 @@ func (h *Host) seat(g *guest, id room.MemberID) {
 		}
 	}
 	h.resumeInputs(g, id)
+}
+
+func (h *Host) bench(g *guest, local int) {
+	if w := &h.state.World; w.Match.Phase == game.Playing {
+		g.benched[local] = w.Tick + benchTicks
+	}
+}
+
+func (h *Host) maySit(g *guest, local int) bool {
+	return h.state.World.Tick >= g.benched[local] && h.seatToSpare()
+}
+
+// seatWaiting seats those who asked when they could not be.
+func (h *Host) seatWaiting() {
+	if !h.seatToSpare() {
+		return
+	}
+	for _, g := range h.guests {
+		id := h.member(g)
+		if !g.following() || id == room.NoMember || h.state.Members[id].Presence != room.Here || !h.mayLog(g) {
+			continue
+		}
+		for local, seat := range h.state.Seats(id) {
+			sitting := seat != game.NoSeat && h.state.World.Vehicles[seat].State != game.Vacant
+			if from := h.log.next(); g.sit.Players[local].Playing && !sitting && h.maySit(g, local) {
+				h.seat(g, id)
+				h.charge(g, from)
+				break
+			}
+		}
+	}
 }
 
 func (h *Host) vacate(seat game.Seat) {

@@ -7,8 +7,8 @@ import (
 
 // A member asks for a change by sending it to the host, which decides.
 //
-// Anyone may ask for Say, Emote, SetReady, SetLine and Sit, and for SetTeam of
-// their own seats outside a match; the host fills in who is speaking. Only the
+// Anyone may ask for Say, Emote, SetLine and Sit, and outside a match for SetReady
+// and SetTeam of their own seats; the host fills in who is speaking. Only the
 // hosting player may ask for SetRules, SetSettings, SetMatch, Expel and Pardon,
 // and for SetTeam of any seat. The host ignores every other request.
 

@@ -127,6 +127,15 @@ func Fit(entries []room.Entry, tick game.Tick) int {
 	return len(entries)
 }
 
+// Size is the bytes that the entries take in an Update for that tick.
+func Size(entries []room.Entry, tick game.Tick) int {
+	c := codec.Writer(nil)
+	for i := range entries {
+		codeEntry(&c, &entries[i], &tick)
+	}
+	return len(c.Bytes())
+}
+
 func codeEntries(c *codec.Codec, entries *[]room.Entry, tick game.Tick, limit uint32) {
 	codec.Len(c, entries, limit)
 	for i := range *entries {

@@ -1,6 +1,7 @@
 package netsim
 
 import (
+	"slices"
 	"time"
 
 	"github.com/shunt/shunt/game"
@@ -90,7 +91,11 @@ func (p *Player) Ask(request room.Change) error {
 }
 
 func (r *Room) send(to room.Player, packet []byte) {
-	p := r.Players[int(to.Key[0])|int(to.Key[1])<<8]
+	i := slices.IndexFunc(r.Players, func(p *Player) bool { return p.ID == to })
+	if i < 0 {
+		return
+	}
+	p := r.Players[i]
 	p.Down.Send(len(packet), func() {
 		p.Receive(p.Machine.Now(), packet)
 		p.loop.poke()
