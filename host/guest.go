@@ -64,6 +64,7 @@ type stream struct {
 
 	moves, requests wire.Count
 	holding         [room.MaxLocal]game.Input // the latest from each player, for after an absence
+	unlogged        bool                      // holding is to be logged at the next tick
 	inbox           []room.Change
 }
 
@@ -191,7 +192,7 @@ func (h *Host) takeReport(g *guest, now time.Duration, r *wire.Report) {
 		}
 	}
 	if id := h.member(g); id != room.NoMember {
-		h.takeMoves(g, h.state.Seats(id), r)
+		h.takeMoves(g, now, h.state.Seats(id), r)
 	}
 	for i, request := range r.Requests {
 		g.news = true // for the acknowledgement, which may have been lost
@@ -205,16 +206,20 @@ func (h *Host) takeReport(g *guest, now time.Duration, r *wire.Report) {
 
 // takeMoves logs the moves not seen before. A move names one of the sender's own
 // players and never a seat, so it cannot touch anyone else's.
-func (h *Host) takeMoves(g *guest, seats [room.MaxLocal]game.Seat, r *wire.Report) {
+func (h *Host) takeMoves(g *guest, now time.Duration, seats [room.MaxLocal]game.Seat, r *wire.Report) {
 	seen := int(int16(g.moves - r.FirstMove))
 	if seen < 0 && len(r.Moves) > 0 { // the peer's queue overflowed
 		g.moves, seen = r.FirstMove, 0
 	}
 	for i := max(seen, 0); i < len(r.Moves); i++ {
-		m := r.Moves[i]
-		replaced := m.Tick+staleTicks < h.state.World.Tick &&
+		m, tick := r.Moves[i], h.state.World.Tick
+		// Moves stamped by a clock that ran on through a stall would hold up all
+		// behind them, so only what they leave held counts.
+		early := m.Tick > tick+wire.MaxLead || m.Tick > tick+maxCatchUp && h.adrift(now)
+		g.unlogged = g.unlogged || early
+		skip := early || m.Tick+staleTicks < tick &&
 			slices.ContainsFunc(r.Moves[i+1:], func(later wire.Move) bool { return later.Local == m.Local })
-		if seat := seats[m.Local]; seat != game.NoSeat && !replaced && !h.schedule(seat, m.Tick, m.Input, g) {
+		if seat := seats[m.Local]; seat != game.NoSeat && !skip && !h.schedule(seat, m.Tick, m.Input, g) {
 			return
 		}
 		g.holding[m.Local] = m.Input

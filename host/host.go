@@ -19,6 +19,8 @@ const (
 	// maxCatchUp is the most ticks that one Advance steps. After a longer stall
 	// the room's clock slips instead, and so the caller can hold it by not calling.
 	maxCatchUp = 15
+	// settleTime is how long peers may take to follow a slip.
+	settleTime = 2 * time.Second
 	// epochGap is the tick numbers that a successor skips. A host that is cut off
 	// holds its clock sooner than that, so no tick ever names two worlds.
 	epochGap = 3 * game.Second
@@ -50,6 +52,8 @@ type Host struct {
 	// start is the time of tick 0.
 	start time.Duration
 	now   time.Duration
+	// settled is when peers will have followed the latest slip.
+	settled time.Duration
 	// stirred is the last tick at which anything was logged or moved.
 	stirred game.Tick
 }
@@ -125,9 +129,16 @@ func (h *Host) tickTime(t game.Tick) time.Duration { return h.start + t.Duration
 // not held against the members.
 func (h *Host) slip(by time.Duration) {
 	h.start += by
+	h.settled = h.now + settleTime
 	for id := range h.heard {
 		h.heard[id] = min(h.heard[id]+by, h.now)
 	}
+}
+
+// adrift reports whether peers' clocks have run on without the room's: it has
+// just slipped, or is about to.
+func (h *Host) adrift(now time.Duration) bool {
+	return now < h.settled || now > h.tickTime(h.state.World.Tick+maxCatchUp)
 }
 
 // step is one tick. Changes are decided only here, just before the world moves,

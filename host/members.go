@@ -30,6 +30,10 @@ func (h *Host) serve(g *guest) {
 		g.leaving = false
 		return
 	}
+	if g.unlogged {
+		g.unlogged = false
+		h.resumeInputs(g, h.member(g))
+	}
 	// Over its budget a guest waits, and loses nothing.
 	if g.stage == knocking && h.mayLog(g) {
 		from := h.log.next()

@@ -221,3 +221,23 @@ func TestMemoryIsFlatOverAnHour(t *testing.T) {
 	}
 	runtime.KeepAlive(tb)
 }
+
+func TestKeysWorkSoonAfterTheHostStalls(t *testing.T) {
+	for _, stall := range []time.Duration{700 * ms, 5 * time.Second} {
+		tb := open(t, options{playing: true})
+		p := tb.join(good, driving)
+		tb.sim.Run(3 * time.Second)
+		tb.Machine.Stall(stall)
+		for i := range int(stall / (100 * ms)) {
+			p.Press(0, game.Drift.WithSteer(i%3-1))
+			tb.sim.Run(100 * ms)
+		}
+		tb.sim.Run(100 * ms)
+		p.Press(0, game.Brake)
+		start := tb.sim.Now()
+		tb.await("the key", func() bool { return tb.car(p).Input == game.Brake })
+		if took := tb.sim.Now() - start; took > 300*ms {
+			t.Errorf("after a stall of %v a key took %v", stall, took)
+		}
+	}
+}
