@@ -33,7 +33,7 @@ func run(w *World, ticks Tick, held ...Input) {
 // await steps until an event of that kind.
 func await(t *testing.T, w *World, kind EventKind, held ...Input) Event {
 	t.Helper()
-	for range 2 * w.Rules.Round {
+	for range 2*w.Rules.Round + ScoreboardTicks {
 		run(w, 1, held...)
 		for _, ev := range w.Events.All() {
 			if ev.Kind == kind {
