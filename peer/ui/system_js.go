@@ -3,6 +3,8 @@ package ui
 import (
 	"errors"
 	"syscall/js"
+
+	"github.com/shunt/shunt/peer/ui/internal/input"
 )
 
 // inBrowser is set where the game lives in a page, which has no Quit and no file paths.
@@ -29,6 +31,9 @@ type display struct {
 func (d *display) follow(a *app) {
 	if d.page.IsUndefined() {
 		d.page, d.fullscreen = js.Global().Get("shunt"), a.settings.Fullscreen
+		if js.Global().Call("matchMedia", "(pointer: coarse)").Get("matches").Bool() {
+			a.In.Last = input.Finger // so that a phone shows its controls before the first touch
+		}
 	}
 	if d.frames++; d.frames == warmUp {
 		d.page.Set("controls", js.FuncOf(func(js.Value, []js.Value) any { return controls(a) }))

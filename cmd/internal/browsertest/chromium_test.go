@@ -5,6 +5,7 @@ package browsertest
 import (
 	"bufio"
 	"context"
+	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -125,7 +126,7 @@ func (b *browser) tab(name string, options ...chromedp.ContextOption) *tab {
 		reading.Wait()
 	})
 	t.prepare(slowFrames)
-	t.do(chromedp.EmulateViewport(480, 270))
+	t.do(chromedp.EmulateViewport(480, 270, density()))
 	return t
 }
 
@@ -190,8 +191,21 @@ func (t *tab) shows(text string) {
 	t.until("document.body.innerText.includes(%q)", text)
 }
 
+func keepingPictures() bool { return flag.Lookup("test.artifacts").Value.String() == "true" }
+
+// density draws a quarter of the pixels, unless someone is to look at them.
+func density() chromedp.EmulateViewportOption {
+	if keepingPictures() {
+		return chromedp.EmulateScale(1)
+	}
+	return chromedp.EmulateScale(0.5)
+}
+
 // picture leaves a screenshot for go test -artifacts.
 func (t *tab) picture(name string) {
+	if !keepingPictures() {
+		return
+	}
 	if png, err := run(t, chromedp.CaptureScreenshot()); err == nil {
 		_ = os.WriteFile(filepath.Join(t.ArtifactDir(), name+".png"), png, 0o644) // it is only for looking at
 	}

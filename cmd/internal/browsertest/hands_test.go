@@ -141,7 +141,7 @@ func (t *tab) typeSoftly(text string) {
 func (t *tab) phone(width, height int64) {
 	t.Helper()
 	t.touches = true
-	t.do(chromedp.EmulateViewport(width, height, chromedp.EmulateMobile, chromedp.EmulateTouch))
+	t.do(chromedp.EmulateViewport(width, height, density(), chromedp.EmulateMobile, chromedp.EmulateTouch))
 }
 
 // stored returns one of the documents that the game keeps in the browser.
