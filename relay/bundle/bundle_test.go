@@ -62,6 +62,11 @@ func TestTheClientIsBuiltOnceForEachSource(t *testing.T) {
 		t.Fatalf("a damaged cache was not rebuilt: %v", err)
 	}
 
+	homeless := Source{Root: s.Root, Cache: filepath.Join(s.Root, "go.mod", "no folder")}
+	if _, err := homeless.obtain(t.Context(), func(float64) {}); err != nil {
+		t.Fatalf("with no cache: %v", err)
+	}
+
 	t.Setenv("PATH", "")
 	again, err := s.obtain(t.Context(), nil)
 	if err != nil || again.Hash != first.Hash {

@@ -49,10 +49,16 @@ func (s Source) obtain(ctx context.Context, progress func(float64)) (*Bundle, er
 		}
 	}
 	if s.Cache == "" {
-		if s.Cache, err = os.UserCacheDir(); err != nil {
+		if dir, err := os.UserCacheDir(); err == nil {
+			s.Cache = filepath.Join(dir, "shunt", "browser")
+		}
+	}
+	if os.MkdirAll(s.Cache, 0o700) != nil {
+		// With nowhere to keep it, the build lasts as long as this process.
+		if s.Cache, err = os.MkdirTemp("", "shunt-browser"); err != nil {
 			return nil, err
 		}
-		s.Cache = filepath.Join(s.Cache, "shunt", "browser")
+		defer os.RemoveAll(s.Cache)
 	}
 	key, err := fingerprint(os.DirFS(s.Root))
 	if err != nil {
@@ -71,9 +77,6 @@ func (s Source) obtain(ctx context.Context, progress func(float64)) (*Bundle, er
 
 // build fills dir in one step, since another relay may be building the same.
 func (s Source) build(ctx context.Context, dir string, progress func(float64)) error {
-	if err := os.MkdirAll(s.Cache, 0o700); err != nil {
-		return err
-	}
 	work, err := os.MkdirTemp(s.Cache, "building-")
 	if err != nil {
 		return err
