@@ -17,8 +17,8 @@ import (
 func (c relayCommand) Validate() error {
 	outOfRange := func(n int) bool { return n < 10 || n > 20_000 }
 	switch {
-	case slices.ContainsFunc(slices.Concat(c.Allocations, c.Connections), outOfRange):
-		return errors.New("each size must be from 10 to 20000")
+	case slices.ContainsFunc(slices.Concat(c.Allocations, c.Connections, []int{c.Arrivals}), outOfRange):
+		return errors.New("each size, and --arrivals, must be from 10 to 20000")
 	case c.Rounds < 1 || c.Each < 100*time.Millisecond || c.Each > time.Minute:
 		return errors.New("--rounds must be at least 1, and --each from 100ms to 1m")
 	}
@@ -84,7 +84,7 @@ func (c relayCommand) signaling() error {
 		fmt.Println("connections  rooms  peak MB  kB each  join p50, ms  join p99, ms  CPU a join, µs  idle CPU each, µs/s")
 	}
 	for _, connections := range c.Connections {
-		r, err := relayload.MeasureCrowd(c.Program, connections)
+		r, err := relayload.MeasureCrowd(c.Program, connections, c.Arrivals)
 		if err != nil {
 			return err
 		}

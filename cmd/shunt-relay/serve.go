@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
-	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -19,7 +18,7 @@ import (
 
 // serve runs a relay until a signal. SIGTERM drains it first, unless another follows.
 func serve(cfg relay.Config, drain time.Duration, stdout io.Writer) error {
-	tuneRuntime()
+	spareProcessor()
 	stop := make(chan os.Signal, 2)
 	signal.Notify(stop, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(stop)
@@ -44,16 +43,11 @@ func serve(cfg relay.Config, drain time.Duration, stdout io.Writer) error {
 	return server.Close()
 }
 
-// tuneRuntime suits Go to a small server.
-func tuneRuntime() {
-	// TURN's reader waits in the kernel. With no processor to spare, Go's monitor
-	// would take its place away and hand it back for every packet.
+// spareProcessor matters on a server with one core. TURN's reader waits in the kernel,
+// and with no idle processor Go would take the reader's away and hand it back for each packet.
+func spareProcessor() {
 	if runtime.GOMAXPROCS(0) == 1 {
 		runtime.GOMAXPROCS(2)
-	}
-	// Relaying makes no garbage, so collecting earlier costs little.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(40)
 	}
 }
 

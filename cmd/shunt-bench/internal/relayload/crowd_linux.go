@@ -12,15 +12,14 @@ import (
 )
 
 const (
-	roomSize = 5
-	// roomEvery paces the arrivals: 500 players a second, whether or not earlier ones are in yet.
-	roomEvery   = 10 * time.Millisecond
+	roomSize    = 5
 	idleFor     = 5 * time.Second
 	crowdMemory = 2 << 30 // bytes
 )
 
-// MeasureCrowd fills a fresh relay with the game's own signaling clients.
-func MeasureCrowd(program string, connections int) (Crowd, error) {
+// MeasureCrowd fills a fresh relay with the game's own signaling clients. So many
+// arrive each second, whether or not earlier ones are in yet.
+func MeasureCrowd(program string, connections, arrivals int) (Crowd, error) {
 	s, err := startShunt(program)
 	if err != nil {
 		return Crowd{}, err
@@ -35,7 +34,7 @@ func MeasureCrowd(program string, connections int) (Crowd, error) {
 
 	empty, err1 := s.memory("VmRSS")
 	began, err2 := s.cpu()
-	c.fill(connections / roomSize)
+	c.fill(connections/roomSize, roomSize*time.Second/time.Duration(arrivals))
 	filled, err3 := s.cpu()
 	time.Sleep(idleFor)
 	idled, err4 := s.cpu()
@@ -70,7 +69,7 @@ type crowd struct {
 	err     error
 }
 
-func (c *crowd) fill(rooms int) {
+func (c *crowd) fill(rooms int, roomEvery time.Duration) {
 	var arriving sync.WaitGroup
 	pace := time.NewTicker(roomEvery)
 	defer pace.Stop()
