@@ -17,6 +17,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -68,7 +69,7 @@ func TestCoturnsClientWorksOverUDPTCPAndTLS(t *testing.T) {
 	modes := [][]string{{}, {"-s"}, {"-t"}, {"-t", "-S"}}
 	for _, mode := range modes {
 		go func() {
-			args := append(mode, "-y", "-c", "-n", "20", "-W", "shared", "-p", port, "127.0.0.1")
+			args := slices.Concat(mode, []string{"-y", "-c", "-n", "20", "-W", "shared", "-p", port, "127.0.0.1"})
 			out, err := exec.CommandContext(t.Context(), "turnutils_uclient", args...).CombinedOutput()
 			if err != nil || !strings.Contains(string(out), "tot_send_msgs=40, tot_recv_msgs=40") {
 				err = fmt.Errorf("%q: %w\n%s", mode, errors.Join(err, errors.New("not every message came back")), out)

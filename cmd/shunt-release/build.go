@@ -126,7 +126,8 @@ func (b *builder) archive(ctx context.Context, platform string) (name string, ar
 		return "", nil, err
 	}
 	programs, err1 := collect(dir, 0o755, ".")
-	manual, err2 := collect(b.root, 0o644, "README.md", "docs", "cmd/shunt-relay/shunt-relay.service", "cmd/shunt-relay/nginx.conf")
+	pages, _ := fs.Glob(os.DirFS(b.root), "*.md") // the pattern is valid
+	manual, err2 := collect(b.root, 0o644, append(pages, "docs", "cmd/shunt-relay/shunt-relay.service", "cmd/shunt-relay/nginx.conf")...)
 	if err := errors.Join(err1, err2); err != nil {
 		return "", nil, err
 	}

@@ -100,7 +100,8 @@ func (d *door) config() pion.PacketConnConfig {
 // enqueue queues a copy of a STUN message, within the sender's allowance.
 func (d *door) enqueue(c client, message []byte) {
 	s := d.server
-	queue, allowed := d.members, false
+	queue := d.members
+	var allowed bool
 	switch a := c.allocation(); {
 	case a == nil && bytes.HasSuffix(message, s.probeID[:]):
 		allowed = true
