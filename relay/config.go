@@ -53,6 +53,8 @@ type Config struct {
 	PublicURL string
 	// DataDir keeps secrets, certificates, bans and statistics.
 	DataDir string
+	// NATS, if set, is the URL of the servers through which this relay joins a cluster.
+	NATS string
 	// Retention is how long statistics keep single events and rounds. Default 30 days.
 	Retention time.Duration
 	// Embedded tells players that the relay ends when the program that hosts ends.

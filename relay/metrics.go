@@ -62,6 +62,15 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 	counter("websocket_bytes", "Payload bytes forwarded between players.", hub.ForwardedBytes)
 	counter("websocket_dropped", "Frames dropped.", hub.DroppedFrames)
 	counter("migrations", "Changes of host.", hub.Migrations)
+	if c.node != nil {
+		var connected uint64
+		if c.node.Healthy() {
+			connected = 1
+		}
+		sent, received := c.node.Messages()
+		gauge("nats_connected", "1 while NATS is in reach.", connected)
+		counters("nats_messages", "NATS messages.", "direction", map[string]uint64{"sent": sent, "received": received})
+	}
 	queue := c.stats.Health()
 	gauge("stats_queued", "Events waiting for the statistics database.", uint64(queue.Queued))
 	counter("stats_dropped", "Events that the statistics lost.", queue.Dropped)

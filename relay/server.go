@@ -19,6 +19,7 @@ import (
 
 	"github.com/shunt/shunt/relay/internal/accounts"
 	"github.com/shunt/shunt/relay/internal/certs"
+	"github.com/shunt/shunt/relay/internal/cluster"
 	"github.com/shunt/shunt/relay/internal/gate"
 	"github.com/shunt/shunt/relay/internal/stats"
 	"github.com/shunt/shunt/relay/internal/store"
@@ -50,6 +51,7 @@ type Server struct {
 
 	stats    *stats.Store
 	accounts *accounts.Book
+	node     *cluster.Node // nil for a relay that is alone
 
 	draining    atomic.Bool
 	warnOfProxy sync.Once
@@ -98,7 +100,9 @@ func (s *Server) start() error {
 	}
 
 	s.gate = gate.New(s.gateConfig())
-	s.startHub(s.hubConfig(secrets))
+	if err := s.startHub(s.hubConfig(secrets)); err != nil {
+		return err
+	}
 	if s.meter, err = s.startMeter(); err != nil {
 		return err
 	}

@@ -6,13 +6,14 @@ import (
 	"path/filepath"
 
 	"github.com/shunt/shunt/relay/internal/accounts"
+	"github.com/shunt/shunt/relay/internal/cluster"
 	"github.com/shunt/shunt/relay/internal/stats"
 	"github.com/shunt/shunt/signal/hub"
 )
 
 // startHub starts signaling, with the statistics that it feeds and the accounts
 // that it consults. It stops before they do, so they miss none of its events.
-func (s *Server) startHub(cfg hub.Config) {
+func (s *Server) startHub(cfg hub.Config) (err error) {
 	file := func(name string) string {
 		if s.cfg.DataDir == "" {
 			return ""
@@ -21,15 +22,38 @@ func (s *Server) startHub(cfg hub.Config) {
 	}
 	started := make(chan struct{})
 	defer close(started)
-	s.stats = stats.Open(stats.Config{Path: file("stats.db"), Retention: s.cfg.Retention, Logger: s.log, Sample: func() stats.Sample {
+	statsCfg := stats.Config{Path: file("stats.db"), Retention: s.cfg.Retention, Logger: s.log, Sample: func() stats.Sample {
 		<-started
 		return s.sample()
-	}})
-	s.accounts = accounts.Open(accounts.Config{Path: file("accounts.db"), Forget: s.stats.Forget, Logger: s.log})
+	}}
+	accountsCfg := accounts.Config{Path: file("accounts.db"), Logger: s.log}
+	if s.cfg.NATS != "" {
+		if s.node, err = cluster.Join(s.cfg.NATS, s.log); err != nil {
+			return err
+		}
+		s.onClose(s.node.Close)
+		cfg.Directory, statsCfg.Journal, accountsCfg.Cluster = s.node, s.node, s.node
+		cfg.Secret, cfg.Restarted = s.node.Secret(), false // the directory knows every code
+	}
+	s.stats = stats.Open(statsCfg)
+	accountsCfg.Forget = s.stats.Forget
+	s.accounts = accounts.Open(accountsCfg)
 	s.closers = append(s.closers, s.stats.Close, s.accounts.Close)
 	cfg.Record, cfg.Accounts = s.stats.Record, s.accounts
 	s.hub = hub.New(cfg)
 	s.onClose(s.hub.Close)
+	if s.node != nil {
+		return s.node.Serve(s.hub, s.URL())
+	}
+	return nil
+}
+
+// rooms returns the rooms of this relay and of the rest of its cluster.
+func (s *Server) rooms() []hub.RoomInfo {
+	if s.node == nil {
+		return s.hub.Rooms()
+	}
+	return s.node.WithOthers(s.hub.Rooms())
 }
 
 func (s *Server) sample() stats.Sample {
@@ -37,6 +61,9 @@ func (s *Server) sample() stats.Sample {
 	sample := stats.Sample{Players: counts.Players, Relayed: counts.ForwardedBytes, Dropped: counts.DroppedReports}
 	if s.turn != nil {
 		sample.Relayed += s.turn.Stats().Bytes
+	}
+	if s.node != nil {
+		sample.Players += s.node.Players()
 	}
 	return sample
 }

@@ -39,10 +39,13 @@ const (
 
 func (s *Server) routes() http.Handler {
 	site, mux := page.NewSite(), http.NewServeMux()
+	if s.node != nil {
+		site.Peers = s.node.Peers
+	}
 	client := bundle.New(bundle.Source{}, s.log)
 	s.onClose(client.Close)
 	play.Register(mux, play.Config{Site: site, Client: client.Need, Find: s.findRoom, Paused: s.meter.capped.Load})
-	board.Register(mux, board.Config{Site: site, Rooms: s.hub.Rooms, Stats: s.stats, Accounts: s.accounts})
+	board.Register(mux, board.Config{Site: site, Rooms: s.rooms, Stats: s.stats, Accounts: s.accounts})
 	mux.Handle("GET /ws", s.hub)
 	mux.HandleFunc("GET /assets/{name}", site.ServeAsset)
 	mux.HandleFunc("GET /healthz", s.health)

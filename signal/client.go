@@ -26,6 +26,7 @@ type Config struct {
 	Game     int    // the game protocol's version; all in a room share one
 	Password string // sets the password on Open, gives it on Join
 	HostKey  string // for Open, on a relay that asks for one
+	Pinned   bool   // start at Relay itself, even if its cluster has a nearer one
 	// Dial replaces the WebSocket to url. The context ends with the attempt,
 	// and must not end the connection.
 	Dial func(ctx context.Context, url string) (Conn, error)
@@ -66,7 +67,8 @@ type Client struct {
 	mu         sync.Mutex
 	room       Room
 	ticket     []byte
-	line       *line // nil while offline
+	relays     []string // the one last spoken to, then the rest of its cluster
+	line       *line    // nil while offline
 	leaving    bool
 	inbox      queue.Queue[Event]
 	stats      Stats
@@ -102,7 +104,13 @@ func start(ctx context.Context, cfg Config, hello Hello) (*Client, error) {
 		paths: map[Player]string{},
 	}
 	hello.Password, hello.Run = cfg.Password, c.run
-	g, err := greet(ctx, cfg, hello)
+	g, err := greet(ctx, cfg, hello, func(ctx context.Context) (greeting, error) {
+		g, err := hail(ctx, cfg, cfg.Relay)
+		if err == nil && !cfg.Pinned {
+			g = nearest(ctx, cfg, g)
+		}
+		return g, err
+	})
 	if err != nil {
 		return nil, err
 	}

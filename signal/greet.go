@@ -11,19 +11,24 @@ import (
 // greetTimeout lets a player learn within five seconds that a relay is dead.
 const greetTimeout = 4 * time.Second
 
-// greeting is a connection that the relay has accepted, with its reply.
+// greeting is a connection to a relay, with the relay's latest word.
 type greeting struct {
 	conn  Conn
+	relay string
 	reply Message
-	rtt   time.Duration
+	took  time.Duration // for that word to come
 }
 
-// greet dials, answers the challenge and reads the verdict. The challenge
-// travels right behind the WebSocket's upgrade, so this adds one round trip.
-func greet(ctx context.Context, cfg Config, hello Hello) (greeting, error) {
+// greet connects by way of reach, answers the challenge and reads the verdict.
+// The challenge travels right behind the WebSocket's upgrade, so this adds one
+// round trip.
+func greet(ctx context.Context, cfg Config, hello Hello, reach func(context.Context) (greeting, error)) (greeting, error) {
 	attempt, cancel := context.WithTimeout(ctx, greetTimeout)
 	defer cancel()
-	g, err := dialAndAsk(attempt, cfg, hello)
+	g, err := reach(attempt)
+	if err == nil {
+		err = g.ask(attempt, cfg, hello)
+	}
 	switch {
 	case err == nil, ReasonOf(err) != "":
 		return g, err
@@ -44,57 +49,49 @@ func unreachable(relay string, cause error) *Error {
 		"The relay at %s cannot be reached (%s). Check the address and your connection.", relay, CleanText(brief.Error(), 160))}
 }
 
-func dialAndAsk(ctx context.Context, cfg Config, hello Hello) (greeting, error) {
-	base, err := url.Parse(cfg.Relay)
-	if err != nil {
-		return greeting{}, err
-	}
-	dial := cfg.Dial
+// hail dials a relay and reads its challenge.
+func hail(ctx context.Context, cfg Config, relay string) (g greeting, err error) {
+	dial, began := cfg.Dial, time.Now()
 	if dial == nil {
 		dial = Dial
 	}
-	conn, err := dial(ctx, "ws"+cfg.Relay[len("http"):]+"/ws")
-	if err != nil {
-		return greeting{}, err
+	if g.conn, err = dial(ctx, "ws"+relay[len("http"):]+"/ws"); err != nil {
+		return g, err
 	}
-	hello.Version, hello.Game, hello.Dialled = Version, cfg.Game, base.Host
-	hello.Name = CleanText(cfg.Name, MaxName)
-	stop := context.AfterFunc(ctx, func() { conn.Close() })
-	g, err := ask(conn, cfg.Identity, hello)
-	if !stop() && err == nil {
-		err = ctx.Err()
-	}
-	if err != nil {
-		conn.Close()
-	}
+	err = g.exchange(ctx, nil, func(m Message) error {
+		switch {
+		case m.Challenge == nil:
+			return notARelay()
+		case m.Challenge.Version > Version:
+			return &Error{Reason: VersionMismatch, Message: "The relay runs a newer Shunt. Update yours, or open the invite in a browser."}
+		case m.Challenge.Version < Version:
+			return &Error{Reason: VersionMismatch, Message: "The relay runs an older Shunt. Ask its operator to update it, or open the invite in a browser."}
+		}
+		return nil
+	})
+	g.relay, g.took = relay, time.Since(began)
 	return g, err
 }
 
-func ask(conn Conn, id Identity, hello Hello) (greeting, error) {
-	notRelay := errors.New("it does not speak Shunt's protocol")
-	m, err := readReply(conn)
-	switch {
-	case err != nil:
-		return greeting{}, err
-	case m.Challenge == nil:
-		return greeting{}, notRelay
-	case m.Challenge.Version > Version:
-		return greeting{}, &Error{Reason: VersionMismatch, Message: "The relay runs a newer Shunt. Update yours, or open the invite in a browser."}
-	case m.Challenge.Version < Version:
-		return greeting{}, &Error{Reason: VersionMismatch, Message: "The relay runs an older Shunt. Ask its operator to update it, or open the invite in a browser."}
+func notARelay() error { return errors.New("it does not speak Shunt's protocol") }
+
+func (g *greeting) ask(ctx context.Context, cfg Config, hello Hello) error {
+	base, err := url.Parse(g.relay)
+	if err != nil {
+		return errors.Join(err, g.conn.Close())
 	}
-	hello.Sign(id, m.Challenge.Nonce)
-	asked := time.Now()
-	if err := conn.Write(Message{Hello: &hello}.Encode()); err != nil {
-		return greeting{}, err
-	}
-	if m, err = readReply(conn); err != nil {
-		return greeting{}, err
-	}
-	if hello.Account != nil && m.Account == nil || hello.Account == nil && !validWelcome(m.Welcome) {
-		return greeting{}, notRelay
-	}
-	return greeting{conn: conn, reply: m, rtt: time.Since(asked)}, nil
+	hello.Version, hello.Game, hello.Dialled = Version, cfg.Game, base.Host
+	hello.Name = CleanText(cfg.Name, MaxName)
+	hello.Sign(cfg.Identity, g.reply.Challenge.Nonce)
+	began := time.Now()
+	err = g.exchange(ctx, Message{Hello: &hello}.Encode(), func(m Message) error {
+		if hello.Account != nil && m.Account == nil || hello.Account == nil && !validWelcome(m.Welcome) {
+			return notARelay()
+		}
+		return nil
+	})
+	g.took = time.Since(began)
+	return err
 }
 
 func validWelcome(w *Welcome) bool {
@@ -105,14 +102,33 @@ func validWelcome(w *Welcome) bool {
 	return err == nil && code == w.Code
 }
 
-func readReply(conn Conn) (Message, error) {
+// exchange sends a frame, if there is one, and reads the reply. Unless check
+// accepts that, it closes the connection.
+func (g *greeting) exchange(ctx context.Context, send []byte, check func(Message) error) (err error) {
+	conn := g.conn
+	stop := context.AfterFunc(ctx, func() { conn.Close() })
+	defer func() {
+		if !stop() && err == nil {
+			err = ctx.Err()
+		}
+		if err != nil {
+			conn.Close()
+		}
+	}()
+	if send != nil {
+		if err := conn.Write(send); err != nil {
+			return err
+		}
+	}
 	f, err := conn.Read()
 	if err != nil {
-		return Message{}, err
+		return err
 	}
-	m, err := DecodeMessage(f)
-	if err == nil && m.Error != nil {
-		return m, m.Error.cleaned()
+	if g.reply, err = DecodeMessage(f); err != nil {
+		return notARelay()
 	}
-	return m, err
+	if g.reply.Error != nil {
+		return g.reply.Error.cleaned()
+	}
+	return check(g.reply)
 }

@@ -11,12 +11,9 @@ import (
 )
 
 const (
-	pingEvery    = 2 * time.Second        // keeps NATs and proxies open for about 60 B/s
-	pongWait     = 3 * time.Second        // rides out a few TCP retransmissions
-	hastyWait    = 600 * time.Millisecond // plus two round trips, when the game is silent too
-	redialEvery  = 400 * time.Millisecond // attempts overlap, as a lost SYN waits a second or more
-	redialSlowly = 2 * time.Second
-	redialHurry  = 45 * time.Second // how long attempts keep the faster pace
+	pingEvery = 2 * time.Second        // keeps NATs and proxies open for about 60 B/s
+	pongWait  = 3 * time.Second        // rides out a few TCP retransmissions
+	hastyWait = 600 * time.Millisecond // plus two round trips, when the game is silent too
 )
 
 // line is one connection to the relay. Client.mu guards its fields.
@@ -156,68 +153,5 @@ func (c *Client) pingLocked(l *line, hasty bool) {
 	if !l.awaited || !hasty {
 		l.pinged, l.awaited = now, true
 		c.sendLocked(frame.New(frame.Ping, uint16(min(c.stats.RTT.Milliseconds(), math.MaxUint16)), nil))
-	}
-}
-
-// resume dials until the relay takes the ticket or refuses it for good.
-// Attempts race only to connect: a second hello would replace the first.
-func (c *Client) resume(ctx context.Context, pause time.Duration) (greeting, *Error) {
-	c.mu.Lock()
-	cfg, hello := c.cfg, Hello{Ticket: c.ticket, Code: c.room.Invite.Code, Run: c.run}
-	c.mu.Unlock()
-	dial := cfg.Dial
-	if dial == nil {
-		dial = Dial
-	}
-	began := time.Now()
-	cfg.Dial = func(ctx context.Context, url string) (Conn, error) {
-		every := redialEvery
-		if time.Since(began) > redialHurry {
-			every = redialSlowly
-		}
-		return raceDials(ctx, every, func(ctx context.Context) (Conn, error) { return dial(ctx, url) })
-	}
-	for {
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return greeting{}, nil
-		}
-		tried := time.Now()
-		g, err := greet(ctx, cfg, hello)
-		if err == nil {
-			return g, nil
-		}
-		if refusal, ok := err.(*Error); ok && lasting(refusal) { //nolint:errorlint // greet does not wrap refusals
-			return greeting{}, refusal
-		}
-		pause = redialEvery - time.Since(tried)
-	}
-}
-
-// raceDials starts an attempt at each interval and returns the first to connect.
-func raceDials(ctx context.Context, every time.Duration, dial func(context.Context) (Conn, error)) (Conn, error) {
-	ctx, cancel := context.WithCancel(ctx)
-	var attempts sync.WaitGroup
-	defer attempts.Wait()
-	defer cancel()
-	won := make(chan Conn)
-	for {
-		attempts.Go(func() {
-			if conn, err := dial(ctx); err == nil {
-				select {
-				case won <- conn:
-				case <-ctx.Done():
-					conn.Close()
-				}
-			}
-		})
-		select {
-		case conn := <-won:
-			return conn, nil
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(every):
-		}
 	}
 }

@@ -79,8 +79,9 @@ const SilenceLimit = 500 * time.Millisecond
 
 // Challenge opens every connection.
 type Challenge struct {
-	Version int    `json:"version"`
-	Nonce   []byte `json:"nonce"`
+	Version int      `json:"version"`
+	Nonce   []byte   `json:"nonce"`
+	Peers   []string `json:"peers,omitempty"` // the other relays of a cluster
 }
 
 // Hello answers the challenge and says what the player wants: to resume with a
@@ -106,6 +107,7 @@ type Hello struct {
 type Welcome struct {
 	Code      Code        `json:"code"`
 	PublicURL string      `json:"public_url,omitempty"`
+	Peers     []string    `json:"peers,omitempty"`
 	Embedded  bool        `json:"embedded,omitempty"`
 	Hosting   HostChanged `json:"hosting"`
 	Members   []Member    `json:"members"`
@@ -147,6 +149,7 @@ type Message struct {
 	ICE       *FreshICE    `json:"ice,omitempty"`
 	Reported  uint64       `json:"reported,omitempty"` // acknowledges reports up to this one
 	Account   *Account     `json:"account,omitempty"`
+	Peers     []string     `json:"peers,omitempty"` // a relay has joined the cluster
 
 	// From a player.
 	Hello    *Hello     `json:"hello,omitempty"`

@@ -19,10 +19,11 @@ func (c *Client) admit(g greeting, resumed bool) *line {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.line, c.ticket, c.stats.RTT = l, g.reply.Ticket, g.rtt
+	c.line, c.ticket, c.stats.RTT = l, g.reply.Ticket, g.took
+	c.relays = append([]string{g.relay}, usablePeers(g.relay, w.Peers)...)
 	relay, err := ParseRelay(w.PublicURL)
 	if err != nil {
-		relay = c.cfg.Relay
+		relay = g.relay
 	}
 	for i := range w.Members {
 		w.Members[i].Name = CleanText(w.Members[i].Name, MaxName)
@@ -142,6 +143,8 @@ func (c *Client) control(m Message) *Error {
 		c.emit(*m.ICE)
 	case m.Listing != nil:
 		c.room.Listing = m.Listing.Cleaned()
+	case m.Peers != nil:
+		c.relays = append(c.relays[:1], usablePeers(c.relays[0], m.Peers)...)
 	case m.Reported != 0:
 		c.acknowledge(m.Reported)
 	}

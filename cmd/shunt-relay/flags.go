@@ -53,6 +53,7 @@ type flags struct {
 
 	Data        string        `group:"Running" placeholder:"DIR" help:"Secrets, certificates and statistics. Default: shunt-relay in the user's config folder."`
 	Retention   days          `group:"Running" default:"30d" placeholder:"TIME" help:"How long statistics keep single events and rounds, such as 90d or 12h. Default 30d."`
+	NATS        string        `group:"Running" name:"nats" placeholder:"URL" help:"Join the cluster on these NATS servers, separated by commas."`
 	MetricsFrom []block       `group:"Running" placeholder:"CIDR" help:"Who may read /metrics, besides this machine."`
 	Drain       time.Duration `group:"Running" default:"5s" help:"How long SIGTERM waits for rooms to end."`
 	LogLevel    string        `group:"Running" default:"info" enum:"debug,info,warn,error" help:"One of ${enum}."`
@@ -68,6 +69,7 @@ func (f flags) config() (relay.Config, error) {
 		PublicURL:      f.PublicURL,
 		DataDir:        f.Data,
 		Retention:      time.Duration(f.Retention),
+		NATS:           f.NATS,
 		HostKey:        f.HostKey,
 		TrustedProxies: prefixes(f.TrustedProxies),
 		MetricsFrom:    prefixes(f.MetricsFrom),

@@ -61,6 +61,9 @@ func (d *driver) onRelay(event signal.Event) {
 		d.launcher.Log.Debug("back on the relay")
 		d.state.RelayLost, d.relayHeard = false, d.now
 		d.credentials.renewed()
+		if d.embedded == nil {
+			d.state.Invite = d.relay.Room().Invite // in a cluster, it may be another relay
+		}
 	case signal.Refused:
 		d.session.refuse(e.Err.Message)
 	case signal.Closed:

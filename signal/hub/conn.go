@@ -28,15 +28,18 @@ const (
 // conn is one player's connection. Its writer runs only while frames wait, so
 // an idle connection costs one goroutine.
 type conn struct {
-	hub    *Hub
-	wire   signal.Conn
-	origin Origin
-	// The reading goroutine owns these; room and member are set once, on entry.
+	hub      *Hub
+	wire     signal.Conn
+	origin   Origin
+	referred bool // the player is connected to another hub, at the end of wire
+	// The reading goroutine owns these, and sets all but flood once, on entry.
 	room   *room
 	member *member
+	far    signal.Conn   // to the room's hub, if that is another
+	player signal.Player // with far
 	flood  *rate.Limiter
 
-	hosting atomic.Bool
+	hosting, welcomed atomic.Bool
 
 	mu       sync.Mutex
 	outbox   queue.Queue[[]byte]

@@ -20,59 +20,90 @@ func FirstRoomID(t time.Time) RoomID { return RoomID(max(t.Unix(), 0)) << roomID
 
 // Lease is a room's hold on its code.
 type Lease struct {
-	Code  signal.Code
-	Room  RoomID
-	Epoch signal.Epoch
+	Code  signal.Code   `json:"code"`
+	Room  RoomID        `json:"room"`
+	Epoch signal.Epoch  `json:"epoch"`
+	Host  signal.Player `json:"host"`
 }
 
-// ErrConflict means that a code belongs to another room, or its epoch has moved.
-var ErrConflict = errors.New("the code is held by another room or epoch")
+// DirectoryError is a directory's refusal, as opposed to its failure.
+type DirectoryError string
 
-// Directory is the authority on which room holds a code, and at which epoch.
+func (e DirectoryError) Error() string { return string(e) }
+
+// The refusals of a Directory.
+const (
+	ErrConflict  DirectoryError = "the code is held by another room or epoch, or its room has ended"
+	ErrElsewhere DirectoryError = "the room is at another hub"
+)
+
+// Directory is the authority on which room holds a code, at which epoch and at
+// which hub.
 type Directory interface {
-	// Claim takes a code that is free or already this room's.
-	Claim(ctx context.Context, l Lease) error
-	// Advance moves a room from l.Epoch to next, by compare-and-swap.
-	Advance(ctx context.Context, l Lease, next signal.Epoch) error
-	// Release frees the code if this room holds it. It does not wait.
-	Release(l Lease)
+	// Claim takes for this hub a code that is free, or this room's at this hub
+	// or at one that no longer answers. It returns the later of l and the lease held.
+	Claim(ctx context.Context, l Lease) (Lease, error)
+	// Advance replaces this hub's lease by compare-and-swap on its epoch.
+	Advance(ctx context.Context, from signal.Epoch, next Lease) error
+	// Release frees the code without waiting. A room that has ended cannot
+	// claim it again.
+	Release(l Lease, ended bool)
+	// Elsewhere reports whether a room at another hub holds the code.
+	Elsewhere(ctx context.Context, code signal.Code) (bool, error)
+	// Refer connects to that hub's Adopt.
+	Refer(ctx context.Context, code signal.Code, r Referral) (signal.Conn, error)
+	// Peers returns the base URLs at which players reach the other hubs.
+	Peers() []string
 }
 
 type memoryDirectory struct {
 	mu     sync.Mutex
 	leases map[signal.Code]Lease
+	ended  recent[RoomID, struct{}]
 }
 
 // NewMemoryDirectory returns the directory of a hub that is alone.
 func NewMemoryDirectory() Directory { return &memoryDirectory{leases: map[signal.Code]Lease{}} }
 
-func (d *memoryDirectory) Claim(_ context.Context, l Lease) error {
+func (d *memoryDirectory) Claim(_ context.Context, l Lease) (Lease, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	held, ok := d.leases[l.Code]
-	if !ok {
-		d.leases[l.Code] = l
-	} else if held.Room != l.Room {
-		return ErrConflict
+	if _, ended := d.ended.get(l.Room); ended || ok && held.Room != l.Room {
+		return Lease{}, ErrConflict
 	}
-	return nil
+	if ok && held.Epoch >= l.Epoch {
+		return held, nil
+	}
+	d.leases[l.Code] = l
+	return l, nil
 }
 
-func (d *memoryDirectory) Advance(_ context.Context, l Lease, next signal.Epoch) error {
+func (d *memoryDirectory) Advance(_ context.Context, from signal.Epoch, next Lease) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if held, ok := d.leases[l.Code]; !ok || held.Room != l.Room || held.Epoch > l.Epoch {
+	if held, ok := d.leases[next.Code]; !ok || held.Room != next.Room || held.Epoch != from && held != next {
 		return ErrConflict
 	}
-	l.Epoch = next
-	d.leases[l.Code] = l
+	d.leases[next.Code] = next
 	return nil
 }
 
-func (d *memoryDirectory) Release(l Lease) {
+func (d *memoryDirectory) Release(l Lease, ended bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.leases[l.Code].Room == l.Room {
 		delete(d.leases, l.Code)
+		if ended {
+			d.ended.put(l.Room, struct{}{})
+		}
 	}
 }
+
+func (*memoryDirectory) Elsewhere(context.Context, signal.Code) (bool, error) { return false, nil }
+
+func (*memoryDirectory) Refer(context.Context, signal.Code, Referral) (signal.Conn, error) {
+	return nil, errors.New("there is no other hub")
+}
+
+func (*memoryDirectory) Peers() []string { return nil }

@@ -3,6 +3,7 @@ package hub
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -199,7 +200,7 @@ func (r *room) elect(able []ballot) {
 		next = max(next, signal.Epoch(time.Since(r.Opened)/epochUnit))
 	}
 	if !r.crown(next, best.member.Player, freshest.member.Player, freshest.Tick) {
-		r.acquit() // the guests' next report tries again
+		r.acquit() // a guest's next report of silence tries again
 		return
 	}
 	r.restored = false
@@ -222,8 +223,11 @@ func rank(a, b bool) int {
 func (r *room) crown(epoch signal.Epoch, host, freshest signal.Player, tick uint32) bool {
 	ctx, cancel := context.WithTimeout(r.hub.ctx, directoryWait)
 	defer cancel()
-	if err := r.hub.cfg.Directory.Advance(ctx, r.lease(), epoch); err != nil {
-		r.hub.cfg.Logger.Warn("cannot change a room's host", "error", err)
+	if err := r.hub.cfg.Directory.Advance(ctx, r.Epoch, Lease{Code: r.Code, Room: r.id, Epoch: epoch, Host: host}); err != nil {
+		if errors.Is(err, ErrConflict) {
+			r.surrender() // resuming members bring it back as the directory has it
+		}
+		r.hub.cfg.Logger.Debug("cannot change a room's host", "error", err)
 		return false
 	}
 	r.endPoll()

@@ -152,15 +152,13 @@ func (r *room) attach(c *conn, hello *signal.Hello, visit uint64, entered time.T
 	c.room, c.member = r, m
 	c.hosting.Store(m.Player == r.Host)
 
-	cfg := &r.hub.cfg
-	welcome := &signal.Welcome{
-		Code: r.Code, PublicURL: cfg.PublicURL(c.origin), Embedded: cfg.Embedded, Hosting: r.hosting(),
-		Listing: r.Listing, Locked: r.Password != nil, ICE: cfg.ICE(c.origin, m.Player),
-	}
+	welcome := &signal.Welcome{Code: r.Code, Embedded: r.hub.cfg.Embedded, Hosting: r.hosting(), Listing: r.Listing, Locked: r.Password != nil}
+	r.hub.localise(welcome, c.origin, m.Player)
 	for _, other := range r.present() {
 		welcome.Members = append(welcome.Members, other.Member)
 	}
 	c.tell(r.withTicket(m, signal.Message{Welcome: welcome}))
+	c.welcomed.Store(true)
 	r.broadcast(signal.Message{Joined: &m.Member}, m)
 	r.arrived(m)
 }

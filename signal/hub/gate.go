@@ -165,11 +165,20 @@ func (g *gate) learn(addr netip.Addr, code signal.Code) {
 	g.known.put(visited{householdOf(addr), code}, struct{}{})
 }
 
-func (g *gate) tryCode(addr netip.Addr, code signal.Code, exists bool) bool {
+func (g *gate) knows(addr netip.Addr, code signal.Code) bool {
 	g.mu.Lock()
+	defer g.mu.Unlock()
 	_, known := g.known.get(visited{householdOf(addr), code})
-	g.mu.Unlock()
-	if !known && !g.attempt(addr, guessingCode, 0, !exists) {
+	return known
+}
+
+// mayTryCode reports, at no charge, whether a code is worth looking for.
+func (g *gate) mayTryCode(addr netip.Addr, code signal.Code) bool {
+	return g.knows(addr, code) || g.attempt(addr, guessingCode, 0, false)
+}
+
+func (g *gate) tryCode(addr netip.Addr, code signal.Code, exists bool) bool {
+	if !g.knows(addr, code) && !g.attempt(addr, guessingCode, 0, !exists) {
 		return false
 	}
 	if exists {

@@ -5,13 +5,18 @@ import (
 	"crypto/hmac"
 	"errors"
 	"math/rand/v2"
+	"net/netip"
 	"time"
 
 	"github.com/shunt/shunt/signal"
 )
 
-// helloWork bounds the waiting done for one hello, inside the player's own limit.
-const helloWork = 3200 * time.Millisecond
+const (
+	// helloWork bounds the waiting done for one hello, inside the player's own limit.
+	helloWork = 3200 * time.Millisecond
+	// retryEvery paces a join that waits for its room to come back or find a host.
+	retryEvery = 25 * time.Millisecond
+)
 
 // greet checks a hello and does what it asks, or returns why not.
 func (h *Hub) greet(c *conn, nonce, first []byte) *signal.Error {
@@ -39,6 +44,10 @@ func (h *Hub) greet(c *conn, nonce, first []byte) *signal.Error {
 		}
 		hello.Name = "" // reserved in mid-game, which is no reason to end the game
 	}
+	return h.enter(ctx, c, hello)
+}
+
+func (h *Hub) enter(ctx context.Context, c *conn, hello *signal.Hello) *signal.Error {
 	switch {
 	case hello.Ticket != nil:
 		return h.resume(ctx, c, hello)
@@ -76,48 +85,52 @@ func (h *Hub) open(ctx context.Context, c *conn, hello *signal.Hello) *signal.Er
 	ch.Password = h.sealer.verifier(ch.ID, hello.Password)
 	for {
 		ch.Code = signal.NewCode()
-		r, refusal := h.establish(ctx, c, ch, false)
-		if refusal == nil {
+		switch r, err := h.establish(ctx, c, ch, false); {
+		case err == nil:
 			h.gate.learn(c.origin.Addr, ch.Code)
 			return r.open(c, hello)
-		}
-		if refusal.Reason != signal.RoomClosed { // anything but a code in use
-			return refusal
+		case !errors.Is(err, ErrConflict):
+			return refusalFor(err)
 		}
 	}
 }
 
 // establish returns the charter's room, creating it unless another member just has.
-func (h *Hub) establish(ctx context.Context, c *conn, ch charter, restored bool) (*room, *signal.Error) {
-	switch err := h.cfg.Directory.Claim(ctx, ch.lease()); {
-	case errors.Is(err, ErrConflict):
-		return nil, signal.RoomClosed.Err()
-	case err != nil:
-		h.cfg.Logger.Warn("cannot claim a code", "error", err)
-		return nil, signal.RelayUnavailable.Err()
+func (h *Hub) establish(ctx context.Context, c *conn, ch charter, restored bool) (*room, error) {
+	held, err := h.cfg.Directory.Claim(ctx, ch.lease())
+	if err != nil {
+		return nil, err
 	}
+	ch.Epoch, ch.Host = held.Epoch, held.Host
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if r := h.rooms[ch.Code]; r != nil && r.id == ch.ID {
+	switch r := h.rooms[ch.Code]; {
+	case r != nil && r.id == ch.ID:
 		return r, nil
-	}
-	var refusal *signal.Error
-	switch _, ended := h.ended.get(ch.ID); {
-	case ended, h.rooms[ch.Code] != nil:
-		refusal = signal.RoomClosed.Err()
+	case r != nil:
+		err = ErrConflict
 	case h.ctx.Err() != nil:
-		refusal = signal.RelayUnavailable.Err()
+		err = signal.RelayUnavailable.Err()
 	case reached(len(h.rooms), h.cfg.Limits.Rooms):
-		refusal = signal.RelayFull.Err()
+		err = signal.RelayFull.Err()
 	case !h.gate.openRoom(c.origin.Addr):
-		refusal = signal.RateLimited.Err()
+		err = signal.RateLimited.Err()
 	default:
-		r := newRoom(h, ch, c.origin.Addr, restored)
-		h.rooms[ch.Code] = r
-		return r, nil
+		h.rooms[ch.Code] = newRoom(h, ch, c.origin.Addr, restored)
+		return h.rooms[ch.Code], nil
 	}
-	h.cfg.Directory.Release(ch.lease())
-	return nil, refusal
+	h.cfg.Directory.Release(ch.lease(), false)
+	return nil, err
+}
+
+func refusalFor(err error) *signal.Error {
+	if refusal, ok := errors.AsType[*signal.Error](err); ok {
+		return refusal
+	}
+	if errors.Is(err, ErrConflict) {
+		return signal.RoomClosed.Err()
+	}
+	return clusterAway()
 }
 
 func (h *Hub) resume(ctx context.Context, c *conn, hello *signal.Hello) *signal.Error {
@@ -125,48 +138,67 @@ func (h *Hub) resume(ctx context.Context, c *conn, hello *signal.Hello) *signal.
 	if !ok {
 		return signal.RoomClosed.Err()
 	}
+	h.gate.learn(c.origin.Addr, t.Room.Code)
 	r := h.room(t.Room.Code)
 	if r == nil || r.id != t.Room.ID {
-		var refusal *signal.Error
-		if r, refusal = h.establish(ctx, c, t.Room, true); refusal != nil {
-			return refusal
+		var err error
+		if r, err = h.establish(ctx, c, t.Room, true); errors.Is(err, ErrElsewhere) {
+			return h.refer(ctx, c, hello, t.Room.Code)
+		} else if err != nil {
+			return refusalFor(err)
 		}
 	}
-	h.gate.learn(c.origin.Addr, t.Room.Code)
 	return r.resume(c, hello, t)
 }
 
+// find looks for a code here and in the cluster, at the cost of a guess.
+func (h *Hub) find(ctx context.Context, addr netip.Addr, code signal.Code) (here *room, refusal *signal.Error) {
+	here = h.room(code)
+	exists := here != nil
+	if !exists && h.gate.mayTryCode(addr, code) {
+		var err error
+		if exists, err = h.cfg.Directory.Elsewhere(ctx, code); err != nil {
+			return nil, clusterAway()
+		}
+	}
+	switch {
+	case !h.gate.tryCode(addr, code, exists):
+		return nil, signal.RateLimited.Err()
+	case !exists:
+		return nil, signal.NoSuchRoom.Err()
+	}
+	return here, nil
+}
+
 func (h *Hub) join(ctx context.Context, c *conn, hello *signal.Hello) *signal.Error {
-	const retryEvery = 25 * time.Millisecond
-	pause := func() bool {
+	pause := func(d time.Duration) bool {
 		select {
-		case <-time.After(retryEvery):
+		case <-time.After(d):
 			return true
 		case <-ctx.Done():
 			return false
 		}
 	}
-	if len(hello.Code) > signal.MaxName {
+	code, err := signal.ParseCode(string(hello.Code))
+	if err != nil {
 		return signal.BadInvite.Err()
 	}
-	r := h.room(hello.Code)
-	for r == nil && h.cfg.Restarted && time.Since(h.started) < restartWait && pause() {
-		r = h.room(hello.Code)
+	for h.cfg.Restarted && time.Since(h.started) < restartWait && h.room(code) == nil && pause(retryEvery) {
 	}
-	switch {
-	case !h.gate.tryCode(c.origin.Addr, hello.Code, r != nil):
-		return signal.RateLimited.Err()
-	case r == nil:
-		return signal.NoSuchRoom.Err()
-	}
-	for {
-		if refusal, electing := r.join(c, hello); !electing {
+	r, refusal := h.find(ctx, c.origin.Addr, code)
+	for r == nil && refusal == nil {
+		// If the room's hub has just died, its members are moving it.
+		if refusal = h.refer(ctx, c, hello, code); refusal == nil || c.referred || !pause(4*retryEvery) {
 			return refusal
 		}
-		if !pause() {
+		r, refusal = h.find(ctx, c.origin.Addr, code)
+	}
+	for electing := r != nil; electing; {
+		if refusal, electing = r.join(c, hello); electing && !pause(retryEvery) {
 			return signal.RelayUnavailable.Err()
 		}
 	}
+	return refusal
 }
 
 func (h *Hub) account(ctx context.Context, c *conn, hello *signal.Hello) *signal.Error {

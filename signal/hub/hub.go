@@ -34,7 +34,6 @@ type Hub struct {
 	mu     sync.Mutex
 	rooms  map[signal.Code]*room
 	conns  map[*conn]struct{}
-	ended  recent[RoomID, struct{}] // rooms that no ticket may bring back
 	counts map[signal.Reason]uint64
 }
 
@@ -64,6 +63,24 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // Serve speaks to one player until the connection ends, and closes it.
 func (h *Hub) Serve(wire signal.Conn, origin Origin) {
 	c := newConn(h, wire, origin)
+	h.run(c, func() {
+		if !h.gate.connect(origin.Addr) {
+			h.turnAway(c, signal.RateLimited.Err())
+			return
+		}
+		defer h.gate.disconnect(origin.Addr)
+		nonce := make([]byte, 16)
+		rand.Read(nonce)
+		c.tell(signal.Message{Challenge: &signal.Challenge{Version: signal.Version, Nonce: nonce, Peers: h.cfg.Directory.Peers()}})
+		if first, err := wire.Read(); err == nil {
+			c.greeted()
+			h.converse(c, h.greet(c, nonce, first))
+		}
+	})
+}
+
+// run counts and watches a connection while speak has it.
+func (h *Hub) run(c *conn, speak func()) {
 	h.mu.Lock()
 	closed, full := h.ctx.Err() != nil, reached(len(h.conns), h.cfg.Limits.Connections)
 	if !closed {
@@ -72,7 +89,7 @@ func (h *Hub) Serve(wire signal.Conn, origin Origin) {
 	}
 	h.mu.Unlock()
 	if closed {
-		wire.Close()
+		c.wire.Close()
 		return
 	}
 	defer func() {
@@ -82,15 +99,10 @@ func (h *Hub) Serve(wire signal.Conn, origin Origin) {
 		h.mu.Unlock()
 		h.workers.Done()
 	}()
-	c.watch()
-	switch {
-	case full:
+	if c.watch(); full {
 		h.turnAway(c, signal.RelayFull.Err())
-	case !h.gate.connect(origin.Addr):
-		h.turnAway(c, signal.RateLimited.Err())
-	default:
-		defer h.gate.disconnect(origin.Addr)
-		h.converse(c)
+	} else {
+		speak()
 	}
 }
 
@@ -101,16 +113,12 @@ func (h *Hub) turnAway(c *conn, why *signal.Error) {
 	_ = c.wire.Write(signal.Message{Error: why}.Encode())
 }
 
-func (h *Hub) converse(c *conn) {
-	nonce := make([]byte, 16)
-	rand.Read(nonce)
-	c.tell(signal.Message{Challenge: &signal.Challenge{Version: signal.Version, Nonce: nonce}})
-	first, err := c.wire.Read()
-	if err != nil {
-		return
+// converse reads a connection to its end, once its hello has had a verdict.
+func (h *Hub) converse(c *conn, refusal *signal.Error) {
+	if c.far != nil {
+		defer c.far.Close()
 	}
-	c.greeted()
-	if refusal := h.greet(c, nonce, first); refusal != nil {
+	if refusal != nil {
 		h.countRefusal(refusal.Reason)
 		c.finish(signal.Message{Error: refusal})
 	}
@@ -129,6 +137,10 @@ func (h *Hub) converse(c *conn) {
 			return
 		}
 		switch kind, number, _ := frame.Split(f); {
+		case c.far != nil:
+			if kind != frame.Datagram || !h.capped.Load() {
+				_ = c.far.Write(f) // a failure ends passDown too
+			}
 		case c.room == nil, kind == frame.Pong:
 		case kind == frame.Ping:
 			c.send(frame.New(frame.Pong, 0, nil))
@@ -149,6 +161,32 @@ func (h *Hub) room(code signal.Code) *room {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return h.rooms[code]
+}
+
+// forget removes a room. Its release, if any, is one step with that, so that no
+// new room can come between.
+func (h *Hub) forget(r *room, release func()) {
+	h.gate.closeRoom(r.opener)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	delete(h.rooms, r.Code)
+	if release != nil {
+		release()
+	}
+}
+
+// AnnouncePeers tells the players connected here of the cluster's relays, after
+// one has joined.
+func (h *Hub) AnnouncePeers() {
+	f := signal.Message{Peers: h.cfg.Directory.Peers()}.Encode()
+	h.mu.Lock()
+	conns := slices.Collect(maps.Keys(h.conns))
+	h.mu.Unlock()
+	for _, c := range conns {
+		if !c.referred && c.welcomed.Load() {
+			c.send(f)
+		}
+	}
 }
 
 func (h *Hub) allRooms() []*room {

@@ -2,6 +2,7 @@ package hub
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"net/netip"
 	"sync/atomic"
@@ -50,6 +51,7 @@ func (h *Hub) countRefusal(why signal.Reason) {
 // may be shown to strangers.
 type RoomInfo struct {
 	signal.PublicRoom
+	ID      RoomID
 	Public  bool
 	Alive   bool // its host is connected
 	Opened  time.Time
@@ -70,7 +72,7 @@ func (r *room) info() RoomInfo {
 	l := r.Listing
 	info := RoomInfo{
 		PublicRoom: signal.PublicRoom{Code: r.Code, Name: l.Name, Mode: l.Mode, Locked: l.Closed || r.Password != nil, Capacity: l.Capacity, Game: r.Game},
-		Public:     l.Public, Opened: r.Opened, Members: make([]MemberInfo, 0, len(r.members)),
+		ID:         r.id, Public: l.Public, Opened: r.Opened, Members: make([]MemberInfo, 0, len(r.members)),
 	}
 	for _, m := range r.members {
 		if m.conn == nil {
@@ -99,14 +101,16 @@ func (h *Hub) Rooms() []RoomInfo {
 }
 
 // LookUp finds a room for a visitor at addr, who spends a guess as in joining.
-// It fails with NoSuchRoom or RateLimited.
+// Of a room at another hub it gives only the code. It fails with a *signal.Error.
 func (h *Hub) LookUp(addr netip.Addr, code signal.Code) (RoomInfo, error) {
-	r := h.room(code)
+	ctx, cancel := context.WithTimeout(h.ctx, directoryWait)
+	defer cancel()
+	r, refusal := h.find(ctx, addr, code)
 	switch {
-	case !h.gate.tryCode(addr, code, r != nil):
-		return RoomInfo{}, signal.RateLimited.Err()
+	case refusal != nil:
+		return RoomInfo{}, refusal
 	case r == nil:
-		return RoomInfo{}, signal.NoSuchRoom.Err()
+		return RoomInfo{PublicRoom: signal.PublicRoom{Code: code}}, nil
 	}
 	return r.info(), nil
 }

@@ -37,35 +37,36 @@ const (
 // Event is one fact for the statistics. It holds no address and no code. The
 // same fact may come twice, after a reconnection, a migration or a restart.
 type Event struct {
-	Kind    EventKind
-	At      time.Time
-	Room    RoomID
-	Epoch   signal.Epoch
-	Title   string // of a public room
-	Mode    string
-	Tick    uint32
-	Visit   uint64
-	Who     Person
-	By      *Person
-	Path    string
-	Results []Result
-	In, Out uint64
-	Reason  signal.Reason // of JoinFailed
+	Kind    EventKind     `json:"kind"`
+	At      time.Time     `json:"at"`
+	Room    RoomID        `json:"room"`
+	Epoch   signal.Epoch  `json:"epoch"`
+	Title   string        `json:"title,omitempty"` // of a public room
+	Mode    string        `json:"mode,omitempty"`
+	Tick    uint32        `json:"tick,omitempty"`
+	Visit   uint64        `json:"visit,omitempty"`
+	Who     Person        `json:"who,omitzero"`
+	By      *Person       `json:"by,omitempty"`
+	Path    string        `json:"path,omitempty"`
+	Results []Result      `json:"results,omitempty"`
+	In      uint64        `json:"in,omitempty"`
+	Out     uint64        `json:"out,omitempty"`
+	Reason  signal.Reason `json:"reason,omitempty"` // of JoinFailed
 }
 
 // Person is a member, a bot or a couch guest. Only a member has a Key.
 type Person struct {
-	Key  signal.Key
-	Name string
-	Seat uint8
-	Bot  bool
+	Key  signal.Key `json:"key,omitzero"`
+	Name string     `json:"name,omitempty"`
+	Seat uint8      `json:"seat,omitempty"`
+	Bot  bool       `json:"bot,omitempty"`
 }
 
 // Result is how one person did in a round.
 type Result struct {
 	Person
-	Points int32
-	Won    bool
+	Points int32 `json:"points"`
+	Won    bool  `json:"won,omitempty"`
 }
 
 func (m *member) person() Person { return Person{Key: m.Player.Key, Name: m.Name} }

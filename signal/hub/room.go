@@ -200,15 +200,7 @@ func (r *room) close(why *signal.Error, final bool) {
 	}
 	r.members = nil
 	r.record(Event{Kind: RoomClosed})
-	h := r.hub
-	h.gate.closeRoom(r.opener)
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	delete(h.rooms, r.Code)
-	if final {
-		h.ended.put(r.id, struct{}{})
-	}
-	h.cfg.Directory.Release(r.lease())
+	r.hub.forget(r, func() { r.hub.cfg.Directory.Release(r.lease(), final) })
 }
 
 // stop freezes the room and its timers.

@@ -27,7 +27,7 @@ type charter struct {
 	Listing  signal.Listing `json:"listing"`
 }
 
-func (c *charter) lease() Lease { return Lease{Code: c.Code, Room: c.ID, Epoch: c.Epoch} }
+func (c *charter) lease() Lease { return Lease{Code: c.Code, Room: c.ID, Epoch: c.Epoch, Host: c.Host} }
 
 // ticket lets one member resume without the password or host key. Members hold
 // their rooms' state in this way, sealed, so the hub need store nothing.

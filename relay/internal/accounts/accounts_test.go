@@ -127,14 +127,18 @@ func TestVersionOneStillOpensAndADamagedFileIsKept(t *testing.T) {
 
 func TestALinkWorksOnceAndNotForLong(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		l := links{offers: map[string]offer{}}
+		b := open(t, "")
 		link := func(n byte) []byte { return bytes.Repeat([]byte{n}, linkSize) }
+		offer := func(owner, n byte, sealed []byte) error {
+			_, err := b.Handle(t.Context(), signal.Key{owner}, signal.AccountRequest{Action: signal.AccountOffer, Link: link(n), Sealed: sealed})
+			return err
+		}
 		works := func(n byte) bool {
-			o, err := l.redeem(link(n))
-			return err == nil && string(o.sealed) == "secret"
+			account, err := b.Handle(t.Context(), signal.Key{9}, signal.AccountRequest{Action: signal.AccountRedeem, Link: link(n)})
+			return err == nil && string(account.Sealed) == "secret"
 		}
 		for n, owner := range []byte{1, 1, 2} {
-			if err := l.offer(signal.Key{owner}, link(byte(n)), []byte("secret")); err != nil {
+			if err := offer(owner, byte(n), []byte("secret")); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -144,7 +148,7 @@ func TestALinkWorksOnceAndNotForLong(t *testing.T) {
 		if time.Sleep(signal.LinkLife + time.Second); works(2) {
 			t.Error("an expired link works")
 		}
-		if l.offer(signal.Key{}, link(1), make([]byte, maxSealed+1)) == nil {
+		if offer(3, 1, make([]byte, maxSealed+1)) == nil {
 			t.Error("an oversized secret was stored")
 		}
 	})

@@ -3,6 +3,7 @@
 package accounts
 
 import (
+	"context"
 	"maps"
 	"sync"
 	"time"
@@ -10,54 +11,45 @@ import (
 	"github.com/shunt/shunt/signal"
 )
 
-const (
-	maxOffers = 10_000
-	linkSize  = 16  // bytes
-	maxSealed = 128 // bytes
-)
+const maxOffers = 10_000
 
-// offer is an account's secret, encrypted under a code that the relay never sees.
-type offer struct {
-	owner   signal.Key
-	sealed  []byte
+type expiring struct {
+	Offer
 	expires time.Time
 }
 
-// links holds the offers, one for each key, in memory alone.
+// links holds the offers of a relay that is alone, in memory.
 type links struct {
 	mu     sync.Mutex
-	offers map[string]offer
+	offers map[string]expiring
 }
 
-// withdraw drops key's offer, and any that have expired.
-func (l *links) withdraw(key signal.Key) {
+// Withdraw also drops any offers that have expired.
+func (l *links) Withdraw(_ context.Context, key signal.Key) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	now := time.Now()
-	maps.DeleteFunc(l.offers, func(_ string, o offer) bool { return o.owner == key || now.After(o.expires) })
+	maps.DeleteFunc(l.offers, func(_ string, o expiring) bool { return o.Owner == key || now.After(o.expires) })
+	return nil
 }
 
-func (l *links) offer(key signal.Key, link, sealed []byte) error {
-	if len(link) != linkSize || len(sealed) == 0 || len(sealed) > maxSealed {
-		return signal.BadRequest.Err()
-	}
-	l.withdraw(key)
+func (l *links) Offer(_ context.Context, link []byte, o Offer) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if len(l.offers) >= maxOffers {
 		return signal.RelayFull.Err()
 	}
-	l.offers[string(link)] = offer{owner: key, sealed: sealed, expires: time.Now().Add(signal.LinkLife)}
+	l.offers[string(link)] = expiring{Offer: o, expires: time.Now().Add(signal.LinkLife)}
 	return nil
 }
 
-func (l *links) redeem(link []byte) (offer, error) {
+func (l *links) Redeem(_ context.Context, link []byte) (Offer, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	o, ok := l.offers[string(link)]
 	delete(l.offers, string(link))
 	if !ok || time.Now().After(o.expires) {
-		return offer{}, signal.BadLinkCode.Err()
+		return Offer{}, signal.BadLinkCode.Err()
 	}
-	return o, nil
+	return o.Offer, nil
 }

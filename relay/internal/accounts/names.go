@@ -3,24 +3,14 @@
 package accounts
 
 import (
-	"context"
-	"database/sql"
-	"fmt"
 	"slices"
 	"sync"
-	"time"
 
-	"github.com/shunt/shunt/relay/internal/database"
 	"github.com/shunt/shunt/signal"
 )
 
 // maxNames bounds the memory that names take, at about 50 MB.
 const maxNames = 200_000
-
-// migrations only ever grows: a released entry is never edited.
-func migrations() []string {
-	return []string{"CREATE TABLE names (key BLOB PRIMARY KEY, name TEXT NOT NULL, since INTEGER NOT NULL) STRICT"}
-}
 
 // names holds the reserved names in memory, so that no join waits for the disk.
 type names struct {
@@ -85,56 +75,4 @@ func (n *names) check(key signal.Key, name string) error {
 		return &signal.Error{Reason: signal.RelayFull, Message: "This relay can hold no more names. You can still play under any free one."}
 	}
 	return nil
-}
-
-// connect opens the database and loads its names, unless that is done.
-func (b *Book) connect() error {
-	if b.db != nil {
-		return nil
-	}
-	db, err := database.Open(b.cfg.Path, migrations())
-	if err == nil {
-		err = database.Each(db.Reader.Query("SELECT key, name FROM names ORDER BY since"))(func(row *sql.Rows) error {
-			var raw []byte
-			var key signal.Key
-			var name string
-			err := row.Scan(&raw, &name)
-			copy(key[:], raw)
-			b.set(key, name)
-			return err
-		})
-		if err == nil {
-			b.db = db
-			return nil
-		}
-		_ = db.Close() // the first error says more
-	}
-	return fmt.Errorf("%s: %w", b.cfg.Path, err)
-}
-
-// reserve gives key a name, or none if it is empty. It holds once it is on disk.
-func (b *Book) reserve(ctx context.Context, key signal.Key, name string) error {
-	select {
-	case b.turn <- struct{}{}:
-		defer func() { <-b.turn }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	if err := b.connect(); err != nil {
-		return err
-	}
-	if err := b.check(key, name); err != nil {
-		return err
-	}
-	var err error
-	if name == "" {
-		_, err = b.db.Writer.ExecContext(ctx, "DELETE FROM names WHERE key = ?", key[:])
-		b.db.Scrub(ctx)
-	} else {
-		_, err = b.db.Writer.ExecContext(ctx, "REPLACE INTO names VALUES (?, ?, ?)", key[:], name, time.Now().Unix())
-	}
-	if err == nil {
-		b.set(key, name)
-	}
-	return err
 }

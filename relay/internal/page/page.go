@@ -11,6 +11,7 @@ import (
 	"html/template"
 	"io/fs"
 	"net/http"
+	"net/url"
 	"path"
 	"strings"
 )
@@ -36,6 +37,9 @@ type Page struct {
 
 // Site renders pages and serves /assets/.
 type Site struct {
+	// Peers, if set, lists the base URLs of the other relays that the game may connect to.
+	Peers func() []string
+
 	frame  *template.Template
 	hashed map[string]string // from a file's name to the name it is served under
 	assets map[string][]byte // by served name
@@ -126,7 +130,7 @@ func (s *Site) Write(w http.ResponseWriter, r *http.Request, status int, p Page)
 	h := w.Header()
 	h.Set("Content-Type", "text/html; charset=utf-8")
 	h.Set("Cache-Control", "no-cache")
-	h.Set("Content-Security-Policy", policy(r.Host))
+	h.Set("Content-Security-Policy", policy(s.hosts(r)))
 	w.WriteHeader(status)
 	_, _ = w.Write(out.Bytes()) // the visitor may have gone
 }
@@ -141,12 +145,27 @@ func (s *Site) Problem(w http.ResponseWriter, r *http.Request, status int, title
 	s.Write(w, r, status, Page{Title: title + " · Shunt", Description: advice, Body: body})
 }
 
-// policy allows the relay's own origin and nothing else. Some browsers do not
-// count a WebSocket as 'self'.
-func policy(host string) string {
+// hosts returns this relay's host[:port], and those of its cluster.
+func (s *Site) hosts(r *http.Request) []string {
+	hosts := []string{r.Host}
+	if s.Peers != nil {
+		for _, peer := range s.Peers() {
+			if u, err := url.Parse(peer); err == nil {
+				hosts = append(hosts, u.Host)
+			}
+		}
+	}
+	return hosts
+}
+
+// policy allows the relay's own origin, signaling with its cluster, and nothing
+// else. Some browsers do not count a WebSocket as 'self'.
+func policy(hosts []string) string {
 	sockets := ""
-	if host != "" && strings.Trim(strings.ToLower(host), "abcdefghijklmnopqrstuvwxyz0123456789.-:") == "" {
-		sockets = fmt.Sprintf(" ws://%s wss://%s", host, host)
+	for _, host := range hosts {
+		if host != "" && strings.Trim(strings.ToLower(host), "abcdefghijklmnopqrstuvwxyz0123456789.-:") == "" {
+			sockets += fmt.Sprintf(" ws://%s wss://%s", host, host)
+		}
 	}
 	return "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; " +
 		"worker-src 'self'; connect-src 'self'" + sockets + "; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"

@@ -22,6 +22,7 @@ type batch struct {
 	counts  map[string]int64
 	players int
 	relayed int64
+	applied uint64 // its place in the journal, if it came from one
 }
 
 func (b batch) empty() bool {
@@ -72,6 +73,11 @@ func (b batch) store(db *database.DB) error {
 				if err := storeRound(round, result, e); err != nil {
 					return err
 				}
+			}
+		}
+		if b.applied != 0 {
+			if _, err := tx.Exec("UPDATE journal SET applied = ?", int64(b.applied)); err != nil {
+				return err
 			}
 		}
 		return sums.store(tx)

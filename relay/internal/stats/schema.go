@@ -41,7 +41,10 @@ CREATE TABLE results (
 	bot INTEGER NOT NULL, points INTEGER NOT NULL, won INTEGER NOT NULL,
 	PRIMARY KEY (round, place)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX results_by_player ON results (player, round) WHERE player IS NOT NULL`,
+CREATE INDEX results_by_player ON results (player, round) WHERE player IS NOT NULL`, `
+-- How far a cluster's journal has been applied.
+CREATE TABLE journal (id INTEGER PRIMARY KEY CHECK (id = 1), applied INTEGER NOT NULL) STRICT;
+INSERT INTO journal VALUES (1, 0)`,
 	}
 }
 

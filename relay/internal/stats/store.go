@@ -45,6 +45,7 @@ type Config struct {
 	Path      string // empty for memory
 	Retention time.Duration
 	Sample    func() Sample // called before each batch
+	Journal   Journal       // nil for a relay that is alone
 	Logger    *slog.Logger
 }
 
@@ -69,6 +70,7 @@ type Store struct {
 	peakTime time.Time // when the number of players was last noted
 	pruned   time.Time
 	lastErr  error
+	follower
 }
 
 // Health is the state of the queue, since the relay started.
@@ -125,7 +127,13 @@ func (s *Store) Health() Health {
 
 // Forget deletes a player's career, and takes their name off past rounds.
 func (s *Store) Forget(ctx context.Context, key signal.Key) error {
-	return s.after(ctx, func(db *database.DB) error { return forget(ctx, db, key) })
+	return s.after(ctx, func(db *database.DB) error {
+		if s.cfg.Journal == nil {
+			return forget(ctx, db, key)
+		}
+		s.enqueue(page{Forget: key})
+		return s.flush()
+	})
 }
 
 func (s *Store) after(ctx context.Context, do func(*database.DB) error) error {
@@ -161,6 +169,7 @@ func (s *Store) Close() error {
 
 func (s *Store) run() {
 	defer close(s.done)
+	defer s.stopFollowing()
 	s.note(s.connect())
 	close(s.opened)
 	tick := time.NewTicker(flushEvery)
@@ -217,11 +226,20 @@ func (s *Store) connect() error {
 	return err
 }
 
+// failed returns a write's error, having made way for a new file if need be.
+func (s *Store) failed(err error) error {
+	if database.Damaged(err) {
+		return errors.Join(err, s.setAside())
+	}
+	return err
+}
+
 // setAside keeps a damaged file for repair, out of the way of a new one.
 func (s *Store) setAside() error {
 	if db := s.db.Swap(nil); db != nil {
 		_ = db.Close() // it is damaged anyway
 	}
+	s.stopFollowing()
 	aside := fmt.Sprintf("%s.damaged-%d", s.cfg.Path, time.Now().UnixNano())
 	s.cfg.Logger.Error("the statistics database is damaged; starting a new one", "kept_as", aside)
 	_ = os.Rename(s.cfg.Path+"-wal", aside+"-wal") // there may be none
@@ -231,6 +249,9 @@ func (s *Store) setAside() error {
 // flush stores all that was queued when it began. A batch that fails is kept
 // for the next attempt.
 func (s *Store) flush() error {
+	if s.cfg.Journal != nil {
+		return errors.Join(s.publish(), s.follow())
+	}
 	s.take()
 	if err := s.connect(); err != nil {
 		return err
@@ -239,10 +260,7 @@ func (s *Store) flush() error {
 		part := s.batch
 		part.events = part.events[:min(len(part.events), maxBatch)]
 		if err := part.store(s.db.Load()); err != nil {
-			if database.Damaged(err) {
-				err = errors.Join(err, s.setAside())
-			}
-			return err
+			return s.failed(err)
 		}
 		s.batch = batch{events: s.batch.events[len(part.events):]}
 		s.mu.Lock()

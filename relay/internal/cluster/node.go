@@ -1,0 +1,207 @@
+//go:build !js
+
+// Package cluster joins a relay to others through NATS. JetStream's key-value
+// stores decide who holds a code, an epoch or a name; subjects carry signaling
+// to the relay that has the room; a stream carries the statistics.
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/shunt/shunt/signal"
+	"github.com/shunt/shunt/signal/hub"
+)
+
+const (
+	joinWait = 15 * time.Second
+	// answerWait is how long a relay may be silent before its rooms can be taken.
+	// One that has died is usually known at once, from NATS having no listener.
+	answerWait = time.Second
+	storeWait  = 2 * time.Second
+
+	// The version in each name lets a later format live beside this one.
+	subjects = "shunt.v1."
+	stores   = "shunt-v1-"
+)
+
+// Hub is what a node needs of its relay's hub.
+type Hub interface {
+	Adopt(signal.Conn, hub.Referral)
+	Surrender(hub.Lease)
+	Rooms() []hub.RoomInfo
+	AnnouncePeers()
+}
+
+// Node is one relay's place in the cluster. It is a hub.Directory, an
+// accounts.Registry and a stats.Journal.
+type Node struct {
+	id  string // new at each start, since a restarted relay has no rooms
+	log *slog.Logger
+	nc  *nats.Conn
+	js  jetstream.JetStream
+
+	rooms, names, links jetstream.KeyValue
+	journal             jetstream.Stream
+	secret              []byte
+
+	ctx         context.Context
+	cancel      context.CancelFunc
+	workers     sync.WaitGroup
+	reconnected chan struct{}
+	newPeer     chan struct{}
+
+	mu        sync.Mutex
+	hub       Hub
+	held      map[signal.Code]hub.Lease
+	tunnels   map[uint64]*tunnel
+	peers     map[string]*peer
+	releasing sync.WaitGroup
+}
+
+// Join connects to NATS at url, which may list several servers with commas, and
+// creates the cluster's stores if it is the first.
+func Join(url string, log *slog.Logger) (*Node, error) {
+	n := &Node{
+		id: rand.Text(), log: cmp.Or(log, slog.New(slog.DiscardHandler)),
+		reconnected: make(chan struct{}, 1), newPeer: make(chan struct{}, 1),
+		held: map[signal.Code]hub.Lease{}, tunnels: map[uint64]*tunnel{}, peers: map[string]*peer{},
+	}
+	n.ctx, n.cancel = context.WithCancel(context.Background())
+	var err error
+	n.nc, err = nats.Connect(url, nats.Name("shunt-relay"), nats.NoCallbacksAfterClientClose(),
+		nats.MaxReconnects(-1), nats.ReconnectWait(250*time.Millisecond), nats.IgnoreAuthErrorAbort(),
+		nats.PingInterval(time.Second), nats.MaxPingsOutstanding(3), nats.FlusherTimeout(storeWait),
+		nats.ReconnectBufSize(-1), // late frames are worse than an error now
+		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
+			n.log.Error("NATS is away: running games go on, but no room opens or changes host", "error", err)
+			n.closeTunnels(func(*tunnel) bool { return true })
+		}),
+		nats.ReconnectHandler(func(*nats.Conn) {
+			n.log.Info("NATS is back")
+			nudge(n.reconnected)
+		}),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { n.log.Warn("NATS", "error", err) }))
+	if err != nil {
+		n.cancel()
+		return nil, fmt.Errorf("cannot reach NATS (--nats): %w", withoutURL(err))
+	}
+	if err := n.openStores(); err != nil {
+		n.Close()
+		return nil, fmt.Errorf("NATS (--nats) must run JetStream (-js), on one server or at least three: %w", err)
+	}
+	return n, nil
+}
+
+func (n *Node) openStores() (err error) {
+	if n.js, err = jetstream.New(n.nc); err != nil {
+		return err
+	}
+	// Servers that have only just started are still choosing a leader.
+	for began := time.Now(); ; time.Sleep(250 * time.Millisecond) {
+		err = n.createStores()
+		if err == nil || time.Since(began) > joinWait || n.nc.ConnectedClusterName() == "" {
+			return err
+		}
+	}
+}
+
+func (n *Node) createStores() (err error) {
+	ctx, cancel := context.WithTimeout(n.ctx, joinWait/3)
+	defer cancel()
+	replicas := 1
+	if n.nc.ConnectedClusterName() != "" {
+		replicas = 3
+	}
+	// What exists is left as the operator may have tuned it.
+	bucket := func(name string, life time.Duration) (kv jetstream.KeyValue) {
+		if err == nil {
+			if kv, err = n.js.KeyValue(ctx, stores+name); errors.Is(err, jetstream.ErrBucketNotFound) {
+				kv, err = n.js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: stores + name, TTL: life, Replicas: replicas})
+			}
+		}
+		return kv
+	}
+	n.rooms, n.names, n.links = bucket("rooms", leaseLife), bucket("names", 0), bucket("links", signal.LinkLife)
+	secrets := bucket("secrets", 0)
+	if err != nil {
+		return err
+	}
+	if n.journal, err = n.js.Stream(ctx, stores+"statistics"); errors.Is(err, jetstream.ErrStreamNotFound) {
+		n.journal, err = n.js.CreateStream(ctx, jetstream.StreamConfig{
+			Name: stores + "statistics", Subjects: []string{journalSubject}, Replicas: replicas,
+			MaxAge: journalLife, MaxBytes: journalSize, Duplicates: time.Hour,
+		})
+	}
+	if err != nil {
+		return err
+	}
+	secret, err := change(ctx, secrets, "tickets", func(held *string) (*string, error) { return cmp.Or(held, new(rand.Text())), nil })
+	if err == nil {
+		n.secret = []byte(*secret)
+	}
+	return err
+}
+
+// Secret is the one that seals tickets on every relay of the cluster.
+func (n *Node) Secret() []byte { return n.secret }
+
+// Serve offers h's rooms to the other relays, and url to their players.
+func (n *Node) Serve(h Hub, url string) error {
+	n.mu.Lock()
+	n.hub = h
+	n.mu.Unlock()
+	for subject, handle := range map[string]nats.MsgHandler{
+		nodeSubject(n.id, "ping"):   func(m *nats.Msg) { _ = m.Respond(nil) }, // unanswered, the asker decides
+		nodeSubject(n.id, "moved"):  n.moved,
+		nodeSubject(n.id, "refer"):  n.referred,
+		nodeSubject(n.id, "frames"): n.frame,
+		statusSubject:               n.heard,
+	} {
+		if _, err := n.nc.Subscribe(subject, handle); err != nil {
+			return err
+		}
+	}
+	n.workers.Go(func() { n.announce(url) })
+	n.workers.Go(n.renew)
+	return n.nc.FlushTimeout(joinWait)
+}
+
+func nodeSubject(id, what string) string { return subjects + "node." + id + "." + what }
+
+// Healthy reports whether NATS is in reach.
+func (n *Node) Healthy() bool { return n.nc.IsConnected() }
+
+// Messages returns how many NATS messages the node has sent and received.
+func (n *Node) Messages() (sent, received uint64) {
+	s := n.nc.Stats()
+	return s.OutMsgs, s.InMsgs
+}
+
+// Close leaves the cluster, after the hub has closed. The rooms stay in the
+// directory for their members to take to another relay.
+func (n *Node) Close() {
+	n.releasing.Wait()
+	n.mu.Lock()
+	n.cancel()
+	n.mu.Unlock()
+	n.closeTunnels(func(*tunnel) bool { return true })
+	n.workers.Wait()
+	n.nc.Close()
+}
+
+func nudge(ch chan struct{}) {
+	select {
+	case ch <- struct{}{}:
+	default:
+	}
+}

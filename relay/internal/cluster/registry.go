@@ -1,0 +1,136 @@
+//go:build !js
+
+package cluster
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/nats-io/nats.go"
+
+	"github.com/shunt/shunt/relay/internal/accounts"
+	"github.com/shunt/shunt/signal"
+)
+
+// The names store holds a reservation under "key.KEY", and its owner under
+// "shape.HASH" for each of its shapes. The links store holds an offer under
+// "link.LINK", and that entry's key under "owner.KEY".
+const keyPrefix = "key."
+
+// Load implements accounts.Registry.
+func (n *Node) Load(ctx context.Context, set func(signal.Key, string)) error {
+	watcher, err := n.names.Watch(n.ctx, keyPrefix+"*")
+	if err != nil {
+		return err
+	}
+	loaded := make(chan struct{}, 1)
+	n.workers.Go(func() {
+		for entry := range watcher.Updates() {
+			if entry == nil {
+				nudge(loaded)
+				continue
+			}
+			var key signal.Key
+			var r accounts.Reservation
+			_ = json.Unmarshal(entry.Value(), &r) // a deletion has no value, and so no name
+			if key.UnmarshalText([]byte(strings.TrimPrefix(entry.Key(), keyPrefix))) == nil {
+				set(key, r.Name)
+			}
+		}
+	})
+	select {
+	case <-loaded:
+		return nil
+	case <-ctx.Done():
+		return errors.Join(ctx.Err(), watcher.Stop())
+	}
+}
+
+// Reserve implements accounts.Registry. It takes the new shapes before it frees
+// the old, so a failure midway never leaves a name unguarded.
+func (n *Node) Reserve(ctx context.Context, r accounts.Reservation) error {
+	if !n.Healthy() {
+		return nats.ErrDisconnected
+	}
+	var err error
+	for _, shape := range r.Shapes {
+		err = errors.Join(err, n.setShape(ctx, shape, r.Key, &r.Key))
+	}
+	var before []string
+	_, failed := change(ctx, n.names, keyPrefix+r.Key.String(), func(held *accounts.Reservation) (*accounts.Reservation, error) {
+		if held != nil {
+			before = held.Shapes
+		}
+		if err != nil || r.Name == "" {
+			return nil, err
+		}
+		return &r, nil
+	})
+	free, keep := before, r.Shapes
+	if err != nil {
+		free, keep = r.Shapes, before
+	} else if failed != nil {
+		return failed // it may have been written, so both names stay guarded
+	}
+	for _, shape := range free {
+		if !slices.Contains(keep, shape) {
+			_ = n.setShape(ctx, shape, r.Key, nil) // at worst it stays this key's
+		}
+	}
+	return err
+}
+
+// setShape gives a shape to next, or to nobody, unless it is another key's.
+func (n *Node) setShape(ctx context.Context, shape string, key signal.Key, next *signal.Key) error {
+	_, err := change(ctx, n.names, fmt.Sprintf("shape.%x", sha256.Sum256([]byte(shape))), func(owner *signal.Key) (*signal.Key, error) {
+		if owner != nil && *owner != key {
+			return nil, signal.NameReserved.Err()
+		}
+		return next, nil
+	})
+	return err
+}
+
+func linkKey(link []byte) string     { return fmt.Sprintf("link.%x", link) }
+func ownerKey(key signal.Key) string { return "owner." + key.String() }
+
+// Offer implements accounts.Registry.
+func (n *Node) Offer(ctx context.Context, link []byte, o accounts.Offer) error {
+	_, err := change(ctx, n.links, ownerKey(o.Owner), func(*string) (*string, error) { return new(linkKey(link)), nil })
+	if err == nil {
+		_, err = change(ctx, n.links, linkKey(link), func(*accounts.Offer) (*accounts.Offer, error) { return &o, nil })
+	}
+	return err
+}
+
+// Redeem implements accounts.Registry.
+func (n *Node) Redeem(ctx context.Context, link []byte) (o accounts.Offer, err error) {
+	if !n.Healthy() {
+		return o, nats.ErrDisconnected
+	}
+	_, err = change(ctx, n.links, linkKey(link), func(held *accounts.Offer) (*accounts.Offer, error) {
+		if held == nil {
+			return nil, signal.BadLinkCode.Err()
+		}
+		o = *held
+		return nil, nil
+	})
+	return o, err
+}
+
+// Withdraw implements accounts.Registry.
+func (n *Node) Withdraw(ctx context.Context, key signal.Key) error {
+	if !n.Healthy() {
+		return nats.ErrDisconnected
+	}
+	link, _, err := get[string](ctx, n.links, ownerKey(key))
+	if err != nil || link == nil {
+		return err
+	}
+	return errors.Join(n.links.Purge(ctx, *link), n.links.Purge(ctx, ownerKey(key)))
+}

@@ -1,0 +1,137 @@
+package signal
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	redialEvery  = 400 * time.Millisecond // attempts overlap, as a lost SYN waits a second or more
+	redialSlowly = 2 * time.Second
+	redialHurry  = 45 * time.Second // how long attempts keep the faster pace
+	// maxPeers is how many of a cluster's other relays a player considers.
+	maxPeers = 16
+	// nearEnough is a handshake so quick that no nearer relay is worth a look.
+	nearEnough = 60 * time.Millisecond
+)
+
+// usablePeers keeps the addresses that are well formed, and as secure as relay's.
+func usablePeers(relay string, listed []string) (peers []string) {
+	for _, text := range listed {
+		peer, err := ParseRelay(text)
+		insecure := strings.HasPrefix(relay, "https:") && !strings.HasPrefix(peer, "https:")
+		if err == nil && !insecure && peer != relay && len(peers) < maxPeers && !slices.Contains(peers, peer) {
+			peers = append(peers, peer)
+		}
+	}
+	return peers
+}
+
+// nearest exchanges g for another relay of its cluster, if one answers in less
+// than two thirds of the time. The relay that a player talks to is their TURN server.
+func nearest(ctx context.Context, cfg Config, g greeting) greeting {
+	peers := usablePeers(g.relay, g.reply.Challenge.Peers)
+	if len(peers) == 0 || g.took < nearEnough {
+		return g
+	}
+	ctx, cancel := context.WithTimeout(ctx, min(g.took*2/3, greetTimeout/4))
+	defer cancel()
+	near, err := race(ctx, cfg, 0, func(n int) (string, bool) { return peers[n%len(peers)], n < len(peers) })
+	if err != nil {
+		return g
+	}
+	g.conn.Close()
+	return near
+}
+
+// race hails the nth relay after n intervals, and returns the first to answer,
+// be it only to refuse for good. It sends no hello: a second would replace the first.
+func race(ctx context.Context, cfg Config, every time.Duration, nth func(int) (string, bool)) (greeting, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	var attempts sync.WaitGroup
+	defer attempts.Wait()
+	defer cancel()
+	type result struct {
+		greeting
+		err error
+	}
+	won := make(chan result)
+	for n := 0; ; n++ {
+		var next <-chan time.Time
+		if relay, ok := nth(n); ok {
+			next = time.After(every)
+			attempts.Go(func() {
+				g, err := hail(ctx, cfg, relay)
+				if err != nil && (every == 0 || ReasonOf(err) != VersionMismatch) {
+					return
+				}
+				select {
+				case won <- result{g, err}:
+				case <-ctx.Done():
+					g.conn.Close()
+				}
+			})
+		}
+		select {
+		case r := <-won:
+			return r.greeting, r.err
+		case <-ctx.Done():
+			return greeting{}, ctx.Err()
+		case <-next:
+		}
+	}
+}
+
+// resume dials until a relay takes the ticket or refuses it for good. It tries
+// the last relay and, in between, the others of its cluster.
+func (c *Client) resume(ctx context.Context, pause time.Duration) (greeting, *Error) {
+	c.mu.Lock()
+	cfg, hello := c.cfg, Hello{Ticket: c.ticket, Code: c.room.Invite.Code, Run: c.run}
+	relays := slices.Clone(c.relays)
+	c.mu.Unlock()
+	// Those who lose one relay spread over the rest.
+	rand.Shuffle(len(relays)-1, func(i, j int) { relays[i+1], relays[j+1] = relays[j+1], relays[i+1] })
+	began, refused := time.Now(), false
+	reach := func(ctx context.Context) (greeting, error) {
+		every, first, others := redialEvery, relays[0], relays[1:]
+		if time.Since(began) > redialHurry {
+			every = redialSlowly
+		}
+		if len(others) == 0 {
+			return race(ctx, cfg, every, func(int) (string, bool) { return first, true })
+		}
+		g, err := race(ctx, cfg, every/2, func(n int) (string, bool) {
+			if n%2 == 0 {
+				return first, true
+			}
+			return others[n/2%len(others)], true
+		})
+		if err == nil && !refused && g.relay != first {
+			g = nearest(ctx, cfg, g)
+		}
+		return g, err
+	}
+	for {
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return greeting{}, nil
+		}
+		tried := time.Now()
+		g, err := greet(ctx, cfg, hello, reach)
+		if err == nil {
+			return g, nil
+		}
+		if refusal, _ := errors.AsType[*Error](err); lasting(refusal) {
+			return greeting{}, refusal
+		}
+		// A relay that is cut off from its cluster cannot help; the room's own can.
+		pause, refused = redialEvery-time.Since(tried), true
+		relays = append(relays[1:], relays[0])
+	}
+}
