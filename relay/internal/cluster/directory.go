@@ -17,6 +17,7 @@ import (
 )
 
 const (
+	movedSubject = subjects + "moved"
 	// leaseLife frees the codes of a relay that died along with its players.
 	leaseLife  = time.Hour
 	renewEvery = 10 * time.Minute
@@ -62,8 +63,8 @@ func (n *Node) Claim(ctx context.Context, l hub.Lease) (hub.Lease, error) {
 	}
 	n.hold(got.Lease)
 	if previous != "" && previous != n.id {
-		notice, _ := json.Marshal(got.Lease)
-		_ = n.nc.Publish(nodeSubject(previous, "moved"), notice) // one that is cut off finds out as it renews
+		notice, _ := json.Marshal(lease{Lease: got.Lease, Node: previous})
+		_ = n.nc.Publish(movedSubject, notice) // one that is cut off finds out as it renews
 	}
 	return got.Lease, nil
 }
@@ -158,10 +159,15 @@ func (n *Node) Elsewhere(ctx context.Context, code signal.Code) (bool, error) {
 	return node != "", err
 }
 
+// moved hears that a room has been taken from a relay that did not answer.
 func (n *Node) moved(m *nats.Msg) {
-	var l hub.Lease
-	if json.Unmarshal(m.Data, &l) == nil {
-		n.surrender(l)
+	var from lease
+	switch {
+	case json.Unmarshal(m.Data, &from) != nil:
+	case from.Node == n.id:
+		n.surrender(from.Lease)
+	default:
+		n.checkPeers(from.Node)
 	}
 }
 

@@ -162,7 +162,7 @@ func (n *Node) Serve(h Hub, url string) error {
 	n.mu.Unlock()
 	for subject, handle := range map[string]nats.MsgHandler{
 		nodeSubject(n.id, "ping"):   func(m *nats.Msg) { _ = m.Respond(nil) }, // unanswered, the asker decides
-		nodeSubject(n.id, "moved"):  n.moved,
+		movedSubject:                n.moved,
 		nodeSubject(n.id, "refer"):  n.referred,
 		nodeSubject(n.id, "frames"): n.frame,
 		statusSubject:               n.heard,

@@ -61,7 +61,7 @@ func (n *Node) announce(url string) {
 			n.publishStatus(url)
 			n.hub.AnnouncePeers()
 		case <-check.C:
-			n.checkPeers()
+			n.checkPeers("")
 		case <-n.ctx.Done():
 			return
 		}
@@ -104,14 +104,15 @@ func (n *Node) heard(m *nats.Msg) {
 }
 
 // checkPeers sends the players who depend on a quiet relay off to resume.
-func (n *Node) checkPeers() {
+// The relay named missing counts as quiet already.
+func (n *Node) checkPeers(missing string) {
 	var quiet []string
 	n.mu.Lock()
 	for id, p := range n.peers {
 		switch silence := time.Since(p.heard); {
 		case silence > listedFor && n.Healthy():
 			delete(n.peers, id)
-		case silence > quietAfter && !p.quiet:
+		case (silence > quietAfter || id == missing) && !p.quiet:
 			p.quiet, p.players, quiet = true, 0, append(quiet, id)
 			clear(p.parts)
 		}
