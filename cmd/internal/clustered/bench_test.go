@@ -15,7 +15,7 @@ import (
 // players are spread evenly over the relays, trade the signals of one WebRTC
 // negotiation, and then play directly, so that only pings and reports remain.
 func BenchmarkRoom(b *testing.B) {
-	const rooms, size, signals, watched = 400, 5, 10, 10 * time.Second
+	const rooms, size, signals, watched = 200, 5, 10, 10 * time.Second
 	programs, err := drive.Build(b.TempDir())
 	must(b, err)
 	for _, count := range []int{1, 3} {
