@@ -258,6 +258,9 @@ func TestATicketIsOnlyItsHoldersAndExpires(t *testing.T) {
 }
 
 func TestTicketsAreRenewedInALongGame(t *testing.T) {
+	if testing.Short() {
+		t.Skip("six hours of pings take too long under the race detector")
+	}
 	inRig(t, Config{}, func(r *rig) {
 		host, _ := r.room(0)
 		host.stop()
