@@ -26,7 +26,7 @@ const (
 
 // Programs lists what a lab needs on the PATH, besides root.
 func Programs() []string {
-	return []string{"bash", "nice", "ip", "nft", "sysctl", "conntrack", "vde_switch", "wirefilter"}
+	return []string{"bash", "ip", "nft", "sysctl", "conntrack", "vde_switch", "wirefilter"}
 }
 
 // A Lab is a running set of homes. Labs are independent of each other.
@@ -54,7 +54,7 @@ func (l *Lab) Address(home string) string { return l.addresses[home] }
 
 // Command prepares a program to run on a home's machine.
 func (l *Lab) Command(home, program string, args ...string) *exec.Cmd {
-	return favoured(append([]string{"ip", "netns", "exec", l.prefix + "." + home, program}, args...)...)
+	return exec.Command("ip", append([]string{"netns", "exec", l.prefix + "." + home, program}, args...)...)
 }
 
 // Cut silently drops everything on a home's line until Mend.
@@ -84,19 +84,13 @@ func (l *Lab) Count(home string) (down, up int, err error) {
 // Down ends every process in the lab and removes it.
 func (l *Lab) Down() error { return l.do("down") }
 
-// favoured runs a command ahead of the machine's other work. In a lab, a process
-// that is kept from the processor looks just like a dead line.
-func favoured(command ...string) *exec.Cmd {
-	return exec.Command("nice", append([]string{"-n", "-15"}, command...)...)
-}
-
 func (l *Lab) do(args ...string) error {
 	_, err := l.run(args...)
 	return err
 }
 
 func (l *Lab) run(args ...string) (string, error) {
-	cmd := favoured(append([]string{"bash", "-c", script, "natlab"}, args...)...)
+	cmd := exec.Command("bash", append([]string{"-c", script, "natlab"}, args...)...)
 	cmd.Env = append(os.Environ(), "NATLAB_PREFIX="+l.prefix)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
