@@ -28,9 +28,10 @@ const (
 type netGraphs struct {
 	history [graphCount][graphSamples]float32
 	// The sample being gathered: its start, and the largest correction so far.
-	began      float32
-	from       session.State
-	correction float32
+	began             float32
+	from              session.State
+	correction        float32
+	frames, frameRate float32
 }
 
 func (g *netGraphs) gather(now float32, p *play) {
@@ -39,6 +40,7 @@ func (g *netGraphs) gather(now float32, p *play) {
 		g.began, g.from = now, state
 	}
 	g.correction = max(g.correction, float32(stats.Correction))
+	g.frames++
 	elapsed := now - g.began
 	if elapsed < graphInterval {
 		return
@@ -54,7 +56,8 @@ func (g *netGraphs) gather(now float32, p *play) {
 		copy(g.history[i][:], g.history[i][1:])
 		g.history[i][graphSamples-1] = value
 	}
-	g.began, g.from, g.correction = now, state, 0
+	g.frameRate = g.frames / elapsed
+	g.began, g.from, g.correction, g.frames = now, state, 0, 0
 }
 
 func (g *netGraphs) frame(a *app, p *play) {
@@ -98,5 +101,5 @@ func (g *netGraphs) frame(a *app, p *play) {
 	}
 	stats := p.view.Stats
 	a.Text(fmt.Sprintf("%s ahead · input delay %d", plural(int(stats.Ahead), "tick"), stats.Delay), r.Top(13, 0).Left(), small.Within(r.W))
-	a.Text(fmt.Sprintf("%s · %.0f frames a second", plural(stats.Repairs, "repair"), 1/max(a.Dt, 0.001)), r.Top(13, 0).Left(), small.Within(r.W))
+	a.Text(fmt.Sprintf("%s · %.0f frames a second", plural(stats.Repairs, "repair"), g.frameRate), r.Top(13, 0).Left(), small.Within(r.W))
 }

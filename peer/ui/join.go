@@ -149,7 +149,7 @@ func (a *app) roomRow(r paint.Rect, id string, listed signal.PublicRoom) bool {
 	r = a.Row(r, "", use.Lit)
 	small := paint.Body(14, paint.Grape).Ended()
 	if listed.Ping > 0 {
-		a.Text(fmt.Sprintf("~%d ms", listed.Ping.Milliseconds()), r.Trail(64, 6).Right(), small.Within(64))
+		a.Text(fmt.Sprintf("~%d ms", max(listed.Ping.Milliseconds(), 1)), r.Trail(64, 6).Right(), small.Within(64))
 	}
 	players := plural(listed.Players, "player")
 	if listed.Capacity > 0 {

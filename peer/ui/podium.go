@@ -17,6 +17,14 @@ func (p *play) drawPodium(a *app, uncovered bool) {
 	standings := p.world.Standings()
 	floor := a.tall(a.Screen.H/2+128, a.Screen.H*0.72)
 	a.Backdrop(a.Screen, paint.V(a.Screen.W/2, floor-190), 0x6a23d8ff, paint.Pink, a.Time*0.12)
+	for i := range confetti {
+		fall := paint.Frac(paint.Noise(4*i) + a.Time*(0.1+0.1*paint.Noise(4*i+1)))
+		at := paint.V(paint.Noise(4*i+2)*a.Screen.W+18*paint.Sin(a.Time*2+float32(i)), fall*(floor+10)-10)
+		flat := a.Use(a.Transform().At(at).Turned(a.Time*2 + float32(i)))
+		colour := [...]paint.Colour{paint.Yellow, paint.Mint, paint.Sky, paint.White, paint.Orange}[i%5]
+		a.Box(paint.Around(paint.Vec{}, 11, 1+6*paint.Abs(paint.Sin(a.Time*5+float32(i)))), 1, colour)
+		a.Use(flat)
+	}
 	ground := paint.R(-10, floor, a.Screen.W+20, a.Screen.H)
 	a.InkBox(ground, 0, paint.Night, 4)
 	a.Print(paint.R(0, floor+4, a.Screen.W, 24), 0, paint.Checks, 12, paint.White)
@@ -29,14 +37,6 @@ func (p *play) drawPodium(a *app, uncovered bool) {
 			height := [...]float32{156, 128, 106}[rank] * paint.Pop(since*2.5-float32(2-rank)*0.6)
 			p.drawStep(a, paint.R(x-width/2, floor+4-height, width, height), rank, standings[rank])
 		}
-	}
-	for i := range confetti {
-		fall := paint.Frac(paint.Noise(4*i) + a.Time*(0.1+0.1*paint.Noise(4*i+1)))
-		at := paint.V(paint.Noise(4*i+2)*a.Screen.W+18*paint.Sin(a.Time*2+float32(i)), fall*(floor+10)-10)
-		flat := a.Use(a.Transform().At(at).Turned(a.Time*2 + float32(i)))
-		colour := [...]paint.Colour{paint.Yellow, paint.Mint, paint.Sky, paint.White, paint.Orange}[i%5]
-		a.Box(paint.Around(paint.Vec{}, 11, 1+6*paint.Abs(paint.Sin(a.Time*5+float32(i)))), 1, colour)
-		a.Use(flat)
 	}
 	if len(standings) > 0 {
 		name, colour := p.victor(standings[0])

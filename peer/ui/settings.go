@@ -198,10 +198,16 @@ func (s *settingsScreen) examine(a *app) {
 }
 
 func (s *settingsScreen) drawChecks(a *app, r paint.Rect) {
-	style := paint.Body(13, paint.Ink)
+	const indent = 122
+	style, lines := paint.Body(14, paint.Ink), 0
+	for _, check := range s.checks {
+		lines += len(a.Wrap(check.Message, style, r.W-indent))
+	}
+	// Advice on several failures is long, and none of it may be cut off.
+	style.Size = min(style.Size, (r.H-8*float32(len(s.checks)))/float32(max(lines, 1))/paint.Leading)
 	for _, check := range s.checks {
 		text := r
-		text.Lead(122, 0)
+		text.Lead(indent, 0)
 		line := r.Top(max(a.Paragraph(check.Message, text, style), 20), 3)
 		mark := paint.V(line.X+12, line.Y+9)
 		switch {

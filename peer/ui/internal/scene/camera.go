@@ -76,7 +76,7 @@ func (c *camera) subject(f *Frame) (paint.Rect, float32) {
 			include(&v.Body)
 		}
 	}
-	if f.Follow == 0 && (cast.W == 0 || f.World.Match.Phase <= game.Countdown || f.World.Match.Teams) {
+	if f.Follow == 0 && (cast.W == 0 || f.World.Match.Phase <= game.Countdown || f.World.Match.Teams || f.Scenery) {
 		return arena, limit
 	}
 	low := paint.V(paint.Clamp(cast.X, arena.X, arena.X+arena.W-1), paint.Clamp(cast.Y, arena.Y, arena.Y+arena.H-1))

@@ -53,13 +53,17 @@ func (s *Stage) Draw(screen paint.Rect, f *Frame, events []game.Event) {
 		scene.React(s, f, ev)
 	}
 	scene.Draw(s, f)
+	s.Use(s.flat)
+	if !f.Scenery {
+		s.drawNames(f)
+	}
 	s.drawParticles(f.Dt)
 	if f.Predicted != nil {
 		s.drawPredicted(f)
 	}
 	s.Use(s.flat)
 	if !f.Scenery {
-		s.drawTags(f)
+		s.drawMarkers(f)
 	}
 }
 

@@ -23,7 +23,8 @@ func (s *Stage) placeTag(seat game.Seat, at paint.Vec, clearance float32) {
 	s.tags[seat].shown, s.tags[seat].at = true, s.view.Apply(at).Plus(0, -clearance*s.camera.zoom)
 }
 
-func (s *Stage) drawTags(f *Frame) {
+// drawNames labels the other players' vehicles.
+func (s *Stage) drawNames(f *Frame) {
 	for seat := range game.NoSeat {
 		if t := &s.tags[seat]; t.shown && !f.Mine(seat) {
 			name, style := f.Roster.Drivers[seat].Name, paint.Body(12.5, f.Look(seat).Tint()).Centred().Inked().Within(96)
@@ -33,6 +34,10 @@ func (s *Stage) drawTags(f *Frame) {
 			}
 		}
 	}
+}
+
+// drawMarkers draws what nothing may hide: the local players' markers, and emotes.
+func (s *Stage) drawMarkers(f *Frame) {
 	for player, seat := range f.Local {
 		if seat == game.NoSeat || !s.tags[seat].shown {
 			continue
