@@ -304,9 +304,8 @@ func (a *audit) observe(m *machine, event Event) {
 
 // checkScores takes a tick that nobody has confirmed before.
 func (a *audit) checkScores(world *game.World, now record) {
-	fell := slices.ContainsFunc(world.Events.All(), func(e game.Event) bool { return e.Kind == game.Out })
 	if before, ok := a.ticks[world.Tick-1]; ok || len(a.ticks) == 1 {
-		if !fell && !now.scores.keep(before.scores) {
+		if !now.scores.keep(before.scores, justScored(world, 1)) {
 			a.t.Errorf("at tick %d the scores went from %v to %v with no fall", world.Tick, before.scores, now.scores)
 		}
 		return
@@ -323,17 +322,36 @@ func (a *audit) checkScores(world *game.World, now record) {
 		a.scoredMigrations++
 	}
 	carried := slices.ContainsFunc(slices.Collect(maps.Keys(a.ticks)), func(t game.Tick) bool {
-		return t >= floor && t < world.Tick && now.scores.keep(a.ticks[t].scores)
+		return t >= floor && t < world.Tick && now.scores.keep(a.ticks[t].scores, justScored(world, unseenTicks))
 	})
-	if !carried && !fell {
+	if !carried {
 		a.t.Errorf("%s took over with %v, after tick %d had %v", now.host, now.scores, floor, a.ticks[floor].scores)
 	}
 }
 
-// keep reports whether everyone who had a score before still has it.
-func (s scores) keep(before scores) bool {
+// unseenTicks is how long a new host may run before any peer has its world.
+const unseenTicks = 8
+
+// justScored is what the falls of the last few ticks gave each seat.
+func justScored(world *game.World, ticks game.Tick) (points [game.Seats]int16) {
+	for seat, v := range world.Vehicles {
+		switch {
+		case v.State != game.Falling || v.Since > ticks:
+		case v.Toucher != game.NoSeat:
+			points[v.Toucher]++
+		default:
+			points[seat]--
+		}
+	}
+	return points
+}
+
+// keep reports whether everyone who had a score before still has it, with or
+// without the latest points.
+func (s scores) keep(before scores, latest [game.Seats]int16) bool {
 	for seat, was := range before {
-		if was.score != 0 && s[seat] != was {
+		is := s[seat]
+		if was.score != 0 && (is.name != was.name || is.score != was.score && is.score != was.score+latest[seat]) {
 			return false
 		}
 	}

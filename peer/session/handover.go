@@ -130,4 +130,6 @@ func (d *driver) takeOver() {
 	state.World.Tick = d.heir.resume
 	d.heir, d.state.Listing = nil, d.relay.Room().Listing
 	d.startHosting(host.Resume(d.hostConfig(), state, d.now))
+	// This player's first hello found no host, and the next would be some ticks away.
+	d.peer.Follow(d.now, wire.Epoch(d.epoch))
 }
