@@ -33,7 +33,7 @@ func TestTwoKeyPressesLeadToDrivingAgainstBots(t *testing.T) {
 		c.press(ebiten.KeyEscape)
 		c.sees("Paused")
 		tick := c.play.world.Tick
-		if p.wait(time.Second); c.play.world.Tick > tick+2 {
+		if p.wait(2 * time.Second); c.play.world.Tick > tick+2 {
 			t.Fatal("the match ran on behind its menu")
 		}
 		c.click("Leave")
