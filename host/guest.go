@@ -24,6 +24,8 @@ var (
 	receiveRate = wire.Rate{Every: time.Second / 250, Burst: 250}
 	helloRate   = wire.Rate{Every: time.Second / 2, Burst: 6}
 	requestRate = wire.Rate{Every: time.Second / 10, Burst: 30}
+	// moveRate is for all of a peer's players together; each makes about five a second.
+	moveRate = wire.Rate{Every: time.Second / 100, Burst: 200}
 	// logRate is the bytes of changes that a guest may add to the log. Each goes
 	// to everyone in every packet until acknowledged: some fifteen times, across an ocean.
 	logRate = wire.Rate{Every: time.Second / 200, Burst: 1200}
@@ -36,7 +38,7 @@ type guest struct {
 	gone   bool // to be removed at the next tick
 	heard  time.Duration
 
-	received, hellos, requested, chatted, logged wire.Budget
+	received, hellos, requested, chatted, moved, logged wire.Budget
 	// benched is the tick before which each of its players may not sit again.
 	benched [room.MaxLocal]game.Tick
 	pacing
@@ -219,8 +221,10 @@ func (h *Host) takeMoves(g *guest, now time.Duration, seats [room.MaxLocal]game.
 		g.unlogged = g.unlogged || early
 		skip := early || m.Tick+staleTicks < tick &&
 			slices.ContainsFunc(r.Moves[i+1:], func(later wire.Move) bool { return later.Local == m.Local })
-		if seat := seats[m.Local]; seat != game.NoSeat && !skip && !h.schedule(seat, m.Tick, m.Input, g) {
-			return
+		if seat := seats[m.Local]; seat != game.NoSeat && !skip {
+			if !g.moved.Take(moveRate, now, 1) || !h.schedule(seat, m.Tick, m.Input, g) {
+				return // the peer repeats it
+			}
 		}
 		g.holding[m.Local] = m.Input
 		g.moves++

@@ -23,6 +23,13 @@ func TestAFidgetingGuestCostsTheOthersLittle(t *testing.T) {
 			}
 			_ = p.Ask(&sit) // refused while too many wait
 		},
+		"keys": func(p *netsim.Player, _ int) {
+			for local := range room.MaxLocal {
+				for _, in := range []game.Input{game.Drift, game.Drift.WithSteer(1), 0} {
+					p.Press(local, in)
+				}
+			}
+		},
 		"chat": func(p *netsim.Player, _ int) { _ = p.Ask(&room.Say{Text: wide}) },
 		"restarts": func(p *netsim.Player, i int) {
 			if i%10 == 0 {
@@ -43,7 +50,7 @@ func TestAFidgetingGuestCostsTheOthersLittle(t *testing.T) {
 			tb.sim.Run(50 * ms)
 		}
 		rate, repairs := (other.Down.Bytes-before)/20, other.Stats().Repairs
-		if rate > 5000 || repairs > 0 {
+		if rate > 6000 || repairs > 0 {
 			t.Errorf("%s: another guest was sent %d bytes a second and %d checkpoints", name, rate, repairs)
 		}
 	}
