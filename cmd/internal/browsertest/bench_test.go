@@ -25,7 +25,7 @@ func BenchmarkLine(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			w := newTown(b, "ada=cone:25", "bob="+c.home+":25")
 			w.relay()
-			host, invite := w.host("ada", "Ada", "--bots", "6", "--autopilot")
+			host, invite := w.host("--bots", "6", "--autopilot")
 			if c.browserHosts {
 				heir := w.chromium("ada").tab("Heir")
 				heir.join(invite, "autopilot")

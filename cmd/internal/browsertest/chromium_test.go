@@ -22,6 +22,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/shunt/shunt/cmd/internal/drive"
+	"github.com/shunt/shunt/cmd/internal/natlab"
 	"github.com/shunt/shunt/cmd/internal/need"
 )
 
@@ -51,7 +52,7 @@ func (w *town) chromium(home string, options ...chromedp.ExecAllocatorOption) *b
 		chromedp.Flag("disable-background-networking", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-extensions", true), chromedp.Flag("disable-dev-shm-usage", true),
 		chromedp.Flag("disable-features", "SpareRendererForSitePerProcess,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI"),
-		chromedp.Flag("password-store", "basic"), chromedp.Flag("host-resolver-rules", "MAP *.com ~NOTFOUND"),
+		chromedp.Flag("password-store", "basic"), chromedp.Flag("host-resolver-rules", "MAP other.test "+natlab.ServerIPv4+", MAP *.com ~NOTFOUND"),
 		chromedp.ModifyCmdFunc(func(cmd *exec.Cmd) {
 			// As root, Chromium would put its drawing ahead of everything else on the machine.
 			inside := w.lab.Command(home, "setpriv", append([]string{"--bounding-set", "-sys_nice", cmd.Path}, cmd.Args[1:]...)...)

@@ -38,7 +38,7 @@ func TestFirefoxPlaysDirectlyAndThroughTURN(t *testing.T) {
 		t.Run(path, func(t *testing.T) {
 			w := newTown(t, "ada=cone", "fox="+kind)
 			w.relay()
-			ada, invite := w.host("ada", "Ada", "--bots", "3")
+			ada, invite := w.host("--bots", "3")
 			display := w.display()
 			fox := w.firefox("fox", display, invite+"?json&verbose&autopilot&name=Fox")
 			w.reach(fox, fox.Started, path)

@@ -36,7 +36,7 @@ func TestAGuestOnPlainHTTPJoinsByLinkAndKeepsTheSeat(t *testing.T) {
 	t.Parallel()
 	w := newTown(t, "ada=cone", "bob=cone")
 	w.relay()
-	ada, invite := w.host("ada", "Ada", "--min-players", "1", "--arena", "ring")
+	ada, invite := w.host("--min-players", "1", "--arena", "ring")
 	b := w.chromium("bob")
 	bob := b.tab("Bob").focus()
 	bob.do(chromedp.Navigate(invite+"?json&verbose"), chromedp.SendKeys("#name", "Bob"))

@@ -73,7 +73,7 @@ func TestPagesSayWhatIsWrong(t *testing.T) {
 	t.Parallel()
 	w := newTown(t, "ada=cone", "bob=cone")
 	w.relay()
-	ada, invite := w.host("ada", "Ada", "--min-players", "16")
+	ada, invite := w.host("--min-players", "16")
 	b := w.chromium("bob")
 
 	for script, advice := range map[string]string{
@@ -89,7 +89,7 @@ func TestPagesSayWhatIsWrong(t *testing.T) {
 		lacking.close()
 	}
 
-	bob := b.tab("Bob")
+	bob := b.tab("Bob").focus()
 	bob.do(chromedp.Navigate(w.url + "/j/ABC"))
 	bob.shows("That link is not a whole invite")
 	bob.do(chromedp.Navigate(w.url + "/j/222222"))
@@ -108,6 +108,14 @@ func TestPagesSayWhatIsWrong(t *testing.T) {
 	}
 	bob.control("OK")
 	bob.picture("closed-room")
-	bob.do(chromedp.Navigate(invite))
+
+	// An invite that names another relay leads to that relay's page.
+	bob.press("OK", "Join a friend", "Paste")
+	bob.shows("Paste here")
+	bob.do(chromedp.SendKeys("#by-hand-text", "http://other.test/j/"+code+"\r"))
+	bob.settle()
+	x, y := bob.control("Join")
+	bob.do(chromedp.MouseClickXY(x, y))
 	bob.shows("The room has closed")
+	bob.until(`location.host === "other.test"`)
 }

@@ -75,10 +75,10 @@ func (w *town) native(home, name string, args ...string) *drive.Process {
 	return w.start(name, w.lab.Command(home, w.Shunt, append(args, "--headless", "--json", "--name", name)...))
 }
 
-// host opens a room with a native host, and returns its invite.
-func (w *town) host(home, name string, args ...string) (*drive.Process, string) {
+// host has the program open a room as Ada, in her home, and returns its invite.
+func (w *town) host(args ...string) (*drive.Process, string) {
 	w.Helper()
-	p := w.native(home, name, append([]string{"host", "--relay", w.url, "--round", "10m"}, args...)...)
+	p := w.native("ada", "Ada", append([]string{"host", "--relay", w.url, "--round", "10m"}, args...)...)
 	return p, w.await(p, p.Started, drive.Is("hosting")).Invite
 }
 
@@ -146,9 +146,9 @@ func (w *town) moves(host *drive.Process, name string, press, release func()) {
 }
 
 // reach waits for a guest to move to a path.
-func (w *town) reach(p *drive.Process, since time.Time, path string) drive.Event {
+func (w *town) reach(p *drive.Process, since time.Time, path string) {
 	w.Helper()
-	return w.await(p, since, func(e drive.Event) bool { return e.Event == "path" && e.Path == path })
+	w.await(p, since, func(e drive.Event) bool { return e.Event == "path" && e.Path == path })
 }
 
 // settleOn waits until a guest is playing on a path.
