@@ -17,6 +17,15 @@ func virtually(t *testing.T, test func(t *testing.T, p *party)) {
 	synctest.Test(t, func(t *testing.T) { test(t, newParty(t)) })
 }
 
+// lengthy leaves a test out of the race detector's short pass. The others start
+// the same goroutines in far fewer frames.
+func lengthy(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
+}
+
 func TestTwoKeyPressesLeadToDrivingAgainstBots(t *testing.T) {
 	virtually(t, func(t *testing.T, p *party) {
 		c := p.start()
@@ -42,6 +51,7 @@ func TestTwoKeyPressesLeadToDrivingAgainstBots(t *testing.T) {
 }
 
 func TestAWholeMatchWithTwoOnACouchAndAGuest(t *testing.T) {
+	lengthy(t)
 	virtually(t, func(t *testing.T, p *party) {
 		host, guest := p.start(p.online("Ada")), p.start(p.online("Ζωή"))
 		hostAndJoin(host, guest)
@@ -90,6 +100,7 @@ func TestAWholeMatchWithTwoOnACouchAndAGuest(t *testing.T) {
 }
 
 func TestOverheatingWarnsAndThenSaysWhy(t *testing.T) {
+	lengthy(t)
 	virtually(t, func(_ *testing.T, p *party) {
 		c := p.start(p.online("Ada"))
 		c.click("Host a room")
@@ -102,6 +113,7 @@ func TestOverheatingWarnsAndThenSaysWhy(t *testing.T) {
 }
 
 func TestGamepadsJoinAndMayBeUnplugged(t *testing.T) {
+	lengthy(t)
 	virtually(t, func(t *testing.T, p *party) {
 		c := p.start()
 		first, second := c.plug(7), c.plug(9)
@@ -134,6 +146,7 @@ func TestGamepadsJoinAndMayBeUnplugged(t *testing.T) {
 }
 
 func TestAPlayerWithNoSeatIsTold(t *testing.T) {
+	lengthy(t)
 	virtually(t, func(_ *testing.T, p *party) {
 		c := p.start(p.online("Ada"))
 		c.click("Host a room")
@@ -168,6 +181,7 @@ func TestAShortTapCountsAndLosingFocusLetsGo(t *testing.T) {
 }
 
 func TestFingersDriveEitherWayUp(t *testing.T) {
+	lengthy(t)
 	for name, size := range map[string][2]float32{"landscape": {2532, 1170}, "portrait": {1170, 2532}} {
 		t.Run(name, func(t *testing.T) {
 			virtually(t, func(t *testing.T, p *party) {

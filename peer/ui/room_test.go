@@ -16,6 +16,7 @@ func (c *computer) say(text string) {
 }
 
 func TestChatAndEmotesCanBeMutedAndAreRationed(t *testing.T) {
+	lengthy(t)
 	virtually(t, func(t *testing.T, p *party) {
 		host, guest := p.start(p.online("Ada")), p.start(p.online("Борис"))
 		hostAndJoin(host, guest)
@@ -43,6 +44,7 @@ func TestChatAndEmotesCanBeMutedAndAreRationed(t *testing.T) {
 }
 
 func TestTheHostBansPardonsAndLocks(t *testing.T) {
+	lengthy(t)
 	virtually(t, func(_ *testing.T, p *party) {
 		host, guest := p.start(p.online("Ada")), p.start(p.online("Bo"))
 		hostAndJoin(host, guest)
@@ -73,6 +75,7 @@ func TestTheHostBansPardonsAndLocks(t *testing.T) {
 }
 
 func TestAPasswordIsAskedFor(t *testing.T) {
+	lengthy(t)
 	virtually(t, func(t *testing.T, p *party) {
 		host, guest := p.start(p.online("Ada")), p.start(p.online("Bo"))
 		hostAndJoin(host)

@@ -13,6 +13,7 @@ import (
 )
 
 func TestSettingsAreChangedAndSaved(t *testing.T) {
+	lengthy(t)
 	virtually(t, func(t *testing.T, p *party) {
 		c := p.start()
 		c.click("Settings")
@@ -53,6 +54,7 @@ func TestSettingsAreChangedAndSaved(t *testing.T) {
 }
 
 func TestKeysGoByPositionAndShortcutsByLetter(t *testing.T) {
+	lengthy(t)
 	virtually(t, func(_ *testing.T, p *party) {
 		c := p.start()
 		c.printed = map[input.Key]string{ebiten.KeyW: "z", ebiten.KeyA: "q", ebiten.KeyQ: "a"} // AZERTY
@@ -140,9 +142,7 @@ func (c *computer) checkScreen(name string) {
 }
 
 func TestAGamepadReachesEveryControl(t *testing.T) {
-	if testing.Short() {
-		t.Skip("too slow for -short")
-	}
+	lengthy(t)
 	for name, size := range map[string][2]float32{"landscape": {1920, 1080}, "portrait": {540, 960}} {
 		t.Run(name, func(t *testing.T) {
 			virtually(t, func(_ *testing.T, p *party) {
