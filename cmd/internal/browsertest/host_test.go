@@ -59,12 +59,13 @@ func TestAHiddenTabHostsUntilItIsFrozen(t *testing.T) {
 	w.relay()
 	b := w.windowed("ada")
 	ada := b.tab("Ada", chromedp.WithNewWindow(false))
+	// The browser would let a tab that has just played sound run free for a while.
+	ada.prepare(`localStorage["shunt/settings.json"] = '{"version": 1, "volume": 0}'`)
 	call(ada, page.BringToFront, struct{}{})
 	invite := ada.host()
 
 	call(b.tab("Chat", chromedp.WithNewWindow(false)), page.BringToFront, struct{}{})
 	ada.until("document.hidden")
-	// The browser lets a tab that has just played sound run free for a while.
 	ada.until(`await new Promise((done) => { const began = Date.now(); setTimeout(() => done(Date.now() - began > 500), 20); })`)
 
 	// With no guest yet, no packet wakes the page: only the worker can.
