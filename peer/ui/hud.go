@@ -160,7 +160,7 @@ func (p *play) drawChip(a *app, r paint.Rect, seat game.Seat, leads bool) {
 	r.Lead(2*badge, 2)
 	r.Trail(min(r.W*0.2, 9), 0)
 	r.Trail(a.Text(strconv.Itoa(int(v.Score)), r.Right(), paint.Label(17, ink).Ended().Within(r.W)), 4)
-	if r.W > 30 {
+	if r.W > 22 {
 		a.Text(p.view.Roster.Drivers[seat].Name, r.Left().Plus(1, 0), paint.Body(12.5, ink).Within(r.W))
 	}
 }
