@@ -102,6 +102,7 @@ func TestTheViewerWorksByTouchOnATallScreen(t *testing.T) {
 }
 
 func TestAShipBattleWithAGuestEndsInSlowMotionAndCanBeSavedAndWatched(t *testing.T) {
+	lengthy(t)
 	virtually(t, func(t *testing.T, p *party) {
 		folder := replay.Folder(filepath.Join(t.TempDir(), "replays"))
 		host := p.start(p.online("Ada"), func(_ *computer, cfg *Config) { cfg.Options.Autopilot = true })
@@ -176,6 +177,7 @@ func scramble(v reflect.Value, chance *rand.Rand) {
 
 // A file from a stranger can hold any state that the format can.
 func TestTheViewerDrawsAnyStateThatAFileCanHold(t *testing.T) {
+	lengthy(t)
 	virtually(t, func(t *testing.T, p *party) {
 		c, chance := p.start(), rand.New(rand.NewPCG(1, 2))
 		for range 40 {
