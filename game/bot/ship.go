@@ -20,10 +20,11 @@ const (
 	groundCost = 120 * point
 	shoreCost  = 5 * point // for each leg with land close ahead
 	shotWorth  = 30 * point
-	exposeCost = 18 * point // for lying under an enemy's loaded guns
-	boardWorth = 25 * point // a ram at full speed
+	exposeCost = 18 * point    // for lying under an enemy's loaded guns
+	boardWorth = 25 * point    // a ram at full speed
+	crowdCost  = 3 * point / 2 // for each leg at close quarters, where guns cannot be brought to bear
 	// standOff is the range at which a captain likes to fight.
-	standOff = 11 * metre
+	standOff = 13 * metre
 )
 
 // captain is a bot's picture of a ship battle while it decides.
@@ -240,6 +241,8 @@ func (c *captain) imagine(k course) (value worth, risky bool) {
 			gap := s.path[i].Pos.Sub(v.Pos)
 			if gap.Within(game.ShipKeel + 2*game.ShipBeam) {
 				value += c.collision(&v.Body, s, i).Mul(sure) / 2
+			} else if gap.Within(standOff * 3 / 4) {
+				value -= crowdCost
 			}
 			if !s.enemy || !gap.Within(25*metre) {
 				continue
@@ -287,7 +290,7 @@ func (c *captain) collision(me *game.Body, s *sail, step int) worth {
 	if !s.enemy || !c.mood.bold {
 		return -(mine + theirs + fixed.One/4).Mul(boardWorth) / 2
 	}
-	return (mine - theirs - fixed.One/4).Mul(boardWorth)
+	return (mine - theirs - fixed.One/2).Mul(boardWorth)
 }
 
 // station is the worth of where a course ends: closing on a distant goal, or
