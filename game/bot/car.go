@@ -9,8 +9,8 @@ import (
 // A plan is tried for strides steps of stride ticks each, which is about as
 // long as it takes to turn away from a drop at full speed.
 const (
-	stride  game.Tick = 4
-	strides           = 11
+	stride  = game.Tick(4)
+	strides = 11
 	// watched is how many other cars a bot keeps an eye on.
 	watched = 3
 	// closeIn is the distance from the goal at which a bot tries more plans.

@@ -8,8 +8,8 @@ import (
 // A course is tried for legs steps of leg ticks each: long enough to come about
 // before an island at full speed.
 const (
-	leg  game.Tick = 15
-	legs           = 10
+	leg  = game.Tick(15)
+	legs = 10
 	// helmEvery is how many decisions pass for each look at the course. The guns
 	// are looked to at every one.
 	helmEvery = 3
@@ -197,7 +197,8 @@ func (c *captain) chooseCourse(held game.Input) (choice game.Input) {
 	if safe && c.mood.idle {
 		return 0
 	}
-	near := c.prey != nil && c.prey.Pos.Sub(c.me.Pos).Within(2*standOff)
+	// Shortening sail to turn needs way to spare, or the ship would spin on the spot.
+	near := c.prey != nil && c.prey.Pos.Sub(c.me.Pos).Within(2*standOff) && !c.me.Vel.Within(3*metrePerSecond)
 	for _, steer := range [...]int{-game.MaxSteer, game.MaxSteer} {
 		if !safe || near && c.wary && c.mood.bold {
 			try(game.Furl.WithSteer(steer), 3)

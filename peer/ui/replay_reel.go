@@ -42,10 +42,10 @@ func (r *reel) run(a *app, speed float32, window paint.Rect, follow game.SeatSet
 func caption(state *room.State, mark replay.Mark) []span {
 	f := scene.Frame{World: &state.World, Roster: &state.Roster}
 	name := func(seat game.Seat) span { return span{state.Drivers[seat].Name, f.Look(seat).Tint()} }
-	switch {
-	case mark.Kind == game.RoundEnd:
+	switch mark.Kind {
+	case game.RoundEnd:
 		return []span{{"The round ends", paint.Yellow}}
-	case mark.Kind == game.Goal:
+	case game.Goal:
 		return []span{{scene.TeamName(mark.Team), scene.TeamColour(mark.Team)}, {" scored", paint.White}}
 	}
 	blamed := mark.Other != game.NoSeat

@@ -124,8 +124,8 @@ func TestAShipBattleWithAGuestEndsInSlowMotionAndCanBeSavedAndWatched(t *testing
 			c.sees("The decider, in slow motion Bob got")
 		}
 		from := guest.play.encore.at
-		if p.wait(time.Second); guest.play.encore.at-from > replaySecond/2 {
-			t.Errorf("%v ticks were shown in a second", guest.play.encore.at-from)
+		if p.wait(2 * time.Second); guest.play.encore.at-from > replaySecond {
+			t.Errorf("%v ticks were shown in two seconds", guest.play.encore.at-from)
 		}
 		guest.sees("Podium in")
 		guest.click("Save replay")

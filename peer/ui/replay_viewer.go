@@ -162,7 +162,7 @@ func (v *viewer) controls(a *app) []control {
 		{id: "speed", label: speed, width: 44},
 		{"faster", "Fast", 90, ebiten.KeyArrowUp, input.PadUp, "↑", func() { v.speed = min(v.speed+1, len(viewerSpeeds)-1) }},
 		{"follow", follow, 124, ebiten.KeyF, input.West, "X", v.followNext},
-		{"knockouts", "Knockouts", 150, ebiten.KeyK, input.North, "Y", func() { v.list = newMarkList(a, v) }},
+		{"knockouts", "Knockouts", 150, ebiten.KeyK, input.North, "Y", func() { v.list = newMarkList(a) }},
 		{"close", "Close", 138, ebiten.KeyEscape, input.East, "B", a.pop},
 	}
 }
@@ -235,7 +235,7 @@ type markList struct {
 
 const markPitch = 34
 
-func newMarkList(a *app, v *viewer) *markList {
+func newMarkList(a *app) *markList {
 	a.Focus("")
 	return &markList{captions: map[int][]span{}, page: -1}
 }
