@@ -39,6 +39,9 @@ type captain struct {
 	prey  *sail // nil if no enemy is afloat
 	goal  fixed.Vec
 	turns uint32
+	// spot is where the ship has lingered, and for how long.
+	spot     fixed.Vec
+	lingered game.Tick
 }
 
 // sail is another ship, and where it is expected to be at each leg.
@@ -62,10 +65,33 @@ func (c *captain) decide(b *Bot, w *game.World, seat game.Seat) game.Input {
 	c.me = w.Foresee(seat, b.queue)
 	c.lookOut()
 	helm := b.held() &^ guns
-	if c.turns++; c.turns%helmEvery == 0 {
+	if c.lingered += b.think; !c.me.Pos.Sub(c.spot).Within(2 * game.ShipKeel) {
+		c.spot, c.lingered = c.me.Pos, 0
+	}
+	if c.turns++; c.lingered > 4*game.Second {
+		helm = c.getUnderWay(helm)
+	} else if c.turns%helmEvery == 0 {
 		helm = c.chooseCourse(helm)
 	}
 	return helm | c.fire()
+}
+
+// getUnderWay frees a ship that no course has moved: astern if land or a ship is
+// across its bow, and otherwise ahead. It keeps to the way chosen while that is clear.
+func (c *captain) getUnderWay(held game.Input) game.Input {
+	blocked := func(way fixed.Num) bool {
+		end := c.me.Pos.Add(c.me.Angle.Dir().Scale(way * (game.ShipKeel + game.ShipBeam)))
+		for i := range c.seen {
+			if c.sails[i].Pos.Sub(end).Within(game.ShipKeel + game.ShipBeam) {
+				return true
+			}
+		}
+		return c.w.Layout.Obstacle(end, game.ShipBeam) != nil || !c.w.Layout.Pieces()[0].Near(end, -game.ShipBeam)
+	}
+	if (blocked(1) || held == game.Furl) && !blocked(-1) {
+		return game.Furl
+	}
+	return game.MakeSail
 }
 
 // lookOut picks the nearest enemy and the other nearest ships, and guesses their paths.
@@ -194,7 +220,7 @@ func (c *captain) chooseCourse(held game.Input) (choice game.Input) {
 			try(game.MakeSail.WithSteer(steer), hold)
 		}
 	}
-	if safe && c.mood.idle {
+	if safe && c.mood.idle && c.me.Ship.Sail >= fixed.One/2 {
 		return 0
 	}
 	// Shortening sail to turn needs way to spare, or the ship would spin on the spot.
