@@ -84,7 +84,7 @@ func (c *Client) serve(ctx context.Context, l *line) *Error {
 	for {
 		f, err := l.conn.Read()
 		if err != nil {
-			return nil //nolint:nilerr // a broken line is no refusal
+			return nil // a broken line is no refusal
 		}
 		if refusal := c.receive(l, f); refusal != nil {
 			return refusal
