@@ -21,7 +21,7 @@ const (
 const (
 	CountdownTicks  = 3 * Second
 	ScoreboardTicks = 8 * Second // with time to see the deciding knockout again
-	PodiumTicks     = 30 * Second
+	podiumTicks     = 30 * Second
 )
 
 // SeatSet is a set of seats.
@@ -121,7 +121,7 @@ func (w *World) stepMatch() {
 	case m.Phase == Scoreboard && m.Since >= ScoreboardTicks:
 		w.enter(Podium)
 		w.announce(MatchEnd)
-	case m.Phase == Podium && m.Since >= PodiumTicks:
+	case m.Phase == Podium && m.Since >= podiumTicks:
 		w.OpenLobby()
 	}
 	if w.Match.Phase > Playing {

@@ -2,8 +2,8 @@ package game
 
 import "github.com/shunt/shunt/game/fixed"
 
-// FlagPointTicks is how long the flag must be held for each point.
-const FlagPointTicks = 4 * Second
+// flagPointTicks is how long the flag must be held for each point.
+const flagPointTicks = 4 * Second
 
 const (
 	flagCool  = 3 * Second / 4 // before the flag can be stolen again
@@ -51,7 +51,7 @@ func stepFlag(w *World) {
 		*f = Flag{Holder: NoSeat, Pos: w.itemSpot()}
 	default:
 		f.Pos = w.Vehicles[f.Holder].Pos
-		if f.Held%FlagPointTicks == 0 && w.Match.Phase == Playing {
+		if f.Held%flagPointTicks == 0 && w.Match.Phase == Playing {
 			w.award(f.Holder, 1)
 			w.emitAt(FlagPoint, f.Holder, NoSeat)
 		}

@@ -28,8 +28,8 @@ type PublicRoom struct {
 	Ping time.Duration `json:"-"`
 }
 
-// Open reports whether a stranger could join now.
-func (r PublicRoom) Open() bool { return !r.Locked && (r.Capacity == 0 || r.Players < r.Capacity) }
+// open reports whether a stranger could join now.
+func (r PublicRoom) open() bool { return !r.Locked && (r.Capacity == 0 || r.Players < r.Capacity) }
 
 // RoomFilter narrows a list. Its zero value lets everything through.
 type RoomFilter struct {
@@ -42,7 +42,7 @@ type RoomFilter struct {
 
 // Match reports whether r passes the filter.
 func (f RoomFilter) Match(r PublicRoom) bool {
-	return (f.Mode == "" || strings.EqualFold(f.Mode, r.Mode)) && (!f.Open || r.Open()) &&
+	return (f.Mode == "" || strings.EqualFold(f.Mode, r.Mode)) && (!f.Open || r.open()) &&
 		(f.Game == 0 || f.Game == r.Game) &&
 		(f.Search == "" || strings.Contains(strings.ToLower(r.Name), strings.ToLower(f.Search)))
 }
@@ -97,7 +97,7 @@ func BestRoom(rooms []PublicRoom) (best PublicRoom, ok bool) {
 	const companyWorth, lively = 25 * time.Millisecond, 6
 	cost := func(r PublicRoom) time.Duration { return r.Ping - time.Duration(min(r.Players, lively))*companyWorth }
 	for _, r := range rooms {
-		if r.Open() && (!ok || cost(r) < cost(best)) {
+		if r.open() && (!ok || cost(r) < cost(best)) {
 			best, ok = r, true
 		}
 	}

@@ -23,7 +23,7 @@ func (a Angle) Add(t Turn) Angle { return a + Angle(t) }
 func (a Angle) To(b Angle) Turn { return Turn(int16(b - a)) }
 
 // Dir is the unit vector at a.
-func (a Angle) Dir() Vec { return Vec{(a + Quarter).Sin(), a.Sin()} }
+func (a Angle) Dir() Vec { return Vec{(a + Quarter).sin(), a.sin()} }
 
 // Radians is for drawing.
 func (a Angle) Radians() float64 { return Turn(a).Radians() }
@@ -37,10 +37,10 @@ func (t Turn) Scale(k Num) Turn { return Turn(Num(t).Mul(k)) }
 // Abs is the magnitude of t.
 func (t Turn) Abs() Turn { return max(t, -t) }
 
-// Sin is the sine of a, from a table.
-func (a Angle) Sin() Num {
+// sin is the sine of a, from a table.
+func (a Angle) sin() Num {
 	if a >= Half {
-		return -(a - Half).Sin()
+		return -(a - Half).sin()
 	}
 	if a > Quarter {
 		a = Half - a

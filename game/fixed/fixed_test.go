@@ -9,7 +9,7 @@ import (
 
 func TestTheSineTableFollowsTheSine(t *testing.T) {
 	for a := range int(Circle) {
-		if got, want := Angle(a).Sin().Float(), math.Sin(Angle(a).Radians()); math.Abs(got-want) > 4e-5 {
+		if got, want := Angle(a).sin().Float(), math.Sin(Angle(a).Radians()); math.Abs(got-want) > 4e-5 {
 			t.Fatalf("sin(%d) = %v, want %v", a, got, want)
 		}
 	}

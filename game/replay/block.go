@@ -236,9 +236,9 @@ func decode(block []byte, frames []frame) ([]frame, error) {
 	}
 	switch {
 	case c.Close() != nil || len(frames) == 0:
-		return nil, ErrDamaged
+		return nil, errDamaged
 	case c.newer:
-		return nil, ErrNewer
+		return nil, errNewer
 	}
 	return frames, nil
 }

@@ -14,8 +14,8 @@ import (
 	"slices"
 )
 
-// Extension ends a replay file's name.
-const Extension = ".shunt"
+// extension ends a replay file's name.
+const extension = ".shunt"
 
 // The header is magic, then version in two bytes. The line ends in the magic
 // catch a file that was transferred as text.
@@ -37,11 +37,11 @@ const (
 
 // What can be wrong with a file.
 var (
-	ErrForeign  = errors.New("this is not a Shunt replay")
-	ErrNewer    = errors.New("this replay was made by a newer version of Shunt; update to watch it")
-	ErrDamaged  = errors.New("this replay is damaged")
-	ErrEmpty    = errors.New("this replay ends before any play")
-	ErrTooLarge = fmt.Errorf("a replay holds at most %d MB and %d hours", MaxSize>>20, maxBlocks*blockSeconds/3600)
+	errForeign  = errors.New("this is not a Shunt replay")
+	errNewer    = errors.New("this replay was made by a newer version of Shunt; update to watch it")
+	errDamaged  = errors.New("this replay is damaged")
+	errEmpty    = errors.New("this replay ends before any play")
+	errTooLarge = fmt.Errorf("a replay holds at most %d MB and %d hours", MaxSize>>20, maxBlocks*blockSeconds/3600)
 )
 
 func header() []byte { return binary.BigEndian.AppendUint16([]byte(magic), version) }
@@ -50,15 +50,15 @@ func header() []byte { return binary.BigEndian.AppendUint16([]byte(magic), versi
 func checkHeader(data []byte) error {
 	switch {
 	case len(data) == 0 || !bytes.HasPrefix([]byte(magic), data[:min(len(data), len(magic))]):
-		return ErrForeign
+		return errForeign
 	case len(data) < headerSize:
-		return ErrEmpty
+		return errEmpty
 	}
 	switch v := binary.BigEndian.Uint16(data[len(magic):]); {
 	case v > version:
-		return ErrNewer
+		return errNewer
 	case v < version:
-		return ErrDamaged
+		return errDamaged
 	}
 	return nil
 }
@@ -89,7 +89,7 @@ func nextChunk(file []byte) (data, rest []byte, err error) {
 		if !slices.ContainsFunc(file[n:], func(b byte) bool { return b != 0 }) {
 			return nil, io.ErrUnexpectedEOF
 		}
-		return nil, ErrDamaged
+		return nil, errDamaged
 	}
 	length, err := checked(4)
 	if err != nil {
@@ -97,7 +97,7 @@ func nextChunk(file []byte) (data, rest []byte, err error) {
 	}
 	n := binary.BigEndian.Uint32(length)
 	if n > maxBlock {
-		return nil, nil, ErrDamaged
+		return nil, nil, errDamaged
 	}
 	data, err = checked(int(n))
 	return data, file, err
@@ -134,7 +134,7 @@ func (u *unpacker) unpack(chunk []byte) ([]byte, error) {
 	}
 	u.buf.Reset()
 	if n, err := u.buf.ReadFrom(io.LimitReader(u.flate, maxBlock+1)); err != nil || n > maxBlock {
-		return nil, ErrDamaged
+		return nil, errDamaged
 	}
 	return u.buf.Bytes(), nil
 }

@@ -18,7 +18,7 @@ import (
 
 func sample(t testing.TB, mode string) []byte {
 	t.Helper()
-	file, err := os.ReadFile("testdata/v1-" + mode + Extension)
+	file, err := os.ReadFile("testdata/v1-" + mode + extension)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -65,7 +65,7 @@ func TestAFileCutAnywherePlaysAsFarAsItGoes(t *testing.T) {
 			}
 		}
 		r, err := Parse(cut)
-		if complete == 0 && errors.Is(err, ErrEmpty) {
+		if complete == 0 && errors.Is(err, errEmpty) {
 			continue
 		}
 		if err != nil || !r.Cut || len(r.blocks) != complete {
@@ -89,11 +89,11 @@ func TestAnyFlippedBitIsNoticed(t *testing.T) {
 		bad := slices.Clone(file)
 		bad[at] ^= 1 << chance.IntN(8)
 		_, err := Parse(bad)
-		want := ErrDamaged
+		want := errDamaged
 		if at < len(magic) {
-			want = ErrForeign
+			want = errForeign
 		}
-		if !errors.Is(err, want) && (at >= headerSize || !errors.Is(err, ErrNewer)) {
+		if !errors.Is(err, want) && (at >= headerSize || !errors.Is(err, errNewer)) {
 			t.Fatalf("byte %d: %v", at, err)
 		}
 	}
@@ -112,17 +112,17 @@ func TestBadFilesGetClearErrorsInBoundedMemory(t *testing.T) {
 		size int64
 		want error
 	}{
-		"empty":                {want: ErrForeign},
-		"a picture":            {[]byte("\x89PNG\r\n\x1a\n"), 1 << 30, ErrForeign},
-		"sent as text":         {file: bytes.ReplaceAll(good, []byte("\r\n"), []byte("\n")), want: ErrForeign},
-		"only a header":        {file: header(), want: ErrEmpty},
-		"a newer version":      {file: newer, want: ErrNewer},
-		"a newer mode":         {file: fileOf(&p, bytes.Replace(raw, []byte("sumo"), []byte("golf"), 1)), want: ErrNewer},
-		"too many bytes":       {good, 1 << 30, ErrTooLarge},
-		"too many blocks":      {file: endless, want: ErrTooLarge},
-		"a bomb":               {file: fileOf(&p, make([]byte, 20<<20)), want: ErrDamaged},
-		"two files run on":     {file: slices.Concat(good, good), want: ErrDamaged},
-		"a block of two parts": {file: fileOf(&p, slices.Concat(raw, raw)), want: ErrDamaged},
+		"empty":                {want: errForeign},
+		"a picture":            {[]byte("\x89PNG\r\n\x1a\n"), 1 << 30, errForeign},
+		"sent as text":         {file: bytes.ReplaceAll(good, []byte("\r\n"), []byte("\n")), want: errForeign},
+		"only a header":        {file: header(), want: errEmpty},
+		"a newer version":      {file: newer, want: errNewer},
+		"a newer mode":         {file: fileOf(&p, bytes.Replace(raw, []byte("sumo"), []byte("golf"), 1)), want: errNewer},
+		"too many bytes":       {good, 1 << 30, errTooLarge},
+		"too many blocks":      {file: endless, want: errTooLarge},
+		"a bomb":               {file: fileOf(&p, make([]byte, 20<<20)), want: errDamaged},
+		"two files run on":     {file: slices.Concat(good, good), want: errDamaged},
+		"a block of two parts": {file: fileOf(&p, slices.Concat(raw, raw)), want: errDamaged},
 	} {
 		path := filepath.Join(t.TempDir(), "replay")
 		if err := errors.Join(os.WriteFile(path, c.file, 0o600), os.Truncate(path, max(c.size, int64(len(c.file))))); err != nil {

@@ -17,7 +17,7 @@ type Folder string
 const nameLayout = "2006-01-02-150405"
 
 // Name is what a replay made at a time is called. Names sort by time.
-func Name(at time.Time) string { return at.Format(nameLayout) + Extension }
+func Name(at time.Time) string { return at.Format(nameLayout) + extension }
 
 // Made is the time in a name that Name or Create gave.
 func Made(name string) (at time.Time, ok bool) {
@@ -36,7 +36,7 @@ func (dir Folder) Create(at time.Time) (*os.File, error) {
 		if !errors.Is(err, fs.ErrExist) {
 			return f, err
 		}
-		name = fmt.Sprintf("%s_%d%s", strings.TrimSuffix(Name(at), Extension), n, Extension)
+		name = fmt.Sprintf("%s_%d%s", strings.TrimSuffix(Name(at), extension), n, extension)
 	}
 }
 
@@ -47,7 +47,7 @@ func (dir Folder) List() (paths []string, err error) {
 		return nil, nil
 	}
 	for _, e := range slices.Backward(entries) {
-		if !e.IsDir() && strings.EqualFold(filepath.Ext(e.Name()), Extension) {
+		if !e.IsDir() && strings.EqualFold(filepath.Ext(e.Name()), extension) {
 			paths = append(paths, filepath.Join(string(dir), e.Name()))
 		}
 	}
@@ -62,7 +62,7 @@ func Claim(path string) (*os.File, error) {
 		return nil, err
 	}
 	start := make([]byte, len(magic))
-	if n, _ := f.ReadAt(start, 0); n > 0 && errors.Is(checkHeader(start[:n]), ErrForeign) {
+	if n, _ := f.ReadAt(start, 0); n > 0 && errors.Is(checkHeader(start[:n]), errForeign) {
 		return nil, errors.Join(fmt.Errorf("%q is already there and is not a replay; choose another name", path), f.Close())
 	}
 	return f, nil

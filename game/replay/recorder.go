@@ -77,7 +77,7 @@ func write(w io.Writer, blocks <-chan []byte) error {
 	}
 	_, err := w.Write(end)
 	if err == nil && full {
-		err = fmt.Errorf("recording stopped early: %w", ErrTooLarge)
+		err = fmt.Errorf("recording stopped early: %w", errTooLarge)
 	}
 	return err
 }

@@ -66,7 +66,7 @@ func Open(path string) (*Replay, error) {
 		return nil, err
 	}
 	if info, err := f.Stat(); err == nil && info.Size() > MaxSize {
-		return nil, ErrTooLarge
+		return nil, errTooLarge
 	}
 	rest, err := io.ReadAll(io.LimitReader(f, MaxSize))
 	if err != nil {
@@ -81,7 +81,7 @@ func Parse(file []byte) (*Replay, error) {
 		return nil, err
 	}
 	if len(file) > MaxSize {
-		return nil, ErrTooLarge
+		return nil, errTooLarge
 	}
 	r := new(Replay)
 	for file = file[headerSize:]; ; {
@@ -93,7 +93,7 @@ func Parse(file []byte) (*Replay, error) {
 		if err == nil {
 			err = r.index(chunk)
 		}
-		if errors.Is(err, ErrDamaged) {
+		if errors.Is(err, errDamaged) {
 			return nil, fmt.Errorf("%w, %v into the play", err, game.Tick(r.Length).Duration().Truncate(time.Second))
 		} else if err != nil {
 			return nil, err
@@ -101,7 +101,7 @@ func Parse(file []byte) (*Replay, error) {
 		file = rest
 	}
 	if len(r.blocks) == 0 {
-		return nil, ErrEmpty
+		return nil, errEmpty
 	}
 	return r, nil
 }
@@ -109,7 +109,7 @@ func Parse(file []byte) (*Replay, error) {
 // index checks a block, and adds it to the end.
 func (r *Replay) index(chunk []byte) error {
 	if len(r.blocks) == maxBlocks {
-		return ErrTooLarge
+		return errTooLarge
 	}
 	r.blocks = append(r.blocks, block{chunk, r.Length})
 	if err := r.load(len(r.blocks) - 1); err != nil {

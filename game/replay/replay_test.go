@@ -225,7 +225,7 @@ func TestVersion1SamplesStillPlay(t *testing.T) {
 		{rulesOf(game.Sumo, game.Points, game.Sweeper, 10*game.Second), "1095 ticks, 6 marks; Бот 3 out at 377, (17.0, -2.4), among 2 pieces"},
 		{rulesOf(game.Ships, game.Fleets, game.Maelstrom, 25*game.Second), "1979 ticks, 3 marks; Бот 0 out at 1364, (-15.6, 17.0), among 5 pieces"},
 	} {
-		path := "testdata/v1-" + sample.rules.Mode.String() + Extension
+		path := "testdata/v1-" + sample.rules.Mode.String() + extension
 		if *writeSamples {
 			var tape Tape
 			play(sample.rules, 4, tape.Add)

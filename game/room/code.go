@@ -33,11 +33,10 @@ func CodeChange(c *codec.Codec, change *Change) {
 // Code writes or reads the state.
 func (s *State) Code(c *codec.Codec) {
 	s.World.Code(c)
-	s.Roster.Code(c)
+	s.code(c)
 }
 
-// Code writes or reads the roster.
-func (r *Roster) Code(c *codec.Codec) {
+func (r *Roster) code(c *codec.Codec) {
 	for id := range r.Members {
 		m := &r.Members[id]
 		if codec.Max(c, &m.Presence, Here); m.Presence != Absent {

@@ -15,8 +15,8 @@ const MaxLead = game.Second
 const (
 	chunkSize = 1024
 	maxChunks = 24
-	// MaxCheckpoint is the most bytes in an encoded checkpoint. The fullest room fits.
-	MaxCheckpoint = chunkSize * maxChunks
+	// maxCheckpoint is the most bytes in an encoded checkpoint. The fullest room fits.
+	maxCheckpoint = chunkSize * maxChunks
 )
 
 // Checkpoint is everything needed to follow a host's log from Next on.
@@ -42,8 +42,8 @@ func (p *Checkpoint) Encode() []byte {
 
 // DecodeCheckpoint reads a checkpoint from another machine.
 func DecodeCheckpoint(data []byte) (*Checkpoint, error) {
-	if len(data) > MaxCheckpoint {
-		return nil, fmt.Errorf("checkpoint of %d bytes is over the limit of %d", len(data), MaxCheckpoint)
+	if len(data) > maxCheckpoint {
+		return nil, fmt.Errorf("checkpoint of %d bytes is over the limit of %d", len(data), maxCheckpoint)
 	}
 	c, p := codec.Reader(data), new(Checkpoint)
 	p.code(&c)

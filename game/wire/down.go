@@ -20,11 +20,6 @@ const (
 	UnknownStream
 )
 
-// Name is the reason in an error event.
-func (r Reason) Name() string {
-	return [...]string{"version_mismatch", "room_full", "room_locked", "kicked", "kicked", "unknown_stream"}[r]
-}
-
 func (r Reason) Error() string {
 	return [...]string{
 		"The host runs another version of Shunt. Both of you need the same one.",

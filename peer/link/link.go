@@ -19,9 +19,9 @@ import (
 	"time"
 )
 
-// MaxDatagram is the most bytes that one datagram may hold, so that it fits one
+// maxDatagram is the most bytes that one datagram may hold, so that it fits one
 // IP packet on every path.
-const MaxDatagram = 1100
+const maxDatagram = 1100
 
 // inboxSize bounds the signals and channel events that wait for a link's
 // goroutine. More are dropped, which at worst fails one attempt to connect.
@@ -143,7 +143,7 @@ func (l *Link) run(ctx context.Context, e end, every time.Duration) {
 
 // Send sends one datagram, or drops it. The caller may reuse the slice.
 func (l *Link) Send(datagram []byte) {
-	if len(datagram) == 0 || len(datagram) > MaxDatagram {
+	if len(datagram) == 0 || len(datagram) > maxDatagram {
 		l.dropped.Add(1)
 		return
 	}
@@ -191,7 +191,7 @@ func (l *Link) Close() { l.stop() }
 func (l *Link) Wait() { l.done.Wait() }
 
 func (l *Link) deliver(datagram []byte) {
-	if len(datagram) == 0 || len(datagram) > MaxDatagram {
+	if len(datagram) == 0 || len(datagram) > maxDatagram {
 		l.dropped.Add(1)
 		return
 	}

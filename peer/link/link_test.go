@@ -250,8 +250,8 @@ func TestBadSignalsAndOversizedDatagramsChangeNothing(t *testing.T) {
 	for _, m := range []string{"", "{", `{"kind":"dance"}`, `{"kind":"offer","beat":5,"text":"v=0"}`, strings.Repeat("x", maxSignal+1)} {
 		host.FromSignal([]byte(m))
 	}
-	host.Send(make([]byte, MaxDatagram+1))
-	host.FromBridge(make([]byte, MaxDatagram+1))
+	host.Send(make([]byte, maxDatagram+1))
+	host.FromBridge(make([]byte, maxDatagram+1))
 	p.reach(Direct)
 	if dropped := host.Stats().Dropped; dropped != 2 {
 		t.Errorf("dropped %d datagrams, want 2", dropped)

@@ -73,7 +73,7 @@ func newAPI(ctx context.Context, config Config, offer signal) (*webrtc.API, erro
 	e.SetSCTPMinCwnd(sctpWindow)
 	e.SetSCTPRTOMax(sctpRetry)
 	e.SetSCTPMaxReceiveBufferSize(sctpBuffer)
-	e.SetSCTPMaxMessageSize(2 * MaxDatagram)
+	e.SetSCTPMaxMessageSize(2 * maxDatagram)
 
 	if config.Loopback {
 		e.SetIncludeLoopbackCandidate(true)

@@ -27,9 +27,9 @@ func (s *Sim) Machine(hitchEvery time.Duration) *Machine {
 		hitch = func() {
 			length := s.Between(minHitch, maxHitch)
 			m.Stall(length)
-			s.After(length+s.around(hitchEvery), hitch)
+			s.after(length+s.around(hitchEvery), hitch)
 		}
-		s.After(s.around(hitchEvery), hitch)
+		s.after(s.around(hitchEvery), hitch)
 	}
 	return m
 }
@@ -40,7 +40,7 @@ func (m *Machine) Now() time.Duration { return m.skew + time.Duration(float64(m.
 // Stall stops the machine for a while. What falls due meanwhile is done afterwards, in order.
 func (m *Machine) Stall(d time.Duration) {
 	m.stalled = true
-	m.sim.After(d, func() {
+	m.sim.after(d, func() {
 		backlog := m.backlog
 		m.stalled, m.backlog = false, nil
 		for _, do := range backlog {
@@ -49,8 +49,8 @@ func (m *Machine) Stall(d time.Duration) {
 	})
 }
 
-// Do does something now, or as soon as the machine runs again.
-func (m *Machine) Do(do func()) {
+// do does something now, or as soon as the machine runs again.
+func (m *Machine) do(do func()) {
 	if m.stalled {
 		m.backlog = append(m.backlog, do)
 	} else {
@@ -60,7 +60,7 @@ func (m *Machine) Do(do func()) {
 
 // At does something once the machine's own clock has passed a time.
 func (m *Machine) At(local time.Duration, do func()) {
-	m.sim.After(time.Duration(float64(local-m.Now())/m.rate)+time.Microsecond, func() { m.Do(do) })
+	m.sim.after(time.Duration(float64(local-m.Now())/m.rate)+time.Microsecond, func() { m.do(do) })
 }
 
 // Every does something at a steady rate by the machine's clock, skipping the turns that a hitch takes.
@@ -90,7 +90,7 @@ type loop struct {
 func (l *loop) poke() {
 	if !l.poked {
 		l.poked = true
-		l.sim.After(0, func() { l.Do(l.run) })
+		l.sim.after(0, func() { l.do(l.run) })
 	}
 }
 

@@ -66,7 +66,7 @@ func (p *Pipe) Send(size int, arrive func()) {
 			p.arrival = max(p.arrival, s.now+delay)
 			delay = p.arrival - s.now
 		}
-		s.After(delay, func() { p.to.Do(arrive) })
+		s.after(delay, func() { p.to.do(arrive) })
 	}
 }
 

@@ -62,15 +62,14 @@ func (r *Room) Join(m *Machine, link Link, name string, cfg peer.Config) *Player
 
 // Start runs the player's program, afresh if it was running.
 func (p *Player) Start(name string, cfg peer.Config) {
-	cfg.Player, cfg.Stream, cfg.Send = p.ID, wire.Stream(p.Machine.sim.Rand.Uint32()), p.Send
+	cfg.Player, cfg.Stream, cfg.Send = p.ID, wire.Stream(p.Machine.sim.Rand.Uint32()), p.send
 	p.Peer = peer.New(cfg)
 	p.room.Host.Connect(p.ID, name)
 	p.Follow(p.Machine.Now(), epoch)
 	p.loop.poke()
 }
 
-// Send puts a packet on the player's line to the host. Tests use it to misbehave.
-func (p *Player) Send(packet []byte) {
+func (p *Player) send(packet []byte) {
 	r := p.room
 	p.Up.Send(len(packet), func() {
 		r.Host.Receive(r.Machine.Now(), p.ID, packet)

@@ -30,8 +30,8 @@ func New(seed uint64) *Sim { return &Sim{Rand: rand.New(rand.NewPCG(seed, 0x5e52
 // Now is the true time, which no machine knows.
 func (s *Sim) Now() time.Duration { return s.now }
 
-// After does something later. Things due at the same time happen in the order asked.
-func (s *Sim) After(d time.Duration, do func()) {
+// after does something later. Things due at the same time happen in the order asked.
+func (s *Sim) after(d time.Duration, do func()) {
 	at := s.now + max(d, 0)
 	i := sort.Search(len(s.queue), func(i int) bool { return s.queue[i].at <= at })
 	s.queue = slices.Insert(s.queue, i, event{at, do})

@@ -31,7 +31,7 @@ type field struct {
 func (s *Settings) fields() []field {
 	fields := []field{
 		textField("name", &s.Name),
-		numberField("colour", &s.Colour, Colours-1),
+		numberField("colour", &s.Colour, colours-1),
 		numberField("volume", &s.Volume, MaxVolume),
 		switchField("fullscreen", &s.Fullscreen),
 		switchField("shake", &s.Shake),

@@ -6,8 +6,8 @@ package settings
 // Limits on stored values.
 const (
 	MaxVolume = 100
-	// Colours is how many car colours there are to prefer.
-	Colours = 16
+	// colours is how many car colours there are to prefer.
+	colours = 16
 	// maxText bounds a name, URL or key name, in bytes.
 	maxText = 512
 )
@@ -37,7 +37,7 @@ type Layout [Actions]string
 // Settings are one computer's preferences.
 type Settings struct {
 	Name string
-	// Colour is the preferred car colour, below Colours.
+	// Colour is the preferred car colour, below colours.
 	Colour int
 	// Volume runs from 0 to MaxVolume.
 	Volume     int

@@ -104,19 +104,19 @@ func (k *Kit) Tick(at paint.Vec, size float32, colour paint.Colour) {
 	k.Line(corner, at.Plus(0.85*size, -0.6*size), size/2, colour)
 }
 
-// Arrow draws a triangle that points left (-1) or right (1).
-func (k *Kit) Arrow(at paint.Vec, way float32, colour paint.Colour) {
+// arrow draws a triangle that points left (-1) or right (1).
+func (k *Kit) arrow(at paint.Vec, way float32, colour paint.Colour) {
 	k.Polygon(colour, at.Plus(6*way, 0), at.Plus(-5*way, -8), at.Plus(-5*way, 8))
 }
 
-// Stepper is a value between two arrows. It returns -1, 0 or 1, and the place
+// stepper is a value between two arrows. It returns -1, 0 or 1, and the place
 // where the caller should draw the value.
-func (k *Kit) Stepper(r paint.Rect, label string) (int, paint.Rect) {
+func (k *Kit) stepper(r paint.Rect, label string) (int, paint.Rect) {
 	u := k.use(control{label, r, true})
 	value := k.Row(r, label, u.Lit)
 	value = value.Trail(min(value.W, r.W*0.6), 0)
-	k.Arrow(value.Left().Plus(6, 0), -1, paint.Ink)
-	k.Arrow(value.Right().Plus(-6, 0), 1, paint.Ink)
+	k.arrow(value.Left().Plus(6, 0), -1, paint.Ink)
+	k.arrow(value.Right().Plus(-6, 0), 1, paint.Ink)
 	step := u.Slide
 	if u.Clicked {
 		step = 1
@@ -127,9 +127,9 @@ func (k *Kit) Stepper(r paint.Rect, label string) (int, paint.Rect) {
 	return step, value.Inset(18, 0)
 }
 
-// Choice is a Stepper that shows text.
+// Choice is a stepper that shows text.
 func (k *Kit) Choice(r paint.Rect, label, value string) int {
-	step, place := k.Stepper(r, label)
+	step, place := k.stepper(r, label)
 	k.Text(value, place.Centre(), paint.Label(17, paint.Grape).Centred().Within(place.W))
 	return step
 }

@@ -104,9 +104,6 @@ func (k *Kit) Back() bool {
 	return back
 }
 
-// Typing reports whether keys are going to a text field.
-func (k *Kit) Typing() bool { return k.edited != nil }
-
 // Inert draws controls that cannot be used.
 func (k *Kit) Inert(draw func()) {
 	was := k.inert
