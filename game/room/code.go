@@ -10,22 +10,22 @@ import (
 )
 
 // changeKinds lists every change. Its place here is its number on the wire.
-var changeKinds = []reflect.Type{
-	reflect.TypeFor[Admit](), reflect.TypeFor[SetPresence](), reflect.TypeFor[Expel](), reflect.TypeFor[Pardon](),
-	reflect.TypeFor[SetHost](), reflect.TypeFor[SetDriver](), reflect.TypeFor[SetTeam](), reflect.TypeFor[SetReady](),
-	reflect.TypeFor[SetLine](), reflect.TypeFor[SetRules](), reflect.TypeFor[SetSettings](), reflect.TypeFor[SetMatch](),
-	reflect.TypeFor[Say](), reflect.TypeFor[Emote](), reflect.TypeFor[Sit](),
+var changeKinds = []Change{
+	new(Admit), new(SetPresence), new(Expel), new(Pardon),
+	new(SetHost), new(SetDriver), new(SetTeam), new(SetReady),
+	new(SetLine), new(SetRules), new(SetSettings), new(SetMatch),
+	new(Say), new(Emote), new(Sit),
 }
 
 // CodeChange writes or reads a change: its number, then its fields.
 func CodeChange(c *codec.Codec, change *Change) {
 	var kind uint8
 	if !c.Reading() {
-		kind = uint8(slices.Index(changeKinds, reflect.TypeOf(*change).Elem()))
+		kind = uint8(slices.IndexFunc(changeKinds, func(k Change) bool { return reflect.TypeOf(k) == reflect.TypeOf(*change) }))
 	}
 	codec.Max(c, &kind, uint8(len(changeKinds)-1))
 	if c.Reading() {
-		*change, _ = reflect.TypeAssert[Change](reflect.New(changeKinds[kind]))
+		*change, _ = reflect.TypeAssert[Change](reflect.New(reflect.TypeOf(changeKinds[kind]).Elem()))
 	}
 	(*change).code(c)
 }

@@ -32,9 +32,10 @@ func TestAFidgetingGuestCostsTheOthersLittle(t *testing.T) {
 		},
 		"chat": func(p *netsim.Player, _ int) { _ = p.Ask(&room.Say{Text: wide}) },
 		"restarts": func(p *netsim.Player, i int) {
-			if i%10 == 0 {
+			switch i % 10 {
+			case 0:
 				p.Leave()
-			} else if i%10 == 1 {
+			case 1:
 				p.Start(wide, peer.Config{Sit: fullCouch})
 			}
 		},

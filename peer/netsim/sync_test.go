@@ -141,9 +141,10 @@ func TestEventsAreShownOnceAndFallsOnlyWhenConfirmed(t *testing.T) {
 	var falls, hits [2]int
 	count := func(i int) func(game.Event) {
 		return func(ev game.Event) {
-			if ev.Kind == game.Out {
+			switch ev.Kind {
+			case game.Out:
 				falls[i]++
-			} else if ev.Kind == game.Hit {
+			case game.Hit:
 				hits[i]++
 			}
 		}
