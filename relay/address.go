@@ -131,15 +131,21 @@ func (s *Server) inviteBase(o hub.Origin) string {
 
 // ownsName reports whether a player who dialled host[:port] meant this relay. One
 // that has not been told its name must take any.
-func (s *Server) ownsName(dialled string) bool {
+func (s *Server) ownsName(dialled string, from netip.Addr) bool {
 	if s.cfg.PublicURL == "" && s.cfg.TLS.Domain == "" {
 		return true
 	}
 	host := strings.TrimSuffix(strings.ToLower(hostOf("//"+dialled)), ".")
-	if ip := parseHop(host); ip.IsValid() && (!public(ip) || s.machine.has(ip) || ip == s.cfg.PublicIP) {
+	switch ip := parseHop(host); {
+	case host == "":
+		return false
+	case ip.IsValid() && !ip.IsLoopback() && (s.machine.has(ip) || ip == s.cfg.PublicIP):
+		return true
+	case !public(from) && (host == "localhost" || ip.IsValid() && !public(ip)):
+		// From the internet, such a proof was made for a relay on someone else's network.
 		return true
 	}
-	return host == "localhost" || strings.EqualFold(host, hostOf(s.cfg.PublicURL)) || s.certs != nil && s.certs.Covers(host)
+	return strings.EqualFold(host, hostOf(s.cfg.PublicURL)) || s.certs != nil && s.certs.Covers(host)
 }
 
 // LocalURL is the address at which this machine reaches the relay, whatever

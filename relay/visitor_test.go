@@ -76,8 +76,24 @@ func TestARelayWithANameRefusesProofsMadeForAnother(t *testing.T) {
 		"play.example": true, "PLAY.example.:443": true, "localhost:9293": true, "192.168.1.2:9293": true, "[::1]:9293": true,
 		"other.example": false, "198.51.100.7:9293": false, "": false,
 	} {
-		if got := s.ownsName(dialled); got != want {
+		if got := s.ownsName(dialled, netip.MustParseAddr("192.168.1.7")); got != want {
 			t.Errorf("ownsName(%q) = %v", dialled, got)
 		}
+	}
+}
+
+func TestAProofForAnotherNetworksRelayIsRefusedFromTheInternet(t *testing.T) {
+	s := &Server{cfg: Config{PublicURL: "https://play.example", PublicIP: netip.MustParseAddr("203.0.113.1")}}
+	stranger := netip.MustParseAddr("198.51.100.7")
+	for dialled, want := range map[string]bool{
+		"play.example": true, "203.0.113.1:9293": true,
+		"192.168.1.2:9293": false, "100.64.0.9:9293": false, "localhost:9293": false, "127.0.0.1:9293": false, "[fe80::1]:9293": false,
+	} {
+		if got := s.ownsName(dialled, stranger); got != want {
+			t.Errorf("ownsName(%q) = %v", dialled, got)
+		}
+	}
+	if s = (&Server{cfg: Config{TLS: TLS{Domain: "play.example"}}}); s.ownsName("[fe80::1%eth0]:9293", stranger) {
+		t.Error("a name that cannot be read matched the --public-url that is not set")
 	}
 }

@@ -46,7 +46,7 @@ type Config struct {
 	// relay. Proofs signed for another name are refused, so that another relay
 	// cannot pass them on. The request's own Host is no evidence, since the
 	// other relay would choose it. Nil accepts any name, as an unknown tunnel needs.
-	OwnsName func(dialled string) bool
+	OwnsName func(dialled string, from netip.Addr) bool
 	// PublicURL gives the base of invites, or "" for the one the player dialled.
 	PublicURL func(Origin) string
 	// ICE gives a member its STUN and TURN servers, with fresh credentials.
@@ -111,7 +111,7 @@ func (c Config) withDefaults() Config {
 		}
 	}
 	if c.OwnsName == nil {
-		c.OwnsName = func(string) bool { return true }
+		c.OwnsName = func(string, netip.Addr) bool { return true }
 	}
 	if c.PublicURL == nil {
 		c.PublicURL = func(Origin) string { return "" }

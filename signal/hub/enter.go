@@ -108,6 +108,8 @@ func (r *room) resume(c *conn, hello *signal.Hello, t ticket) *signal.Error {
 		return f.barred && f.player == t.Player && !f.entered.Before(t.Entered)
 	}):
 		return signal.Kicked.Err()
+	case known == nil && r.outdates(t):
+		return &signal.Error{Reason: signal.WrongPassword, Message: "The room's password changed while you were away. Join again with the new one."}
 	}
 	// The first ticket back after a restart may not have been the newest.
 	if t.Room.Revised.After(r.Revised) {
@@ -131,6 +133,13 @@ func (r *room) resume(c *conn, hello *signal.Hello, t ticket) *signal.Error {
 	}
 	r.attach(c, hello, t.Visit, t.Entered)
 	return nil
+}
+
+// outdates reports whether the room has had a new password since a ticket was
+// issued. A room that was just brought back cannot tell who had left by then.
+func (r *room) outdates(t ticket) bool {
+	return r.Password != nil && r.Revised.After(t.Room.Revised) && !bytes.Equal(r.Password, t.Room.Password) &&
+		t.Player != r.Host && time.Since(r.revived) > awayLimit
 }
 
 // attach makes c the connection of its player, and welcomes it.

@@ -27,7 +27,7 @@ func (h *Hub) greet(c *conn, nonce, first []byte) *signal.Error {
 		return signal.VersionMismatch.Err()
 	case err != nil, hello == nil, len(hello.Password) > signal.MaxPassword, !hello.Verify(nonce):
 		return signal.BadRequest.Err()
-	case !h.cfg.OwnsName(hello.Dialled):
+	case !h.cfg.OwnsName(hello.Dialled, c.origin.Addr):
 		return signal.WrongAddress.Err()
 	case h.cfg.Banned(hello.Player.Key):
 		return signal.Banned.Err()

@@ -144,6 +144,23 @@ func TestAFloodingGuestIsDroppedAndTheRestPlayOn(t *testing.T) {
 	}
 }
 
+func TestEachScoreOfARoundCountsAgainstTheRoomsReports(t *testing.T) {
+	inRig(t, Config{}, func(r *rig) {
+		host, _ := r.room(0)
+		for tick := range uint32(100) {
+			host.Report(signal.Report{Tick: tick, Round: &signal.Round{Scores: make([]signal.Score, 2*maxScores)}})
+		}
+		time.Sleep(time.Second)
+		rows := 0
+		for _, e := range r.recorded(RoundEnded) {
+			rows += len(e.Results)
+		}
+		if want := reportBurst / maxScores * maxScores; rows != want || r.hub.Load().Counts().DroppedReports == 0 {
+			r.t.Errorf("%d scores were recorded, want %d", rows, want)
+		}
+	})
+}
+
 // stalled is a connection whose far end has stopped reading.
 type stalled struct {
 	signal.Conn

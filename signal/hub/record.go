@@ -8,7 +8,8 @@ import (
 )
 
 // A room's reports beyond these are dropped. Sixteen cars make about one a
-// second; the burst takes a client's whole backlog.
+// second; the burst takes a client's whole backlog. Each of a round's scores
+// counts as a report, since it is stored as a row.
 const (
 	reportRate  = 20
 	reportBurst = 700
@@ -111,7 +112,13 @@ func (r *room) releaseReports() {
 
 // report records the host's word, so far as it concerns the room's members.
 func (r *room) report(rep signal.Report) {
-	if !r.reports.Allow() {
+	cost := 1
+	if rep.Round != nil {
+		// A copy, so that a report which is held does not keep the rest in memory.
+		rep.Round.Scores = slices.Clone(rep.Round.Scores[:min(len(rep.Round.Scores), maxScores)])
+		cost = max(cost, len(rep.Round.Scores))
+	}
+	if !r.reports.AllowN(time.Now(), cost) {
 		r.hub.meters.droppedReports.Add(1)
 	} else if !r.hold(rep) {
 		r.accept(rep)
@@ -124,7 +131,7 @@ func (r *room) accept(rep signal.Report) {
 		r.reportKnockout(rep.Tick, *rep.Knockout)
 	case rep.Round != nil:
 		e := Event{Kind: RoundEnded, Tick: rep.Tick, Mode: signal.Listing{Mode: rep.Round.Mode}.Cleaned().Mode}
-		for _, s := range rep.Round.Scores[:min(len(rep.Round.Scores), maxScores)] {
+		for _, s := range rep.Round.Scores {
 			if p, ok := r.identify(s.Actor); ok {
 				e.Results = append(e.Results, Result{Person: p, Points: min(max(s.Points, -maxPoints), maxPoints), Won: s.Won})
 			}

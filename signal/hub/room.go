@@ -39,9 +39,10 @@ type former struct {
 }
 
 type room struct {
-	hub    *Hub
-	id     RoomID
-	opener netip.Addr
+	hub     *Hub
+	id      RoomID
+	opener  netip.Addr
+	revived time.Time // when a ticket brought it back, if one did
 
 	mu sync.Mutex
 	charter
@@ -60,7 +61,7 @@ func newRoom(h *Hub, ch charter, opener netip.Addr, restored bool) *room {
 	r := &room{hub: h, id: ch.ID, opener: opener, charter: ch, reports: rate.NewLimiter(reportRate, reportBurst)}
 	r.freshest = ch.Host
 	if restored {
-		r.settled = time.Now().Add(restartWait)
+		r.revived, r.settled = time.Now(), time.Now().Add(restartWait)
 		r.restored, r.hostLost, r.calmUntil = true, time.Now(), r.settled
 	}
 	return r

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"net/netip"
 	"testing"
 	"time"
 
@@ -88,7 +89,7 @@ func TestEachRefusalHasItsReason(t *testing.T) {
 }
 
 func TestAProofIsGoodForOneConnectionToOneRelay(t *testing.T) {
-	inRig(t, Config{OwnsName: func(name string) bool { return name == "relay.test" }}, func(r *rig) {
+	inRig(t, Config{OwnsName: func(name string, _ netip.Addr) bool { return name == "relay.test" }}, func(r *rig) {
 		p := r.player("Ada")
 		for _, c := range []struct {
 			dialled string
