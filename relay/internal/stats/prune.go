@@ -62,6 +62,12 @@ func (s *Store) prune() error {
 func forget(ctx context.Context, db *database.DB, key signal.Key) error {
 	defer db.Scrub(ctx)
 	return db.Update(ctx, func(tx *sql.Tx) error {
+		// A room is called after its host unless given a title.
+		const retitle = `UPDATE rounds SET title = 'Somebody' || ?2 WHERE id IN
+			(SELECT round FROM results JOIN rounds ON rounds.id = round WHERE player = ?1 AND title = name || ?2)`
+		if _, err := tx.Exec(retitle, playerID(key), "'s room"); err != nil {
+			return err
+		}
 		if _, err := tx.Exec("UPDATE results SET player = NULL, name = '' WHERE player = ?", playerID(key)); err != nil {
 			return err
 		}

@@ -248,9 +248,29 @@ func TestADamagedFileIsSetAsideAndANewerOneLeftAlone(t *testing.T) {
 	}
 }
 
-func TestVersionOneOfTheDatabaseStillOpens(t *testing.T) {
+func TestForgettingTakesTheNameOffARoomCalledAfterIt(t *testing.T) {
 	t.Parallel()
-	sample, err := os.ReadFile("testdata/stats-v1.db")
+	s, ada, bob := Open(Config{}), person(1, "Ada"), person(2, "Bob")
+	defer s.Close()
+	for tick, title := range []string{"Ada's room", "Bob's room", ""} {
+		s.Record(hub.Event{Kind: hub.RoundEnded, At: time.Now(), Tick: uint32(tick), Title: title, Results: []hub.Result{{Person: ada}, {Person: bob}}})
+	}
+	must(t, s.Forget(t.Context(), ada.Key))
+	if got := s.settled(t).Rounds; len(got) != 3 || got[2].Room != "Somebody's room" || got[1].Room != "Bob's room" || got[0].Room != "" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestEachVersionOfTheDatabaseStillOpens(t *testing.T) {
+	t.Parallel()
+	for i := range migrations() {
+		name := fmt.Sprintf("stats-v%d.db", i+1)
+		t.Run(name, func(t *testing.T) { openSample(t, name) })
+	}
+}
+
+func openSample(t *testing.T, name string) {
+	sample, err := os.ReadFile(filepath.Join("testdata", name))
 	must(t, err)
 	path := filepath.Join(t.TempDir(), "stats.db")
 	must(t, os.WriteFile(path, sample, 0o600))
