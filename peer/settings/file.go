@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -21,6 +22,7 @@ type File struct {
 
 	mu      sync.Mutex
 	current Settings
+	saved   Settings // current, as it was when last read or written
 	unknown entries
 	// locked is why the stored file must not be replaced: it may hold
 	// something that is kept nowhere else.
@@ -30,7 +32,7 @@ type File struct {
 // Open reads the settings. It cannot fail: whatever is unreadable takes its
 // default, the original is set aside, and Problem says so.
 func Open(storage Storage) *File {
-	f := &File{storage: storage, current: Default()}
+	f := &File{storage: storage, current: Default(), saved: Default()}
 	data, err := storage.Read(fileName)
 	var faults []string
 	switch {
@@ -44,6 +46,7 @@ func Open(storage Storage) *File {
 		return f
 	default:
 		f.current, f.unknown, faults = decode(data)
+		f.saved = f.current
 	}
 	if len(faults) > 0 {
 		f.problem = fmt.Sprintf("Not all of %s could be read: %s. %s", fileName, strings.Join(faults, "; "), f.setAside())
@@ -91,12 +94,35 @@ func (f *File) Update(change func(*Settings)) error {
 	if f.current == before {
 		return nil
 	}
-	err := f.locked
-	if err == nil {
-		err = f.storage.Write(fileName, encode(f.current, f.unknown))
-	}
-	if err != nil {
+	if err := f.save(); err != nil {
 		return fmt.Errorf("saving settings: %w", err)
+	}
+	return nil
+}
+
+// save stores only what this run has changed, since another copy of the game or
+// an editor may have changed the rest. Having to set the file aside counts as an
+// error, so that the player hears of it.
+func (f *File) save() error {
+	if f.locked != nil {
+		return f.locked
+	}
+	stored := Open(f.storage)
+	if stored.locked != nil {
+		return stored.locked
+	}
+	was, into := f.saved.fields(), stored.current.fields()
+	for i, now := range f.current.fields() {
+		if value := now.write(); !bytes.Equal(value, was[i].write()) {
+			text, _ := scalar(value)
+			into[i].read(text)
+		}
+	}
+	if err := f.storage.Write(fileName, encode(stored.current, stored.unknown)); err != nil {
+		return err
+	}
+	if f.saved = f.current; stored.problem != "" {
+		return errors.New(stored.problem)
 	}
 	return nil
 }

@@ -93,6 +93,37 @@ func TestSavingKeepsUnknownEntries(t *testing.T) {
 	}
 }
 
+func TestTwoCopiesKeepEachOthersChanges(t *testing.T) {
+	dir := stored(t, `{"name": "Ada"}`)
+	first, second := Open(dir), Open(dir)
+	err := errors.Join(
+		first.Update(func(s *Settings) { s.HideAddress, s.Volume = true, 10 }),
+		second.Update(func(s *Settings) { s.LastRelay, s.Volume = "https://relay.example", 20 }),
+		first.Update(func(s *Settings) { s.Name = "" }),
+	)
+	want := Default()
+	want.HideAddress, want.LastRelay, want.Volume = true, "https://relay.example", 20
+	if got := Open(dir).Get(); err != nil || got != want {
+		t.Fatalf("saved %+v, %v", got, err)
+	}
+}
+
+func TestAFileDamagedWhileTheGameRunsIsKeptAndReported(t *testing.T) {
+	const edited = `{"name": "Ada",`
+	dir := stored(t, "{}")
+	f := Open(dir)
+	if err := dir.Write(fileName, []byte(edited)); err != nil {
+		t.Fatal(err)
+	}
+	err := f.Update(func(s *Settings) { s.Volume = 1 })
+	if kept, _ := dir.Read("settings-damaged-1.json"); string(kept) != edited || err == nil {
+		t.Fatalf("kept %q, error %v", kept, err)
+	}
+	if got := Open(dir).Get(); got.Name != "Ada" || got.Volume != 1 {
+		t.Fatalf("saved %+v", got)
+	}
+}
+
 type immovable struct{ Dir }
 
 func (immovable) Rename(_, _ string) error { return errors.New("read-only") }
