@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"net"
 	"net/netip"
 	"net/url"
 	"slices"
@@ -145,8 +146,12 @@ func (d *driver) relayConfig(address string) signal.Config {
 // nobodyListens tells a relay that has stopped from a line that is down. It goes
 // by text, since each system and each tunnel has its own way to say so.
 func nobodyListens(err error) bool {
+	// A name server that refuses is a sign of this player's own line.
+	if _, lookup := errors.AsType[*net.DNSError](err); lookup {
+		return false
+	}
 	for ; err != nil; err = errors.Unwrap(err) {
-		if text := err.Error(); strings.Contains(text, "refused") || strings.Contains(text, "502") {
+		if text := err.Error(); strings.Contains(text, "refused") || strings.Contains(text, "answered 502") {
 			return true
 		}
 	}

@@ -55,7 +55,7 @@ type State struct {
 
 	Path room.Path // a guest's
 	// BytesIn and BytesOut total the game's datagrams on all links, and PacketsIn
-	// and PacketsOut count them. Each costs about 85 bytes more in headers.
+	// and PacketsOut count them. Headers are not included.
 	BytesIn, BytesOut, PacketsIn, PacketsOut uint64
 }
 
