@@ -2,6 +2,7 @@ package session
 
 import (
 	"encoding/binary"
+	"slices"
 	"time"
 
 	"github.com/shunt/shunt/game"
@@ -121,8 +122,22 @@ func (d *driver) inherit(from signal.Player, data []byte) {
 	}
 	delete(d.heir.awaited, from)
 	if h.state != nil && (h.state.World.Tick > d.heir.best.World.Tick || !d.heir.sound) {
+		keepShut(&h.state.Roster, &d.heir.best.Roster)
 		d.heir.best, d.heir.sound, d.heir.resume = *h.state, true, max(d.heir.resume, h.resume)
 	}
+}
+
+// keepShut carries known bans and a lock into a roster that a guest has handed
+// over, so that no guest's word opens the room. At worst it undoes a pardon or
+// an unlocking from the old host's last moments.
+func keepShut(handed, known *room.Roster) {
+	bans := slices.Clone(known.Bans)
+	for _, key := range handed.Bans {
+		if len(bans) < room.MaxBans && !slices.Contains(bans, key) {
+			bans = append(bans, key)
+		}
+	}
+	handed.Bans, handed.Settings.Locked = bans, handed.Settings.Locked || known.Settings.Locked
 }
 
 func (d *driver) takeOver() {

@@ -1,7 +1,9 @@
 package session
 
 import (
+	"slices"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -31,6 +33,17 @@ func TestAHandoverSurvivesEncodingUnlessItWouldTurnTimeBack(t *testing.T) {
 			t.Fatalf("got %+v", got)
 		}
 	})
+}
+
+func TestAHandoverAddsBansButNeitherLiftsThemNorUnlocksTheRoom(t *testing.T) {
+	own, handed, guest := lobbyAt(100, 1), lobbyAt(105, 1), signal.Player{Key: signal.Key{9}}
+	own.Bans, own.Settings.Locked = []room.Key{{1}, {2}}, true
+	handed.Bans = []room.Key{{2}, {3}}
+	d := &driver{epoch: 2, heir: &heir{best: *own, sound: true, resume: 110, awaited: map[signal.Player]time.Duration{guest: time.Second}}}
+	d.inherit(guest, handover{epoch: 2, state: handed, resume: 110}.encode())
+	if got := &d.heir.best; got.World.Tick != 105 || !got.Settings.Locked || !slices.Equal(got.Bans, []room.Key{{1}, {2}, {3}}) {
+		t.Fatalf("took tick %d with %+v and the bans %x", got.World.Tick, got.Settings, got.Bans)
+	}
 }
 
 func FuzzHandover(f *testing.F) {
