@@ -19,13 +19,18 @@ func (page) flag(name string) bool {
 }
 
 // divert goes to another relay's own page for its invite, since this one may
-// connect only to the relay that served it.
-func (p page) divert(text string) bool {
+// connect only to the relay that served it. That page has settings of its own,
+// so the wish for a hidden address travels in the link.
+func (p page) divert(text string, relayOnly bool) bool {
 	invite, err := signal.ParseInvite(text)
 	if here, _ := signal.ParseRelay(p.relay()); err != nil || invite.Relay == "" || invite.Relay == here {
 		return false
 	}
-	js.Global().Get("location").Call("assign", invite.String())
+	link := invite.String()
+	if relayOnly {
+		link += "?relay-only"
+	}
+	js.Global().Get("location").Call("assign", link)
 	return true
 }
 

@@ -43,7 +43,7 @@ type Config struct {
 	// Share, if set, hands a link to the system's share sheet.
 	Share func(link string) error
 	// Divert, if set, may take over the joining of an invite, and says whether it has.
-	Divert func(invite string) bool
+	Divert func(invite string, relayOnly bool) bool
 }
 
 // Clipboard copies and pastes text. Its methods may block.

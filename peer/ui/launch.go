@@ -111,7 +111,7 @@ func (a *app) host(o session.Options) {
 }
 
 func (a *app) join(invite string, o session.Options) {
-	if a.cfg.Divert != nil && a.cfg.Divert(invite) {
+	if a.cfg.Divert != nil && a.cfg.Divert(invite, o.RelayOnly) {
 		return
 	}
 	a.enter(a.cfg.Launcher.Join(invite, o), attempt{invite: invite, options: o})

@@ -95,8 +95,14 @@ func TestPagesSayWhatIsWrong(t *testing.T) {
 	bob.do(chromedp.Navigate(w.url + "/j/222222"))
 	bob.shows("No room has the code 222222")
 
+	// The front page's links keep a visitor hidden.
+	eve := w.native("ada", "Eve", "host", "--relay", w.url, "--public")
+	listed := w.await(eve, eve.Started, drive.Is("hosting")).Invite
+	bob.do(chromedp.Navigate(w.url + "/?relay-only"))
+	bob.until(`document.querySelector("#room-list a")?.href === %q`, listed+"?relay-only")
+
 	// The room closes while its guest is still thinking of a name.
-	bob.do(chromedp.Navigate(invite + "?json"))
+	bob.do(chromedp.Navigate(invite + "?json&relay-only"))
 	code := invite[len(invite)-6:]
 	bob.until(`document.querySelector("meta[property='og:title']").content.includes(%q)`, code)
 	bob.until(`document.querySelector("meta[property='og:description']").content.includes("invited")`)
@@ -109,7 +115,7 @@ func TestPagesSayWhatIsWrong(t *testing.T) {
 	bob.control("OK")
 	bob.picture("closed-room")
 
-	// An invite that names another relay leads to that relay's page.
+	// An invite that names another relay leads to that relay's page, with the address still hidden.
 	bob.press("OK", "Join a friend", "Paste")
 	bob.shows("Paste here")
 	bob.do(chromedp.SendKeys("#by-hand-text", "http://other.test/j/"+code+"\r"))
@@ -117,5 +123,5 @@ func TestPagesSayWhatIsWrong(t *testing.T) {
 	x, y := bob.control("Join")
 	bob.do(chromedp.MouseClickXY(x, y))
 	bob.shows("The room has closed")
-	bob.until(`location.host === "other.test"`)
+	bob.until(`location.host === "other.test" && location.search === "?relay-only"`)
 }

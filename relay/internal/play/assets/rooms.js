@@ -13,6 +13,7 @@
     const tr = document.createElement("tr");
     const link = document.createElement("a");
     link.href = new URL("j/" + encodeURIComponent(room.code), root);
+    link.search = location.search; // A visitor who came with ?relay-only must stay hidden.
     link.dir = "auto";
     link.textContent = room.name || room.code;
     const name = tr.insertCell();
