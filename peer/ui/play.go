@@ -101,7 +101,7 @@ func (p *play) frame(a *app, top screen) {
 	}
 	if p.state.Phase == session.Ended && !p.over {
 		p.over, a.stack = true, nil
-		a.push(&farewell{p})
+		a.push(&farewell{p, a.Time})
 		return
 	}
 	p.draw(a, news.Events, top == nil)

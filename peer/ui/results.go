@@ -131,7 +131,14 @@ func (p *play) drawScoreboard(a *app) {
 }
 
 // farewell says why the room ended, over the last scores.
-type farewell struct{ p *play }
+type farewell struct {
+	p     *play
+	shown float32
+}
+
+// farewellHold is the seconds for which a farewell ignores keys and buttons. It
+// comes unannounced, and those that close it also drive.
+const farewellHold = 1.5
 
 func (f *farewell) frame(a *app) {
 	p, style := f.p, paint.Body(17, paint.Ink)
@@ -157,7 +164,8 @@ func (f *farewell) frame(a *app) {
 	if scores {
 		p.drawTable(a, r)
 	}
-	if a.Button(button.Trail(220, 0), "Main menu") || a.Back() {
+	closing := a.Button(button.Trail(220, 0), "Main menu") || a.Back()
+	if closing && (a.In.Pointer.Released || a.Time-f.shown > farewellHold) {
 		a.leave()
 	}
 }

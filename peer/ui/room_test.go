@@ -130,6 +130,36 @@ func TestEveryoneSeesALostLineAndANewHost(t *testing.T) {
 	})
 }
 
+func TestAPlayerWhoIsStillBoostingSeesWhyTheRoomEnded(t *testing.T) {
+	lengthy(t)
+	virtually(t, func(t *testing.T, p *party) {
+		host, guest := p.start(p.online("Ada")), p.start(p.online("Bo"))
+		hostAndJoin(host, guest)
+		host.press(ebiten.KeyEscape)
+		host.click("Players")
+		host.click("Kick")
+		guest.sees("Room closed")
+		if guest.press(ebiten.KeySpace); !guest.shows("Room closed") {
+			t.Fatal("the boost key closed the message:", guest.screenText())
+		}
+		p.wait(2 * time.Second)
+		guest.press(ebiten.KeySpace)
+		guest.sees("Play against bots")
+	})
+}
+
+func TestHidingAnAddressInARoomSaysThatItCountsFromTheNext(t *testing.T) {
+	lengthy(t)
+	virtually(t, func(_ *testing.T, p *party) {
+		host := p.start(p.online("Ada"))
+		hostAndJoin(host)
+		host.press(ebiten.KeyEscape)
+		host.click("Settings")
+		host.click("Network")
+		host.sees("from the next room")
+	})
+}
+
 func TestABadInviteIsExplainedAndKept(t *testing.T) {
 	virtually(t, func(_ *testing.T, p *party) {
 		c := p.start(p.online("Ada"))

@@ -161,7 +161,11 @@ func (s *settingsScreen) network(a *app, r, foot paint.Rect) {
 	if hide := a.options().RelayOnly; a.Toggle(line, "Hide my address", &hide) {
 		a.settings.HideAddress, a.cfg.Options.RelayOnly = hide, false
 	}
-	a.Text("Play then goes through the relay, so others never learn your IP address.", r.Top(24, 4).Left().Plus(12, 0), note().Within(r.W-12))
+	effect := "Play then goes through the relay, so others never learn your IP address."
+	if a.play != nil && a.play.online() {
+		effect = "A change counts from the next room that you enter, not in this one."
+	}
+	a.Text(effect, r.Top(24, 4).Left().Plus(12, 0), note().Within(r.W-12))
 	if a.Tinted(foot.Lead(200, 0), "doctor", "Test the relay", paint.Sky) && !s.examining {
 		a.withRelay(func() { s.relay.Set(a.options().Relay); s.examine(a) })
 	}
