@@ -8,6 +8,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/ui/internal/input"
 )
 
@@ -214,4 +215,22 @@ func TestFingersDriveEitherWayUp(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestTwoOnACouchSailTheirOwnShips(t *testing.T) {
+	lengthy(t)
+	virtually(t, func(_ *testing.T, p *party) {
+		host, guest := p.start(p.online("Ada")), p.start(p.online("Bob"))
+		hostAndJoin(host, guest)
+		host.play.session.Request(&room.SetRules{Rules: game.DefaultRules(game.Ships)})
+		host.press(joinKey)
+		guest.sees("Ada (2)")
+		host.play.session.Request(&room.SetMatch{Running: true})
+		guest.reaches(game.Playing)
+		host.hold(true, ebiten.KeyArrowDown)
+		host.hold(true, ebiten.KeyW)
+		guest.driving("Ada (2)", game.Brake)
+		guest.driving("Ada", game.Throttle)
+		guest.sees("Wind")
+	})
 }

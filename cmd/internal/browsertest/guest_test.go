@@ -197,3 +197,14 @@ func TestOverHTTPSAnAccountAndSettingsLastAndMove(t *testing.T) {
 	bob.pick("Import a file", exported)
 	bob.until(`localStorage["shunt/identity.json"] === %q`, account)
 }
+
+func TestABrowserFollowsAShipBattle(t *testing.T) {
+	t.Parallel()
+	w := newTown(t, "ada=cone", "bob=cone")
+	w.relay()
+	ada, invite := w.host("--min-players", "1", "--mode", "ships", "--bots", "4")
+	bob := w.chromium("bob").tab("Bob")
+	bob.join(invite)
+	w.status(bob.events, func(e drive.Event) bool { return e.Phase == "playing" })
+	w.agree(ada, bob.events)
+}
