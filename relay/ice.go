@@ -110,7 +110,7 @@ func (s *Server) iceServers(o hub.Origin, p signal.Player) []signal.ICEServer {
 	}
 	t := s.cfg.TURN
 	if relays.Username, relays.Credential = t.Username, t.Password; t.Username == "" {
-		relays.Username, relays.Credential = turn.Credentials(t.Secret, pseudonym(t.Secret, p), time.Now().Add(t.CredentialTTL))
+		relays.Username, relays.Credential = turn.Credentials(t.Secret, pseudonym(t.Secret, p.Key), time.Now().Add(t.CredentialTTL))
 	}
 	var servers []signal.ICEServer
 	for _, server := range []signal.ICEServer{stun, relays} {
@@ -121,8 +121,8 @@ func (s *Server) iceServers(o hub.Origin, p signal.Player) []signal.ICEServer {
 	return servers
 }
 
-// pseudonym stands for a player in TURN's usernames, which travel in the clear.
-func pseudonym(secret string, p signal.Player) string {
-	sum := sha256.Sum256([]byte(secret + p.String()))
+// pseudonym stands for a key in TURN's usernames, which travel in the clear.
+func pseudonym(secret string, key signal.Key) string {
+	sum := sha256.Sum256([]byte(secret + key.String()))
 	return hex.EncodeToString(sum[:8])
 }

@@ -1,6 +1,7 @@
 package turn
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"crypto/sha1"
 	"encoding/base64"
@@ -26,6 +27,13 @@ func sign(secret, username string) string {
 	mac := hmac.New(sha1.New, []byte(secret))
 	mac.Write([]byte(username))
 	return base64.StdEncoding.EncodeToString(mac.Sum(nil))
+}
+
+// holder is whom a credential was made for. Limits count by it, since a player
+// can ask for a fresh credential at any time.
+func holder(username string) string {
+	_, user, _ := strings.Cut(username, ":")
+	return cmp.Or(user, username)
 }
 
 // current reports whether username is well formed and has not expired.

@@ -16,7 +16,7 @@ func (s *Server) hasRoom(username, _ string, from net.Addr) bool {
 	ok := !s.suspended.Load() &&
 		under(len(s.ports), s.cfg.MaxAllocations) &&
 		under(s.perNetwork[limit.Network(addrPort(from).Addr())], s.cfg.MaxPerClient) &&
-		under(s.perUser[username], s.cfg.MaxPerClient)
+		under(s.perUser[holder(username)], s.cfg.MaxPerClient)
 	s.mu.RUnlock()
 	if !ok {
 		s.counters.refused.Add(1)
@@ -34,7 +34,7 @@ func (s *Server) record(a *allocation, username string) {
 	a.username = username
 	a.client.door.allocations[a.client.addr] = a
 	s.perNetwork[limit.Network(a.client.addr.Addr())]++
-	s.perUser[username]++
+	s.perUser[holder(username)]++
 	if a.client.stream != nil {
 		a.client.stream.allocated(true)
 	}
@@ -50,7 +50,7 @@ func (s *Server) forget(a *allocation) {
 	}
 	delete(a.client.door.allocations, a.client.addr)
 	countDown(s.perNetwork, limit.Network(a.client.addr.Addr()))
-	countDown(s.perUser, a.username)
+	countDown(s.perUser, holder(a.username))
 	if a.client.stream != nil {
 		a.client.stream.allocated(false)
 	}

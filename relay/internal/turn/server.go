@@ -49,7 +49,7 @@ type Config struct {
 	// AllowPeers lists addresses that may be reached although they are not public.
 	AllowPeers []netip.Prefix
 	// MaxAllocations bounds all allocations, and MaxPerClient those of one
-	// address or one credential.
+	// address or one holder of credentials.
 	MaxAllocations, MaxPerClient int
 	// Bandwidth bounds the bytes a second through one allocation, each way.
 	Bandwidth int

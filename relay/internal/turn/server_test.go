@@ -158,6 +158,26 @@ func TestEndedAllocationsGiveBackTheirShareOfTheLimit(t *testing.T) {
 	f.allocated("tcp")
 }
 
+func TestAFreshCredentialBringsNoFreshShareOfTheLimit(t *testing.T) {
+	f := start(t, Config{MaxPerClient: 2})
+	try := func(n byte, name string, want stun.ErrorCode) {
+		u := f.dial("udp")
+		conn, err := net.DialUDP("udp", &net.UDPAddr{IP: net.IP{127, 0, 0, n}}, net.UDPAddrFromAddrPort(f.Addr()))
+		if err != nil {
+			t.Skip("this system has only one loopback address:", err)
+		}
+		t.Cleanup(func() { _ = conn.Close() })
+		must(t, conn.SetDeadline(time.Now().Add(patience)))
+		u.conn = conn
+		u.username, u.password = Credentials(testSecret, name, time.Now().Add(time.Duration(n)*time.Hour))
+		u.expect(want, u.allocate())
+	}
+	try(2, "ada", 0)
+	try(3, "ada", 0)
+	try(4, "ada", stun.CodeAllocQuotaReached)
+	try(4, "bo", 0)
+}
+
 func TestRefusalsAreQuickAndCounted(t *testing.T) {
 	f := start(t, Config{MaxAllocations: 2})
 	a, b := f.allocated("udp"), f.dial("udp")
