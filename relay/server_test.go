@@ -7,7 +7,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"net/http/httptest"
 	"net/netip"
 	"strings"
 	"testing"
@@ -236,21 +235,5 @@ func TestInvitePagesFollowTheRoom(t *testing.T) {
 	eventually(t, "the room has closed", func() bool { return s.hub.Counts().Rooms == 0 })
 	if status, body := get(t, link); status != http.StatusNotFound || !strings.Contains(body, "has closed") {
 		t.Errorf("a closed room's page: %d %s", status, body)
-	}
-}
-
-func TestOneAddressCannotDownloadWithoutEnd(t *testing.T) {
-	handler := (&Server{}).ration(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
-	status := func(path string) int {
-		w := httptest.NewRecorder()
-		handler.ServeHTTP(w, httptest.NewRequest(http.MethodGet, path, nil))
-		return w.Code
-	}
-	passed := 0
-	for status("/client/hash/shunt.wasm") == http.StatusOK && passed < 1000 {
-		passed++
-	}
-	if passed < downloadBurst || passed > downloadBurst+2 || status("/") != http.StatusOK {
-		t.Errorf("%d downloads passed, and then a page gives %d", passed, status("/"))
 	}
 }

@@ -8,14 +8,12 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"path"
 	"sync"
 	"time"
 
-	"github.com/shunt/shunt/relay/bundle"
 	"github.com/shunt/shunt/relay/internal/board"
+	"github.com/shunt/shunt/relay/internal/bundle"
 	"github.com/shunt/shunt/relay/internal/gate"
-	"github.com/shunt/shunt/relay/internal/limit"
 	"github.com/shunt/shunt/relay/internal/page"
 	"github.com/shunt/shunt/relay/internal/play"
 	"github.com/shunt/shunt/signal"
@@ -24,17 +22,12 @@ import (
 const (
 	requestWithin = 10 * time.Second
 	idleFor       = 30 * time.Second
-	// answerWithin lets the browser game through a line of 100 kbit/s.
-	answerWithin = 10 * time.Minute
-	maxHeader    = 16 << 10 // bytes
-	maxBody      = 64 << 10 // bytes
-
-	// What one address may ask for. A house of sixteen makes about 70 requests a
-	// second while the browser game is being built, and then downloads it sixteen times.
-	requestBurst  = 500
-	requestEvery  = 4 * time.Millisecond
-	downloadBurst = 48
-	downloadEvery = 10 * time.Second
+	// answerWithin bounds how long a visitor who reads slowly keeps an answer in memory.
+	answerWithin = 30 * time.Second
+	// downloadWithin lets the browser game, which all visitors share, through a line of 100 kbit/s.
+	downloadWithin = 10 * time.Minute
+	maxHeader      = 16 << 10 // bytes
+	maxBody        = 64 << 10 // bytes
 )
 
 func (s *Server) routes() http.Handler {
@@ -108,25 +101,8 @@ func (s *Server) guard(next http.Handler) http.Handler {
 			http.Redirect(w, r, s.URL()+r.URL.RequestURI(), http.StatusTemporaryRedirect)
 			return
 		}
-		next.ServeHTTP(w, r)
-	})
-}
-
-// ration limits each stranger's requests. Signaling has limits of its own.
-func (s *Server) ration(next http.Handler) http.Handler {
-	if s.cfg.MaxPerIP == NoLimit {
-		return next
-	}
-	requests, downloads := limit.NewByAddress(requestBurst, requestEvery), limit.NewByAddress(downloadBurst, downloadEvery)
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		allowance := requests
-		if path.Ext(r.URL.Path) == ".wasm" {
-			allowance = downloads
-		}
-		if r.URL.Path != "/ws" && !s.local(r) && !allowance.Allow(clientAddr(r, s.cfg.TrustedProxies)) {
-			w.Header().Set("Retry-After", "10")
-			http.Error(w, "Too many requests came from your address. Wait a little and try again.", http.StatusTooManyRequests)
-			return
+		if download(r) {
+			_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(downloadWithin)) // fails only if the visitor has gone
 		}
 		next.ServeHTTP(w, r)
 	})

@@ -17,8 +17,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/shunt/shunt/relay/bundle"
 )
 
 const (
@@ -94,7 +92,7 @@ func (b *builder) client(ctx context.Context) error {
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return err
 	}
-	if err := bundle.Compile(ctx, b.root, dir, func(float64) {}, b.trimFlag()); err != nil {
+	if _, err := b.goTool(ctx, "", "run", "./relay/internal/bundle/build", dir, b.trimFlag()); err != nil {
 		return err
 	}
 	files, err := os.ReadDir(dir)
@@ -106,7 +104,7 @@ func (b *builder) client(ctx context.Context) error {
 		if info, err := file.Info(); err == nil && info.Size() > maxDownload {
 			return fmt.Errorf("the browser game has grown to %d bytes, past its limit of %d", info.Size(), maxDownload)
 		}
-		replace[filepath.Join(b.root, "relay", "bundle", "release", file.Name())] = filepath.Join(dir, file.Name())
+		replace[filepath.Join(b.root, "relay", "internal", "bundle", "release", file.Name())] = filepath.Join(dir, file.Name())
 	}
 	overlay, _ := json.Marshal(struct{ Replace map[string]string }{replace}) // strings always encode
 	return os.WriteFile(b.overlay(), overlay, 0o600)

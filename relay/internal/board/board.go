@@ -78,11 +78,15 @@ func readContext() (context.Context, context.CancelFunc) {
 	return context.WithTimeout(context.Background(), readWithin)
 }
 
-func writeJSON[T any](w http.ResponseWriter, status int, value T) {
+func beginJSON(w http.ResponseWriter, status int) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("Access-Control-Allow-Origin", "*") // it is public, and other relays' games list it
 	w.WriteHeader(status)
+}
+
+func writeJSON[T any](w http.ResponseWriter, status int, value T) {
+	beginJSON(w, status)
 	_ = json.NewEncoder(w).Encode(value) // the visitor may have gone
 }
 

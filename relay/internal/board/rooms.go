@@ -4,6 +4,9 @@ package board
 
 import (
 	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"strconv"
@@ -95,11 +98,19 @@ func (b *board) roomsJSON(w http.ResponseWriter, r *http.Request) {
 		Mode: q.Get("mode"), Search: signal.CleanText(q.Get("q"), signal.MaxTitle), Open: open,
 		Game: int(game), Limit: min(cmp.Or(int(limit), defaultListed), maxListed),
 	}
-	found := []signal.PublicRoom{}
+	beginJSON(w, http.StatusOK)
+	// Room by room, so that a visitor who reads a long list slowly holds no copy of it.
+	_, err := io.WriteString(w, "[")
+	listed := 0
 	for _, room := range b.live.get(b.look).public {
-		if len(found) < filter.Limit && filter.Match(room) {
-			found = append(found, room)
+		if listed == filter.Limit || err != nil {
+			break
+		}
+		if filter.Match(room) {
+			entry, _ := json.Marshal(room) // text and numbers always encode
+			_, err = fmt.Fprintf(w, "%s%s", ","[:min(listed, 1)], entry)
+			listed++
 		}
 	}
-	writeJSON(w, http.StatusOK, found)
+	_, _ = io.WriteString(w, "]\n") // the visitor may have gone
 }

@@ -82,7 +82,7 @@ func TestTheSourceIsFoundFromAnyFolder(t *testing.T) {
 	t.Chdir(t.TempDir())
 	root, err := findRoot(t.Context())
 	must(t, err)
-	_, err = os.Stat(filepath.Join(root, "relay", "bundle", "source.go"))
+	_, err = os.Stat(filepath.Join(root, "relay", "internal", "bundle", "source.go"))
 	must(t, err)
 }
 

@@ -36,6 +36,9 @@ func (b *Bucket) Take(now, cost, burst time.Duration) bool {
 	}
 }
 
+// maxDebt bounds how long Charge can shut a network out.
+const maxDebt = 10 * time.Minute
+
 // ByAddress limits each Network. The few that share a bucket, by a hash that
 // nobody can predict, share its allowance. A nil ByAddress allows everything.
 type ByAddress struct {
@@ -52,9 +55,16 @@ func NewByAddress(burst int, every time.Duration) *ByAddress {
 
 // Allow reports whether ip may do one more, and if so counts it.
 func (l *ByAddress) Allow(ip netip.Addr) bool {
-	if l == nil {
-		return true
+	return l == nil || l.bucket(ip).Take(time.Since(l.began), l.every, l.burst)
+}
+
+// Charge counts n more that ip has already had, which may leave it in debt beyond its burst.
+func (l *ByAddress) Charge(ip netip.Addr, n int) {
+	if l != nil {
+		l.bucket(ip).Take(time.Since(l.began), time.Duration(n)*l.every, l.burst+maxDebt)
 	}
-	i := maphash.Comparable(l.seed, Network(ip).Addr().As16()) % uint64(len(l.buckets))
-	return l.buckets[i].Take(time.Since(l.began), l.every, l.burst)
+}
+
+func (l *ByAddress) bucket(ip netip.Addr) *Bucket {
+	return &l.buckets[maphash.Comparable(l.seed, Network(ip).Addr().As16())%uint64(len(l.buckets))]
 }

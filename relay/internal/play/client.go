@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/shunt/shunt/relay/bundle"
+	"github.com/shunt/shunt/relay/internal/bundle"
 	"github.com/shunt/shunt/relay/internal/page"
 )
 

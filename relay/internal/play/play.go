@@ -11,7 +11,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/shunt/shunt/relay/bundle"
+	"github.com/shunt/shunt/relay/internal/bundle"
 	"github.com/shunt/shunt/relay/internal/page"
 	"github.com/shunt/shunt/signal"
 )

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shunt/shunt/relay/bundle"
+	"github.com/shunt/shunt/relay/internal/bundle"
 	"github.com/shunt/shunt/relay/internal/page"
 	"github.com/shunt/shunt/signal"
 )
