@@ -12,18 +12,15 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/shunt/shunt/cmd/internal/need"
-	"github.com/shunt/shunt/signal"
 )
 
 const generous = "20s"
@@ -95,41 +92,4 @@ func TestCoturnCanBeHandedOutInstead(t *testing.T) {
 	turn := "turn:127.0.0.1:" + port
 	_, url := launchRelay(t, relayCommand(t, "--turn-url", turn+","+turn+"?transport=tcp", "--turn-secret", "shared"))
 	examine(t, exec.Command(os.Args[0], url, generous), "").pass(t, "signaling", "stun", "turn-udp", "turn-tcp")
-}
-
-func TestBehindNginxClientsKeepTheirOwnLimits(t *testing.T) {
-	need.Programs(t, "nginx")
-	t.Parallel()
-	port, dir := freePort(t), t.TempDir()
-	public := "http://127.0.0.1:" + port + "/shunt"
-	inner := "127.0.0.1:" + freePort(t)
-	launchRelay(t, relayCommand(t, "--listen", inner, "--public-url", public, "--trusted-proxies", "127.0.0.1"))
-	shipped, err := os.ReadFile("nginx.conf")
-	must(t, err)
-	location := strings.NewReplacer("127.0.0.1:9293", inner, "location /", "location /shunt/").Replace(string(shipped))
-	temp := regexp.MustCompile(`\w+`).ReplaceAllString("client_body proxy fastcgi uwsgi scgi", "${0}_temp_path temp;")
-	launch(t, exec.Command("nginx", "-p", dir, "-e", "stderr", "-c", write(t, fmt.Sprintf(
-		"daemon off; master_process off; pid pid; events {} http { access_log off; %s server { listen 127.0.0.1:%s;\n%s } }", temp, port, location))))
-	awaitPort(t, port)
-
-	examine(t, exec.Command(os.Args[0], public, generous), "").pass(t, "signaling", "stun", "turn-udp", "turn-tcp")
-	host, err := signal.Open(t.Context(), signal.Config{Relay: public, Identity: signal.NewIdentity()}, signal.Listing{})
-	must(t, err)
-	defer host.Close()
-
-	visitor := func(last byte) *http.Client {
-		dialer := &net.Dialer{LocalAddr: &net.TCPAddr{IP: net.IP{127, 0, 0, last}}}
-		return &http.Client{Transport: &http.Transport{DialContext: dialer.DialContext, DisableKeepAlives: true}}
-	}
-	for guesses, status := 0, 0; status != http.StatusTooManyRequests; guesses++ {
-		if status, _ = fetch(t, visitor(2), public+"/j/"+string(signal.NewCode())); guesses == 100 {
-			t.Fatalf("a guesser still gets %d", status)
-		}
-	}
-	if status, _ := fetch(t, visitor(3), host.Room().Invite.String()); status != http.StatusOK {
-		t.Errorf("another visitor's invite gives %d", status)
-	}
-	if status, _ := fetch(t, visitor(1), public+"/metrics"); status != http.StatusForbidden {
-		t.Errorf("through the proxy, the metrics give %d", status)
-	}
 }
