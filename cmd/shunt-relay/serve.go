@@ -28,6 +28,9 @@ func serve(cfg relay.Config, drain time.Duration, stdout io.Writer) error {
 		return err
 	}
 	welcome(stdout, server, cfg)
+	if err := dropStartupPages(); err != nil {
+		cfg.Logger.Debug("the program's file stays in memory", "error", err)
+	}
 	if <-stop == syscall.SIGTERM {
 		ctx, cancel := context.WithTimeout(context.Background(), drain)
 		go func() {

@@ -45,6 +45,10 @@ func load(dir fs.FS) (*Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
+	return newBundle(wasm, runtime)
+}
+
+func newBundle(wasm, runtime []byte) (*Bundle, error) {
 	if err := verify(wasm); err != nil {
 		return nil, err
 	}

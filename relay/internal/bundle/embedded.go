@@ -2,17 +2,15 @@
 
 package bundle
 
-import (
-	"embed"
-	"io/fs"
-)
+import _ "embed"
 
 // The release command supplies this folder as an overlay; it is never committed.
-//
-//go:embed release
-var release embed.FS
+// As plain slices, the files are served from the program's own pages, with no copy.
+var (
+	//go:embed release/shunt.wasm.gz
+	releaseWasm []byte
+	//go:embed release/wasm_exec.js
+	releaseRuntime []byte
+)
 
-func embedded() (fs.FS, bool) {
-	dir, err := fs.Sub(release, "release")
-	return dir, err == nil
-}
+func embedded() (wasm, runtime []byte) { return releaseWasm, releaseRuntime }

@@ -39,8 +39,8 @@ type Source struct {
 }
 
 func (s Source) obtain(ctx context.Context, progress func(float64)) (*Bundle, error) {
-	if dir, ok := embedded(); ok {
-		return load(dir)
+	if wasm, runtime := embedded(); wasm != nil {
+		return newBundle(wasm, runtime)
 	}
 	var err error
 	if s.Root == "" {

@@ -2,6 +2,4 @@
 
 package bundle
 
-import "io/fs"
-
-func embedded() (fs.FS, bool) { return nil, false }
+func embedded() (wasm, runtime []byte) { return nil, nil }

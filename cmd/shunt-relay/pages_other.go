@@ -1,0 +1,5 @@
+//go:build !linux && !js
+
+package main
+
+func dropStartupPages() error { return nil }
