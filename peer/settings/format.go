@@ -41,8 +41,8 @@ func (s *Settings) fields() []field {
 		switchField("record", &s.Record),
 	}
 	for l := range s.Keys {
-		for a := range Actions {
-			fields = append(fields, textField(fmt.Sprintf("keys%d_%s", l+1, a), &s.Keys[l][a]))
+		for a, action := range [Actions]string{"throttle", "brake", "left", "right", "drift", "boost"} {
+			fields = append(fields, textField(fmt.Sprintf("keys%d_%s", l+1, action), &s.Keys[l][a]))
 		}
 	}
 	return fields

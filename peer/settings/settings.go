@@ -3,9 +3,11 @@
 // world only through a Storage.
 package settings
 
+// MaxVolume is full volume.
+const MaxVolume = 100
+
 // Limits on stored values.
 const (
-	MaxVolume = 100
 	// colours is how many car colours there are to prefer.
 	colours = 16
 	// maxText bounds a name, URL or key name, in bytes.
@@ -26,23 +28,22 @@ const (
 	Actions // how many there are
 )
 
-func (a Action) String() string {
-	return [Actions]string{"throttle", "brake", "left", "right", "drift", "boost"}[a]
-}
-
 // Layout binds each action to a key. Keys are named for their position on a
 // US keyboard ("W", "ArrowUp", "ShiftLeft"), whatever is printed on them.
 type Layout [Actions]string
 
 // Settings are one computer's preferences.
 type Settings struct {
+	// Name is what other players see. Empty means that none has been chosen.
 	Name string
-	// Colour is the preferred car colour, below colours.
+	// Colour is the preferred car colour, from 0 to 15.
 	Colour int
 	// Volume runs from 0 to MaxVolume.
-	Volume     int
+	Volume int
+	// Fullscreen fills the display.
 	Fullscreen bool
-	Shake      bool
+	// Shake lets crashes shake the picture.
+	Shake bool
 	// Relay is the relay that the player chose. Empty hosts on this network only.
 	Relay string
 	// LastRelay is the relay of the last room joined, where a bare code is looked up.
@@ -67,7 +68,7 @@ func Default() Settings {
 	}
 }
 
-// Bind gives key to an action of one layout. An action that held that key
+// Bind gives key to an action of layout 0 or 1. An action that held that key
 // takes the freed one, so that no key does two things and none is left unbound.
 func (s *Settings) Bind(layout int, action Action, key string) {
 	freed := s.Keys[layout][action]

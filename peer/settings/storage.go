@@ -19,6 +19,7 @@ type Storage interface {
 	Read(name string) ([]byte, error)
 	// Write replaces a document entirely or not at all.
 	Write(name string, data []byte) error
+	// Rename gives a document a name that no other has.
 	Rename(from, to string) error
 }
 
