@@ -32,6 +32,9 @@ const (
 	saveDelay = 0.5
 	// leaveWait bounds how long closing the window waits for goodbyes to be sent.
 	leaveWait = 3 * time.Second
+	// warmUp is the frames drawn before Config.Invite is joined. The first ones compile
+	// code and shaders, and can stall a slow device for longer than a join may take.
+	warmUp = 4
 )
 
 // screen is a menu. The one on top is drawn, over the game or the demo.
@@ -48,6 +51,7 @@ type app struct {
 	quit context.CancelFunc
 	// finished carries the results of background work to the next frame.
 	finished chan func()
+	drawn    int // frames
 
 	settings, saved settings.Settings
 	unsavedFor      float32
@@ -122,10 +126,7 @@ func (a *app) frame(pixels paint.Vec, dt float32) {
 		a.settings.Fullscreen = !a.settings.Fullscreen
 	}
 
-	var top screen
-	if len(a.stack) > 0 {
-		top = a.stack[len(a.stack)-1].screen
-	}
+	top := a.top()
 	if a.play != nil {
 		a.play.frame(a, top)
 	} else if _, covers := top.(*viewer); !covers {
@@ -135,11 +136,14 @@ func (a *app) frame(pixels paint.Vec, dt float32) {
 		}
 	}
 	// A screen opened in this frame waits for the next, with fresh input.
-	if len(a.stack) > 0 && a.stack[len(a.stack)-1].screen == top {
+	if top != nil && a.top() == top {
 		top.frame(a)
 	}
 	a.drawToasts()
 	a.End()
+	if a.drawn++; a.drawn == warmUp && a.cfg.Session == nil && a.cfg.Invite != "" {
+		a.join(a.cfg.Invite, a.cfg.Options)
+	}
 
 	a.Synth.SetVolume(float32(a.settings.Volume) / settings.MaxVolume)
 	if a.settings == a.saved {
@@ -188,23 +192,17 @@ func (a *app) pop() {
 	a.stack = a.stack[:last]
 }
 
+// top is the screen that is drawn, or nil.
+func (a *app) top() screen {
+	if len(a.stack) == 0 {
+		return nil
+	}
+	return a.stack[len(a.stack)-1].screen
+}
+
 // showing reports whether a screen is still open.
 func (a *app) showing(s screen) bool {
 	return slices.ContainsFunc(a.stack, func(open stacked) bool { return open.screen == s })
-}
-
-// background runs work without holding up the window, and then, between
-// frames, the function that it returns.
-func (a *app) background(work func(ctx context.Context) (finish func())) {
-	go func() { a.post(work(a.ctx)) }()
-}
-
-// post runs a function between frames. It is for other goroutines.
-func (a *app) post(finish func()) {
-	select {
-	case a.finished <- finish:
-	case <-a.ctx.Done():
-	}
 }
 
 func (a *app) paste(into *widget.Field) {
@@ -226,14 +224,5 @@ func (a *app) copyText(called, text string) {
 			return func() { a.warn(fmt.Errorf("nothing was copied: %w", err)) }
 		}
 		return func() { a.toast(called+" copied", paint.Mint) }
-	})
-}
-
-func (a *app) share(link string) {
-	a.background(func(context.Context) func() {
-		if a.cfg.Share(link) != nil {
-			return func() { a.copyText("Invite link", link) }
-		}
-		return func() {}
 	})
 }

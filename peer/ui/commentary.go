@@ -37,8 +37,20 @@ type commentary struct {
 	shout   remark
 }
 
+func driverName(f *scene.Frame, seat game.Seat) span {
+	return span{f.Roster.Drivers[seat].Name, f.Look(seat).Tint()}
+}
+
+// obituary says why a seat went out. blamed may be game.NoSeat.
+func obituary(f *scene.Frame, art scene.Scene, victim, blamed game.Seat, cause game.Cause) []span {
+	spans := []span{driverName(f, victim), {" " + art.Obituary(cause, blamed != game.NoSeat), paint.White}}
+	if blamed != game.NoSeat {
+		spans = append(spans, span{" ", paint.White}, driverName(f, blamed))
+	}
+	return spans
+}
+
 func (c *commentary) hear(a *app, f *scene.Frame, art scene.Scene, ev game.Event) {
-	name := func(seat game.Seat) span { return span{f.Roster.Drivers[seat].Name, f.Look(seat).Tint()} }
 	shout := func(text string, colour paint.Colour) { c.shout = remark{[]span{{text, colour}}, a.Time} }
 	switch ev.Kind {
 	case game.Beep:
@@ -56,15 +68,12 @@ func (c *commentary) hear(a *app, f *scene.Frame, art scene.Scene, ev game.Event
 	case game.Goal:
 		shout("Goal!", scene.TeamColour(ev.Team))
 		if ev.Seat != game.NoSeat && f.World.Vehicles[ev.Seat].Team != ev.Team {
-			c.add(a, name(ev.Seat), span{" scored an own goal", paint.White})
+			c.add(a, driverName(f, ev.Seat), span{" scored an own goal", paint.White})
 		} else if ev.Seat != game.NoSeat {
-			c.add(a, name(ev.Seat), span{" scored", paint.White})
+			c.add(a, driverName(f, ev.Seat), span{" scored", paint.White})
 		}
 	case game.Out:
-		spans := []span{name(ev.Seat), {" " + art.Obituary(ev.Cause, ev.Other != game.NoSeat), paint.White}}
-		if ev.Other != game.NoSeat {
-			spans = append(spans, span{" ", paint.White}, name(ev.Other))
-		}
+		spans := obituary(f, art, ev.Seat, ev.Other, ev.Cause)
 		c.add(a, spans...)
 		if f.Mine(ev.Seat) {
 			c.verdict = remark{slices.Clone(spans), a.Time}
@@ -127,4 +136,20 @@ func (c *commentary) drawBanner(a *app) {
 	if age := a.Time - c.verdict.shown; c.loud(a) {
 		a.drawSpans(c.verdict.spans, paint.V(a.Screen.W/2, a.tall(a.Screen.H-66, a.Screen.H*0.72)), 1+23*paint.Pop(age*6), paint.Middle)
 	}
+}
+
+// drawShout draws large words on a starburst.
+func (a *app) drawShout(text string, at paint.Vec, size float32, colour paint.Colour, seed int) {
+	if size < 1 {
+		return
+	}
+	style := paint.Headline(size, paint.White).Centred().Within(a.Screen.W - 60)
+	style.Outline = 0.09
+	wide := min(max(a.Measure(text, style)/size*0.62+0.3, 0.85), a.Screen.W/size/2)
+	flat := a.Use(a.Transform().At(at).Turned(-0.07))
+	level := a.Use(a.Transform().Scaled(wide/0.85, 1))
+	a.Star(paint.Vec{}, size*0.9, size*0.62, 11+int(wide), 0, 77*seed, colour, 4)
+	a.Use(level)
+	a.Text(text, paint.V(-2, -2), style)
+	a.Use(flat)
 }

@@ -13,34 +13,40 @@ import (
 	"github.com/shunt/shunt/signal"
 )
 
-// Config is what the window needs from the program around it.
+// Config is what the window needs from the program around it. Only Settings is required.
 type Config struct {
+	// Settings are read at the start, and saved as the player changes them.
 	Settings *settings.File
+	// Launcher starts the sessions that the player asks for. With no Identity,
+	// the player has a new one for this run.
 	Launcher session.Launcher
 	// Options holds what the command line chose. Its name, relay and wish for a
 	// relayed path override the settings until the player changes those.
 	Options session.Options
-	// Session, if set, was started with Options and is shown in place of the
-	// main menu. Invite is what it joins by, if it does, so that it can be tried
-	// again with a password. A page gives an Invite alone, to be joined once it draws.
+	// Session, if set, was started with Options and is shown in place of the main menu.
 	Session *session.Session
-	Invite  string
+	// Invite, if set, is joined with Options once the window draws. If Session is
+	// already joining it, it serves to try again with a password.
+	Invite string
 	// ReplaceIdentity, if set, stores an account brought from another device,
 	// for Launcher.Identity to give from then on. It may block.
 	ReplaceIdentity func(signal.Identity) error
-	// Replay, if set, is played at the start. Replays, if set, is where saved ones are kept.
-	Replay  *replay.Replay
+	// Replay, if set, is played at the start.
+	Replay *replay.Replay
+	// Replays, if set, is where saved replays are kept. Without it they go to Files.
 	Replays replay.Folder
 	// Notices are shown once, at the start.
 	Notices []string
-	Logger  *slog.Logger
+	// Logger, if set, hears of settings that were not saved and of a missing sound device.
+	Logger *slog.Logger
 
 	// FindLAN, if set, looks for rooms on the local network.
 	FindLAN func(context.Context) ([]lan.Room, error)
-	// Clipboard and Files default to the system's.
+	// Clipboard defaults to the desktop's. A browser has no default.
 	Clipboard Clipboard
-	Files     Files
-	// Share, if set, hands a link to the system's share sheet.
+	// Files defaults to the user's home folder. A browser has no default.
+	Files Files
+	// Share, if set, hands a link to the system's share sheet. It may block.
 	Share func(link string) error
 	// Divert, if set, may take over the joining of an invite, and says whether it has.
 	Divert func(invite string, relayOnly bool) bool
@@ -48,7 +54,9 @@ type Config struct {
 
 // Clipboard copies and pastes text. Its methods may block.
 type Clipboard interface {
+	// Copy puts text on the clipboard.
 	Copy(text string) error
+	// Paste returns the text on the clipboard.
 	Paste() (string, error)
 }
 

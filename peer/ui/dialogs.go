@@ -1,55 +1,9 @@
 package ui
 
 import (
-	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
-
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/widget"
 )
-
-const (
-	row = widget.RowHeight
-	gap = widget.Gap
-	// margin is kept clear around the edge of the window.
-	margin = 14
-	// maxToasts are shown at once; older ones make way.
-	maxToasts = 3
-)
-
-// sheet dims what is behind and draws a titled panel, as large as fits. It
-// returns the space on it.
-func (a *app) sheet(title string, w, h float32) paint.Rect {
-	a.Shade(0.7)
-	r := paint.Around(a.Screen.Centre().Plus(-2, 10), min(w, a.Screen.W-2*margin), min(h, a.Screen.H-56))
-	space := a.Panel(r)
-	style := paint.Headline(30, paint.White).Centred().Within(r.W - 90)
-	plate := paint.R(r.X+18, r.Y-26, min(a.Measure(title, style)+50, r.W-36), 48)
-	a.Slab(plate, paint.Pink, 4)
-	a.Text(title, plate.Centre().Plus(0, -1), style)
-	space.Top(20, 0)
-	return space
-}
-
-// backButton closes the top screen when it, Escape or a gamepad's B is pressed.
-func (a *app) backButton(r paint.Rect, label string) bool {
-	if a.Button(r, label) || a.Back() {
-		a.pop()
-		return true
-	}
-	return false
-}
-
-// note is the style of small explanations on a panel.
-func note() paint.Style { return paint.Body(14.5, paint.Grape) }
-
-// sentence makes an error's text fit to show.
-func sentence(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
-}
 
 // message is a screen that tells the player something, and may offer an action.
 type message struct {
@@ -73,36 +27,6 @@ func (m *message) frame(a *app) {
 	if !a.backButton(buttons.Lead(130, 12), "Cancel") && a.Tinted(buttons, m.action, m.action, paint.Mint) {
 		a.pop()
 		m.act()
-	}
-}
-
-// toast is a short notice that shows over everything and goes by itself.
-type toast struct {
-	text   string
-	colour paint.Colour
-	shown  float32
-}
-
-func (a *app) toast(text string, colour paint.Colour) {
-	a.toasts = slices.DeleteFunc(a.toasts, func(t toast) bool { return t.text == text })
-	a.toasts = append(a.toasts[max(len(a.toasts)-maxToasts+1, 0):], toast{text, colour, a.Time})
-}
-
-func (a *app) warn(err error) { a.toast(sentence(err.Error()), paint.Orange) }
-
-func (a *app) drawToasts() {
-	// Long ones stay longer, at about twenty letters a second.
-	a.toasts = slices.DeleteFunc(a.toasts, func(t toast) bool { return a.Time-t.shown > 2+float32(len(t.text))/20 })
-	y := float32(76)
-	for _, t := range a.toasts {
-		style := paint.Body(17, paint.Ink).Centred()
-		width := min(a.Measure(t.text, style)+1, a.Screen.W-70)
-		height := float32(len(a.Wrap(t.text, style, width))) * style.Size * paint.Leading
-		r := paint.R((a.Screen.W-width)/2, y-24*(1-paint.Pop((a.Time-t.shown)*5)), width, height)
-		a.Box(r.Inset(-16, -8).Move(3, 4), 10, paint.Ink)
-		a.InkBox(r.Inset(-16, -8), 10, t.colour, 3)
-		a.Paragraph(t.text, r, style)
-		y += height + 26
 	}
 }
 
@@ -140,5 +64,12 @@ func (p *prompt) frame(a *app) {
 	p.accept(p.field.Text())
 }
 
-// errorColour is a red dark enough to read on paper.
-const errorColour paint.Colour = 0xc4123cff
+// waiting is a screen that shows until some work ends or the player gives up.
+type waiting struct{ text string }
+
+func (w *waiting) frame(a *app) {
+	r := a.sheet("Hold on", 460, 190)
+	a.backButton(r.Bottom(44, gap).Inset(r.W/2-80, 0), "Cancel")
+	a.Spinner(r.Lead(64, 16).Centre(), 28)
+	a.Text(w.text, r.Left(), paint.Body(19, paint.Ink).Within(r.W))
+}

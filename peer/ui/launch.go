@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -19,10 +18,6 @@ const (
 	offlineBots = 5
 	// quickPlaySize is what bots fill a new Quick Play room to.
 	quickPlaySize = 6
-	// maxAddress bounds a typed link or relay address, in characters.
-	maxAddress = 500
-	// maxPassword is in characters, of up to four bytes each.
-	maxPassword = signal.MaxPassword / 4
 )
 
 // attempt is how a session was started, kept to try again.
@@ -30,73 +25,6 @@ type attempt struct {
 	invite  string // empty unless joining
 	options session.Options
 	hosting bool
-}
-
-// options are the player's choices for a new session.
-func (a *app) options() session.Options {
-	flags := a.cfg.Options
-	return session.Options{
-		Name: cmp.Or(flags.Name, a.settings.Name), Sit: room.Solo(room.Colour(a.settings.Colour)),
-		Relay: cmp.Or(flags.Relay, a.settings.Relay), LastRelay: a.lastRelay(),
-		RelayOnly: flags.RelayOnly || a.settings.HideAddress, HostKey: flags.HostKey, Autopilot: flags.Autopilot,
-	}
-}
-
-// lastRelay is read afresh, since the program stores it as rooms are joined.
-func (a *app) lastRelay() string { return a.cfg.Settings.Get().LastRelay }
-
-// relay is where the room list and the account live, or "".
-func (a *app) relay() string { return cmp.Or(a.options().Relay, a.lastRelay()) }
-
-func (a *app) setName(name string) {
-	a.settings.Name, a.cfg.Options.Name = room.CleanText(name, room.MaxName), ""
-}
-
-func (a *app) setRelay(address string) { a.settings.Relay, a.cfg.Options.Relay = address, "" }
-
-// named runs then, first asking a player who has no name for one.
-func (a *app) named(then func()) {
-	if a.options().Name != "" {
-		then()
-		return
-	}
-	a.push(&prompt{
-		title: "Who is driving?", text: "The others see this over your car. You can change it in the settings.",
-		label: "Name", field: nameField(""),
-		accept: func(name string) { a.setName(name); then() },
-	})
-}
-
-func nameField(name string) widget.Field {
-	f := widget.Field{Limit: room.MaxName, Hint: "Player"}
-	f.Set(name)
-	return f
-}
-
-// withRelay runs then, first asking for a relay if none is known.
-func (a *app) withRelay(then func()) {
-	if a.relay() != "" {
-		then()
-		return
-	}
-	a.push(&prompt{
-		title: "Which relay?", text: "Public rooms and accounts live on a relay, the small server that brings players together. Enter your group's, or paste any invite link from it.",
-		label: "Relay", field: widget.Field{Limit: maxAddress, Hint: "https://relay.example"},
-		check: func(text string) error { _, err := parseRelay(text); return err },
-		accept: func(text string) {
-			address, _ := parseRelay(text) // It has been checked.
-			a.setRelay(address)
-			then()
-		},
-	})
-}
-
-// parseRelay reads a relay's address, or takes it from an invite link.
-func parseRelay(text string) (string, error) {
-	if invite, err := signal.ParseInvite(text); err == nil && invite.Relay != "" {
-		return invite.Relay, nil
-	}
-	return signal.ParseRelay(text)
 }
 
 func (a *app) playOffline() {
@@ -141,16 +69,6 @@ func (a *app) quickPlay() {
 			}
 		}
 	})
-}
-
-// waiting is a screen that shows until some work ends or the player gives up.
-type waiting struct{ text string }
-
-func (w *waiting) frame(a *app) {
-	r := a.sheet("Hold on", 460, 190)
-	a.backButton(r.Bottom(44, gap).Inset(r.W/2-80, 0), "Cancel")
-	a.Spinner(r.Lead(64, 16).Centre(), 28)
-	a.Text(w.text, r.Left(), paint.Body(19, paint.Ink).Within(r.W))
 }
 
 // enter shows a session, starting with the wait for its first world. The menus

@@ -52,21 +52,6 @@ func (p *play) drawPodium(a *app, uncovered bool) {
 	}
 }
 
-// drawn reports whether the best two players or teams did equally well.
-func (p *play) drawn(standings []game.Seat) bool {
-	first := &p.world.Vehicles[standings[0]]
-	for _, seat := range standings[1:] {
-		v := &p.world.Vehicles[seat]
-		if !p.world.Match.Teams {
-			return v.Wins == first.Wins && v.Total+v.Score == first.Total+first.Score
-		}
-		if v.Team != first.Team {
-			return v.Wins == first.Wins
-		}
-	}
-	return false
-}
-
 func (p *play) drawStep(a *app, r paint.Rect, rank int, seat game.Seat) {
 	if r.H < 8 {
 		return
@@ -93,13 +78,6 @@ func (p *play) drawStep(a *app, r paint.Rect, rank int, seat game.Seat) {
 	a.Text(p.view.Roster.Drivers[seat].Name, foot.Plus(0, -44), paint.Body(21, paint.Ink).Centred().Within(r.W-20))
 	a.Text(fmt.Sprintf("%s · %s", plural(int(v.Wins), "win"), plural(int(v.Total+v.Score), "point")), foot.Plus(0, -21),
 		paint.Body(14, paint.Ink).Centred().Within(r.W-20))
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }
 
 // drawAlsoRans lists those off the podium in a line, local players first if not all fit.

@@ -37,21 +37,3 @@ func (r *reel) run(a *app, speed float32, window paint.Rect, follow game.SeatSet
 	}
 	r.stage.Draw(a.Screen, &r.shown, r.events)
 }
-
-// caption says what happened at a mark, given the room as it was then.
-func caption(state *room.State, mark replay.Mark) []span {
-	f := scene.Frame{World: &state.World, Roster: &state.Roster}
-	name := func(seat game.Seat) span { return span{state.Drivers[seat].Name, f.Look(seat).Tint()} }
-	switch mark.Kind {
-	case game.RoundEnd:
-		return []span{{"The round ends", paint.Yellow}}
-	case game.Goal:
-		return []span{{scene.TeamName(mark.Team), scene.TeamColour(mark.Team)}, {" scored", paint.White}}
-	}
-	blamed := mark.Other != game.NoSeat
-	spans := []span{name(mark.Seat), {" " + scene.For(state.World.Rules.Mode).Obituary(mark.Cause, blamed), paint.White}}
-	if blamed {
-		spans = append(spans, span{" ", paint.White}, name(mark.Other))
-	}
-	return spans
-}

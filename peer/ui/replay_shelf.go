@@ -115,7 +115,7 @@ func (s *shelf) open(a *app, read func() (*replay.Replay, error)) {
 			switch {
 			case err != nil:
 				a.warn(err)
-			case len(a.stack) > 0 && a.stack[len(a.stack)-1].screen == s:
+			case a.top() == s:
 				a.watch(r)
 			}
 		}

@@ -24,9 +24,7 @@ const sampleBattle = "../../game/replay/testdata/v1-ships.shunt"
 func (c *computer) viewer() (v *viewer) {
 	c.party.t.Helper()
 	c.until("the viewer", func() bool {
-		if len(c.stack) > 0 {
-			v, _ = c.stack[len(c.stack)-1].screen.(*viewer)
-		}
+		v, _ = c.top().(*viewer)
 		return v != nil
 	})
 	return v

@@ -8,7 +8,6 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/replay"
-	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/ui/internal/input"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 )
@@ -26,8 +25,7 @@ var viewerSpeeds = []float32{0.125, 0.25, 0.5, 1, 2, 4, 8}
 // viewer plays a replay over the whole screen.
 type viewer struct {
 	reel
-	// hud draws the clock and scores as in a room. It has no session.
-	hud    play
+	hud    match
 	paused bool
 	speed  int // in viewerSpeeds
 	follow game.Seat
@@ -73,29 +71,21 @@ func (v *viewer) frame(a *app) {
 }
 
 func (v *viewer) drawHUD(a *app) {
-	p := &v.hud
-	p.world, p.view.Roster, p.shown, p.stage = v.state.World, v.state.Roster, v.shown, v.stage
-	for _, ev := range v.events {
-		p.commentary.hear(a, &p.shown, p.art(), ev)
-	}
-	m := &p.world.Match
+	hud := &v.hud
+	hud.world, hud.shown, hud.stage = v.state.World, v.shown, v.stage
+	hud.hear(a, v.events)
+	m := &hud.world.Match
 	if m.Phase == game.Lobby {
 		a.Text("In the lobby", paint.V(a.Screen.W/2, 28), paint.Headline(26, paint.White).Centred())
 		return
 	}
-	p.drawClock(a)
-	if m.Teams {
-		p.drawGoals(a)
-	} else {
-		p.drawScores(a)
-	}
-	p.commentary.drawFeed(a, paint.V(a.Screen.W-margin, p.hudHeight(a)+14))
-	p.commentary.drawBanner(a)
-	if standings := p.world.Standings(); m.Phase >= game.Scoreboard && len(standings) > 0 {
-		name, colour := p.victor(standings[0])
+	hud.drawProgress(a)
+	hud.commentary.drawBanner(a)
+	if standings := hud.world.Standings(); m.Phase >= game.Scoreboard && len(standings) > 0 {
+		name, colour := hud.victor(standings[0])
 		headline := fmt.Sprintf(" takes round %d", m.Round)
 		switch {
-		case m.Phase == game.Podium && !p.drawn(standings):
+		case m.Phase == game.Podium && !hud.drawn(standings):
 			headline = " wins!"
 		case m.Phase == game.Podium || m.Winners == 0:
 			name, headline = "", "It's a draw"
@@ -222,63 +212,6 @@ func (v *viewer) followNext() {
 		v.follow = (v.follow + 1) % (game.NoSeat + 1)
 		if v.follow == game.NoSeat || v.state.World.Vehicles[v.follow].State != game.Vacant {
 			return
-		}
-	}
-}
-
-// markList is the knockouts, goals and round ends, to pick one to watch.
-type markList struct {
-	page int
-	// captions holds those of the marks shown so far. Each needs the room as it was then.
-	captions map[int][]span
-}
-
-const markPitch = 34
-
-func newMarkList(a *app) *markList {
-	a.Focus("")
-	return &markList{captions: map[int][]span{}, page: -1}
-}
-
-func (l *markList) frame(a *app, v *viewer) {
-	r := a.sheet("Knockouts", 640, a.tall(470, 800))
-	foot := r.Bottom(38, gap)
-	if a.Button(foot.Trail(130, 0), "Back") || a.Back() || a.In.Hit(ebiten.KeyK) {
-		v.list = nil
-	}
-	if len(v.Marks) == 0 {
-		a.Paragraph("Nobody went out in this replay.", r, note())
-	}
-	if l.page < 0 { // open at what comes next
-		l.page = 0
-		space := r
-		_, perPage := a.Pages(&space, &l.page, len(v.Marks), markPitch)
-		next := max(slices.IndexFunc(v.Marks, func(m replay.Mark) bool { return m.At >= v.at }), 0)
-		l.page = next / max(perPage, 1)
-		a.Focus(fmt.Sprint("mark ", next))
-		return
-	}
-	from, to := a.Pages(&r, &l.page, len(v.Marks), markPitch)
-	for i := from; i < to; i++ {
-		mark, line := v.Marks[i], r.Top(markPitch-4, 4)
-		if l.captions[i] == nil {
-			var then room.State
-			v.At(mark.At, &then)
-			l.captions[i] = caption(&then, mark)
-		}
-		use := a.Area(fmt.Sprint("mark ", i), line)
-		if a.Box(line, 8, paint.Night); use.Lit {
-			a.InkBox(line, 8, paint.Grape, 2)
-			a.Frame(line.Inset(-2, -2), 10, paint.Pink, 3)
-		}
-		line = line.Inset(12, 0)
-		a.Text(timeText(mark.At), line.Lead(56, 4).Left(), paint.Label(15, paint.Lilac).Within(56))
-		for _, s := range l.captions[i] {
-			line.Lead(a.Text(s.text, line.Left(), paint.Body(16, s.colour).Within(line.W)), 0)
-		}
-		if use.Clicked {
-			v.list, v.paused = nil, false
-			v.jump(a, mark.At-runUp)
 		}
 	}
 }

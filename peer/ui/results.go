@@ -6,7 +6,6 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
-	"github.com/shunt/shunt/peer/ui/internal/scene"
 )
 
 // lastLook is how long the end of a round stays in view before the scores cover it.
@@ -78,14 +77,6 @@ func drawWins(c *paint.Canvas, r paint.Rect, wins int) {
 	}
 }
 
-// victor names whoever a winning seat stands for: its driver, or its team.
-func (p *play) victor(seat game.Seat) (string, paint.Colour) {
-	if team := p.world.Vehicles[seat].Team; p.world.Match.Teams {
-		return scene.TeamName(team), scene.TeamColour(team)
-	}
-	return p.view.Roster.Drivers[seat].Name, p.shown.Look(seat).Tint()
-}
-
 // drawVictor draws a name followed by a headline, centred on a point.
 func (a *app) drawVictor(name string, colour paint.Colour, headline string, at paint.Vec, size float32) {
 	big, plain := paint.Headline(size, paint.White), paint.Body(size, colour)
@@ -128,44 +119,4 @@ func (p *play) drawScoreboard(a *app) {
 		a.Text(next+strconv.Itoa(int(left)), paint.V(a.Screen.W/2, panel.Y+panel.H+32), paint.Headline(18, paint.White).Centred())
 	}
 	a.drawVictor(name, colour, headline, paint.V(a.Screen.W/2, panel.Y-38), 1+41*paint.Pop(float32(m.Since)/12))
-}
-
-// farewell says why the room ended, over the last scores.
-type farewell struct {
-	p     *play
-	shown float32
-}
-
-// farewellHold is the seconds for which a farewell ignores keys and buttons. It
-// comes unannounced, and those that close it also drive.
-const farewellHold = 1.5
-
-func (f *farewell) frame(a *app) {
-	p, style := f.p, paint.Body(17, paint.Ink)
-	scores := p.world.Match.Phase != game.Lobby
-	title, width, height := "Room closed", float32(560), float32(116)
-	if scores {
-		p.world.Match.Phase = game.Podium // It ranks the whole match.
-		for seat, d := range p.view.Roster.Drivers {
-			if d.Name != "" { // The host's score counts too, though they have just left.
-				p.world.Vehicles[seat].State = game.Waiting
-			}
-		}
-		title, width, height = "Final scores", p.tableWidth(a), height+p.tableHeight(a)
-	}
-	text := p.state.Message
-	if text == "" {
-		text = "You have left the room."
-	}
-	lines := float32(len(a.Wrap(text, style, min(width, a.Screen.W-2*margin)-36)))
-	r := a.sheet(title, width, height+lines*style.Size*paint.Leading)
-	button := r.Bottom(42, gap)
-	r.Top(a.Paragraph(text, r, style), gap)
-	if scores {
-		p.drawTable(a, r)
-	}
-	closing := a.Button(button.Trail(220, 0), "Main menu") || a.Back()
-	if closing && (a.In.Pointer.Released || a.Time-f.shown > farewellHold) {
-		a.leave()
-	}
 }

@@ -4,7 +4,6 @@ import (
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
-	"github.com/shunt/shunt/peer/ui/internal/widget"
 )
 
 // The tabs of the room's menu.
@@ -80,22 +79,6 @@ func (m *roomMenu) frame(a *app) {
 	}
 }
 
-// tall picks one of two sizes by which way up the window is.
-func (a *app) tall(landscape, portrait float32) float32 {
-	if a.Portrait() {
-		return portrait
-	}
-	return landscape
-}
-
-// halves splits r side by side, or on a tall screen at a height.
-func (a *app) halves(r paint.Rect, height float32) (first, second paint.Rect) {
-	if a.Portrait() {
-		return r.Top(height, gap), r
-	}
-	return r.Column(0, 2, 20), r.Column(1, 2, 20)
-}
-
 // hostOnly draws controls that only the host can use, and only if allowed.
 func (m *roomMenu) hostOnly(a *app, allowed bool, draw func()) {
 	switch {
@@ -161,16 +144,6 @@ func (m *roomMenu) leave(a *app) {
 	})
 }
 
-// others lists the members on other machines.
-func (p *play) others() (ids []room.MemberID) {
-	for id := range room.NoMember {
-		if id != p.view.Me && p.view.Roster.Members[id].Presence.InRoom() {
-			ids = append(ids, id)
-		}
-	}
-	return ids
-}
-
 func (m *roomMenu) howToPlay(a *app, r paint.Rect) {
 	rules := m.p.world.Rules
 	a.Box(r, 12, paint.Sand)
@@ -190,41 +163,4 @@ func (m *roomMenu) howToPlay(a *app, r paint.Rect) {
 			r.Top(a.Paragraph(about.Blurb, r, note()), 10)
 		}
 	}
-}
-
-func (m *roomMenu) invite(a *app, r paint.Rect) {
-	p := m.p
-	link := p.state.Invite.String()
-	picture, r := a.halves(r, 400)
-	a.Text(p.spacedCode(), picture.Top(62, 12).Centre(), paint.Headline(62, paint.Yellow).Centred().Within(picture.W))
-	a.QR(paint.Around(picture.Centre(), picture.H, picture.H), &p.qr, link)
-
-	line := r.Top(30, gap)
-	a.Text(link, line.Centre(), paint.Body(19, paint.Ink).Centred().Within(line.W))
-	line = r.Top(46, 14)
-	if a.cfg.Share != nil && a.Button(line.Trail(130, 12), "Share") {
-		a.share(link)
-	}
-	if a.Tinted(line, "Copy link", "Copy link", paint.Sky) {
-		a.copyText("Invite link", link)
-	}
-	m.hostOnly(a, true, func() {
-		if public := p.state.Listing.Public; a.Toggle(r.Top(row, gap), "List this room in public", &public) {
-			p.session.SetPublic(public)
-		}
-		m.explain(a, "List this room in public", "Anyone on this relay can then find it in the room list or by Quick Play.")
-		if locked := p.state.Password; a.Toggle(r.Top(row, gap), "Password", &locked) {
-			if p.session.SetPassword(""); locked {
-				a.push(&prompt{
-					title: "Set a password", text: "Those already here stay. Newcomers will be asked for it.",
-					label: "Password", field: widget.Field{Limit: maxPassword}, accept: p.session.SetPassword,
-				})
-			}
-		}
-	})
-	warning := p.inviteWarning()
-	if warning == lanWarning {
-		warning += " For one that works anywhere, enter a relay under Settings and host again. Anyone with a small server can run shunt-relay."
-	}
-	a.Paragraph(warning, r, paint.Body(14.5, errorColour))
 }

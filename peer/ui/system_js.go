@@ -14,14 +14,9 @@ const inBrowser = true
 // belong to the page and come through Config.
 func systemServices() (Clipboard, Files) { return nil, nil }
 
-// warmUp is the frames drawn before an invite is joined. The first ones compile
-// code and shaders, and can stall a slow device for longer than a join may take.
-const warmUp = 4
-
 // display is the page around the game's picture.
 type display struct {
 	page       js.Value
-	frames     int
 	fullscreen bool
 	showing    string
 }
@@ -35,12 +30,9 @@ func (d *display) follow(a *app) {
 			a.In.Last = input.Finger // so that a phone shows its controls before the first touch
 		}
 	}
-	if d.frames++; d.frames == warmUp {
+	if a.drawn == warmUp {
 		d.page.Set("controls", js.FuncOf(func(js.Value, []js.Value) any { return controls(a) }))
 		d.page.Call("started")
-		if a.cfg.Invite != "" {
-			a.join(a.cfg.Invite, a.cfg.Options)
-		}
 	}
 	if want := a.settings.Fullscreen; want != d.fullscreen && !d.page.Call("setFullscreen", want).Bool() {
 		a.warn(errors.New("this browser has no full screen for pages"))

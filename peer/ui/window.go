@@ -17,7 +17,8 @@ import (
 const longestFrame = 250 * time.Millisecond
 
 // Run shows the window until it is closed or ctx ends, and then leaves any
-// room. It must be called once, from the main goroutine.
+// room. It must be called once, from the main goroutine. In a browser it needs
+// the scripts of a relay's page.
 func Run(ctx context.Context, cfg Config) error {
 	printer, err := paint.NewPrinter()
 	if err != nil {

@@ -26,7 +26,7 @@ type Look struct {
 	Name string
 	// Own is the seat's colour. Body is too, unless a team's takes its place.
 	Own, Body paint.Colour
-	Number    string
+	number    string
 	livery    livery
 }
 
@@ -67,7 +67,7 @@ func TeamName(t game.Team) string { return [...]string{"Orange", "Blue"}[t] }
 // Badge draws the seat's number on its colour.
 func (l Look) Badge(c *paint.Canvas, at paint.Vec, radius float32) {
 	c.InkDisc(at, radius, l.Own, radius/5)
-	c.Text(l.Number, at, paint.Label(radius*1.15, l.Own.Legible()).Centred().Within(radius*1.35))
+	c.Text(l.number, at, paint.Label(radius*1.15, l.Own.Legible()).Centred().Within(radius*1.35))
 }
 
 // Tint is the body's colour, made light enough to read on ink.

@@ -74,6 +74,14 @@ func (f *Frame) Mine(seat game.Seat) bool {
 	return false
 }
 
+// nearness scales an event's sound and shake: what happens to others gets less.
+func (f *Frame) nearness(ev game.Event) float32 {
+	if f.Mine(ev.Seat) || f.Mine(ev.Other) {
+		return 1
+	}
+	return 0.45
+}
+
 // Players counts the seats played at this computer.
 func (f *Frame) Players() (n int) {
 	for _, local := range f.Local {

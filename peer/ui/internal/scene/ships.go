@@ -66,12 +66,7 @@ func (m *ships) Draw(s *Stage, f *Frame) {
 }
 
 func (m *ships) React(s *Stage, f *Frame, ev game.Event) {
-	at := vec(ev.Pos)
-	// What happens to others is quieter, and shakes the screen less.
-	near := float32(0.45)
-	if f.Mine(ev.Seat) || f.Mine(ev.Other) {
-		near = 1
-	}
+	at, near := vec(ev.Pos), f.nearness(ev)
 	switch ev.Kind {
 	case game.FirePort, game.FireStarboard:
 		m.broadside(s, f, ev, near)

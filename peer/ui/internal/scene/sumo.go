@@ -82,12 +82,7 @@ func (m *sumo) Draw(s *Stage, f *Frame) {
 }
 
 func (m *sumo) React(s *Stage, f *Frame, ev game.Event) {
-	at := vec(ev.Pos)
-	// What happens to others is quieter, and shakes the screen less.
-	near := float32(0.45)
-	if f.Mine(ev.Seat) || f.Mine(ev.Other) {
-		near = 1
-	}
+	at, near := vec(ev.Pos), f.nearness(ev)
 	switch ev.Kind {
 	case game.Hit, game.Bump, game.Kick:
 		m.crash(s, ev, near)

@@ -84,7 +84,7 @@ func (p *carPose) draw(c *paint.Canvas) {
 	}
 	// The number stays upright, to be read at a glance.
 	c.Use(paint.Transform{X: paint.V(p.metre, 0), Y: paint.V(0, p.metre), Origin: roof})
-	c.Text(p.look.Number, paint.Vec{}, paint.Label(0.72, p.look.Own.Legible()).Centred().Within(0.74))
+	c.Text(p.look.number, paint.Vec{}, paint.Label(0.72, p.look.Own.Legible()).Centred().Within(0.74))
 }
 
 // drawWheels draws the wheels that the body hides in part, or those in front of it.

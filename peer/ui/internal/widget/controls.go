@@ -117,10 +117,10 @@ func (k *Kit) stepper(r paint.Rect, label string) (int, paint.Rect) {
 	value = value.Trail(min(value.W, r.W*0.6), 0)
 	k.arrow(value.Left().Plus(6, 0), -1, paint.Ink)
 	k.arrow(value.Right().Plus(-6, 0), 1, paint.Ink)
-	step := u.Slide
+	step := u.slide
 	if u.Clicked {
 		step = 1
-		if x := k.In.Pointer.At.X; u.Pointed && x < value.X+value.W/3 {
+		if x := k.In.Pointer.At.X; u.pointed && x < value.X+value.W/3 {
 			step = -1
 		}
 	}
@@ -140,7 +140,7 @@ func (k *Kit) Slider(r paint.Rect, label string, percent *int) bool {
 	space := k.Row(r, label, u.Lit)
 	number := space.Trail(40, 12)
 	track := paint.Around(space.Right().Plus(-r.W*0.22, 0), r.W*0.44, 12)
-	value := *percent + 5*u.Slide
+	value := *percent + 5*u.slide
 	if x := k.In.Pointer.At.X; u.Held && x > track.X-20 {
 		value = 5 * int((x-track.X)/track.W*20+0.5)
 	}

@@ -123,7 +123,7 @@ func (k *Kit) TextField(r paint.Rect, label string, f *Field) (entered bool) {
 		f.soft = false
 	}
 	switch {
-	case u.Pointed:
+	case u.pointed:
 		f.soft = k.In.Last == input.Finger
 	case u.Clicked && k.In.Last == input.Gamepad:
 		k.board = keyboard{field: f, owner: label}

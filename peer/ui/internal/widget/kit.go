@@ -175,10 +175,10 @@ type Use struct {
 	// Held is set while a pointer that went down on it is still down.
 	Held    bool
 	Clicked bool
-	// Pointed tells a click or tap from a key or button.
-	Pointed bool
-	// Slide is -1 or 1 when left or right was pressed on it.
-	Slide int
+	// pointed tells a click or tap from a key or button.
+	pointed bool
+	// slide is -1 or 1 when left or right was pressed on it.
+	slide int
 }
 
 // Area makes r a control that its caller draws. Its id must be unique on the screen.
@@ -194,8 +194,8 @@ func (k *Kit) use(c control) Use {
 	if over && p.Pressed {
 		k.pressed = c.id
 	}
-	u := Use{Held: k.pressed == c.id && p.Down, Pointed: k.pressed == c.id && p.Released && over}
-	u.Clicked, u.Lit = u.Pointed, over && k.In.Last != input.Finger
+	u := Use{Held: k.pressed == c.id && p.Down, pointed: k.pressed == c.id && p.Released && over}
+	u.Clicked, u.Lit = u.pointed, over && k.In.Last != input.Finger
 	if !k.unfocusable {
 		k.controls = append(k.controls, c)
 		// A mouse nudged while its owner types must not take the keys away.
@@ -206,11 +206,11 @@ func (k *Kit) use(c control) Use {
 			u.Clicked = u.Clicked || k.menu.Accept
 			k.menu.Accept = false
 			if c.slides {
-				u.Slide = k.menu.X
+				u.slide = k.menu.X
 			}
 		}
 	}
-	if u.Clicked || u.Slide != 0 {
+	if u.Clicked || u.slide != 0 {
 		k.Synth.Play(sound.Select, 1, 0)
 	}
 	return u

@@ -1,0 +1,106 @@
+package ui
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/paint"
+)
+
+func (m *roomMenu) editSettings(a *app, r paint.Rect) {
+	s := m.settings
+	m.drawSeats(a, r.Bottom(r.H-a.tall(3, 6)*(row+gap), 0))
+	left, right := a.halves(r, 3*(row+gap)-gap)
+	s.Bots = stepped(s.Bots, a.Choice(left.Top(row, gap), "Bots", strconv.Itoa(int(s.Bots))), 0, game.Seats)
+	s.Skill = cycle([]room.Skill{room.Easy, room.Normal, room.Hard}, s.Skill, a.Choice(left.Top(row, gap), "Bots' skill", s.Skill.String()))
+	a.Toggle(left.Top(row, gap), "Fill with bots", &s.Fill)
+	m.explain(a, "Fill with bots", "The number of bots then counts people too: bots give up seats as people come, and take them as people go.")
+	s.Size = stepped(s.Size, a.Choice(right.Top(row, gap), "Seats", strconv.Itoa(int(s.Size))), 1, game.Seats)
+	if m.p.online() {
+		a.Toggle(right.Top(row, gap), "Lock the room", &s.Locked)
+		m.explain(a, "Lock the room", "Nobody new can join, even with the code.")
+	}
+	if bans := len(m.p.view.Roster.Bans); bans > 0 && a.Tinted(right.Top(row, gap), "pardon", "Lift "+plural(bans, "ban"), paint.White) {
+		m.p.session.Request(&room.Pardon{})
+	}
+	if s != m.settings {
+		m.settings = s
+		m.p.session.Request(&room.SetSettings{Settings: s})
+	}
+}
+
+// drawSeats shows the room as a car park, so that the settings' effect is seen at once.
+func (m *roomMenu) drawSeats(a *app, r paint.Rect) {
+	p, across := m.p, int(a.tall(8, 4))
+	seated := slices.DeleteFunc(p.occupants(), func(o occupant) bool { return o.seat == game.NoSeat })
+	height := r.H / float32(game.Seats/across)
+	for i := range max(int(m.settings.Size), len(seated)) {
+		bay := r.Column(i%across, across, 6)
+		bay.Y, bay.H = bay.Y+float32(i/across)*height, height-6
+		if i >= len(seated) {
+			a.Frame(bay, 10, paint.Sand, 3)
+			continue
+		}
+		a.Box(bay, 10, paint.Sand)
+		a.Text(seated[i].name, bay.Bottom(22, 0).Centre(), paint.Body(13, paint.Ink).Centred().Within(bay.W-8))
+		p.art().Portrait(a.Canvas, bay.Centre().Plus(0, 9), min(bay.H*0.95, 60), 0.35, p.shown.Look(seated[i].seat))
+	}
+}
+
+// players lists everyone, with what this player may do about each.
+func (m *roomMenu) players(a *app, r paint.Rect) {
+	p, everyone := m.p, m.p.occupants()
+	height := a.tall(row, 2*row-4)
+	from, to := a.Pages(&r, &m.page, len(everyone), height+4)
+	for _, o := range everyone[from:to] {
+		line := r.Top(height, 4)
+		a.Row(line, "", false)
+		line = line.Inset(6, 0)
+		buttons := line.Trail(372, 10)
+		if a.Portrait() {
+			line.W += 382
+			buttons = line.Bottom(row, 0)
+		}
+		p.drawOccupant(a, line, o)
+		for i, e := range m.actions(a, o) {
+			id := e.label + " " + strconv.Itoa(int(o.member)) + " " + strconv.Itoa(int(o.seat))
+			if a.Tinted(buttons.Column(i, 4, 6).Inset(0, 5).Move(0, -2), id, e.label, paint.White) {
+				e.act()
+			}
+		}
+	}
+}
+
+func (m *roomMenu) actions(a *app, o occupant) (actions []entry) {
+	p := m.p
+	mine := o.member == p.view.Me
+	if o.seat != game.NoSeat && p.world.Match.Teams && (p.state.Hosting || mine && p.betweenMatches()) {
+		actions = append(actions, entry{"Swap team", func() {
+			p.session.Request(&room.SetTeam{Seat: o.seat, Team: p.world.Vehicles[o.seat].Team ^ 1})
+		}})
+	}
+	switch {
+	case o.member == room.NoMember:
+		return actions
+	case mine && o.seat == game.NoSeat:
+		return append(actions, entry{"Sit down", p.couch.AddKeyboard})
+	case mine:
+		return append(actions, entry{"Sit out", func() { p.couch.Remove(int(p.view.Roster.Drivers[o.seat].Local)) }})
+	}
+	key, mute := p.view.Roster.Members[o.member].Player.Key, "Mute"
+	if p.chat.muted[key] {
+		mute = "Unmute"
+	}
+	actions = append(actions, entry{mute, func() { p.chat.toggleMute(key) }})
+	if p.state.Hosting {
+		actions = append(actions,
+			entry{"Kick", func() { p.session.Request(&room.Expel{Member: o.member}) }},
+			entry{"Ban", func() {
+				p.session.Request(&room.Expel{Member: o.member, Ban: true})
+				a.toast(o.name+" is banned. The Room tab lifts bans.", paint.Sky)
+			}})
+	}
+	return actions
+}
