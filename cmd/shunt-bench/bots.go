@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/shunt/shunt/cmd/shunt-bench/internal/tournament"
 	"github.com/shunt/shunt/game"
-	"github.com/shunt/shunt/game/bot/tournament"
 	"github.com/shunt/shunt/game/room"
 )
 
