@@ -189,8 +189,8 @@ func (h *Host) takeReport(g *guest, now time.Duration, r *wire.Report) {
 	if r.Generation == g.generation {
 		g.chunks = nil
 		g.stale = g.stale || r.Broken
-		if r.Log <= h.log.next() {
-			g.acked = max(g.acked, r.Log)
+		if r.Log-g.acked <= h.log.next()-g.acked {
+			g.acked = r.Log
 		}
 	}
 	if id := h.member(g); id != room.NoMember {

@@ -35,7 +35,7 @@ func (l *log) add(e room.Entry) {
 
 // since gives the entries from seq on, if they are still kept.
 func (l *log) since(seq wire.Seq) (entries []room.Entry, ok bool) {
-	if seq < l.first || seq > l.next() {
+	if seq-l.first > wire.Seq(len(l.entries)) {
 		return nil, false
 	}
 	return l.entries[seq-l.first:], true

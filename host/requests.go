@@ -19,11 +19,11 @@ func (h *Host) grant(g *guest, id room.MemberID, request room.Change) {
 	switch r := request.(type) {
 	case *room.Say:
 		if r.Text != "" && h.mayChat(g) {
-			h.change(&room.Say{Member: id, Text: r.Text})
+			h.change(&room.Say{Member: id, Serial: r.Serial, Text: r.Text})
 		}
 	case *room.Emote:
 		if h.mayChat(g) {
-			h.change(&room.Emote{Member: id, Local: r.Local, Emote: r.Emote})
+			h.change(&room.Emote{Member: id, Serial: r.Serial, Local: r.Local, Emote: r.Emote})
 		}
 	case *room.SetReady:
 		// One that crossed the start of a match would count for the next.

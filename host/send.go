@@ -98,7 +98,7 @@ func (h *Host) send(g *guest) {
 	}
 	if h.now-g.heard <= quietAfter {
 		if g.stale && h.now >= g.checkpointed {
-			checkpoint := wire.Checkpoint{State: h.state, Next: h.log.next(), Future: h.log.future}
+			checkpoint := wire.Checkpoint{State: h.state.For(h.member(g)), Next: h.log.next(), Future: h.log.future}
 			g.generation++
 			g.chunks, g.acked = checkpoint.Split(g.generation), checkpoint.Next
 			g.stale, g.checkpointed = false, h.now+checkpointGap
@@ -119,7 +119,9 @@ func (h *Host) sendUpdate(g *guest) {
 	}
 	u := wire.Update{
 		Generation: g.generation, Timing: h.timing(g), Idle: h.idle(), Delay: h.delay(g),
-		Checksum: uint16(h.sum), Moves: g.moves, Requests: g.requests, First: g.acked,
+		Checksum: uint16(h.sum), Moves: g.moves, First: g.acked,
+		// One that still waits would be lost with this host, so the peer keeps it.
+		Requests: g.requests - wire.Count(len(g.inbox)),
 	}
 	rest, kept := h.log.since(g.acked)
 	var parts [][]room.Entry

@@ -72,24 +72,26 @@ func (p *Peer) takeChunk(chunk *wire.Chunk) {
 	p.through, p.checks = p.confirmed.World.Tick, nil
 	p.loaded, p.generation, p.broken = true, chunk.Generation, false
 	p.states.stale = true
-	if !p.joined {
+	if p.notices = p.notices[:0]; p.joined {
+		p.notices = p.confirmed.Recap(p.notices, p.reported)
+	} else {
 		p.joined = true
 		p.states.start(&p.confirmed.World)
 	}
-	p.notices = p.notices[:0]
 	p.report()
 	p.hurry()
 }
 
 func (p *Peer) takeUpdate(u *wire.Update) {
-	if u.First > p.next {
+	known := int(int32(p.next - u.First))
+	if known < 0 {
 		return // an earlier part is missing, and will come again
 	}
 	if len(p.entries) > maxEntries || u.Tick > p.confirmed.World.Tick+maxBehind {
 		p.giveUp()
 		return
 	}
-	if known := int(p.next - u.First); known < len(u.Entries) {
+	if known < len(u.Entries) {
 		p.entries = append(p.entries, u.Entries[known:]...)
 		p.next = u.First + wire.Seq(len(u.Entries))
 		p.states.stale = true

@@ -31,7 +31,8 @@ type Config struct {
 
 	// Confirmed, if set, gets the room at each confirmed tick, once and in order,
 	// with that tick's notices; state.World.Events holds its events. Ticks are
-	// skipped only by loading a checkpoint. Both are valid only during the call.
+	// skipped only by loading a checkpoint, whose notices are the latest chat and
+	// results among them. Both are valid only during the call.
 	Confirmed func(state *room.State, notices []room.Notice)
 	// Show, if set, gets each event to draw or play, once: effects when they are
 	// first predicted, and outcomes when they are confirmed.
@@ -65,6 +66,7 @@ type Peer struct {
 
 	requests []room.Change
 	chatted  wire.Budget
+	serial   room.Serial // of the latest chat or emote
 	line     lineReport
 	stats    Stats
 }
@@ -94,7 +96,7 @@ type stream struct {
 
 // New makes a peer that does nothing until Follow.
 func New(cfg Config) *Peer {
-	return &Peer{cfg: cfg, stream: stream{id: cfg.Stream}}
+	return &Peer{cfg: cfg, stream: stream{id: cfg.Stream}, serial: room.Serial(cfg.Stream)}
 }
 
 // Follow starts joining the host of an epoch, and stops hearing any other. What

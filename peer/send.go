@@ -50,7 +50,8 @@ type pacing struct {
 func (p *Peer) hurry() { p.news = true }
 
 // Request asks the host for a change; room's documentation says who may ask for
-// what. It arrives once and in order, and shows in the confirmed state if granted.
+// what. It takes effect once and in order, even if the host changes meanwhile,
+// and shows in the confirmed state if granted.
 func (p *Peer) Request(now time.Duration, request room.Change) error {
 	if say, ok := request.(*room.Say); ok {
 		request = &room.Say{Text: room.CleanText(say.Text, room.MaxChat)}
@@ -65,13 +66,21 @@ func (p *Peer) Request(now time.Duration, request room.Change) error {
 	if len(p.requests) == maxRequests {
 		return ErrTooFast
 	}
-	switch r := request.(type) {
-	case *room.Say, *room.Emote:
+	var serial *room.Serial
+	switch r := report.Requests[0].(type) {
+	case *room.Say:
+		serial = &r.Serial
+	case *room.Emote:
+		serial = &r.Serial
+	case *room.Sit:
+		p.cfg.Sit = *r // for the next host too
+	}
+	if serial != nil {
 		if !p.chatted.Take(wire.ChatRate(), now, 1) {
 			return ErrTooFast
 		}
-	case *room.Sit:
-		p.cfg.Sit = *r // for the next host too
+		p.serial = max(p.serial+1, 1)
+		*serial = p.serial
 	}
 	p.requests = append(p.requests, report.Requests[0])
 	p.news = p.news || len(p.requests) == 1

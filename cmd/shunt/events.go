@@ -139,11 +139,10 @@ func (e resultEvent) String() string {
 	return "Round over: " + strings.Join(scores, ", ")
 }
 
-func resultOf(state *room.State, final bool) resultEvent {
-	w := &state.World
-	e := resultEvent{Mode: w.Rules.Mode.String(), Players: []resultPlayer{}, Final: final}
-	for _, seat := range w.Standings() {
-		e.Players = append(e.Players, resultPlayer{Name: state.Drivers[seat].Name, Score: w.Vehicles[seat].Score})
+func resultOf(result *room.Result, final bool) resultEvent {
+	e := resultEvent{Mode: result.Mode.String(), Players: []resultPlayer{}, Final: final}
+	for _, score := range result.Scores {
+		e.Players = append(e.Players, resultPlayer{Name: score.Name, Score: score.Points})
 	}
 	return e
 }

@@ -87,7 +87,7 @@ func (o *output) session(happened session.Event) {
 		o.print(resumedEvent{Gap: e.Gap.Milliseconds()})
 	case session.Finished:
 		if e.State != nil && e.Err != nil && e.Err.Reason == signal.RoomClosed {
-			o.print(resultOf(e.State, true))
+			o.print(resultOf(e.State.Result(), true))
 		}
 	}
 }
@@ -100,13 +100,10 @@ func (o *output) tick(t session.Tick) {
 		o.print(statusOf(t.State, t.RTT, o.silence))
 		o.silence = 0
 	}
-	for _, e := range w.Events.All() {
-		if e.Kind == game.RoundEnd {
-			o.print(resultOf(t.State, false))
-		}
-	}
 	for _, notice := range t.Notices {
-		if text := noticeText(notice); text != "" && !o.json {
+		if notice.Kind == room.RoundOver {
+			o.print(resultOf(notice.Result, false))
+		} else if text := noticeText(notice); text != "" && !o.json {
 			fmt.Fprintln(o.stdout, text)
 		}
 	}

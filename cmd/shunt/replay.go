@@ -42,12 +42,12 @@ func printResults(out *output, r *replay.Replay) {
 	for _, mark := range r.Marks {
 		if mark.Kind == game.RoundEnd {
 			r.At(mark.At, &state)
-			out.print(resultOf(&state, false))
+			out.print(resultOf(state.Result(), false))
 			rounds++
 		}
 	}
 	if rounds == 0 {
 		r.At(r.Length, &state)
-		out.print(resultOf(&state, true))
+		out.print(resultOf(state.Result(), true))
 	}
 }

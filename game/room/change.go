@@ -22,7 +22,12 @@ type Admit struct {
 }
 
 func (c *Admit) apply(s *State) Notice {
-	s.Members[c.Member] = Member{Player: c.Player, Name: c.Name, Presence: Here, Since: s.World.Tick}
+	m := &s.Members[c.Member]
+	old := *m
+	*m = Member{Player: c.Player, Name: c.Name, Presence: Here, Since: s.World.Tick, admitted: s.World.Tick}
+	if old.Player == c.Player {
+		m.tallies = old.tallies
+	}
 	return s.notice(Joined, c.Member)
 }
 
@@ -84,16 +89,12 @@ func (*Pardon) apply(s *State) Notice {
 type SetHost struct{ Member MemberID }
 
 func (c *SetHost) apply(s *State) Notice {
-	kind := NewHost
-	if s.Host == NoMember {
-		kind = noNotice
-	}
 	s.Host, s.Members[c.Member].Line = c.Member, Line{}
-	return s.notice(kind, c.Member)
+	return Notice{}
 }
 
-// SetDriver gives a seat to a driver, or with no name frees it. The same player
-// as before keeps the seat's score.
+// SetDriver gives a seat to a driver, or with no name frees it. A person
+// keeps their score for the match, whichever seat they come back to.
 type SetDriver struct {
 	Seat   game.Seat
 	Driver Driver
@@ -101,14 +102,18 @@ type SetDriver struct {
 
 func (c *SetDriver) apply(s *State) Notice {
 	old := s.Drivers[c.Seat]
+	same := old.Name != "" && c.Driver.Name != "" && old.Member == c.Driver.Member && old.Local == c.Driver.Local
+	if !same {
+		s.keepTally(c.Seat)
+	}
 	s.Drivers[c.Seat] = c.Driver
-	same := old.Name != "" && old.Member == c.Driver.Member && old.Local == c.Driver.Local
 	switch {
 	case c.Driver.Name == "":
 		s.World.Exit(c.Seat)
 	case !same:
 		s.World.Exit(c.Seat)
 		s.World.Enter(c.Seat, false)
+		s.restoreTally(c.Seat)
 	case s.World.Vehicles[c.Seat].State == game.Vacant:
 		s.World.Enter(c.Seat, true)
 	}
@@ -169,7 +174,7 @@ type SetMatch struct{ Running bool }
 
 func (c *SetMatch) apply(s *State) Notice {
 	for id := range s.Members {
-		s.Members[id].Ready = false
+		s.Members[id].Ready, s.Members[id].tallies = false, [MaxLocal]tally{}
 	}
 	if c.Running {
 		s.World.StartMatch()
@@ -177,29 +182,4 @@ func (c *SetMatch) apply(s *State) Notice {
 		s.World.OpenLobby()
 	}
 	return Notice{}
-}
-
-// Say is a line of chat.
-type Say struct {
-	Member MemberID
-	Text   string
-}
-
-func (c *Say) apply(s *State) Notice {
-	notice := s.notice(Said, c.Member)
-	notice.Text = c.Text
-	return notice
-}
-
-// Emote is a quick reaction from one of a member's players.
-type Emote struct {
-	Member MemberID
-	Local  uint8
-	Emote  uint8
-}
-
-func (c *Emote) apply(s *State) Notice {
-	notice := s.notice(Emoted, c.Member)
-	notice.Emote, notice.Seat = c.Emote, s.Seats(c.Member)[c.Local]
-	return notice
 }

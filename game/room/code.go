@@ -34,6 +34,49 @@ func CodeChange(c *codec.Codec, change *Change) {
 func (s *State) Code(c *codec.Codec) {
 	s.World.Code(c)
 	s.code(c)
+	codec.Len(c, &s.recap, maxMemos)
+	for i := range s.recap {
+		s.recap[i].code(c)
+	}
+	if c.Reading() {
+		s.recap = newest(s.recap)
+	}
+}
+
+func (m *memo) code(c *codec.Codec) {
+	n := &m.notice
+	codec.Uint(c, &m.tick)
+	over := n.Kind == RoundOver
+	if c.Bool(&over); c.Reading() && over {
+		*n = roundOver(new(Result))
+	} else if c.Reading() {
+		*n = Notice{Kind: Said, Seat: game.NoSeat}
+	}
+	if over {
+		n.Result.code(c)
+		return
+	}
+	n.Member.code(c)
+	n.Player.code(c)
+	codeText(c, &n.Name, MaxName)
+	codeText(c, &n.Text, MaxChat)
+}
+
+func (r *Result) code(c *codec.Codec) {
+	codec.Max(c, &r.Mode, slices.Max(game.Modes()))
+	codec.Len(c, &r.Scores, game.Seats)
+	for i := range r.Scores {
+		codeText(c, &r.Scores[i].Name, MaxName)
+		codec.Int(c, &r.Scores[i].Points)
+	}
+}
+
+func (t *tally) code(c *codec.Codec) {
+	if codec.Uint(c, &t.round); t.round != 0 {
+		codec.Int(c, &t.score)
+		codec.Int(c, &t.total)
+		codec.Uint(c, &t.wins)
+	}
 }
 
 func (r *Roster) code(c *codec.Codec) {
@@ -45,6 +88,11 @@ func (r *Roster) code(c *codec.Codec) {
 			codec.Uint(c, &m.Since)
 			c.Bool(&m.Ready)
 			m.Line.code(c)
+			codec.Uint(c, &m.admitted)
+			codec.Uint(c, &m.serial)
+			for local := range m.tallies {
+				m.tallies[local].code(c)
+			}
 		}
 	}
 	for s := range r.Drivers {
@@ -136,11 +184,13 @@ func (a *SetLine) code(c *codec.Codec) {
 
 func (a *Say) code(c *codec.Codec) {
 	a.Member.code(c)
+	codec.Uint(c, &a.Serial)
 	codeText(c, &a.Text, MaxChat)
 }
 
 func (a *Emote) code(c *codec.Codec) {
 	a.Member.code(c)
+	codec.Uint(c, &a.Serial)
 	codec.Max(c, &a.Local, MaxLocal-1)
 	codec.Max(c, &a.Emote, Emotes-1)
 }

@@ -55,3 +55,36 @@ func TestTheOldestBanMakesWayWithoutTouchingCopies(t *testing.T) {
 		t.Fatalf("%d bans from %v; the copy's are from %v", len(s.Bans), s.Bans[0], earlier.Bans[0])
 	}
 }
+
+func TestTheRecapKeepsTheLatestLinesAndNoneFromBeforeAMemberCame(t *testing.T) {
+	s := NewState(game.DefaultRules(game.Sumo), DefaultSettings(), 1)
+	step := func(c Change) { s.Step([]Entry{{Tick: s.World.Tick + 1, Change: c}}, nil) }
+	step(&Admit{Member: 0, Name: "ada"})
+	for range 1000 {
+		step(&Say{Text: "old"})
+	}
+	step(&Admit{Member: 1, Name: "bob"})
+	step(&Say{Text: "new"})
+	forAda, forBob := s.For(0), s.For(1)
+	if all := forAda.Recap(nil, 0); len(all) < 40 || len(all) > maxMemos || all[len(all)-1].Text != "new" {
+		t.Errorf("the first member has %d lines", len(all))
+	}
+	if since := forBob.Recap(nil, 0); len(since) != 1 || since[0].Text != "new" {
+		t.Errorf("the newcomer has %+v", since)
+	}
+}
+
+func TestAScoreFromBeforeSittingOutJoinsTheTotalOfALaterRound(t *testing.T) {
+	s := NewState(game.DefaultRules(game.Sumo), DefaultSettings(), 1)
+	ada := Driver{Name: "ada"}
+	for _, c := range []Change{&Admit{Name: "ada"}, &SetDriver{Driver: ada}, &SetMatch{Running: true}} {
+		s.Apply(c)
+	}
+	s.World.Vehicles[0].Score, s.World.Vehicles[0].Total, s.World.Vehicles[0].Wins = -2, 5, 1
+	s.Apply(&SetDriver{})
+	s.World.Match.Round++
+	s.Apply(&SetDriver{Seat: 3, Driver: ada})
+	if v := s.World.Vehicles[3]; v.Score != 0 || v.Total != 3 || v.Wins != 1 {
+		t.Errorf("back with %d, %d in all and %d wins", v.Score, v.Total, v.Wins)
+	}
+}

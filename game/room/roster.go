@@ -75,6 +75,10 @@ type Member struct {
 	Since    game.Tick // when Presence last changed
 	Ready    bool
 	Line     Line
+
+	admitted game.Tick
+	serial   Serial
+	tallies  [MaxLocal]tally
 }
 
 // Skill is how well a bot drives.

@@ -6,6 +6,8 @@ import "github.com/shunt/shunt/game"
 type State struct {
 	World game.World
 	Roster
+
+	recap []memo // never changed in place
 }
 
 // NewState is an empty lobby. The rules and settings must be valid.
@@ -28,15 +30,25 @@ type Entry struct {
 // tick: its frame. Changes go first, in order, and then inputs. tell, unless
 // nil, gets what players should be told.
 func (s *State) Step(entries []Entry, tell func(Notice)) {
+	if tell == nil {
+		tell = func(Notice) {}
+	}
 	for i := range entries {
 		if e := &entries[i]; e.Tick == s.World.Tick+1 && e.Change != nil {
-			if notice := s.Apply(e.Change); notice.Kind != noNotice && tell != nil {
+			if notice := s.Apply(e.Change); notice.Kind != noNotice {
 				tell(notice)
 			}
 		}
 	}
 	in := NextInputs(&s.World, entries)
 	game.Step(&s.World, &in)
+	for _, event := range s.World.Events.All() {
+		if event.Kind == game.RoundEnd {
+			notice := roundOver(s.Result())
+			s.remember(s.World.Tick, notice)
+			tell(notice)
+		}
+	}
 }
 
 // NextInputs gives the inputs for a world's next tick: those held, as the entries change them.
@@ -52,34 +64,3 @@ func NextInputs(w *game.World, entries []Entry) game.Inputs {
 
 // Apply makes one change at once.
 func (s *State) Apply(c Change) Notice { return c.apply(s) }
-
-// NoticeKind names something in the room that players should be told.
-type NoticeKind uint8
-
-// The kinds of notice.
-const (
-	noNotice NoticeKind = iota
-	Joined              // also one who had left and is back
-	Departed
-	Kicked
-	Dropped // the member's line is down
-	Returned
-	NewHost
-	Said
-	Emoted
-)
-
-// Notice is something that a member did, or that befell them.
-type Notice struct {
-	Kind   NoticeKind
-	Member MemberID
-	Player Player
-	Name   string
-	Text   string    // of Said
-	Emote  uint8     // of Emoted, below Emotes
-	Seat   game.Seat // of Emoted; game.NoSeat for a spectator
-}
-
-func (s *State) notice(kind NoticeKind, id MemberID) Notice {
-	return Notice{Kind: kind, Member: id, Player: s.Members[id].Player, Name: s.Members[id].Name, Seat: game.NoSeat}
-}

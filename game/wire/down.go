@@ -57,7 +57,7 @@ func (t *Timing) code(c *codec.Codec) {
 	codec.Uint(c, &t.Held)
 }
 
-// Seq numbers the entries of one host's log.
+// Seq numbers the entries of one host's log. It wraps.
 type Seq uint32
 
 // MaxDelay is the most ticks by which a peer delays its inputs.
@@ -75,7 +75,7 @@ type Update struct {
 	Whole    bool
 	Checksum uint16 // the low bits of the world's, at Timing.Tick
 	Moves    Count  // the first that the host has not logged
-	Requests Count  // the first that the host has not taken
+	Requests Count  // the first that the host has neither granted nor turned down
 
 	Idle  bool      // nothing is happening, so both ends send seldom
 	Delay game.Tick // the input delay to use, up to MaxDelay

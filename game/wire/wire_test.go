@@ -28,7 +28,7 @@ var golden = []Body{
 	&Chunk{Generation: 1, Timing: timing, Index: 0, Last: 1, Data: []byte{0xaa, 0xbb}},
 	&Update{
 		Generation: 1, Serial: 9, Timing: timing, Whole: true, Checksum: 0xbeef, Moves: 8, Delay: 1, First: 40,
-		Entries: []room.Entry{{Tick: 1004, Seat: 2, Input: game.Throttle}, {Tick: 990, Change: &room.Say{Member: 1, Text: "hi"}}},
+		Entries: []room.Entry{{Tick: 1004, Seat: 2, Input: game.Throttle}, {Tick: 990, Change: &room.Say{Member: 1, Serial: 3, Text: "hi"}}},
 	},
 }
 
@@ -142,6 +142,9 @@ func fullest() *Checkpoint {
 			p.Future = append(p.Future, room.Entry{Tick: tick * 8 % 61, Seat: s})
 		}
 	}
+	for range 10 {
+		p.State.Apply(&room.Say{Text: strings.Repeat("😀", room.MaxChat)})
+	}
 	p.State.Bans = make([]room.Key, room.MaxBans)
 	return p
 }
@@ -160,7 +163,8 @@ func TestTheFullestCheckpointAssemblesInAnyOrder(t *testing.T) {
 			if last := i == len(chunks)-1; err != nil || (got != nil) != last {
 				t.Fatalf("chunk %d of %d gave %v, %v", i, len(chunks), got != nil, err)
 			}
-			if got != nil && (!reflect.DeepEqual(got.State.Roster, want.State.Roster) || !reflect.DeepEqual(got.Future, want.Future)) {
+			if got != nil && (!reflect.DeepEqual(got.State.Roster, want.State.Roster) || !reflect.DeepEqual(got.Future, want.Future) ||
+				!reflect.DeepEqual(got.State.Recap(nil, 0), want.State.Recap(nil, 0))) {
 				t.Fatal("came back different")
 			}
 		}

@@ -137,3 +137,23 @@ func TestAWrongWorldStaysUnsoundAcrossAChangeOfHost(t *testing.T) {
 		t.Fatal("a successor would carry on from the wrong world")
 	}
 }
+
+func TestSittingOutKeepsTheScoreForTheMatch(t *testing.T) {
+	// With every seat filled, a bot takes the one that is given up.
+	tb := open(t, options{playing: true, settings: func(s *room.Settings) { s.Size, s.Bots, s.Fill = 2, 2, true }})
+	p := tb.join(clean, driving)
+	sitOut := func(meanwhile func()) *game.Vehicle {
+		tb.ask(p, &room.Sit{})
+		meanwhile()
+		tb.ask(p, &driving.Sit)
+		tb.await("the seat", func() bool { return tb.seat(p) != game.NoSeat })
+		return tb.car(p)
+	}
+	tb.fall(p)
+	if car := sitOut(func() {}); car.Score != -1 {
+		t.Errorf("back with %d, having had -1", car.Score)
+	}
+	if car := sitOut(func() { tb.ask(tb.Players[0], &room.SetMatch{Running: true}) }); car.Score != 0 || car.Total != 0 {
+		t.Errorf("began a new match with %d and %d", car.Score, car.Total)
+	}
+}

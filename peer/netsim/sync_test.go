@@ -2,6 +2,7 @@ package netsim_test
 
 import (
 	"math"
+	"reflect"
 	"runtime"
 	"testing"
 	"time"
@@ -240,5 +241,21 @@ func TestKeysWorkSoonAfterTheHostStalls(t *testing.T) {
 		if took := tb.sim.Now() - start; took > 300*ms {
 			t.Errorf("after a stall of %v a key took %v", stall, took)
 		}
+	}
+}
+
+func TestResultsMissedInAnOutageArriveOnceAndInOrder(t *testing.T) {
+	tb := open(t, options{playing: true, settings: bots(6)})
+	p, rules := tb.join(clean, driving), tb.world().Rules
+	rules.Round, rules.Ruleset = 6*game.Second, game.LastCar
+	tb.ask(tb.Players[0], &room.SetRules{Rules: rules})
+	tb.sim.Run(12 * time.Second)
+	cut(p, true)
+	tb.sim.Run(40 * time.Second)
+	cut(p, false)
+	tb.await("the repair", func() bool { return p.Stats().Repairs > 0 })
+	tb.ask(tb.Players[0], &room.SetMatch{})
+	if want, got := tb.heard("host", room.RoundOver), tb.heard("guest1", room.RoundOver); len(want) < 3 || !reflect.DeepEqual(got, want) {
+		t.Errorf("the guest had %d results and the host %d, or they differ", len(got), len(want))
 	}
 }

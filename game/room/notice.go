@@ -1,0 +1,35 @@
+package room
+
+import "github.com/shunt/shunt/game"
+
+// NoticeKind names something in the room that players should be told.
+type NoticeKind uint8
+
+// The kinds of notice. Later releases may add more.
+const (
+	noNotice NoticeKind = iota
+	Joined              // also one who had left and is back
+	Departed
+	Kicked
+	Dropped // the member's line is down
+	Returned
+	Said
+	Emoted
+	RoundOver // about NoMember
+)
+
+// Notice is something that a member did or that befell them, or the end of a round.
+type Notice struct {
+	Kind   NoticeKind
+	Member MemberID
+	Player Player
+	Name   string
+	Text   string    // of Said
+	Emote  uint8     // of Emoted, below Emotes
+	Seat   game.Seat // of Emoted; game.NoSeat for a spectator
+	Result *Result   // of RoundOver; shared, and so not to be changed
+}
+
+func (s *State) notice(kind NoticeKind, id MemberID) Notice {
+	return Notice{Kind: kind, Member: id, Player: s.Members[id].Player, Name: s.Members[id].Name, Seat: game.NoSeat}
+}
