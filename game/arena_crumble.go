@@ -16,6 +16,8 @@ const (
 	// A crowd wears the floor no faster than crumbleCrowd cars would, or a full
 	// room would have nothing left to drive on.
 	crumbleCrowd = 3
+	// crumbleMercy is how many times slower tiles wear in an elimination.
+	crumbleMercy = 4
 )
 
 var crumble = arena{
@@ -45,7 +47,15 @@ func wearTiles(w *World) {
 			w.Wear[i] = (w.Wear[i] + 1) % tileBack
 		}
 	}
-	if cars := Tick(w.Count(Driving)); cars > crumbleCrowd && w.Match.Age%cars >= crumbleCrowd {
+	// Where a fall is final the tiles are larger, and so hold more cars for longer.
+	turn := w.Match.Age
+	if w.Match.Elimination {
+		if turn%crumbleMercy != 0 {
+			return
+		}
+		turn /= crumbleMercy
+	}
+	if cars := Tick(w.Count(Driving)); cars > crumbleCrowd && turn%cars >= crumbleCrowd {
 		return
 	}
 	for s := range w.Vehicles {

@@ -16,7 +16,7 @@ func (w *World) haunt(s Seat) {
 	h := stockCar()
 	h.boostAccel, h.boostSpeed = h.accel, h.topSpeed
 	v.drive(&h, nil)
-	bounds := w.Layout.Extent
+	bounds := w.Layout.Extent.Scale(max(w.Layout.Scale, fixed.One))
 	v.Pos = fixed.Vec{X: v.Pos.X.Clamp(-bounds.X, bounds.X), Y: v.Pos.Y.Clamp(-bounds.Y, bounds.Y)}
 	v.Car.Heat = max(v.Car.Heat-gustRecover, 0)
 	if v.Input.Has(Boost) && v.Car.Heat == 0 {

@@ -74,9 +74,10 @@ const MaxPieces = 36
 
 // Layout is the arena as it stands this tick. Its middle is the origin.
 type Layout struct {
-	// Extent is the half-size of a box that holds the arena at its full size.
+	// Extent is the half-size of a box that holds the arena at a Scale of 1.
 	Extent fixed.Vec
-	// Scale is 1, or less while the arena shrinks. The pieces are scaled already.
+	// Scale is 1, more as an elimination begins, or less once the arena has
+	// shrunk. The pieces are scaled already.
 	Scale fixed.Num
 	// Pitch fences in the ball, but not the cars. Its goals are at its left and
 	// right ends, GoalHalfWidth to each side of the X axis.
@@ -139,7 +140,7 @@ func (l *Layout) onSpawnRing(at fixed.Angle) fixed.Vec {
 	return fixed.Vec{X: dir.X.Mul(l.spawn.X), Y: dir.Y.Mul(l.spawn.Y)}
 }
 
-// arena is a place to play, at full size.
+// arena is a place to play, at a scale of 1.
 type arena struct {
 	About
 	mode   Mode
@@ -153,8 +154,13 @@ type arena struct {
 // fullSqueeze is the Match.Squeeze at which the arena is at its smallest.
 const fullSqueeze Tick = 6000
 
-// smallestScale leaves room for about one car.
-const smallestScale = fixed.One / 10
+const (
+	// smallestScale leaves room for about one car.
+	smallestScale = fixed.One / 10
+	// eliminationScale is where the arena starts when a fall is final. At its
+	// usual size one good ram is a knockout, and a round is over in ten seconds.
+	eliminationScale = 5 * fixed.One / 2
+)
 
 // lay rebuilds the layout from the rest of the world.
 func (w *World) lay() {
@@ -163,7 +169,11 @@ func (w *World) lay() {
 	l.n, l.Extent, l.Pitch = 0, a.extent, a.pitch
 	a.lay(w, l)
 	clear(l.pieces[l.n:max(was, l.n)]) // so that equal worlds compare equal
-	l.Scale = fixed.One - (fixed.One - smallestScale).Mul(fixed.Ratio(int(w.Match.Squeeze), int(fullSqueeze)))
+	full := fixed.One
+	if w.Match.Elimination {
+		full = eliminationScale
+	}
+	l.Scale = full - (full - smallestScale).Mul(fixed.Ratio(int(w.Match.Squeeze), int(fullSqueeze)))
 	l.spawn = a.spawn.Scale(l.Scale)
 	if l.Scale != fixed.One {
 		for i := range l.Pieces() {
@@ -172,7 +182,7 @@ func (w *World) lay() {
 	}
 }
 
-// Preview is the arena's layout at the start of a round.
+// Preview is the arena's layout at its usual size.
 func (a Arena) Preview() Layout {
 	w := World{Match: Match{Arena: a}}
 	w.lay()

@@ -18,7 +18,8 @@ type Flag struct {
 }
 
 var kingOfTheFlag = mutator{
-	About: About{"flag", "King of the Flag", "The flag earns points and makes you heavy. Hit the king to steal it."},
+	About:  About{"flag", "King of the Flag", "The flag earns points and makes you heavy. Hit the king to steal it."},
+	scores: true,
 	tune: func(w *World, s Seat, h handling) handling {
 		if s == w.Flag.Holder {
 			h.mass = h.mass * 3 / 2

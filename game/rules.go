@@ -47,7 +47,9 @@ func (r Rules) Check() error {
 	}
 	unknown := r.Mutators
 	for _, m := range r.Mode.Mutators() {
-		unknown = unknown.With(m, false)
+		if unknown = unknown.With(m, false); r.Mutators.Has(m) && !r.Ruleset.allows(m) {
+			return fmt.Errorf("%s earns points, which do not decide %s", m.About().ID, r.Ruleset.About().ID)
+		}
 	}
 	if unknown != 0 {
 		return fmt.Errorf("%s has no such mutator", r.Mode)
@@ -118,7 +120,7 @@ func (m Mode) Arenas() []Arena {
 	return listed(len(arenas), func(a Arena) bool { return arenas[a].mode == m })
 }
 
-// Mutators lists the mode's mutators.
+// Mutators lists the mode's mutators. A rule set may allow fewer.
 func (m Mode) Mutators() []Mutator {
 	return listed(len(mutators), func(u Mutator) bool { return mutators[u].mode == m })
 }
@@ -180,6 +182,14 @@ func (r Ruleset) About() About { return rulesets[r].About }
 // Teams reports whether seats play in two teams.
 func (r Ruleset) Teams() bool { return rulesets[r].teams }
 
+// Mutators lists the mutators that can be played with the rule set.
+func (r Ruleset) Mutators() []Mutator { return listed(len(mutators), r.allows) }
+
+func (r Ruleset) allows(m Mutator) bool {
+	set := &rulesets[r]
+	return mutators[m].mode == set.mode && (!mutators[m].scores || !set.teams && !set.elimination)
+}
+
 // Arena is a place to play.
 type Arena uint8
 
@@ -205,7 +215,7 @@ var arenas = [...]arena{
 // About describes the arena.
 func (a Arena) About() About { return arenas[a].About }
 
-// Mutator is a twist on the rules. Those of one mode combine freely.
+// Mutator is a twist on the rules. Those that a rule set allows combine freely.
 type Mutator uint8
 
 // The mutators. To add one, write its file and list it here and in mutators.
@@ -228,6 +238,8 @@ const (
 type mutator struct {
 	About
 	mode Mode
+	// scores says that it is about earning points, and so is only for rule sets that they decide.
+	scores bool
 	// Each hook is optional.
 	tune func(w *World, s Seat, h handling) handling // changes how a car drives
 	rig  func(r rigging) rigging                     // changes how ships sail and fight

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/shunt/shunt/game/fixed"
@@ -188,13 +189,13 @@ func TestATieGoesToSuddenDeathOnAShrinkingFloor(t *testing.T) {
 }
 
 func TestTheLastCarStandingWinsAndTheFallenHaunt(t *testing.T) {
-	w := playing(func(r *Rules) { r.Ruleset = LastCar }, fixed.V(20, 0), fixed.V(0, 0), fixed.V(12, 0))
+	w := playing(func(r *Rules) { r.Ruleset = LastCar }, fixed.V(44, 0), fixed.V(0, 0), fixed.V(36, 0))
 	w.Enter(3, false)
 	run(w, FallTicks+modes[Sumo].respawn+2)
 	if w.Vehicles[0].State != Ghost || w.Vehicles[3].State == Driving {
 		t.Fatalf("the fallen is in state %d and the latecomer in %d", w.Vehicles[0].State, w.Vehicles[3].State)
 	}
-	w.Vehicles[0].Pos = fixed.V(11, 0)
+	w.Vehicles[0].Pos = fixed.V(35, 0)
 	await(t, w, Gust, Boost)
 	if out := await(t, w, Out); out.Seat != 2 || out.Other != 0 || w.Match.Winners != 1<<1 {
 		t.Fatalf("got %+v, and winners %b", out, w.Match.Winners)
@@ -318,5 +319,16 @@ func TestWhoeverTakesASeatInheritsNoBombOrFlag(t *testing.T) {
 	w.Enter(1, false)
 	if w.Bomb.Holder != NoSeat || w.Flag.Holder != NoSeat {
 		t.Fatalf("the newcomer has %+v and %+v", w.Bomb, w.Flag)
+	}
+}
+
+func TestTheFlagIsOfferedOnlyWhereItsPointsWinTheRound(t *testing.T) {
+	for _, ruleset := range Sumo.Rulesets() {
+		rules := DefaultRules(Sumo)
+		rules.Ruleset, rules.Mutators = ruleset, Mutators(0).With(KingOfTheFlag, true)
+		valid, listed := rules.Check() == nil, slices.Contains(ruleset.Mutators(), KingOfTheFlag)
+		if want := ruleset == Points; valid != want || listed != want {
+			t.Errorf("in %s the flag is valid: %v, and listed: %v", ruleset.About().ID, valid, listed)
+		}
 	}
 }

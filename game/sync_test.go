@@ -14,16 +14,17 @@ func everyRules() (list []Rules) {
 	for _, mode := range Modes() {
 		r := DefaultRules(mode)
 		r.Round, r.Rounds = 8*Second, 1
-		var all Mutators
 		for _, m := range mode.Mutators() {
 			alone := r
-			alone.Mutators, all = Mutators(0).With(m, true), all.With(m, true)
+			alone.Mutators = Mutators(0).With(m, true)
 			list = append(list, alone)
 		}
 		for _, r.Ruleset = range mode.Rulesets() {
 			for _, r.Arena = range mode.Arenas() {
 				together := r
-				together.Mutators = all
+				for _, m := range r.Ruleset.Mutators() {
+					together.Mutators = together.Mutators.With(m, true)
+				}
 				list = append(list, r, together)
 			}
 		}

@@ -60,7 +60,7 @@ func TestBotsPressOnlyAKeyboardsKeysAndAllocateNothing(t *testing.T) {
 		for _, ruleset := range mode.Rulesets() {
 			rules := game.DefaultRules(mode)
 			rules.Ruleset = ruleset
-			for _, m := range mode.Mutators() {
+			for _, m := range ruleset.Mutators() {
 				rules.Mutators = rules.Mutators.With(m, true)
 			}
 			f := newField(rules, room.Hard, 6)
@@ -90,6 +90,22 @@ func TestBotsAreStillInTheLobby(t *testing.T) {
 				t.Fatalf("%v: keys %v are held", mode, f.w.Held())
 			}
 		}
+	}
+}
+
+func TestLastCarStandingLastsLongEnoughForTheFloorToShrink(t *testing.T) {
+	var lengths []game.Tick
+	for _, arena := range game.Sumo.Arenas() {
+		rules := game.DefaultRules(game.Sumo)
+		rules.Ruleset, rules.Arena = game.LastCar, arena
+		f := newField(rules, room.Normal, 6)
+		for f.w.Match.Phase == game.Playing {
+			f.run(1)
+		}
+		lengths = append(lengths, f.w.Match.Age)
+	}
+	if slices.Sort(lengths); lengths[len(lengths)/2] < 18*game.Second {
+		t.Errorf("rounds lasted %v ticks", lengths)
 	}
 }
 

@@ -209,7 +209,7 @@ func (w *walker) input(in *game.Input) {
 // layout is stored like the rest, so that an old replay shows the arena as it was.
 func (w *walker) layout(l *game.Layout) {
 	w.vec(&l.Extent, &size)
-	number(w, &l.Scale, &channel{shift: 4, hi: metre, glide: metre / 8})
+	number(w, &l.Scale, &channel{shift: 4, hi: 4 * metre, glide: metre / 8})
 	w.vec(&l.Pitch.Half, &size)
 	number(w, &l.Pitch.Round, &size)
 	spawn := l.SpawnRing()
@@ -232,7 +232,7 @@ func (w *walker) layout(l *game.Layout) {
 	}
 	// A piece is drawn in detail that suits its size before any shrinking, so that is what is bounded.
 	l.Scale = max(l.Scale, fixed.One/16)
-	most := fixed.Num(size.hi).Mul(l.Scale)
+	most := fixed.Num(size.hi).Mul(min(l.Scale, fixed.One))
 	for i := range pieces {
 		p := &pieces[i]
 		p.Half, p.Round = fixed.Vec{X: min(p.Half.X, most), Y: min(p.Half.Y, most)}, min(p.Round, most)

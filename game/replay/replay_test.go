@@ -66,7 +66,7 @@ func TestPlaybackShowsWhatWasPlayed(t *testing.T) {
 	for _, mode := range game.Modes() {
 		for i, ruleset := range mode.Rulesets() {
 			rules := rulesOf(mode, ruleset, mode.Arenas()[len(mode.Arenas())-1-i], 15*game.Second)
-			for _, m := range mode.Mutators() {
+			for _, m := range ruleset.Mutators() {
 				rules.Mutators = rules.Mutators.With(m, true)
 			}
 			var tape Tape

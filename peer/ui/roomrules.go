@@ -44,10 +44,11 @@ func (m *roomMenu) editRules(a *app, r paint.Rect) {
 	lengths := []game.Tick{30 * s, 45 * s, 60 * s, 90 * s, 120 * s, 180 * s, 300 * s, 600 * s}
 	rules.Round = cycle(lengths, rules.Round, a.Choice(length, "Round length", clockText(rules.Round)))
 
-	mutators := rules.Mode.Mutators()
+	mutators, chosen := rules.Ruleset.Mutators(), rules.Mutators
+	rules.Mutators = 0 // A new rule set may not allow all that were chosen.
 	pitch := min((right.H+between)/float32(max(len(mutators), 1)), row+gap)
 	for _, mutator := range mutators {
-		about, on := mutator.About(), rules.Mutators.Has(mutator)
+		about, on := mutator.About(), chosen.Has(mutator)
 		a.Toggle(right.Top(pitch-between, between), about.Name, &on)
 		m.explain(a, about.Name, about.Blurb)
 		rules.Mutators = rules.Mutators.With(mutator, on)

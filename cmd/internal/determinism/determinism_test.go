@@ -26,7 +26,7 @@ func record() (matches []byte, checksums string) {
 		for i, arena := range mode.Arenas() {
 			rules := game.DefaultRules(mode)
 			rules.Arena, rules.Ruleset, rules.Round = arena, mode.Rulesets()[i%len(mode.Rulesets())], 20*game.Second
-			for _, m := range mode.Mutators() {
+			for _, m := range rules.Ruleset.Mutators() {
 				rules.Mutators = rules.Mutators.With(m, i%2 == 1)
 			}
 			start := wire.Checkpoint{State: room.NewState(rules, room.DefaultSettings(), uint32(i))}

@@ -26,7 +26,7 @@ func TestEachLevelBeatsTheOneBelow(t *testing.T) {
 					var better, worse Tally
 					for _, arena := range mode.Arenas() {
 						rules := shortRules(mode, ruleset, arena)
-						if ruleset == game.LastCar { // whose rounds are over in seconds
+						if ruleset == game.LastCar { // in which one fall decides a round
 							rules.Rounds = 3
 						}
 						sides := Fixture{rules, [2]room.Skill{skill, skill - 1}, 1}.Play(1, matches)

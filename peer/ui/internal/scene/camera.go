@@ -52,7 +52,7 @@ func (c *camera) subject(f *Frame) (paint.Rect, float32) {
 	layout := &f.World.Layout
 	extent := c.turned(vec(layout.Extent).Mul(max(num(layout.Scale), 0.45)))
 	arena := paint.Around(paint.V(0, slabDepth/2), 2*(paint.Abs(extent.X)+rimRoom), 2*(paint.Abs(extent.Y)+rimRoom)+slabDepth/2)
-	limit := fit(arena, f.Window) * closest
+	limit := fit(arena, f.Window) * closest * max(num(layout.Scale), 1)
 	if f.Follow != 0 {
 		limit *= 1.5
 	}
