@@ -32,8 +32,10 @@ type Config struct {
 	// Owner is the player on this machine. It joins like any other peer, and is
 	// the only one who may change the rules or remove people.
 	Owner room.Player
-	// AutoStart starts matches without waiting for anyone to be ready.
-	AutoStart bool
+	// AutoStart starts matches without waiting for anyone to be ready, once
+	// MinPlayers people have seats.
+	AutoStart  bool
+	MinPlayers int
 	// Send takes a packet for a peer, and may keep it. It is called only from
 	// Advance and Close, and must not call back into the host, except Receive.
 	Send func(to room.Player, packet []byte)

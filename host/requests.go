@@ -98,7 +98,7 @@ func (h *Host) betweenMatches() bool {
 	return phase == game.Lobby || phase == game.Podium
 }
 
-// startWhenReady starts a match once everyone is ready, or with AutoStart once anyone is seated.
+// startWhenReady starts a match once everyone is ready, or with AutoStart once enough are seated.
 func (h *Host) startWhenReady() {
 	w := &h.state.World
 	if !h.betweenMatches() || w.Seated() == 0 {
@@ -108,7 +108,8 @@ func (h *Host) startWhenReady() {
 	if w.Match.Phase == game.Podium {
 		wait = autoPodiumTicks
 	}
-	if ready, of := h.state.Ready(); of > 0 && ready == of || h.cfg.AutoStart && w.Match.Since >= wait {
+	due := h.cfg.AutoStart && w.Match.Since >= wait && h.state.People() >= h.cfg.MinPlayers
+	if ready, of := h.state.Ready(); of > 0 && ready == of || due {
 		h.setMatch(true)
 	}
 }

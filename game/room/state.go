@@ -15,6 +15,16 @@ func NewState(rules game.Rules, settings Settings, seed uint32) State {
 	return State{World: game.NewWorld(rules, seed), Roster: Roster{Host: NoMember, Settings: settings}}
 }
 
+// People counts the seats taken that are not bots'.
+func (s *State) People() (n int) {
+	for seat := range game.NoSeat {
+		if s.World.Vehicles[seat].State != game.Vacant && s.Drivers[seat].Bot == Human {
+			n++
+		}
+	}
+	return n
+}
+
 // Entry is one line of the host's log: from Tick on, Seat holds Input; or, if
 // Change is set, that change takes place just before Tick is stepped. An entry
 // is final once written, so the same one serves as an early forecast and as

@@ -7,7 +7,6 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
 )
 
@@ -46,18 +45,18 @@ func TestChatMissedInAnOutageArrivesOnceAndANewcomerHearsNone(t *testing.T) {
 
 // The host dies at each moment of a line's journey, from a guest who hears of it late.
 func TestChatInFlightAtAChangeOfHostIsSaidOnce(t *testing.T) {
-	for after := time.Duration(0); after < 400*time.Millisecond; after += game.Tick(2).Duration() {
+	for after := 500 * time.Millisecond; after < 620*time.Millisecond; after += 10 * time.Millisecond {
 		t.Run(fmt.Sprint(after), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				w := newTown(t, 1)
 				ada := w.host(nil)
 				bob := w.join("bob", ada)
-				eve := w.knock(home{name: "eve", delay: 25 * time.Millisecond, lag: 200 * time.Millisecond}, ada, nil)
-				time.Sleep(time.Second)
+				eve := w.knock(home{name: "eve", delay: 25 * time.Millisecond, lag: time.Second}, ada, nil)
+				time.Sleep(3 * time.Second)
 				eve.Request(&room.Say{Text: "hello"})
 				time.Sleep(after)
 				ada.Leave()
-				time.Sleep(3 * time.Second)
+				time.Sleep(6 * time.Second)
 				if near, far := bob.chat(), eve.chat(); len(near) != 1 || len(far) != 1 {
 					t.Errorf("bob heard %q and eve %q", near, far)
 				}

@@ -7,9 +7,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net"
-	"net/netip"
-	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/shunt/shunt/game/room"
@@ -64,71 +61,6 @@ func (d *driver) openOnRelay(ctx context.Context) error {
 	return nil
 }
 
-func (d *driver) join(ctx context.Context, text string) error {
-	invite, err := signal.ParseInvite(text)
-	if err != nil {
-		return err
-	}
-	var client *signal.Client
-	if invite.Relay != "" {
-		client, err = signal.Join(ctx, d.relayConfig(invite.Relay), invite.Code)
-	} else {
-		client, err = d.findCode(ctx, invite.Code)
-	}
-	if err != nil {
-		return err
-	}
-	d.now = d.session.Now()
-	r := d.attach(ctx, client)
-	d.follow(r.Epoch, r.Host)
-	d.state.Message = "Waiting for the host…"
-	if r.Embedded && d.options.RelayOnly {
-		const warning = "This room's relay runs on the host's computer, which therefore sees your address. The other guests do not."
-		d.launcher.Log.Warn(warning)
-		d.session.refuse(warning)
-	}
-	return nil
-}
-
-// findCode asks the relays that the player knows and the local network at once,
-// so that a relay which has gone does not hold up a room next door.
-func (d *driver) findCode(ctx context.Context, code signal.Code) (*signal.Client, error) {
-	relays := slices.Compact([]string{d.options.Relay, d.options.LastRelay})
-	relays = slices.DeleteFunc(relays, func(r string) bool { return r == "" })
-	asking, stopAsking := context.WithCancel(ctx)
-	defer stopAsking()
-	nearby := make(chan string, 1)
-	d.workers.Go(func() {
-		defer close(nearby)
-		if d.launcher.Nearby == nil || len(relays) > 0 && onLoopback(relays[0]) {
-			return
-		}
-		for _, invite := range d.launcher.Nearby(asking) {
-			if invite.Code == code && invite.Relay != "" {
-				nearby <- invite.Relay
-				stopAsking()
-				return
-			}
-		}
-	})
-
-	var failure error
-	for _, relay := range relays {
-		client, err := signal.Join(asking, d.relayConfig(relay), code)
-		if reason := signal.ReasonOf(err); asking.Err() == nil && reason != signal.NoSuchRoom && reason != signal.RelayUnreachable || err == nil {
-			return client, err
-		}
-		failure = cmp.Or(failure, err)
-	}
-	if relay, found := <-nearby; found {
-		return signal.Join(ctx, d.relayConfig(relay), code)
-	}
-	return nil, cmp.Or[error](failure, &signal.Error{
-		Reason:  signal.NoSuchRoom,
-		Message: "No room on this network has that code, and no relay is set. Ask the host for the whole link.",
-	})
-}
-
 func (d *driver) relayConfig(address string) signal.Config {
 	return signal.Config{
 		Relay: address, Identity: d.identity, Name: d.options.Name, Game: wire.Version,
@@ -172,24 +104,4 @@ func (d *driver) attach(ctx context.Context, client *signal.Client) signal.Room 
 		d.workers.Go(func() { d.launcher.Announce(ctx, d.session.State) })
 	}
 	return r
-}
-
-func relayAddress(relay string) netip.Addr {
-	base, _ := signal.ParseRelay(relay) // a bad one has no address
-	u, err := url.Parse(base)
-	if err != nil {
-		return netip.Addr{}
-	}
-	if u.Hostname() == "localhost" {
-		return netip.IPv6Loopback()
-	}
-	address, _ := netip.ParseAddr(u.Hostname()) // nor has a name
-	return address
-}
-
-func onLoopback(relay string) bool { return relayAddress(relay).IsLoopback() }
-
-func onLocalNetwork(relay string) bool {
-	address := relayAddress(relay)
-	return address.IsLoopback() || address.IsPrivate() || address.IsLinkLocalUnicast()
 }

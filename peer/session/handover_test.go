@@ -2,6 +2,7 @@ package session
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -54,4 +55,25 @@ func FuzzHandover(f *testing.F) {
 			t.Fatalf("accepted a resume at %d from tick %d", h.resume, h.state.World.Tick)
 		}
 	})
+}
+
+func TestTheFullestRoomsHandoverFitsASignal(t *testing.T) {
+	state := room.NewState(game.DefaultRules(game.Ships), room.DefaultSettings(), 1)
+	state.World.Tick, state.Bans = 1<<30, make([]room.Key, room.MaxBans)
+	state.World.StartMatch()
+	name := strings.Repeat("😀", room.MaxName)
+	for id := range room.NoMember {
+		state.Apply(&room.Admit{Member: id, Name: name})
+		state.Apply(&room.Say{Member: id, Serial: 60_000, Text: name})
+		for local := range uint8(room.MaxLocal) {
+			seat := game.Seat(id) % game.Seats
+			state.Apply(&room.SetDriver{Seat: seat, Driver: room.Driver{Name: name, Member: id, Local: local}})
+			v := &state.World.Vehicles[seat]
+			v.Score, v.Total = -9000, -9000
+			v.Ship.Guns[game.Port].Volley, v.Ship.Guns[game.Starboard].Volley = v.Broadside(game.Port), v.Broadside(game.Starboard)
+		}
+	}
+	if size := 1 + len(handover{state: &state}.encode()); size > signal.MaxSignal {
+		t.Errorf("it takes %d bytes", size)
+	}
 }

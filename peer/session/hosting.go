@@ -23,8 +23,6 @@ const (
 	// strangerLimit is how long a machine that the room has not admitted keeps its
 	// place on the relay.
 	strangerLimit = 30 * time.Second
-	// podiumTicks is how long an unattended host shows a match's winner.
-	podiumTicks = 5 * game.Second
 )
 
 // hosting is the state of a session while it is the host.
@@ -39,7 +37,7 @@ type hosting struct {
 func (d *driver) hostConfig() host.Config {
 	return host.Config{
 		Epoch: wire.Epoch(d.epoch), Owner: inRoom(d.self),
-		AutoStart: d.options.Unattended && d.options.MinPlayers == 0,
+		AutoStart: d.options.Unattended, MinPlayers: d.options.MinPlayers,
 		Send: func(to room.Player, packet []byte) {
 			if player := onRelay(to); player == d.self {
 				d.down.put(d.now, packet)
@@ -104,14 +102,11 @@ func (d *driver) advanceHost() {
 			r.admitted, r.held = true, nil
 		}
 	}
-	if d.now >= h.chores {
+	if d.relay != nil && d.now >= h.chores {
 		h.chores = d.now + time.Second
-		d.startWithEnoughPlayers()
-		if d.relay != nil {
-			d.pruneRemotes()
-			d.describe()
-			d.reportLinks()
-		}
+		d.pruneRemotes()
+		d.describe()
+		d.reportLinks()
 	}
 }
 
@@ -167,23 +162,4 @@ func (d *driver) pruneRemotes() {
 			d.disconnect(player)
 		}
 	}
-}
-
-func (d *driver) startWithEnoughPlayers() {
-	state := d.hosting.core.State()
-	match := &state.World.Match
-	between := match.Phase == game.Lobby || match.Phase == game.Podium && match.Since >= podiumTicks
-	if d.options.Unattended && d.options.MinPlayers > 0 && between && people(state) >= d.options.MinPlayers {
-		_ = d.peer.Request(d.now, &room.SetMatch{Running: true}) // asked again in a second
-	}
-}
-
-// people counts the seats that are not bots'.
-func people(state *room.State) (n int) {
-	for seat := range game.NoSeat {
-		if state.World.Vehicles[seat].State != game.Vacant && state.Drivers[seat].Bot == room.Human {
-			n++
-		}
-	}
-	return n
 }

@@ -14,7 +14,7 @@ const trafficEvery = 5 * time.Second
 // describe keeps the room's entry in lists up to date.
 func (d *driver) describe() {
 	state, listing := d.hosting.core.State(), &d.state.Listing
-	listing.Mode, listing.Players = state.World.Rules.Mode.String(), people(state)
+	listing.Mode, listing.Players = state.World.Rules.Mode.String(), state.People()
 	listing.Capacity, listing.Closed = int(state.Settings.Size), state.Settings.Locked
 	if d.relay != nil {
 		d.relay.SetListing(*listing)

@@ -267,3 +267,16 @@ func TestOneGuestsGarbageAndFloodsChangeNothingForTheOthers(t *testing.T) {
 		}
 	})
 }
+
+func TestAnUnattendedRoomWaitsForItsPlayers(t *testing.T) {
+	inTown(t, func(w *town) {
+		ada := w.host(func(o *Options) { o.Unattended, o.MinPlayers, o.Sit = true, 2, room.Sit{} })
+		bob := w.join("bob", ada)
+		time.Sleep(3 * time.Second)
+		if phase := bob.view().World.Match.Phase; phase != game.Lobby {
+			w.t.Errorf("phase %d with one player of two", phase)
+		}
+		w.join("eve", ada)
+		w.until("the match", func() bool { return bob.view().World.Match.Phase == game.Countdown })
+	})
+}

@@ -30,6 +30,7 @@ const (
 
 // watch is what a session knows of how its host is doing.
 type watch struct {
+	entered time.Duration // when the relay let this player in
 	heard   time.Duration // when a host whose world this player has last spoke
 	epoch   signal.Epoch  // that host's, or 0
 	longest time.Duration // wait between packets, since the last Tick
@@ -70,7 +71,7 @@ func (d *driver) review() {
 		d.relay.ReportSilence()
 	}
 	if d.state.Phase == Connecting {
-		if d.now > admitWithin && d.err == nil {
+		if d.now-d.watch.entered > admitWithin && d.err == nil {
 			d.err = &signal.Error{Reason: signal.RoomClosed, Message: "The host does not answer. Ask whether their game is still running."}
 		}
 		return
