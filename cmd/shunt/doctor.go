@@ -19,20 +19,29 @@ type doctorCommand struct {
 type checkEvent struct {
 	Name    string `json:"name"`
 	OK      bool   `json:"ok"`
-	Skipped bool   `json:"skipped,omitempty"`
 	Message string `json:"message"`
 }
 
 func (checkEvent) kind() string { return "check" }
-
 func (e checkEvent) String() string {
-	verdict := "FAILED"
-	if e.Skipped {
-		verdict = "skipped"
-	} else if e.OK {
-		verdict = "ok"
+	if e.OK {
+		return checkLine(e.Name, "ok", e.Message)
 	}
-	return fmt.Sprintf("%-9s  %-7s  %s", e.Name, verdict, e.Message)
+	return checkLine(e.Name, "FAILED", e.Message)
+}
+
+// A path that is not offered is no check: calling it ok would claim that data
+// passed, and anything else that a healthy relay had failed.
+type skippedEvent struct {
+	Name    string `json:"name"`
+	Message string `json:"message"`
+}
+
+func (skippedEvent) kind() string     { return "skipped" }
+func (e skippedEvent) String() string { return checkLine(e.Name, "skipped", e.Message) }
+
+func checkLine(name, verdict, message string) string {
+	return fmt.Sprintf("%-9s  %-7s  %s", name, verdict, message)
 }
 
 func (c *doctorCommand) Run(a *app) (err error) {
@@ -43,7 +52,11 @@ func (c *doctorCommand) Run(a *app) (err error) {
 		}
 	}
 	healthy := doctor.Run(a.ctx, config, func(check doctor.Check) {
-		a.out.print(checkEvent{Name: check.Name, OK: check.OK, Skipped: check.Skipped, Message: check.Message})
+		if check.Skipped {
+			a.out.print(skippedEvent{Name: check.Name, Message: check.Message})
+		} else {
+			a.out.print(checkEvent{Name: check.Name, OK: check.OK, Message: check.Message})
+		}
 	})
 	if !healthy {
 		return &signal.Error{Reason: checkFailed, Message: "Not every path works. Each failed check says what to fix."}

@@ -109,6 +109,7 @@ func TestBadUsageExitsWithTwo(t *testing.T) {
 		"", "dance", "join", "rooms", "doctor", "account delete", "host --mode chess", "host --arena moon", "host --bots 17",
 		"host --bots=-1", "host --size 0", "host --round 1ms", "host --round=-5s", "host --rounds 99", "host --mutators nitro,x",
 		"host --loss 100%", "host --loss NaN", "host --lag 1h", "host --for=-1s", "host --listen nowhere", "host --relay ftp://x",
+		"host --rules football --mutators flag", "host --rules last-car --mutators flag",
 	} {
 		if _, stderr := launch(t, line, strings.Fields(line)...).exits(exitUsage).output(); !strings.Contains(stderr, "--help") {
 			t.Errorf("%q printed %q", line, stderr)
@@ -157,7 +158,8 @@ func TestOnlyThoseWithTheKeyHostAndOnlyPublicRoomsAreListed(t *testing.T) {
 	launch(t, "eve", "host", "--relay", url).fails("wrong_host_key")
 	launch(t, "bob", "host", "--relay", url, "--host-key", "key").first("hosting")
 	public := launch(t, "ada", "host", "--relay", url, "--host-key", "key", "--public", "--password", "x").first("hosting")
-	rooms := launch(t, "joe", "rooms", "--relay", url).exits(0).events("room")
+	launch(t, "joe", "rooms", "--relay", url, "--mode", "chess").exits(exitUsage)
+	rooms := launch(t, "joe", "rooms", "--relay", url, "--mode", "Sumo ").exits(0).events("room")
 	if len(rooms) != 1 || rooms[0].Code != public.Code || rooms[0].Name != "ada's room" || rooms[0].Mode != "sumo" || !rooms[0].Locked {
 		t.Errorf("the list is %+v", rooms)
 	}
@@ -170,6 +172,11 @@ func TestDoctorChecksEachPath(t *testing.T) {
 	patient := launch(t, "ada", "doctor", url, "--host-key", "key").exits(0)
 	for _, name := range []string{"signaling", "stun", "turn-udp", "turn-tcp"} {
 		patient.await("check", func(e drive.Event) bool { return e.Name == name && e.OK })
+	}
+	if checks := patient.events("check"); slices.ContainsFunc(checks, func(e drive.Event) bool { return !e.OK }) {
+		t.Errorf("a healthy relay gave %+v", checks)
+	} else if skipped := patient.first("skipped"); skipped.Name != "turn-tls" {
+		t.Errorf("a relay without TLS gave %+v", skipped)
 	}
 }
 

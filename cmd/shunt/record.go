@@ -4,7 +4,9 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
@@ -20,10 +22,15 @@ import (
 type recording struct {
 	mu      sync.Mutex // one session may begin while another ends
 	file    *os.File
+	made    bool // file was not there before
 	whole   *replay.Recorder
 	matches replay.Matches
 	match   *replay.Recorder
 }
+
+// maxReplays is the bytes in the replay folder at which matches stop being added
+// unasked, so that a room left running cannot fill the disk.
+const maxReplays = 1 << 30
 
 var errNotWanted = errors.New("recording is switched off")
 
@@ -31,9 +38,21 @@ func badFile(err error) error { return &signal.Error{Reason: signal.BadFile, Mes
 
 func (a *app) replays() replay.Folder { return replay.Folder(filepath.Join(a.dir, "replays")) }
 
+func sizeOf(folder replay.Folder) (size int64) {
+	paths, _ := folder.List() // creating a file there will say what is wrong
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			size += info.Size()
+		}
+	}
+	return size
+}
+
 // claimRecording opens the file of --record, so that a bad path fails before any play.
 func (a *app) claimRecording() (err error) {
 	if a.flags.Record != "" {
+		_, err = os.Lstat(a.flags.Record)
+		a.recording.made = errors.Is(err, fs.ErrNotExist)
 		if a.recording.file, err = replay.Claim(a.flags.Record); err != nil {
 			return badFile(err)
 		}
@@ -66,6 +85,9 @@ func (a *app) record(state *room.State) {
 			if !a.settings.Get().Record {
 				return nil, errNotWanted
 			}
+			if sizeOf(a.replays()) >= maxReplays {
+				return nil, fmt.Errorf("%s holds over %d MB, so move or delete some", a.replays(), maxReplays>>20)
+			}
 			return a.replays().Create(time.Now())
 		})
 	}
@@ -85,6 +107,9 @@ func (a *app) endRecording(last bool) {
 		a.finishRecorder(&r.whole)
 	} else if last && r.file != nil {
 		_ = r.file.Close() // nothing was written
+		if r.made {
+			_ = os.Remove(r.file.Name()) // at worst an empty file stays
+		}
 	}
 }
 
@@ -93,7 +118,7 @@ func (a *app) finishRecorder(slot **replay.Recorder) {
 		*slot = nil
 		a.chores.Go(func() {
 			if err := recorder.Close(); err != nil && !errors.Is(err, errNotWanted) {
-				a.out.note("The replay is not whole: %v.", err)
+				a.out.note("Not all of the play was recorded: %v.", err)
 			}
 		})
 	}

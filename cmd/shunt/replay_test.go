@@ -3,11 +3,13 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/shunt/shunt/cmd/internal/drive"
 	"github.com/shunt/shunt/game/replay"
@@ -73,5 +75,43 @@ func TestACutReplayPlaysAndABadOneIsRefused(t *testing.T) {
 	}
 	if text, _ := os.ReadFile(letter); string(text) != "Dear Ada," {
 		t.Errorf("--record left %q", text)
+	}
+}
+
+func TestAFailedJoinLeavesTheRecordFileAsItWas(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	older, fresh := filepath.Join(dir, "older"), filepath.Join(dir, "fresh")
+	const start = "\x89SHUNT\r\n"
+	if err := os.WriteFile(older, []byte(start), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range []string{older, fresh} {
+		launch(t, "bob", "join", "what room?", "--record", path).fails("bad_invite")
+	}
+	left, _ := os.ReadDir(dir)
+	if text, _ := os.ReadFile(older); len(left) != 1 || string(text) != start {
+		t.Errorf("the folder holds %v, and the older replay %q", left, text)
+	}
+}
+
+func TestMatchesStopBeingSavedInAFullReplayFolder(t *testing.T) {
+	t.Parallel()
+	home := t.TempDir()
+	folder := replay.Folder(filepath.Join(home, "replays"))
+	big, err := folder.Create(time.Time{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = settings.Open(settings.Dir(home)).Update(func(s *settings.Settings) { s.Record = true })
+	if err = errors.Join(err, big.Truncate(maxReplays), big.Close()); err != nil {
+		t.Fatal(err)
+	}
+	ada := launch(t, "ada", "host", "--listen", "127.0.0.1:0", "--bots", "2", "--home", home)
+	ada.await("status", func(e drive.Event) bool { return e.Phase == "countdown" })
+	ada.leave()
+	saved, _ := folder.List()
+	if _, notes := ada.output(); len(saved) != 1 || !strings.Contains(notes, "delete some") {
+		t.Errorf("the folder holds %v, and the host was told %q", saved, notes)
 	}
 }

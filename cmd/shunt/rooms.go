@@ -5,6 +5,7 @@ package main
 import (
 	"fmt"
 
+	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/peer/lan"
 	"github.com/shunt/shunt/signal"
 )
@@ -40,6 +41,12 @@ func (e roomEvent) String() string {
 }
 
 func (c *roomsCommand) Run(a *app) error {
+	var mode game.Mode
+	if err := pick(&mode, "--mode", c.Mode, game.Modes()); err != nil {
+		return usageError{err}
+	} else if c.Mode != "" {
+		c.Mode = mode.String()
+	}
 	list := c.onRelay
 	if c.LAN {
 		list = c.onNetwork
