@@ -25,7 +25,8 @@ type line struct {
 	heard    time.Time
 	pinged   time.Time
 	awaited  bool      // a pong is owed
-	deadline time.Time // for any frame at all; zero if none is owed
+	owed     time.Time // since when any frame at all is owed; zero if none is
+	deadline time.Time // for that frame
 }
 
 // stay serves one line after another until the membership ends.
@@ -80,6 +81,7 @@ func (c *Client) serve(ctx context.Context, l *line) *Error {
 	defer workers.Wait()
 	defer cancel()
 	workers.Go(func() { defer cancel(); c.write(ctx, l) })
+	workers.Go(func() { defer cancel(); c.scout(ctx, l) })
 	workers.Go(func() { defer l.conn.Close(); c.watch(ctx, l) })
 	for {
 		f, err := l.conn.Read()
@@ -141,10 +143,15 @@ func (c *Client) watch(ctx context.Context, l *line) {
 	}
 }
 
+func (c *Client) hastyWaitLocked() time.Duration { return min(pongWait, hastyWait+2*c.stats.RTT) }
+
 func (c *Client) pingLocked(l *line, hasty bool) {
 	now, wait := time.Now(), pongWait
 	if hasty {
-		wait = min(wait, hastyWait+2*c.stats.RTT)
+		wait = c.hastyWaitLocked()
+	}
+	if l.owed.IsZero() {
+		l.owed = now
 	}
 	if due := now.Add(wait); l.deadline.IsZero() || due.Before(l.deadline) {
 		l.deadline = due

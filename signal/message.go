@@ -82,6 +82,7 @@ type Challenge struct {
 	Version int      `json:"version"`
 	Nonce   []byte   `json:"nonce"`
 	Peers   []string `json:"peers,omitempty"` // the other relays of a cluster
+	Lost    []string `json:"lost,omitempty"`  // those of them that the cluster no longer hears
 }
 
 // Hello answers the challenge and says what the player wants: to resume with a

@@ -116,12 +116,7 @@ func (c *Client) resume(ctx context.Context, pause time.Duration) (greeting, *Er
 		}
 		return g, err
 	}
-	for {
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return greeting{}, nil
-		}
+	for sleep(ctx, pause) {
 		tried := time.Now()
 		g, err := greet(ctx, cfg, hello, reach)
 		if err == nil {
@@ -134,4 +129,5 @@ func (c *Client) resume(ctx context.Context, pause time.Duration) (greeting, *Er
 		pause, refused = redialEvery-time.Since(tried), true
 		relays = append(relays[1:], relays[0])
 	}
+	return greeting{}, nil
 }

@@ -82,7 +82,7 @@ func (c *Client) changeHost(h HostChanged) {
 func (c *Client) receive(l *line, f []byte) *Error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	l.heard, l.deadline = time.Now(), time.Time{}
+	l.heard, l.owed, l.deadline = time.Now(), time.Time{}, time.Time{}
 	c.stats.BytesIn += uint64(len(f))
 	kind, number, payload := frame.Split(f)
 	switch kind {

@@ -52,8 +52,15 @@ type Directory interface {
 	Elsewhere(ctx context.Context, code signal.Code) (bool, error)
 	// Refer connects to that hub's Adopt.
 	Refer(ctx context.Context, code signal.Code, r Referral) (signal.Conn, error)
-	// Peers returns the base URLs at which players reach the other hubs.
-	Peers() []string
+	// Survey describes the cluster without waiting.
+	Survey() Survey
+}
+
+// Survey is what a hub knows of its cluster. The zero value suits a hub that is alone.
+type Survey struct {
+	Peers []string // the base URLs at which players reach the other hubs
+	Lost  []string // those of Peers that have fallen silent
+	Away  bool     // the directory is out of reach, so the hub admits no newcomer
 }
 
 type memoryDirectory struct {
@@ -106,4 +113,4 @@ func (*memoryDirectory) Refer(context.Context, signal.Code, Referral) (signal.Co
 	return nil, errors.New("there is no other hub")
 }
 
-func (*memoryDirectory) Peers() []string { return nil }
+func (*memoryDirectory) Survey() Survey { return Survey{} }

@@ -31,6 +31,10 @@ func (r *room) join(c *conn, hello *signal.Hello) (refusal *signal.Error, electi
 	}
 	known := r.find(hello.Player)
 	if known == nil {
+		// Cut off, this hub cannot tell whether the room has moved to another.
+		if r.hub.cfg.Directory.Survey().Away {
+			return clusterAway(), false
+		}
 		// A member who restarts within awayLimit has already given the password.
 		if refusal := r.checkPassword(c, hello.Password); refusal != nil {
 			return refusal, false

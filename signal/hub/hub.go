@@ -71,7 +71,8 @@ func (h *Hub) Serve(wire signal.Conn, origin Origin) {
 		defer h.gate.disconnect(origin.Addr)
 		nonce := make([]byte, 16)
 		rand.Read(nonce)
-		c.tell(signal.Message{Challenge: &signal.Challenge{Version: signal.Version, Nonce: nonce, Peers: h.cfg.Directory.Peers()}})
+		cluster := h.cfg.Directory.Survey()
+		c.tell(signal.Message{Challenge: &signal.Challenge{Version: signal.Version, Nonce: nonce, Peers: cluster.Peers, Lost: cluster.Lost}})
 		if first, err := wire.Read(); err == nil {
 			c.greeted()
 			h.converse(c, h.greet(c, nonce, first))
@@ -178,7 +179,7 @@ func (h *Hub) forget(r *room, release func()) {
 // AnnouncePeers tells the players connected here of the cluster's relays, after
 // one has joined.
 func (h *Hub) AnnouncePeers() {
-	f := signal.Message{Peers: h.cfg.Directory.Peers()}.Encode()
+	f := signal.Message{Peers: h.cfg.Directory.Survey().Peers}.Encode()
 	h.mu.Lock()
 	conns := slices.Collect(maps.Keys(h.conns))
 	h.mu.Unlock()

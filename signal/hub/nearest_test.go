@@ -3,6 +3,7 @@ package hub
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -11,14 +12,23 @@ import (
 )
 
 // listing is a directory that names peers, all of which are the same hub.
-type listing struct{ Directory }
-
-func (listing) Peers() []string {
-	return []string{"https://dead.test", "http://plain.test", "https://middle.test", "https://near.test", "nonsense here"}
+type listing struct {
+	Directory
+	nearIsLost atomic.Bool
 }
 
-func TestAPlayerStartsAtTheNearestRelayAndFailsOverToTheNext(t *testing.T) {
-	cfg := Config{Directory: listing{NewMemoryDirectory()}, ICE: func(o Origin, _ signal.Player) []signal.ICEServer {
+func (l *listing) Survey() Survey {
+	s := Survey{Peers: []string{"https://dead.test", "http://plain.test", "https://middle.test", "https://near.test", "nonsense here"}}
+	if l.nearIsLost.Load() {
+		s.Lost = []string{"nonsense here", "https://near.test"}
+	}
+	return s
+}
+
+// atNearest opens a room by way of a far relay, and gives test the line to the nearest.
+func atNearest(t *testing.T, test func(p *player, near *signaltest.Line, cluster *listing)) {
+	cluster := &listing{Directory: NewMemoryDirectory()}
+	cfg := Config{Directory: cluster, ICE: func(o Origin, _ signal.Player) []signal.ICEServer {
 		return []signal.ICEServer{{URLs: []string{o.Host}}}
 	}}
 	inRig(t, cfg, func(r *rig) {
@@ -37,10 +47,39 @@ func TestAPlayerStartsAtTheNearestRelayAndFailsOverToTheNext(t *testing.T) {
 		if room := p.Room(); room.ICE[0].URLs[0] != "wss://near.test/ws" || room.Invite.Relay != "https://near.test" {
 			r.t.Errorf("it started at %+v", room)
 		}
-		lines["wss://near.test/ws"].Cut()
-		await[signal.Online](p, 1, 7*time.Second)
-		if room := p.Room(); room.ICE[0].URLs[0] != "wss://middle.test/ws" || room.Epoch != 1 {
-			r.t.Errorf("it moved to %+v", room)
+		test(p, lines["wss://near.test/ws"], cluster)
+	})
+}
+
+func TestAPlayerStartsAtTheNearestRelayAndFailsOverToTheNext(t *testing.T) {
+	for lost, budget := range map[bool]time.Duration{false: 7 * time.Second, true: 4 * time.Second} {
+		for phase := time.Duration(0); phase < 2*time.Second; phase += 150 * time.Millisecond {
+			atNearest(t, func(p *player, near *signaltest.Line, cluster *listing) {
+				time.Sleep(2*time.Second + phase)
+				near.Cut()
+				const clusterNotices = 2500 * time.Millisecond
+				time.AfterFunc(clusterNotices, func() { cluster.nearIsLost.Store(lost) })
+				await[signal.Online](p, 1, budget)
+				if room := p.Room(); room.ICE[0].URLs[0] != "wss://middle.test/ws" || room.Epoch != 1 {
+					p.rig.t.Errorf("it moved to %+v", room)
+				}
+			})
+		}
+	}
+}
+
+func TestAPlayerLeavesNoRelayOnOneSignAlone(t *testing.T) {
+	atNearest(t, func(p *player, near *signaltest.Line, cluster *listing) {
+		for range 20 {
+			near.Cut()
+			time.Sleep(2800 * time.Millisecond)
+			near.Restore()
+			time.Sleep(300 * time.Millisecond)
+		}
+		cluster.nearIsLost.Store(true)
+		time.Sleep(time.Minute)
+		if n := len(seen[signal.Offline](p)); n > 0 {
+			p.rig.t.Errorf("it gave up its line %d times", n)
 		}
 	})
 }

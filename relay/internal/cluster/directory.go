@@ -70,7 +70,11 @@ func (n *Node) Claim(ctx context.Context, l hub.Lease) (hub.Lease, error) {
 }
 
 func (n *Node) answers(ctx context.Context, node string) bool {
-	ctx, cancel := context.WithTimeout(ctx, answerWait)
+	wait := answerWait
+	if n.silentFor(node, quietAfter) {
+		wait = lastCallWait
+	}
+	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 	_, err := n.nc.RequestWithContext(ctx, nodeSubject(node, "ping"), nil)
 	return err == nil
@@ -153,10 +157,11 @@ func (n *Node) home(ctx context.Context, code signal.Code) (string, error) {
 	return held.Node, nil
 }
 
-// Elsewhere implements hub.Directory.
+// Elsewhere implements hub.Directory. A room that nobody has taken from a relay
+// long lost is over, though a late ticket can still bring it back.
 func (n *Node) Elsewhere(ctx context.Context, code signal.Code) (bool, error) {
 	node, err := n.home(ctx, code)
-	return node != "", err
+	return node != "" && !n.silentFor(node, abandonedAfter), err
 }
 
 // moved hears that a room has been taken from a relay that did not answer.

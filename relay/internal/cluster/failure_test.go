@@ -56,6 +56,18 @@ func TestARoomMovesWhenItsRelayStops(t *testing.T) {
 	}
 }
 
+func TestACodeIsUnknownOnceItsRelayAndPlayersAreGone(t *testing.T) {
+	t.Parallel()
+	cfg, ctx := relay.Config{NATS: oneNATS(t).ClientURL()}, t.Context()
+	a, b := startRelay(t, cfg), startRelay(t, cfg)
+	host := enter(t)(signal.Open(ctx, player(a, "Ada"), signal.Listing{}))
+	host.Close()
+	must(t, a.Close())
+	for _, s := range []*relay.Server{b, startRelay(t, cfg)} {
+		eventually(t, "the code is unknown", func() bool { return refusal(signal.Join(ctx, player(s, "Bob"), host.code())) == signal.NoSuchRoom })
+	}
+}
+
 func TestGamesGoOnWhileNATSIsAway(t *testing.T) {
 	t.Parallel()
 	options, ctx := server.Options{JetStream: true, StoreDir: t.TempDir()}, t.Context()
@@ -65,12 +77,19 @@ func TestGamesGoOnWhileNATSIsAway(t *testing.T) {
 	a, b := startRelay(t, cfg), startRelay(t, cfg)
 	acquainted(t, a, b)
 	host := enter(t)(signal.Open(ctx, player(a, "Ada"), signal.Listing{}))
-	guest := enter(t)(signal.Join(ctx, player(b, "Bob"), host.code()))
+	bob := player(b, "Bob")
+	guest := enter(t)(signal.Join(ctx, bob, host.code()))
 
 	nats.Shutdown()
 	nats.WaitForShutdown()
 	await[signal.Online](t, guest) // at the room's own relay
 	reaches(t, host, guest)
+	eventually(t, "the room's own relay refuses a newcomer", func() bool {
+		return refusal(signal.Join(ctx, player(a, "Cy"), host.code())) == signal.RelayUnavailable
+	})
+	guest.Close()
+	bob.Relay = a.URL()
+	guest = enter(t)(signal.Join(ctx, bob, host.code())) // a member who restarts is no newcomer
 	host.Report(signal.Report{Knockout: &signal.Knockout{Victim: signal.Actor{Player: guest.Self()}}})
 	_, reserving := signal.ReserveName(ctx, player(b, ""), "Cy")
 	for what, got := range map[string]signal.Reason{

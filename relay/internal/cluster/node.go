@@ -27,7 +27,9 @@ const (
 	// answerWait is how long a relay may be silent before its rooms can be taken.
 	// One that has died is usually known at once, from NATS having no listener.
 	answerWait = time.Second
-	storeWait  = 2 * time.Second
+	// lastCallWait takes its place for a relay whose statuses have stopped too.
+	lastCallWait = 250 * time.Millisecond
+	storeWait    = 2 * time.Second
 
 	// The version in each name lets a later format live beside this one.
 	subjects = "shunt.v1."
@@ -65,6 +67,7 @@ type Node struct {
 	held      map[signal.Code]hub.Lease
 	tunnels   map[uint64]*tunnel
 	peers     map[string]*peer
+	echo      echo
 	releasing sync.WaitGroup
 }
 

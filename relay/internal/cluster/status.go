@@ -14,15 +14,11 @@ import (
 	"github.com/shunt/shunt/signal/hub"
 )
 
-// Statuses decide nothing: they fill the lists, and tell players where else to
-// connect and when. Who has a room is settled in the directory alone.
+// Statuses fill the lists, and tell players where else to connect and when. Who
+// has a room is settled in the directory alone.
 const (
 	statusSubject = subjects + "status"
 	statusEvery   = time.Second
-	checkEvery    = 250 * time.Millisecond
-	quietAfter    = 2250 * time.Millisecond // two missed statuses
-	// listedFor keeps a quiet relay's address on offer, as NATS may be what is away.
-	listedFor = 10 * time.Minute
 	// roomsPerPart keeps a part under NATS's 1 MB, even with full rooms and long names.
 	roomsPerPart = 100
 )
@@ -33,14 +29,6 @@ type status struct {
 	Part, Parts int
 	Players     int    // in all parts
 	Rooms       []byte // a gob of []hub.RoomInfo, decoded only when someone looks
-}
-
-type peer struct {
-	url     string
-	heard   time.Time
-	quiet   bool
-	players int
-	parts   map[int][]byte
 }
 
 func encode[T any](value T) []byte {
@@ -86,11 +74,15 @@ func (n *Node) publishStatus(url string) {
 
 func (n *Node) heard(m *nats.Msg) {
 	var s status
-	if gob.NewDecoder(bytes.NewReader(m.Data)).Decode(&s) != nil || s.Node == n.id {
+	if gob.NewDecoder(bytes.NewReader(m.Data)).Decode(&s) != nil {
 		return
 	}
 	n.mu.Lock()
 	defer n.mu.Unlock()
+	if s.Node == n.id {
+		n.echo.hear()
+		return
+	}
 	p := n.peers[s.Node]
 	if p == nil {
 		p = &peer{parts: map[int][]byte{}}
@@ -101,41 +93,6 @@ func (n *Node) heard(m *nats.Msg) {
 	if s.Part == 0 {
 		maps.DeleteFunc(p.parts, func(part int, _ []byte) bool { return part >= s.Parts })
 	}
-}
-
-// checkPeers sends the players who depend on a quiet relay off to resume.
-// The relay named missing counts as quiet already.
-func (n *Node) checkPeers(missing string) {
-	var quiet []string
-	n.mu.Lock()
-	for id, p := range n.peers {
-		switch silence := time.Since(p.heard); {
-		case silence > listedFor && n.Healthy():
-			delete(n.peers, id)
-		case (silence > quietAfter || id == missing) && !p.quiet:
-			p.quiet, p.players, quiet = true, 0, append(quiet, id)
-			clear(p.parts)
-		}
-	}
-	n.mu.Unlock()
-	if quiet != nil {
-		n.closeTunnels(func(t *tunnel) bool { return slices.Contains(quiet, t.far) })
-	}
-}
-
-// Peers implements hub.Directory. Those that are speaking come first.
-func (n *Node) Peers() []string {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	var speaking, quiet []string
-	for _, p := range n.peers {
-		if p.quiet {
-			quiet = append(quiet, p.url)
-		} else {
-			speaking = append(speaking, p.url)
-		}
-	}
-	return append(speaking, quiet...)
 }
 
 // Players returns how many are in the other relays' rooms.

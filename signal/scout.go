@@ -1,0 +1,66 @@
+package signal
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"time"
+)
+
+// scoutEvery paces the questions about a relay whose pong is late.
+const scoutEvery = 400 * time.Millisecond
+
+// scout returns once the relay's pong is late and its cluster has lost it too.
+// A line that is only slow or lossy is left its whole pongWait.
+func (c *Client) scout(ctx context.Context, l *line) {
+	for wait := time.Duration(0); sleep(ctx, wait); {
+		if wait = c.untilLate(l); wait > 0 {
+			continue
+		}
+		if wait = scoutEvery; c.relayIsLost(ctx) && c.untilLate(l) <= 0 {
+			return
+		}
+	}
+}
+
+// untilLate returns the least time in which a pong can come to be late.
+func (c *Client) untilLate(l *line) time.Duration {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if l.owed.IsZero() {
+		return max(time.Until(l.pinged.Add(pingEvery)), 0) + c.hastyWaitLocked()
+	}
+	return time.Until(l.owed.Add(c.hastyWaitLocked()))
+}
+
+// relayIsLost asks another relay of the cluster, if there is one.
+func (c *Client) relayIsLost(ctx context.Context) bool {
+	c.mu.Lock()
+	cfg, own, others := c.cfg, c.relays[0], slices.Clone(c.relays[1:])
+	c.mu.Unlock()
+	if len(others) == 0 {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, pongWait)
+	defer cancel()
+	first := rand.IntN(len(others))
+	g, err := race(ctx, cfg, scoutEvery, func(n int) (string, bool) { return others[(first+n)%len(others)], true })
+	if err != nil {
+		return false
+	}
+	g.conn.Close()
+	return slices.ContainsFunc(g.reply.Challenge.Lost, func(text string) bool {
+		relay, err := ParseRelay(text)
+		return err == nil && relay == own
+	})
+}
+
+// sleep reports whether d has passed before ctx ended.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return ctx.Err() == nil
+	case <-ctx.Done():
+		return false
+	}
+}
