@@ -15,19 +15,25 @@
 # tlsonly (as tcponly, and STUN is dropped unless it is encrypted),
 # proxied (outbound TCP 3128 only), cloud (1:1 NAT, no hairpin), ipv6 (IPv6 only,
 # firewalled), dual (symmetric and ipv6 at once) or lan (one more machine in the
-# home before it). The server is also 2001:db8::1.
+# home before it). The server is also 2001:db8::1. KIND region is no home but a
+# second core, MS from the first: the homes after it are there, with IPv4 only.
 # Nothing leads out of a lab; NATLAB_PREFIX lets several labs run side by side.
 # Needs root, iproute2, nftables, conntrack; delay also vde-switch, vde-wirefilter.
 set -euo pipefail
 
-readonly lab=${NATLAB_PREFIX:-natlab} gateway=203.0.113.254
-readonly core=$lab.core.net state=/run/natlab.$lab
+readonly lab=${NATLAB_PREFIX:-natlab}
+readonly backbone=$lab.core.net state=/run/natlab.$lab
+# Where the line in hand leads: a namespace, its address, and its region if any.
+core=$backbone gateway=203.0.113.254 region=''
 
 usage() { sed -n '2,/^set /s/^# \?//p' "$0" >&2; exit 2; }
 die() { echo "natlab: $*" >&2; exit 1; }
 inside() { ip netns exec "$@"; }
 exists() { [[ -e /run/netns/$1 ]]; }
-known() { exists "$lab.$1" || die "no host '$1' in lab '$lab'"; }
+known() {
+	exists "$lab.$1" || die "no host '$1' in lab '$lab'"
+	[[ ! -e $state/$1.core ]] || read -r core gateway region <"$state/$1.core"
+}
 
 # node NS FORWARD: a new namespace; FORWARD is 1 for a router.
 node() {
@@ -99,6 +105,7 @@ home6() {
 line() {
 	local port=to-$1 near=to-$1 hook='type filter hook forward priority filter'
 	(($3 == 0)) || near=ve-$1
+	echo "$core $gateway $region" >"$state/$1.core"
 	ip -n "$core" link add "$near" up type veth peer name wan netns "$2"
 	ip -n "$2" link set wan up
 	if (($3 > 0)); then
@@ -133,6 +140,7 @@ publish() {
 	ip -n "$2" addr add "$address/32" dev wan
 	ip -n "$2" route replace default via "$gateway" dev wan onlink
 	ip -n "$core" route add "$address" dev "to-$1"
+	[[ -z $region ]] || ip -n "$backbone" route add "$address" via "$gateway" dev "to-$region" onlink
 	echo "$1 $address"
 }
 
@@ -161,11 +169,19 @@ up() {
 	publish server "$lab.server" 203.0.113.1
 	route6 server "$lab.server" 2001:db8::1 2001:db8::1/128
 	for spec; do
-		[[ $spec =~ ^([a-z][a-z0-9]{0,11})=(open|cone|symmetric|cgnat|tcponly|tlsonly|proxied|cloud|ipv6|dual|lan)(:([0-9]{1,4}))?$ ]] ||
+		[[ $spec =~ ^([a-z][a-z0-9]{0,11})=(open|cone|symmetric|cgnat|tcponly|tlsonly|proxied|cloud|ipv6|dual|lan|region)(:([0-9]{1,4}))?$ ]] ||
 			die "bad home '$spec': want NAME=KIND[:MS], NAME of up to 12 from a-z0-9"
 		name=${BASH_REMATCH[1]} kind=${BASH_REMATCH[2]} ms=$((10#${BASH_REMATCH[4]:-0}))
 		! exists "$lab.$name" || die "name '$name' is taken"
 		node "$lab.$name" 0
+		if [[ $kind == region ]]; then
+			known server
+			inside "$lab.$name" sysctl -qw net.ipv4.ip_forward=1 net.ipv4.conf.all.arp_ignore=1
+			line "$name" "$lab.$name" "$ms"
+			publish "$name" "$lab.$name"
+			core=$lab.$name gateway=198.51.100.$(<"$state/last") region=$name router=''
+			continue
+		fi
 		if [[ $kind == lan ]]; then
 			exists "$router" || die "'$spec' must follow a home that has a router"
 			plug "$router" "$lab.$name" "192.168.$i" $((++machines))
