@@ -119,7 +119,8 @@ func askAccount(ctx context.Context, cfg Config, req AccountRequest) (Account, e
 	if cfg.Relay, err = ParseRelay(cfg.Relay); err != nil {
 		return Account{}, err
 	}
-	g, err := greet(ctx, cfg, Hello{Account: &req}, func(ctx context.Context) (greeting, error) { return hail(ctx, cfg, cfg.Relay) })
+	cfg.Pinned = true
+	g, err := greetNearest(ctx, cfg, Hello{Account: &req})
 	if err != nil {
 		return Account{}, err
 	}

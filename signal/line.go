@@ -19,6 +19,7 @@ const (
 // line is one connection to the relay. Client.mu guards its fields.
 type line struct {
 	conn     Conn
+	relay    string
 	outbox   queue.Queue[[]byte]
 	sendable chan struct{}
 	hurry    chan struct{} // the deadline has moved closer
@@ -47,7 +48,7 @@ func (c *Client) stay(ctx context.Context, l *line) {
 		}
 		var g greeting
 		if !lasting(refusal) {
-			g, refusal = c.resume(ctx, redialEvery-time.Since(began))
+			g, refusal = c.resume(ctx, l.relay, redialEvery-time.Since(began))
 		}
 		if g.conn == nil {
 			if refusal != nil {

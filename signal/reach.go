@@ -32,6 +32,23 @@ func usablePeers(relay string, listed []string) (peers []string) {
 	return peers
 }
 
+// greetNearest says hello at the nearest relay of cfg.Relay's cluster, unless cfg is pinned.
+func greetNearest(ctx context.Context, cfg Config, hello Hello) (greeting, error) {
+	g, err := greet(ctx, cfg, hello, func(ctx context.Context) (greeting, error) {
+		g, err := hail(ctx, cfg, cfg.Relay)
+		if err == nil && !cfg.Pinned {
+			g = nearest(ctx, cfg, g)
+		}
+		return g, err
+	})
+	// The nearest may be draining, full or cut off, where the one asked for is not.
+	if why := ReasonOf(err); !cfg.Pinned && g.relay != cfg.Relay && (why == RelayUnavailable || why == RelayFull) {
+		cfg.Pinned = true
+		return greetNearest(ctx, cfg, hello)
+	}
+	return g, err
+}
+
 // nearest exchanges g for another relay of its cluster, if one answers in less
 // than two thirds of the time. The relay that a player talks to is their TURN server.
 func nearest(ctx context.Context, cfg Config, g greeting) greeting {
@@ -88,8 +105,8 @@ func race(ctx context.Context, cfg Config, every time.Duration, nth func(int) (s
 }
 
 // resume dials until a relay takes the ticket or refuses it for good. It tries
-// the last relay and, in between, the others of its cluster.
-func (c *Client) resume(ctx context.Context, pause time.Duration) (greeting, *Error) {
+// the first of c.relays and, in between, the others of its cluster.
+func (c *Client) resume(ctx context.Context, last string, pause time.Duration) (greeting, *Error) {
 	c.mu.Lock()
 	cfg, hello := c.cfg, Hello{Ticket: c.ticket, Code: c.room.Invite.Code, Run: c.run}
 	relays := slices.Clone(c.relays)
@@ -111,7 +128,7 @@ func (c *Client) resume(ctx context.Context, pause time.Duration) (greeting, *Er
 			}
 			return others[n/2%len(others)], true
 		})
-		if err == nil && !refused && g.relay != first {
+		if err == nil && !refused && g.relay != last {
 			g = nearest(ctx, cfg, g)
 		}
 		return g, err

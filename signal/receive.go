@@ -13,7 +13,7 @@ import (
 func (c *Client) admit(g greeting, resumed bool) *line {
 	w, now := g.reply.Welcome, time.Now()
 	l := &line{
-		conn: g.conn, heard: now, pinged: now,
+		conn: g.conn, relay: g.relay, heard: now, pinged: now,
 		outbox:   queue.Queue[[]byte]{MaxLossy: maxQueuedDatagrams, MaxKept: maxQueuedControl},
 		sendable: make(chan struct{}, 1), hurry: make(chan struct{}, 1),
 	}

@@ -17,7 +17,9 @@ func (c *Client) scout(ctx context.Context, l *line) {
 		if wait = c.untilLate(l); wait > 0 {
 			continue
 		}
-		if wait = scoutEvery; c.relayIsLost(ctx) && c.untilLate(l) <= 0 {
+		wait = scoutEvery
+		if witness, lost := c.askCluster(ctx, l.relay); lost && c.untilLate(l) <= 0 {
+			c.prefer(witness)
 			return
 		}
 	}
@@ -33,23 +35,32 @@ func (c *Client) untilLate(l *line) time.Duration {
 	return time.Until(l.owed.Add(c.hastyWaitLocked()))
 }
 
-// relayIsLost asks another relay of the cluster, if there is one.
-func (c *Client) relayIsLost(ctx context.Context) bool {
+// prefer makes a relay the first to be dialled.
+func (c *Client) prefer(relay string) {
 	c.mu.Lock()
-	cfg, own, others := c.cfg, c.relays[0], slices.Clone(c.relays[1:])
+	defer c.mu.Unlock()
+	if i := slices.Index(c.relays, relay); i > 0 {
+		c.relays[0], c.relays[i] = relay, c.relays[0]
+	}
+}
+
+// askCluster asks another relay, if there is one, whether own is lost.
+func (c *Client) askCluster(ctx context.Context, own string) (witness string, lost bool) {
+	c.mu.Lock()
+	cfg, others := c.cfg, slices.Clone(c.relays[1:])
 	c.mu.Unlock()
 	if len(others) == 0 {
-		return false
+		return "", false
 	}
 	ctx, cancel := context.WithTimeout(ctx, pongWait)
 	defer cancel()
 	first := rand.IntN(len(others))
-	g, err := race(ctx, cfg, scoutEvery, func(n int) (string, bool) { return others[(first+n)%len(others)], true })
+	g, err := race(ctx, cfg, scoutEvery/2, func(n int) (string, bool) { return others[(first+n)%len(others)], true })
 	if err != nil {
-		return false
+		return "", false
 	}
 	g.conn.Close()
-	return slices.ContainsFunc(g.reply.Challenge.Lost, func(text string) bool {
+	return g.relay, slices.ContainsFunc(g.reply.Challenge.Lost, func(text string) bool {
 		relay, err := ParseRelay(text)
 		return err == nil && relay == own
 	})

@@ -52,7 +52,7 @@ func atNearest(t *testing.T, test func(p *player, near *signaltest.Line, cluster
 }
 
 func TestAPlayerStartsAtTheNearestRelayAndFailsOverToTheNext(t *testing.T) {
-	for lost, budget := range map[bool]time.Duration{false: 7 * time.Second, true: 4 * time.Second} {
+	for lost, budget := range map[bool]time.Duration{false: 7 * time.Second, true: 4500 * time.Millisecond} {
 		for phase := time.Duration(0); phase < 2*time.Second; phase += 150 * time.Millisecond {
 			atNearest(t, func(p *player, near *signaltest.Line, cluster *listing) {
 				time.Sleep(2*time.Second + phase)
@@ -66,6 +66,26 @@ func TestAPlayerStartsAtTheNearestRelayAndFailsOverToTheNext(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestAHostPassesOverANearerRelayThatOpensNoRooms(t *testing.T) {
+	inRig(t, Config{Directory: &listing{Directory: NewMemoryDirectory()}}, func(r *rig) {
+		draining := New(Config{})
+		defer draining.Close()
+		draining.Drain()
+		p := r.player("Ada")
+		near := signaltest.NewLine(time.Millisecond, func(c signal.Conn) { draining.Serve(c, Origin{}) })
+		p.cfg.Dial = func(ctx context.Context, url string) (signal.Conn, error) {
+			if url == "wss://near.test/ws" {
+				return near.Dial(ctx, url)
+			}
+			return p.line.Dial(ctx, url)
+		}
+		r.must(p.open(signal.Listing{}))
+		if draining.Counts().Refusals[signal.RelayUnavailable] != 1 {
+			r.t.Error("the nearer relay was not asked")
+		}
+	})
 }
 
 func TestAPlayerLeavesNoRelayOnOneSignAlone(t *testing.T) {

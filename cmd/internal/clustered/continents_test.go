@@ -4,6 +4,7 @@ package clustered
 
 import (
 	"context"
+	"math/rand/v2"
 	"net"
 	"net/http"
 	"strings"
@@ -103,8 +104,9 @@ func TestAGameOutlivesItsRelaysLine(t *testing.T) {
 			ada := c.play("Ada", c.east, "host")
 			bob := c.play("Bob", c.west, "join", await(t, ada, ever, drive.Is("hosting")).Code)
 			await(t, bob, ever, onPath(path))
-			before := await(t, bob, time.Now(), seated(2))
+			before := await(t, bob, time.Now(), func(e drive.Event) bool { return seated(2)(e) && e.Phase == "playing" })
 
+			time.Sleep(rand.N(2 * time.Second)) // to any point between two pings
 			must(t, c.lab.Cut("east"))
 			cut := time.Now()
 			eventually(t, "both are on the other relay", func() bool { return c.west.hasRoomOf(t, 2) })

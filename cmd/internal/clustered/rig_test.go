@@ -140,8 +140,8 @@ func (n node) metric(tb testing.TB, name string) float64 {
 }
 
 // hasRoomOf reports whether the relay has a room, with so many players connected.
-func (n node) hasRoomOf(tb testing.TB, players float64) bool {
-	return n.metric(tb, "shunt_rooms") == 1 && n.metric(tb, "shunt_players") == players
+func (n node) hasRoomOf(tb testing.TB, players int) bool {
+	return n.metric(tb, "shunt_rooms") == 1 && strings.Contains(n.get(tb, "/api/stats"), fmt.Sprintf(`"now":{"players":%d,`, players))
 }
 
 // playing completes the arguments of a bot-driven player.
