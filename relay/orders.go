@@ -93,16 +93,11 @@ func listenUnix(path string) (net.Listener, error) {
 func (s *Server) obey(order, argument string) (string, error) {
 	switch order {
 	case "rooms":
-		return describeRooms(s.hub.Rooms()), nil
+		return describeRooms(s.rooms()), nil
 	case "bans":
 		return strings.Join(append(s.bans.list(), ""), "\n"), nil
 	case "close":
-		code, err := signal.ParseCode(argument)
-		if err != nil || !s.hub.CloseRoom(code) {
-			return "", fmt.Errorf("no room has the code %q", argument)
-		}
-		s.log.Info("the operator closed a room")
-		return fmt.Sprintf("Closed %s.\n", code), nil
+		return s.closeRoom(argument)
 	case "ban", "unban":
 		var key signal.Key
 		if err := key.UnmarshalText([]byte(argument)); err != nil {
@@ -111,20 +106,47 @@ func (s *Server) obey(order, argument string) (string, error) {
 		if order == "unban" {
 			return s.unban(key)
 		}
-		if err := s.bans.set(key, true); err != nil {
-			return "", err
-		}
-		s.log.Info("the operator banned a key", "key", key)
-		return fmt.Sprintf("Banned. Players removed: %d.\n", s.hub.Expel(key)), nil
+		return s.ban(key)
 	}
 	return "", fmt.Errorf("this relay knows no order %q", order)
+}
+
+func (s *Server) closeRoom(typed string) (string, error) {
+	code, err := signal.ParseCode(typed)
+	closed := err == nil && s.hub.CloseRoom(code)
+	if err == nil && !closed && s.node != nil {
+		if closed, err = s.node.CloseRoom(code); err != nil {
+			return "", fmt.Errorf("the room is not on this relay, and the rest of the cluster does not answer: %w", err)
+		}
+	}
+	if !closed {
+		return "", fmt.Errorf("no room has the code %q", typed)
+	}
+	s.log.Info("the operator closed a room")
+	return fmt.Sprintf("Closed %s.\n", code), nil
+}
+
+func (s *Server) ban(key signal.Key) (string, error) {
+	playing := 0
+	for _, room := range s.rooms() {
+		for _, m := range room.Members {
+			if m.Player.Key == key {
+				playing++
+			}
+		}
+	}
+	if err := s.setBan(key, true); err != nil {
+		return "", err
+	}
+	s.log.Info("the operator banned a key", "key", key)
+	return fmt.Sprintf("Banned. Players removed: %d.\n", playing), nil
 }
 
 func (s *Server) unban(key signal.Key) (string, error) {
 	if !s.bans.has(key) {
 		return "", errors.New("that key is not banned")
 	}
-	if err := s.bans.set(key, false); err != nil {
+	if err := s.setBan(key, false); err != nil {
 		return "", err
 	}
 	s.log.Info("the operator lifted a ban", "key", key)

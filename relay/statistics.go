@@ -26,6 +26,10 @@ func (s *Server) startHub(cfg hub.Config) (err error) {
 		<-started
 		return s.sample()
 	}}
+	statsCfg.Rooms = func() []hub.RoomInfo {
+		<-started
+		return s.rooms()
+	}
 	accountsCfg := accounts.Config{Path: file("accounts.db"), Logger: s.log}
 	if s.cfg.NATS != "" {
 		if s.node, err = cluster.Join(s.cfg.NATS, s.log); err != nil {
@@ -42,10 +46,13 @@ func (s *Server) startHub(cfg hub.Config) (err error) {
 	cfg.Record, cfg.Accounts = s.stats.Record, s.accounts
 	s.hub = hub.New(cfg)
 	s.onClose(s.hub.Close)
-	if s.node != nil {
-		return s.node.Serve(s.hub, s.URL())
+	if s.node == nil {
+		return nil
 	}
-	return nil
+	if err := s.shareBans(); err != nil {
+		return err
+	}
+	return s.node.Serve(s.hub, s.URL())
 }
 
 // rooms returns the rooms of this relay and of the rest of its cluster.

@@ -27,6 +27,7 @@ type Config struct {
 	Password string // sets the password on Open, gives it on Join
 	HostKey  string // for Open, on a relay that asks for one
 	Pinned   bool   // start at Relay itself, even if its cluster has a nearer one
+	Trial    bool   // for Open: the room only tests the relay, so it is not counted or listed, and ends after a minute
 	// Dial replaces the WebSocket to url. The context ends with the attempt,
 	// and must not end the connection.
 	Dial func(ctx context.Context, url string) (Conn, error)
@@ -67,7 +68,7 @@ type Client struct {
 	mu         sync.Mutex
 	room       Room
 	ticket     []byte
-	relays     []string // the one last spoken to, then the rest of its cluster
+	relays     []string // the one to dial first, mostly the last spoken to, then the rest of its cluster
 	line       *line    // nil while offline
 	leaving    bool
 	inbox      queue.Queue[Event]
@@ -82,7 +83,7 @@ type Client struct {
 
 // Open opens a room, hosted by this player. The context bounds only the attempt.
 func Open(ctx context.Context, cfg Config, listing Listing) (*Client, error) {
-	return start(ctx, cfg, Hello{Open: &listing, HostKey: cfg.HostKey})
+	return start(ctx, cfg, Hello{Open: &listing, HostKey: cfg.HostKey, Trial: cfg.Trial})
 }
 
 // Join enters a room as a guest. The context bounds only the attempt.
@@ -104,13 +105,7 @@ func start(ctx context.Context, cfg Config, hello Hello) (*Client, error) {
 		paths: map[Player]string{},
 	}
 	hello.Password, hello.Run = cfg.Password, c.run
-	g, err := greet(ctx, cfg, hello, func(ctx context.Context) (greeting, error) {
-		g, err := hail(ctx, cfg, cfg.Relay)
-		if err == nil && !cfg.Pinned {
-			g = nearest(ctx, cfg, g)
-		}
-		return g, err
-	})
+	g, err := greetNearest(ctx, cfg, hello)
 	if err != nil {
 		return nil, err
 	}

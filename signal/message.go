@@ -102,6 +102,7 @@ type Hello struct {
 	Account  *AccountRequest `json:"account,omitempty"`
 	Password string          `json:"password,omitempty"`
 	HostKey  string          `json:"host_key,omitempty"`
+	Trial    bool            `json:"trial,omitempty"` // with Open: see Config.Trial
 }
 
 // Welcome admits a player to a room.

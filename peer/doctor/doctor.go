@@ -93,7 +93,7 @@ func (a advice) Error() string { return string(a) }
 // checkSignaling passes datagrams between a host and a guest.
 func checkSignaling(ctx context.Context, cfg Config) ([]signal.ICEServer, string, error) {
 	player := func() signal.Config {
-		return signal.Config{Relay: cfg.Relay, HostKey: cfg.HostKey, Identity: signal.NewIdentity(), Pinned: true}
+		return signal.Config{Relay: cfg.Relay, HostKey: cfg.HostKey, Identity: signal.NewIdentity(), Pinned: true, Trial: true}
 	}
 	host, err := signal.Open(ctx, player(), signal.Listing{})
 	if err != nil {

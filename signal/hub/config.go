@@ -90,6 +90,7 @@ const (
 	lingerWait  = time.Second     // for a refused player to read why
 	awayLimit   = 2 * time.Minute // a lost member counts as gone after this
 	restartWait = 3 * time.Second // for members to return to a restarted relay
+	trialLife   = time.Minute     // so that no game hides from the statistics in a trial
 	ticketLife  = 6 * time.Hour
 	ticketRenew = 30 * time.Minute
 )

@@ -156,8 +156,6 @@ func (r *room) command(host *member, msg signal.Message) {
 		}
 	case msg.Report != nil:
 		r.report(*msg.Report)
-		if msg.Sequence != 0 {
-			host.conn.tell(signal.Message{Reported: msg.Sequence})
-		}
+		r.acknowledge(host.conn, msg.Sequence)
 	}
 }

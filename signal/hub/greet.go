@@ -80,7 +80,7 @@ func (h *Hub) open(ctx context.Context, c *conn, hello *signal.Hello) *signal.Er
 	now := time.Now()
 	ch := charter{
 		ID: FirstRoomID(now) + rand.N[RoomID](1<<roomIDRandomBits), Opened: now, Revised: now, Game: hello.Game,
-		Epoch: 1, Host: hello.Player, Listing: hello.Open.Cleaned(),
+		Epoch: 1, Host: hello.Player, Listing: hello.Open.Cleaned(), Trial: hello.Trial,
 	}
 	ch.Password = h.sealer.verifier(ch.ID, hello.Password)
 	for {

@@ -124,8 +124,10 @@ func (h *Hub) converse(c *conn, refusal *signal.Error) {
 		c.finish(signal.Message{Error: refusal})
 	}
 	if c.room != nil {
-		h.meters.players.Add(1)
-		defer h.meters.players.Add(-1)
+		if !c.room.Trial {
+			h.meters.players.Add(1)
+			defer h.meters.players.Add(-1)
+		}
 		defer c.room.lost(c)
 	}
 	for {

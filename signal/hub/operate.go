@@ -19,7 +19,7 @@ type meters struct {
 // Counts is the hub's state and its totals since it started.
 type Counts struct {
 	Rooms, Connections int
-	Players            int    // connections that are in a room
+	Players            int    // connections that are in a room, other than a trial
 	ForwardedFrames    uint64 // datagrams and signals
 	ForwardedBytes     uint64 // their payloads, counted once
 	DroppedFrames      uint64 // over a limit, too old in a queue, or for nobody
@@ -53,6 +53,7 @@ type RoomInfo struct {
 	signal.PublicRoom
 	ID      RoomID
 	Public  bool
+	Trial   bool // it only tests the relay, and is not counted
 	Alive   bool // its host is connected
 	Opened  time.Time
 	Members []MemberInfo // those connected
@@ -62,6 +63,7 @@ type RoomInfo struct {
 type MemberInfo struct {
 	Player signal.Player
 	Name   string
+	Visit  uint64 // as in Event
 	Host   bool
 	Path   string // as the host last reported it
 }
@@ -72,13 +74,13 @@ func (r *room) info() RoomInfo {
 	l := r.Listing
 	info := RoomInfo{
 		PublicRoom: signal.PublicRoom{Code: r.Code, Name: l.Name, Mode: l.Mode, Locked: l.Closed || r.Password != nil, Capacity: l.Capacity, Game: r.Game},
-		ID:         r.id, Public: l.Public, Opened: r.Opened, Members: make([]MemberInfo, 0, len(r.members)),
+		ID:         r.id, Public: l.Public && !r.Trial, Trial: r.Trial, Opened: r.Opened, Members: make([]MemberInfo, 0, len(r.members)),
 	}
 	for _, m := range r.members {
 		if m.conn == nil {
 			continue
 		}
-		info.Members = append(info.Members, MemberInfo{Player: m.Player, Name: m.Name, Host: m.Player == r.Host, Path: m.path})
+		info.Members = append(info.Members, MemberInfo{Player: m.Player, Name: m.Name, Visit: m.visit, Host: m.Player == r.Host, Path: m.path})
 		if m.Player == r.Host {
 			info.Alive, info.HostPingMS = !r.closed, int(m.rtt.Milliseconds())
 			if info.Name == "" {
@@ -127,20 +129,17 @@ func (h *Hub) CloseRoom(code signal.Code) bool {
 	return true
 }
 
-// Expel removes a key's players from all rooms, and returns how many there
-// were. Config.Banned keeps them out.
-func (h *Hub) Expel(key signal.Key) (expelled int) {
+// Expel removes a key's players from all rooms. Config.Banned keeps them out.
+func (h *Hub) Expel(key signal.Key) {
 	for _, r := range h.allRooms() {
 		r.mu.Lock()
 		for _, m := range r.present() {
 			if m.Player.Key == key && m.conn != nil && !r.closed {
 				r.expel(m, signal.Banned.Err())
-				expelled++
 			}
 		}
 		r.mu.Unlock()
 	}
-	return expelled
 }
 
 // Drain stops new rooms from opening. Running ones carry on and admit guests.

@@ -1,21 +1,9 @@
 package hub
 
 import (
-	"slices"
 	"time"
 
 	"github.com/shunt/shunt/signal"
-)
-
-// A room's reports beyond these are dropped. Sixteen cars make about one a
-// second; the burst takes a client's whole backlog. Each of a round's scores
-// counts as a report, since it is stored as a row.
-const (
-	reportRate  = 20
-	reportBurst = 700
-	maxScores   = 64
-	maxPoints   = 10_000
-	maxTraffic  = 64 << 20 // bytes in one report: minutes of a full room
 )
 
 // EventKind says what an Event is about.
@@ -25,14 +13,14 @@ type EventKind uint8
 const (
 	RoomOpened   EventKind = 1
 	RoomClosed   EventKind = 2
-	PlayerJoined EventKind = 3 // Who, Visit
-	PlayerLeft   EventKind = 4 // Who, Visit, and for a guest the Path it ended on
-	HostMigrated EventKind = 5 // Who is the new host
-	KnockedOut   EventKind = 6 // Who, Tick, and By unless it fell unaided
-	Sunk         EventKind = 7 // likewise
-	RoundEnded   EventKind = 8 // Tick, Mode, Results
-	TrafficMoved EventKind = 9 // Tick, In, Out
-	JoinFailed   EventKind = 10
+	PlayerJoined EventKind = 3  // Who, Visit
+	PlayerLeft   EventKind = 4  // Who, Visit, and for a guest the Path it ended on
+	HostMigrated EventKind = 5  // Who is the new host
+	KnockedOut   EventKind = 6  // Who, Tick, and By unless it fell unaided
+	Sunk         EventKind = 7  // likewise
+	RoundEnded   EventKind = 8  // Tick, Mode, Results
+	TrafficMoved EventKind = 9  // Tick, In, Out
+	JoinFailed   EventKind = 10 // Reason, and no room
 )
 
 // Event is one fact for the statistics. It holds no address and no code. The
@@ -73,6 +61,9 @@ type Result struct {
 func (m *member) person() Person { return Person{Key: m.Player.Key, Name: m.Name} }
 
 func (r *room) record(e Event) {
+	if r.Trial {
+		return
+	}
 	e.At, e.Room, e.Epoch = time.Now(), r.id, r.Epoch
 	if r.Listing.Public {
 		e.Title = r.Listing.Name
@@ -81,105 +72,4 @@ func (r *room) record(e Event) {
 		e.Mode = r.Listing.Mode
 	}
 	r.hub.cfg.Record(e)
-}
-
-// hold keeps a report back while the members that it may name are still
-// returning to a restarted relay.
-func (r *room) hold(rep signal.Report) bool {
-	wait := time.Until(r.settled)
-	if wait < 0 {
-		return false
-	}
-	if r.held = append(r.held, rep); len(r.held) == 1 {
-		r.release = time.AfterFunc(wait, func() {
-			r.mu.Lock()
-			defer r.mu.Unlock()
-			r.releaseReports()
-		})
-	}
-	return true
-}
-
-func (r *room) releaseReports() {
-	if r.release != nil {
-		r.release.Stop()
-	}
-	for _, rep := range r.held {
-		r.accept(rep)
-	}
-	r.held, r.settled = nil, time.Time{}
-}
-
-// report records the host's word, so far as it concerns the room's members.
-func (r *room) report(rep signal.Report) {
-	cost := 1
-	if rep.Round != nil {
-		// A copy, so that a report which is held does not keep the rest in memory.
-		rep.Round.Scores = slices.Clone(rep.Round.Scores[:min(len(rep.Round.Scores), maxScores)])
-		cost = max(cost, len(rep.Round.Scores))
-	}
-	if !r.reports.AllowN(time.Now(), cost) {
-		r.hub.meters.droppedReports.Add(1)
-	} else if !r.hold(rep) {
-		r.accept(rep)
-	}
-}
-
-func (r *room) accept(rep signal.Report) {
-	switch {
-	case rep.Knockout != nil:
-		r.reportKnockout(rep.Tick, *rep.Knockout)
-	case rep.Round != nil:
-		e := Event{Kind: RoundEnded, Tick: rep.Tick, Mode: signal.Listing{Mode: rep.Round.Mode}.Cleaned().Mode}
-		for _, s := range rep.Round.Scores {
-			if p, ok := r.identify(s.Actor); ok {
-				e.Results = append(e.Results, Result{Person: p, Points: min(max(s.Points, -maxPoints), maxPoints), Won: s.Won})
-			}
-		}
-		if len(e.Results) > 0 {
-			r.record(e)
-		}
-	case rep.Path != nil:
-		known := slices.Contains([]string{"direct", "turn-udp", "turn-tcp", "turn-tls", "websocket"}, rep.Path.Path)
-		if m := r.find(rep.Path.Player); known && m != nil {
-			m.path = rep.Path.Path
-		}
-	case rep.Traffic != nil:
-		r.record(Event{Kind: TrafficMoved, Tick: rep.Tick, In: uint64(min(rep.Traffic.In, maxTraffic)), Out: uint64(min(rep.Traffic.Out, maxTraffic))})
-	}
-}
-
-func (r *room) reportKnockout(tick uint32, k signal.Knockout) {
-	victim, ok := r.identify(k.Victim)
-	e := Event{Kind: KnockedOut, Tick: tick, Who: victim}
-	if k.Sunk {
-		e.Kind = Sunk
-	}
-	if ok && k.By != nil {
-		e.By = new(Person)
-		*e.By, ok = r.identify(*k.By)
-	}
-	if ok {
-		r.record(e)
-	}
-}
-
-// identify names an actor, and refuses one who was never in the room.
-func (r *room) identify(a signal.Actor) (Person, bool) {
-	p := Person{Key: a.Player.Key, Seat: a.Seat}
-	if a.Player == (signal.Player{}) {
-		p.Name, p.Bot = signal.CleanText(a.Name, signal.MaxName), true
-		return p, true
-	}
-	if m := r.find(a.Player); m != nil {
-		p.Name = m.Name
-	} else if i := slices.IndexFunc(r.former, func(f former) bool { return f.player == a.Player }); i >= 0 {
-		p.Name = r.former[i].name
-	} else {
-		return Person{}, false
-	}
-	if a.Couch {
-		p.Key, p.Name = signal.Key{}, "Couch guest"
-	}
-	return p, true
 }

@@ -47,22 +47,29 @@ type room struct {
 	mu sync.Mutex
 	charter
 	election
+	reporting
 	members  []*member
 	former   []former
 	lastSlot signal.Slot
-	reports  *rate.Limiter
-	held     []signal.Report // until settled
-	settled  time.Time
-	release  *time.Timer
+	trialEnd *time.Timer
 	closed   bool
 }
 
 func newRoom(h *Hub, ch charter, opener netip.Addr, restored bool) *room {
-	r := &room{hub: h, id: ch.ID, opener: opener, charter: ch, reports: rate.NewLimiter(reportRate, reportBurst)}
-	r.freshest = ch.Host
+	r := &room{hub: h, id: ch.ID, opener: opener, charter: ch}
+	r.freshest, r.reports = ch.Host, rate.NewLimiter(reportRate, reportBurst)
 	if restored {
 		r.revived, r.settled = time.Now(), time.Now().Add(restartWait)
 		r.restored, r.hostLost, r.calmUntil = true, time.Now(), r.settled
+	}
+	if ch.Trial {
+		r.mu.Lock() // nobody else has the room yet, but the timer may
+		defer r.mu.Unlock()
+		r.trialEnd = time.AfterFunc(time.Until(ch.Opened.Add(trialLife)), func() {
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			r.close(signal.RoomClosed.Err(), true)
+		})
 	}
 	return r
 }
@@ -209,6 +216,9 @@ func (r *room) stop() {
 	r.closed = true
 	r.releaseReports()
 	r.endPoll()
+	if r.trialEnd != nil {
+		r.trialEnd.Stop()
+	}
 	for _, m := range r.members {
 		m.stopExpiry()
 	}

@@ -25,6 +25,7 @@ type charter struct {
 	Revised  time.Time      `json:"revised"` // when the password or the public switch last changed
 	Password []byte         `json:"password,omitempty"`
 	Listing  signal.Listing `json:"listing"`
+	Trial    bool           `json:"trial,omitempty"`
 }
 
 func (c *charter) lease() Lease { return Lease{Code: c.Code, Room: c.ID, Epoch: c.Epoch, Host: c.Host} }

@@ -49,7 +49,7 @@ type Offer struct {
 // Config sets up a Book.
 type Config struct {
 	Path    string   // empty for memory
-	Cluster Registry // if set, it is used instead of Path
+	Cluster Registry // if set, it takes over from Path, and is given the names there
 	// Forget deletes whatever else the relay has about a key.
 	Forget func(context.Context, signal.Key) error
 	Logger *slog.Logger
@@ -78,8 +78,13 @@ func Open(cfg Config) *Book {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), loadWait)
 	defer cancel()
+	log := cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler))
 	if err := b.load(ctx); err != nil {
-		cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler)).Error("no names are reserved until the accounts can be read", "error", err)
+		log.Error("no names are reserved until the accounts can be read", "error", err)
+	} else if cfg.Cluster != nil {
+		if err := b.carryOver(log); err != nil {
+			log.Error("this relay's reserved names have not all reached the cluster; the next start tries again", "error", err)
+		}
 	}
 	return b
 }
@@ -129,6 +134,10 @@ func (b *Book) reserve(ctx context.Context, key signal.Key, name string) error {
 	if err := b.load(ctx); err != nil {
 		return err
 	}
+	return b.store(ctx, key, name)
+}
+
+func (b *Book) store(ctx context.Context, key signal.Key, name string) error {
 	if err := b.check(key, name); err != nil {
 		return err
 	}

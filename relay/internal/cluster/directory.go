@@ -8,6 +8,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -162,6 +163,22 @@ func (n *Node) home(ctx context.Context, code signal.Code) (string, error) {
 func (n *Node) Elsewhere(ctx context.Context, code signal.Code) (bool, error) {
 	node, err := n.home(ctx, code)
 	return node != "" && !n.silentFor(node, abandonedAfter), err
+}
+
+// CloseRoom has another relay end its room, and reports whether there was one.
+func (n *Node) CloseRoom(code signal.Code) (bool, error) {
+	ctx, cancel := context.WithTimeout(n.ctx, storeWait)
+	defer cancel()
+	node, err := n.home(ctx, code)
+	if node == "" {
+		return false, err
+	}
+	reply, err := n.nc.RequestWithContext(ctx, nodeSubject(node, "close"), []byte(code))
+	return err == nil && string(reply.Data) == "true", err
+}
+
+func (n *Node) askedToClose(m *nats.Msg) {
+	_ = m.Respond(strconv.AppendBool(nil, n.hub.CloseRoom(signal.Code(m.Data)))) // unanswered, the asker says so
 }
 
 // moved hears that a room has been taken from a relay that did not answer.

@@ -7,8 +7,11 @@ import (
 	"encoding/json"
 	"errors"
 	"net/url"
+	"strings"
 
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/shunt/shunt/signal"
 )
 
 // get returns a key's value, or nil if it has none, and its revision.
@@ -49,6 +52,41 @@ func change[T any](ctx context.Context, kv jetstream.KeyValue, key string, decid
 		if !lostRace(err) {
 			return next, err
 		}
+	}
+}
+
+// watch passes to apply the values under prefix+KEY: first all at once, before it
+// returns, and then each change. A deletion comes as the zero value.
+func watch[T any](ctx context.Context, n *Node, kv jetstream.KeyValue, prefix string, apply func(map[signal.Key]T)) error {
+	watcher, err := kv.Watch(n.ctx, prefix+"*")
+	if err != nil {
+		return err
+	}
+	loaded := make(chan struct{})
+	n.workers.Go(func() {
+		values, caughtUp := map[signal.Key]T{}, false
+		for entry := range watcher.Updates() {
+			var key signal.Key
+			if entry != nil && key.UnmarshalText([]byte(strings.TrimPrefix(entry.Key(), prefix))) == nil {
+				var value T
+				_ = json.Unmarshal(entry.Value(), &value) // a deletion has none
+				values[key] = value
+			}
+			if caughtUp || entry == nil {
+				apply(values)
+				values = map[signal.Key]T{}
+			}
+			if !caughtUp && entry == nil {
+				caughtUp = true
+				close(loaded)
+			}
+		}
+	})
+	select {
+	case <-loaded:
+		return nil
+	case <-ctx.Done():
+		return errors.Join(ctx.Err(), watcher.Stop())
 	}
 }
 

@@ -41,6 +41,7 @@ type Hub interface {
 	Adopt(signal.Conn, hub.Referral)
 	Surrender(hub.Lease)
 	Rooms() []hub.RoomInfo
+	CloseRoom(signal.Code) bool
 	AnnouncePeers()
 }
 
@@ -52,9 +53,9 @@ type Node struct {
 	nc  *nats.Conn
 	js  jetstream.JetStream
 
-	rooms, names, links jetstream.KeyValue
-	journal             jetstream.Stream
-	secret              []byte
+	rooms, names, links, bans jetstream.KeyValue
+	journal                   jetstream.Stream
+	secret                    []byte
 
 	ctx         context.Context
 	cancel      context.CancelFunc
@@ -135,6 +136,7 @@ func (n *Node) createStores() (err error) {
 		return kv
 	}
 	n.rooms, n.names, n.links = bucket("rooms", leaseLife), bucket("names", 0), bucket("links", signal.LinkLife)
+	n.bans = bucket("bans", 0)
 	secrets := bucket("secrets", 0)
 	if err != nil {
 		return err
@@ -168,6 +170,7 @@ func (n *Node) Serve(h Hub, url string) error {
 		movedSubject:                n.moved,
 		nodeSubject(n.id, "refer"):  n.referred,
 		nodeSubject(n.id, "frames"): n.frame,
+		nodeSubject(n.id, "close"):  n.askedToClose,
 		statusSubject:               n.heard,
 	} {
 		if _, err := n.nc.Subscribe(subject, handle); err != nil {

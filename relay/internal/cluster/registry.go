@@ -5,11 +5,9 @@ package cluster
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/nats-io/nats.go"
 
@@ -24,31 +22,11 @@ const keyPrefix = "key."
 
 // Load implements accounts.Registry.
 func (n *Node) Load(ctx context.Context, set func(signal.Key, string)) error {
-	watcher, err := n.names.Watch(n.ctx, keyPrefix+"*")
-	if err != nil {
-		return err
-	}
-	loaded := make(chan struct{}, 1)
-	n.workers.Go(func() {
-		for entry := range watcher.Updates() {
-			if entry == nil {
-				nudge(loaded)
-				continue
-			}
-			var key signal.Key
-			var r accounts.Reservation
-			_ = json.Unmarshal(entry.Value(), &r) // a deletion has no value, and so no name
-			if key.UnmarshalText([]byte(strings.TrimPrefix(entry.Key(), keyPrefix))) == nil {
-				set(key, r.Name)
-			}
+	return watch(ctx, n, n.names, keyPrefix, func(changed map[signal.Key]accounts.Reservation) {
+		for key, r := range changed {
+			set(key, r.Name)
 		}
 	})
-	select {
-	case <-loaded:
-		return nil
-	case <-ctx.Done():
-		return errors.Join(ctx.Err(), watcher.Stop())
-	}
 }
 
 // Reserve implements accounts.Registry. It takes the new shapes before it frees

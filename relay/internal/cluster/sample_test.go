@@ -4,6 +4,7 @@ package cluster_test
 
 import (
 	"encoding/json"
+	"maps"
 	"os"
 	"strings"
 	"testing"
@@ -59,6 +60,11 @@ func TestVersionOneOfTheStoresIsStillRead(t *testing.T) {
 	if got, err := node.Redeem(ctx, []byte("sixteen byte key")); err != nil || got.Owner != ada || string(got.Sealed) != "sealed" {
 		t.Errorf("the offer is %+v, %v", got, err)
 	}
+	must(t, node.ShareBans(nil, func(banned map[signal.Key]bool) {
+		if !maps.Equal(banned, map[signal.Key]bool{{3}: true, {4}: false}) {
+			t.Errorf("the bans are %v", banned)
+		}
+	}))
 
 	s := startRelay(t, relay.Config{NATS: url})
 	eventually(t, "the journal is applied", func() bool {

@@ -61,9 +61,9 @@ func (n *Node) publishStatus(url string) {
 	// A steady order keeps each room in the same part.
 	slices.SortFunc(rooms, func(a, b hub.RoomInfo) int { return a.Opened.Compare(b.Opened) })
 	s := status{Node: n.id, URL: url, Parts: len(rooms)/roomsPerPart + 1}
-	for i, r := range rooms {
-		if s.Players += len(r.Members); !r.Public {
-			rooms[i].Code, rooms[i].Name = "", ""
+	for _, r := range rooms {
+		if !r.Trial {
+			s.Players += len(r.Members)
 		}
 	}
 	for s.Part = range s.Parts {
@@ -105,8 +105,7 @@ func (n *Node) Players() (players int) {
 	return players
 }
 
-// WithOthers adds the other relays' rooms to this one's. Their private ones have
-// no code or name.
+// WithOthers adds the other relays' rooms to this one's.
 func (n *Node) WithOthers(rooms []hub.RoomInfo) []hub.RoomInfo {
 	var parts [][]byte
 	n.mu.Lock()

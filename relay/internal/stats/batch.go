@@ -56,6 +56,8 @@ func (b batch) store(db *database.DB) error {
 		event := prepare("INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?)")
 		round := prepare("INSERT INTO rounds (at, title, mode) VALUES (?, ?, ?)")
 		result := prepare("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)")
+		owe := prepare("INSERT OR IGNORE INTO owed VALUES (?1, ?2 + 1, ?3)")
+		settle := prepare("DELETE FROM owed WHERE room = ? AND kind = ? AND serial = ?")
 		if err != nil {
 			return err
 		}
@@ -63,6 +65,13 @@ func (b batch) store(db *database.DB) error {
 		for i := range b.events {
 			e := &b.events[i]
 			inserted, err := affected(event.Exec(int64(e.Room), int64(e.Kind), serial(e), e.At.Unix(), e.Path, int64(e.In), int64(e.Out)))
+			switch {
+			case err != nil:
+			case e.Kind == hub.RoomClosed, e.Kind == hub.PlayerLeft: // a repeat too, in case it overtook its beginning
+				_, err = settle.Exec(int64(e.Room), int64(e.Kind), serial(e))
+			case inserted > 0 && (e.Kind == hub.RoomOpened || e.Kind == hub.PlayerJoined):
+				_, err = owe.Exec(int64(e.Room), int64(e.Kind), serial(e))
+			}
 			if err != nil {
 				return err
 			}

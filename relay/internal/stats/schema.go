@@ -44,7 +44,12 @@ CREATE TABLE results (
 CREATE INDEX results_by_player ON results (player, round) WHERE player IS NOT NULL`, `
 -- How far a cluster's journal has been applied.
 CREATE TABLE journal (id INTEGER PRIMARY KEY CHECK (id = 1), applied INTEGER NOT NULL) STRICT;
-INSERT INTO journal VALUES (1, 0)`,
+INSERT INTO journal VALUES (1, 0)`, `
+-- The events that must still come: the closing (2) of each room that has opened (1),
+-- and the leaving (4) of each member who has joined (3).
+CREATE TABLE owed (room INTEGER NOT NULL, kind INTEGER NOT NULL, serial INTEGER NOT NULL, PRIMARY KEY (room, kind, serial)) STRICT, WITHOUT ROWID;
+INSERT INTO owed SELECT room, kind + 1, serial FROM events WHERE kind IN (1, 3)
+	EXCEPT SELECT room, kind, serial FROM events WHERE kind IN (2, 4)`,
 	}
 }
 

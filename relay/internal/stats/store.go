@@ -44,8 +44,9 @@ type Sample struct {
 type Config struct {
 	Path      string // empty for memory
 	Retention time.Duration
-	Sample    func() Sample // called before each batch
-	Journal   Journal       // nil for a relay that is alone
+	Sample    func() Sample         // called before each batch
+	Rooms     func() []hub.RoomInfo // those open now, in the whole cluster
+	Journal   Journal               // nil for a relay that is alone
 	Logger    *slog.Logger
 }
 
@@ -69,6 +70,8 @@ type Store struct {
 	sampled  Sample
 	peakTime time.Time // when the number of players was last noted
 	pruned   time.Time
+	swept    time.Time
+	missing  map[ending]time.Time // since when
 	lastErr  error
 	follower
 }
@@ -180,6 +183,9 @@ func (s *Store) run() {
 			err := s.flush()
 			if err == nil {
 				err = s.prune()
+			}
+			if err == nil {
+				err = s.sweep()
 			}
 			s.note(err)
 		case o := <-s.orders:

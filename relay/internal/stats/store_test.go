@@ -160,6 +160,32 @@ func TestOldEventsGoButTheirSumsStay(t *testing.T) {
 	})
 }
 
+func TestThoseWhoNeverReturnAreCountedOut(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		events := evening(time.Now())
+		var rooms atomic.Pointer[[]hub.RoomInfo]
+		rooms.Store(&[]hub.RoomInfo{{ID: events[0].Room, Members: []hub.MemberInfo{{Visit: 1 << 63}}}})
+		s := Open(Config{Rooms: func() []hub.RoomInfo { return *rooms.Load() }})
+		defer s.Close()
+		after := func(d time.Duration, leaves, closed int64) {
+			t.Helper()
+			time.Sleep(d)
+			if got := s.settled(t).Totals; got.Leaves != leaves || got.RoomsClosed != closed {
+				t.Errorf("got %+v, want %d leaves and %d rooms closed", got, leaves, closed)
+			}
+		}
+		s.recordAll(events[:3])
+		after(2*time.Minute, 0, 0)
+		after(3*time.Minute, 1, 0)
+		rooms.Store(new([]hub.RoomInfo))
+		after(5*time.Minute, 2, 1)
+		s.recordAll(events) // a hub's own word, however late, adds nothing
+		if after(2*time.Minute, 2, 1); len(s.missing) > 0 {
+			t.Errorf("still owed: %v", s.missing)
+		}
+	})
+}
+
 func TestForgettingLeavesNoTraceInTheFiles(t *testing.T) {
 	t.Parallel()
 	path := tempPath(t)
