@@ -87,9 +87,14 @@ func (c *coder) frame(f *frame) {
 
 	c.codeRow(&f.row, f.ticks)
 	codec.Len(&c.Codec, &f.events, maxEvents)
-	for i := range f.events {
-		codec.Max(&c.Codec, &f.events[i].ago, max(f.ticks, 1)-1)
-		c.event(&f.events[i].Event)
+	known := f.events[:0]
+	for _, m := range f.events {
+		if codec.Max(&c.Codec, &m.ago, max(f.ticks, 1)-1); c.event(&m.Event) && c.Reading() {
+			known = append(known, m)
+		}
+	}
+	if c.Reading() {
+		f.events = known
 	}
 }
 
@@ -186,6 +191,7 @@ func (c *coder) codeSetup(s *setup) {
 }
 
 // eventKinds numbers the kinds of event. Those from firstSeated on are always about a seat.
+// A new kind goes at the end, where an older reader passes over it.
 var eventKinds = []game.EventKind{
 	game.Beep, game.Go, game.SuddenDeath, game.RoundEnd, game.MatchEnd, game.Bump, game.Bounce, game.Goal,
 	game.Hit, game.Kick, game.Gust, game.Spawn, game.Collect, game.Pass, game.Out, game.FlagPoint,
@@ -194,17 +200,22 @@ var eventKinds = []game.EventKind{
 
 const firstSeated = 8
 
-func listed[T comparable](c *coder, v *T, list []T) int {
+// listed codes a value by its place in a list. A reader takes a place beyond the
+// end, from a later release, as the first value.
+func listed[T comparable](c *coder, v *T, list []T) (place int, known bool) {
 	i := uint8(max(slices.Index(list, *v), 0))
-	codec.Max(&c.Codec, &i, uint8(len(list)-1))
+	codec.Uint(&c.Codec, &i)
+	if known = int(i) < len(list); !known {
+		i = 0
+	}
 	if c.Reading() {
 		*v = list[i]
 	}
-	return int(i)
+	return int(i), known
 }
 
-func (c *coder) event(ev *game.Event) {
-	kind := listed(c, &ev.Kind, eventKinds)
+func (c *coder) event(ev *game.Event) (known bool) {
+	kind, known := listed(c, &ev.Kind, eventKinds)
 	codec.Max(&c.Codec, &ev.Seat, game.NoSeat)
 	c.Check(kind < firstSeated || ev.Seat != game.NoSeat)
 	codec.Max(&c.Codec, &ev.Other, game.NoSeat)
@@ -213,6 +224,7 @@ func (c *coder) event(ev *game.Event) {
 	c.coarse(&ev.Pos.X, 13)
 	c.coarse(&ev.Pos.Y, 13)
 	c.coarse(&ev.Force, 10)
+	return known
 }
 
 // coarse codes a number, of at most 500, without its low bits.
@@ -241,76 +253,4 @@ func decode(block []byte, frames []frame) ([]frame, error) {
 		return nil, errNewer
 	}
 	return frames, nil
-}
-
-// encoder turns a room's ticks into blocks. It does no I/O and no compression,
-// so it is cheap enough for the goroutine that runs the game.
-type encoder struct {
-	coder
-	frame frame
-	// pending says that frame holds a state that is not yet in the block.
-	pending bool
-	world   game.World
-	setup   setup
-	// ticks is how long the open block lasts.
-	ticks game.Tick
-}
-
-// add takes a tick, and gives a block if that completes one. Ticks that were
-// skipped, as in a change of host, take no time in the replay.
-func (e *encoder) add(state *room.State) (block []byte) {
-	f := &e.frame
-	e.world, e.setup, e.pending = state.World, setupOf(state), true
-	if f.setup != nil {
-		f.ticks++
-	}
-	for i := range f.events {
-		f.events[i].ago++
-	}
-	// An outcome gets a state of its own, so that the scores beside it are exact.
-	due := f.setup == nil || f.ticks == sampleTicks
-	for _, ev := range state.World.Events.All() {
-		if len(f.events) < maxEvents && slices.Contains(eventKinds, ev.Kind) {
-			f.events = append(f.events, moment{Event: ev})
-		}
-		due = due || marked(ev.Kind)
-	}
-	if due {
-		e.save()
-	}
-	if e.ticks < blockTicks {
-		return nil
-	}
-	block = e.Bytes()
-	e.coder, e.ticks = coder{Codec: codec.Writer(make([]byte, 0, len(block)))}, 0
-	e.coder.frame(f)
-	return block
-}
-
-// save puts the latest tick in the open block.
-func (e *encoder) save() {
-	f := &e.frame
-	if f.setup == nil || *f.setup != e.setup {
-		f.setup = new(e.setup)
-	}
-	(&walker{row: &f.row}).world(&e.world)
-	for i, v := range f.row {
-		if v != 0 {
-			f.row[i] = schema[i].round(v)
-		}
-	}
-	e.coder.frame(f)
-	e.ticks, e.pending = e.ticks+f.ticks, false
-	f.ticks, f.events = 0, f.events[:0]
-}
-
-// open is the open block with all that has been added, or nil if nothing has.
-// It works on a copy, so more can be added afterwards.
-func (e *encoder) open() []byte {
-	last := *e
-	last.Codec = codec.Writer(slices.Clone(e.Bytes()))
-	if last.pending {
-		last.save()
-	}
-	return last.Bytes()
 }

@@ -57,7 +57,7 @@ func checkHeader(data []byte) error {
 	switch v := binary.BigEndian.Uint16(data[len(magic):]); {
 	case v > version:
 		return errNewer
-	case v < version:
+	case v == 0:
 		return errDamaged
 	}
 	return nil

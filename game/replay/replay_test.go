@@ -113,8 +113,11 @@ func TestPlaybackShowsWhatWasPlayed(t *testing.T) {
 func compare(t *testing.T, want, got *game.World) {
 	t.Helper()
 	near := func(a, b fixed.Vec) bool { return a.Sub(b).Within(fixed.One / 100) }
-	match := want.Match
-	match.Squeeze, match.Starters = 0, 0
+	m := &want.Match
+	match := game.Match{
+		Phase: m.Phase, Since: m.Since, Round: m.Round, Arena: m.Arena, Age: m.Age, Clock: m.Clock,
+		SuddenDeath: m.SuddenDeath, Teams: m.Teams, Elimination: m.Elimination, Goals: m.Goals, Winners: m.Winners,
+	}
 	ok := got.Match == match && near(got.Ball.Pos, want.Ball.Pos) && got.Bomb.Holder == want.Bomb.Holder && got.Flag.Holder == want.Flag.Holder &&
 		slices.EqualFunc(got.Layout.Pieces(), want.Layout.Pieces(), func(a, b game.Piece) bool {
 			return a.Kind == b.Kind && near(a.Center, b.Center) && near(a.Half, b.Half) && a.Angle.To(b.Angle).Abs() < 64
