@@ -26,7 +26,7 @@ var crumble = arena{
 	spawn:  fixed.V(16, 10),
 	pitch:  box(fixed.Vec{}, fixed.V(19, 13), 6*fixed.One),
 	lay: func(w *World, l *Layout) {
-		for i, wear := range w.Wear {
+		for i, wear := range w.wear {
 			if wear >= tileGone {
 				continue
 			}
@@ -42,9 +42,9 @@ var crumble = arena{
 }
 
 func wearTiles(w *World) {
-	for i := range w.Wear {
-		if w.Wear[i] >= tileDoomed {
-			w.Wear[i] = (w.Wear[i] + 1) % tileBack
+	for i := range w.wear {
+		if w.wear[i] >= tileDoomed {
+			w.wear[i] = (w.wear[i] + 1) % tileBack
 		}
 	}
 	// Where a fall is final the tiles are larger, and so hold more cars for longer.
@@ -69,7 +69,7 @@ func wearTiles(w *World) {
 		if x < 0 || y < 0 || x >= size*crumbleColumns || y >= size*crumbleRows {
 			continue
 		}
-		if wear := &w.Wear[y/size*crumbleColumns+x/size]; *wear < tileDoomed {
+		if wear := &w.wear[y/size*crumbleColumns+x/size]; *wear < tileDoomed {
 			*wear++
 		}
 	}

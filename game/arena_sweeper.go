@@ -16,10 +16,10 @@ var sweeper = arena{
 		// Football needs the centre spot, so it gets two short arms beside it.
 		if w.Match.Teams {
 			for _, y := range [...]int{-7, 7} {
-				l.add(Wall, Shape{Center: fixed.V(0, y), Half: fixed.V(3, 0), Round: 2 * fixed.One / 3, Angle: turned}).Spin = sweeperSpin
+				l.add(Wall, Shape{Center: fixed.V(0, y), Half: fixed.V(3, 0), Round: 2 * fixed.One / 3, Angle: turned}).spin = sweeperSpin
 			}
 			return
 		}
-		l.add(Wall, Shape{Half: fixed.V(10, 0), Round: 2 * fixed.One / 3, Angle: turned}).Spin = sweeperSpin
+		l.add(Wall, Shape{Half: fixed.V(10, 0), Round: 2 * fixed.One / 3, Angle: turned}).spin = sweeperSpin
 	},
 }

@@ -78,7 +78,7 @@ const HeatWarning = 65 * percent
 // Car is the part of a vehicle that only car sumo uses.
 type Car struct {
 	Radius     fixed.Num // as of the latest tick; mutators change it
-	Thrust     fixed.Num // the change in forward speed that the engine gives each tick
+	thrust     fixed.Num // the change in forward speed that the engine gives each tick
 	Heat       fixed.Num // 0 to 1, at which the car blows up; a ghost can gust at 0
 	Skid       Tick      // ticks left with little traction after a hit
 	Power      Power     // from a pickup
@@ -164,14 +164,14 @@ func (v *Vehicle) drive(h *handling, ground *Piece) {
 
 	slip := across.Mul(hold).Clamp(-maxGrip, maxGrip).Mul(traction)
 	thrust := v.thrust(h, along, traction)
-	v.Car.Thrust = thrust + (v.Car.Thrust - thrust).Mul(fixed.One-engineResponse)
-	push := v.Car.Thrust
+	v.Car.thrust = thrust + (v.Car.thrust - thrust).Mul(fixed.One-engineResponse)
+	push := v.Car.thrust
 	if along > 0 && v.Input.Has(Throttle|Boost) {
 		push += slip.Abs().Mul(cornerCarry)
 	}
 	v.Vel = v.Vel.Add(ahead.Scale(push)).Sub(ahead.Perp().Scale(slip)).Limit(maxSpeed)
 	if !v.Input.Has(Throttle|Brake|Boost) && v.Vel.Within(restSpeed) {
-		v.Vel, v.Car.Thrust = fixed.Vec{}, 0
+		v.Vel, v.Car.thrust = fixed.Vec{}, 0
 	}
 	v.advance()
 }

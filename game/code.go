@@ -60,7 +60,7 @@ func (m *Match) code(c *codec.Codec) {
 	codec.Uint(c, &m.Clock)
 	c.Bool(&m.SuddenDeath)
 	codec.Max(c, &m.Squeeze, fullSqueeze)
-	codec.Uint(c, &m.Starters)
+	codec.Uint(c, &m.starters)
 	codec.Int(c, &m.Goals[0])
 	codec.Int(c, &m.Goals[1])
 	codec.Uint(c, &m.Winners)
@@ -91,7 +91,7 @@ func (v *Vehicle) code(c *codec.Codec) {
 	codec.Int(c, &v.Total)
 	codec.Uint(c, &v.Wins)
 	codec.Max(c, &v.Toucher, NoSeat)
-	codec.Uint(c, &v.TouchAge)
+	codec.Uint(c, &v.touchAge)
 	codec.Uint(c, &v.Shield)
 	codec.Max(c, &v.Home, spawnPoints-1)
 	v.Car.code(c)
@@ -129,7 +129,7 @@ func (ship *Ship) code(c *codec.Codec) {
 
 func (car *Car) code(c *codec.Codec) {
 	codec.Int(c, &car.Radius)
-	codec.Int(c, &car.Thrust)
+	codec.Int(c, &car.thrust)
 	codec.Int(c, &car.Heat)
 	codec.Uint(c, &car.Skid)
 	codec.Max(c, &car.Power, Shock)
@@ -139,13 +139,13 @@ func (car *Car) code(c *codec.Codec) {
 
 func (w *World) codeItems(c *codec.Codec) {
 	w.Ball.code(c)
-	codec.Max(c, &w.Ball.Toucher, NoSeat)
+	codec.Max(c, &w.Ball.toucher, NoSeat)
 	codec.Uint(c, &w.Ball.Dead)
 
 	codec.Max(c, &w.Bomb.Holder, NoSeat)
-	codec.Max(c, &w.Bomb.From, NoSeat)
+	codec.Max(c, &w.Bomb.from, NoSeat)
 	codec.Max(c, &w.Bomb.Fuse, BombFuse)
-	codec.Uint(c, &w.Bomb.Held)
+	codec.Uint(c, &w.Bomb.held)
 
 	codec.Max(c, &w.Flag.Holder, NoSeat)
 	codeVec(c, &w.Flag.Pos)
@@ -157,9 +157,9 @@ func (w *World) codeItems(c *codec.Codec) {
 		codeVec(c, &p.Pos)
 		codec.Uint(c, &p.Since)
 	}
-	for i := range w.Wear {
-		codec.Max(c, &w.Wear[i], tileBack-1)
+	for i := range w.wear {
+		codec.Max(c, &w.wear[i], tileBack-1)
 	}
 	codec.Word(c, &w.Wind.Toward)
-	codec.Word(c, &w.Wind.Goal)
+	codec.Word(c, &w.Wind.goal)
 }

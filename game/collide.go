@@ -114,7 +114,7 @@ func (w *World) collideWithArena(b *Body, seat Seat, radius fixed.Num) {
 		b.Pos = b.Pos.Add(normal.Scale(piece.Round + radius - dist))
 		contact := b.Pos.Sub(normal.Scale(radius))
 		const radiansPerTurn = 6283 * fixed.One / 1000
-		surface := contact.Sub(piece.Center).Perp().Scale(fixed.Num(piece.Spin).Mul(radiansPerTurn))
+		surface := contact.Sub(piece.Center).Perp().Scale(fixed.Num(piece.spin).Mul(radiansPerTurn))
 		closing := surface.Sub(b.Vel).Dot(normal)
 		if closing <= 0 {
 			continue

@@ -21,12 +21,12 @@ const (
 // Ball is football's ball. Other rule sets leave it still and do not show it.
 type Ball struct {
 	Body
-	Toucher Seat
+	toucher Seat
 	Dead    Tick // ticks until the kick-off after a goal
 }
 
 func (w *World) centreBall() {
-	w.Ball = Ball{Body: Body{Life: w.Ball.Life + 1}, Toucher: NoSeat}
+	w.Ball = Ball{Body: Body{Life: w.Ball.Life + 1}, toucher: NoSeat}
 }
 
 func stepBall(w *World) {
@@ -37,7 +37,7 @@ func stepBall(w *World) {
 		if b.Dead--; b.Dead == 0 {
 			w.centreBall()
 			if w.Match.Phase == Playing {
-				clear(w.Wear[:]) // or a car could kick off over a gap
+				clear(w.wear[:]) // or a car could kick off over a gap
 				w.lay()
 				w.lineUp()
 			}
@@ -65,7 +65,7 @@ func (w *World) kick(s Seat) {
 	overlap := BallRadius + v.Car.Radius - dist
 	b.Pos = b.Pos.Add(normal.Scale(overlap.Mul(ballShare)))
 	v.Pos = v.Pos.Sub(normal.Scale(overlap.Mul(fixed.One - ballShare)))
-	b.Toucher = s
+	b.toucher = s
 	closing := v.Vel.Sub(b.Vel).Dot(normal)
 	if closing <= 0 {
 		return
@@ -109,9 +109,9 @@ func (w *World) goal() {
 	if w.Match.Phase == Playing {
 		w.Match.Goals[team]++
 	}
-	if b.Toucher != NoSeat && w.Vehicles[b.Toucher].Team == team {
-		w.award(b.Toucher, 1)
+	if b.toucher != NoSeat && w.Vehicles[b.toucher].Team == team {
+		w.award(b.toucher, 1)
 	}
 	b.Dead = goalPause
-	w.emit(Event{Kind: Goal, Seat: b.Toucher, Other: NoSeat, Team: team, Pos: b.Pos})
+	w.emit(Event{Kind: Goal, Seat: b.toucher, Other: NoSeat, Team: team, Pos: b.Pos})
 }

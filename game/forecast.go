@@ -74,7 +74,7 @@ func (f *Forecast) Drive(s Seat, v *Vehicle, at, ticks Tick) (floored bool) {
 func (f *Forecast) turnTo(at Tick) {
 	for i := range f.w.Layout.Pieces() {
 		piece := &f.w.Layout.pieces[i]
-		piece.Angle = piece.Angle.Add(piece.Spin * (fixed.Turn(at) - fixed.Turn(f.turned)))
+		piece.Angle = piece.Angle.Add(piece.spin * (fixed.Turn(at) - fixed.Turn(f.turned)))
 	}
 	f.turned = at
 }
@@ -99,7 +99,7 @@ func (f *Forecast) Kick(s Seat, v *Vehicle, ball *Body) {
 // Roll moves the ball on for a few ticks. One that has gone in lies still.
 func (f *Forecast) Roll(ball *Body, ticks Tick) {
 	w := &f.w
-	w.Ball = Ball{Body: *ball, Toucher: NoSeat}
+	w.Ball = Ball{Body: *ball, toucher: NoSeat}
 	for range ticks {
 		w.Ball.Vel = w.Ball.Vel.Scale(ballKeep)
 		w.Ball.advance()

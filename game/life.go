@@ -19,7 +19,7 @@ func (w *World) Enter(s Seat, back bool) {
 	v.Away, v.Home = false, w.safestSpawn(s)
 	v.become(Waiting)
 	if w.Match.Phase == Countdown {
-		w.Match.Starters++
+		w.Match.starters++
 	}
 	if w.mayRespawn() {
 		w.respawn(s)
@@ -38,7 +38,7 @@ func (w *World) Exit(s Seat) {
 	if w.Bomb.Holder == s {
 		w.Bomb = Bomb{Holder: NoSeat}
 	}
-	for _, seat := range [...]*Seat{&w.Bomb.From, &w.Flag.Holder, &w.Ball.Toucher} {
+	for _, seat := range [...]*Seat{&w.Bomb.from, &w.Flag.Holder, &w.Ball.toucher} {
 		if *seat == s {
 			*seat = NoSeat
 		}
@@ -77,7 +77,7 @@ func (w *World) mayRespawn() bool { return !w.Match.Elimination || w.Match.Phase
 
 // touch notes that by has just pushed s.
 func (w *World) touch(s, by Seat) {
-	w.Vehicles[s].Toucher, w.Vehicles[s].TouchAge = by, 0
+	w.Vehicles[s].Toucher, w.Vehicles[s].touchAge = by, 0
 }
 
 // knockOut takes a driving vehicle out and settles the score. In a team game
@@ -105,8 +105,8 @@ func (w *World) stepLives() {
 		}
 		v.Since++
 		countDown(&v.Shield)
-		if v.TouchAge++; v.TouchAge > creditTicks {
-			v.Toucher, v.TouchAge = NoSeat, creditTicks
+		if v.touchAge++; v.touchAge > creditTicks {
+			v.Toucher, v.touchAge = NoSeat, creditTicks
 		}
 		switch {
 		case v.State == Falling && v.Since >= FallTicks:
@@ -168,7 +168,7 @@ func (w *World) respawn(s Seat) {
 func (w *World) place(s Seat, p fixed.Vec, state State) {
 	v := &w.Vehicles[s]
 	v.Body = Body{Pos: p, Angle: p.Neg().Angle(), Life: v.Life + 1}
-	v.Toucher, v.TouchAge, v.Shield, v.Car, v.Ship = NoSeat, creditTicks, 0, Car{}, Ship{}
+	v.Toucher, v.touchAge, v.Shield, v.Car, v.Ship = NoSeat, creditTicks, 0, Car{}, Ship{}
 	modes[w.Rules.Mode].launch(w, v)
 	v.become(state)
 }

@@ -46,7 +46,7 @@ type Match struct {
 	// initialisation cycle.
 	Teams, Elimination bool
 
-	Starters uint8    // vehicles that began the round
+	starters uint8    // vehicles that began the round
 	Goals    [2]int16 // each team's score this round
 	Winners  SeatSet  // of the round that has just ended; empty for a draw
 }
@@ -87,7 +87,7 @@ func (w *World) setUp(phase Phase, round uint8, arena Arena) {
 	rules := &rulesets[w.Rules.Ruleset]
 	w.Match = Match{
 		Phase: phase, Round: round, Arena: arena, Clock: w.Rules.Round,
-		Teams: rules.teams, Elimination: rules.elimination, Starters: uint8(w.Seated()),
+		Teams: rules.teams, Elimination: rules.elimination, starters: uint8(w.Seated()),
 	}
 	for s := range w.Vehicles {
 		v := &w.Vehicles[s]
@@ -95,7 +95,7 @@ func (w *World) setUp(phase Phase, round uint8, arena Arena) {
 	}
 	w.Bomb, w.Flag = Bomb{Holder: NoSeat}, Flag{Holder: NoSeat}
 	clear(w.Pickups[:])
-	clear(w.Wear[:])
+	clear(w.wear[:])
 	w.Wind = Wind{}
 	if begin := modes[w.Rules.Mode].begin; begin != nil {
 		begin(w)
@@ -172,7 +172,7 @@ func (w *World) stepElimination() {
 	gone := uint64(w.Rules.Round - min(m.Clock, w.Rules.Round))
 	m.Squeeze = Tick(uint64(fullSqueeze) * gone / uint64(w.Rules.Round))
 	left := w.Count(Driving)
-	if m.Clock > 0 && (left > 1 || left == 1 && m.Starters <= 1) {
+	if m.Clock > 0 && (left > 1 || left == 1 && m.starters <= 1) {
 		return
 	}
 	var winners SeatSet

@@ -5,10 +5,8 @@ import "github.com/shunt/shunt/game/fixed"
 // flagPointTicks is how long the flag must be held for each point.
 const flagPointTicks = 4 * Second
 
-const (
-	flagCool  = 3 * Second / 4 // before the flag can be stolen again
-	itemReach = fixed.One      // beyond a car's radius
-)
+// flagCool is how long before the flag can be stolen again.
+const flagCool = 3 * Second / 4
 
 // Flag is the flag that kings carry.
 type Flag struct {
@@ -62,27 +60,4 @@ func stepFlag(w *World) {
 func (w *World) crown(s Seat) {
 	w.emitAt(Pass, s, w.Flag.Holder)
 	w.Flag.Holder, w.Flag.Held = s, 0
-}
-
-// nearestCar is the car that can pick up an item at p, or NoSeat.
-func (w *World) nearestCar(p fixed.Vec) Seat {
-	nearest, best := NoSeat, 100*fixed.One
-	for s := range Seat(Seats) {
-		v := &w.Vehicles[s]
-		if gap := v.Pos.Sub(p); v.State == Driving && gap.Within(min(best, v.Car.Radius+itemReach)) {
-			nearest, best = s, gap.Len()
-		}
-	}
-	return nearest
-}
-
-// itemSpot is a random place inside the spawn ellipse, on firm ground if a few tries find any.
-func (w *World) itemSpot() (p fixed.Vec) {
-	for range 8 {
-		p = w.Layout.onSpawnRing(fixed.Angle(w.random(int(fixed.Circle)))).Scale(fixed.Ratio(2+w.random(9), 10))
-		if w.Layout.Firm(p) {
-			break
-		}
-	}
-	return p
 }

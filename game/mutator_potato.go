@@ -11,9 +11,9 @@ const (
 // Bomb is the hot potato.
 type Bomb struct {
 	Holder Seat // NoSeat between bombs
-	From   Seat // passed it last, and gets the knockout
+	from   Seat // passed it last, and gets the knockout
 	Fuse   Tick // ticks until it goes off
-	Held   Tick // ticks since Holder last changed
+	held   Tick // ticks since Holder last changed
 }
 
 var hotPotato = mutator{
@@ -29,8 +29,8 @@ var hotPotato = mutator{
 		if w.Bomb.Holder == b {
 			a, b = b, a
 		}
-		if w.Bomb.Holder == a && w.Bomb.Held >= bombCool {
-			w.Bomb = Bomb{Holder: b, From: a, Fuse: w.Bomb.Fuse}
+		if w.Bomb.Holder == a && w.Bomb.held >= bombCool {
+			w.Bomb = Bomb{Holder: b, from: a, Fuse: w.Bomb.Fuse}
 			w.emitAt(Pass, b, a)
 		}
 	},
@@ -38,17 +38,17 @@ var hotPotato = mutator{
 
 func stepBomb(w *World) {
 	b := &w.Bomb
-	b.Held++
+	b.held++
 	countDown(&b.Fuse)
 	switch {
 	case b.Holder == NoSeat:
-		if b.Held >= bombGap && w.Match.Phase == Playing && w.Count(Driving) > 1 {
+		if b.held >= bombGap && w.Match.Phase == Playing && w.Count(Driving) > 1 {
 			w.lightBomb()
 		}
 	case w.Vehicles[b.Holder].State != Driving || w.Match.Phase != Playing:
 		*b = Bomb{Holder: NoSeat}
 	case b.Fuse == 0:
-		w.touch(b.Holder, b.From)
+		w.touch(b.Holder, b.from)
 		w.explode(b.Holder, Bombed)
 		*b = Bomb{Holder: NoSeat}
 	}
@@ -61,7 +61,7 @@ func (w *World) lightBomb() {
 			continue
 		}
 		if pick--; pick < 0 {
-			w.Bomb = Bomb{Holder: s, From: NoSeat, Fuse: BombFuse}
+			w.Bomb = Bomb{Holder: s, from: NoSeat, Fuse: BombFuse}
 			w.emitAt(Pass, s, NoSeat)
 			return
 		}

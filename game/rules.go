@@ -59,7 +59,7 @@ func (r Rules) Check() error {
 
 // About describes one of the host's choices.
 type About struct {
-	ID    string // for flags and events
+	ID    string // for flags, events and replays
 	Name  string // for menus
 	Blurb string // one line on how it plays
 }
@@ -193,7 +193,7 @@ func (r Ruleset) allows(m Mutator) bool {
 // Arena is a place to play.
 type Arena uint8
 
-// The arenas. To add one, write its file and list it here and in arenas.
+// The arenas. To add one, write its file and list it last here and in arenas.
 const (
 	Ring Arena = iota
 	Pinball
@@ -218,7 +218,7 @@ func (a Arena) About() About { return arenas[a].About }
 // Mutator is a twist on the rules. Those that a rule set allows combine freely.
 type Mutator uint8
 
-// The mutators. To add one, write its file and list it here and in mutators.
+// The mutators. To add one, write its file and list it last here and in mutators.
 const (
 	Nitro Mutator = iota
 	BlackIce

@@ -314,7 +314,7 @@ func TestInputsKeepTheirSteeringAndButtons(t *testing.T) {
 
 func TestWhoeverTakesASeatInheritsNoBombOrFlag(t *testing.T) {
 	w := playing(nil, fixed.V(-5, 0), fixed.V(5, 0))
-	w.Bomb, w.Flag.Holder = Bomb{Holder: 1, From: 0, Fuse: 1}, 1
+	w.Bomb, w.Flag.Holder = Bomb{Holder: 1, from: 0, Fuse: 1}, 1
 	w.Exit(1)
 	w.Enter(1, false)
 	if w.Bomb.Holder != NoSeat || w.Flag.Holder != NoSeat {

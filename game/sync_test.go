@@ -137,7 +137,8 @@ func TestEveryFieldIsInTheChecksum(t *testing.T) {
 			case derived[path]:
 			case v.Kind() == reflect.Struct:
 				for i := range v.NumField() {
-					poke(path+"."+v.Type().Field(i).Name, v.Field(i))
+					field := reflect.NewAt(v.Field(i).Type(), v.Field(i).Addr().UnsafePointer()).Elem() // settable even if unexported
+					poke(path+"."+v.Type().Field(i).Name, field)
 				}
 			case v.Kind() == reflect.Array:
 				poke(path+"[0]", v.Index(0))

@@ -1,6 +1,11 @@
 // Package game holds the rules: the world, the inputs, and the one Step that
 // the host, prediction, offline play and tests all call. It does no I/O and
 // uses only integers, so that a world is bit-identical on every machine.
+//
+// A later release may retune the rules, and so change the constants that
+// describe them. Enumerations only grow, at the end, and an About.ID keeps its
+// meaning for ever. The Code methods are for packages
+// under game, which alone can make their argument.
 package game
 
 import (
@@ -92,7 +97,7 @@ type Vehicle struct {
 	Wins  uint8 // rounds won this match
 
 	Toucher  Seat  // gets the point if the vehicle goes out now
-	TouchAge Tick  // ticks since Toucher touched it
+	touchAge Tick  // ticks since Toucher touched it
 	Shield   Tick  // ticks left in which a fresh vehicle passes through others
 	Home     uint8 // the spawn point it comes back at
 
@@ -113,7 +118,7 @@ type World struct {
 	Bomb    Bomb
 	Flag    Flag
 	Pickups [3]Pickup
-	Wear    [crumbleTiles]Tick // of the crumbling arena's tiles
+	wear    [crumbleTiles]Tick // of the crumbling arena's tiles
 	Wind    Wind
 
 	// Layout follows from the fields above, and Events is what the latest Step

@@ -1,13 +1,10 @@
 package peer
 
 import (
-	"errors"
 	"math"
 	"slices"
 	"time"
 
-	"github.com/shunt/shunt/game"
-	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/game/wire"
 )
 
@@ -24,19 +21,10 @@ const (
 	helloGap      = 60 * time.Millisecond
 	// worryAfter is the host's silence after which even an idle peer keeps calling.
 	worryAfter = 500 * time.Millisecond
-
-	// maxRequests bounds the requests waiting for the host.
-	maxRequests = 32
 )
 
 // packetRate keeps a guest under 4.5 kB/s. A change is always sent at once; only repeats wait for it.
 var packetRate = wire.Rate{Every: time.Second / 20, Burst: 10}
-
-// Why Request can fail. The request was not made, and can be made again.
-var (
-	ErrTooFast    = errors.New("slow down: that is too many messages at once")
-	ErrBadRequest = errors.New("the host would not understand that request")
-)
 
 // pacing is when the host was last sent something, and what it is owed.
 type pacing struct {
@@ -48,44 +36,6 @@ type pacing struct {
 }
 
 func (p *Peer) hurry() { p.news = true }
-
-// Request asks the host for a change; room's documentation says who may ask for
-// what. It takes effect once and in order, even if the host changes meanwhile,
-// and shows in the confirmed state if granted.
-func (p *Peer) Request(now time.Duration, request room.Change) error {
-	if say, ok := request.(*room.Say); ok {
-		request = &room.Say{Text: room.CleanText(say.Text, room.MaxChat)}
-	}
-	// A request that the host cannot read would block all behind it. Reading it
-	// back also makes the copy that is kept.
-	packet, err := wire.Decode(wire.Encode(wire.Packet{Body: &wire.Report{Requests: []room.Change{request}}}))
-	report, ok := packet.Body.(*wire.Report)
-	if err != nil || !ok {
-		return ErrBadRequest
-	}
-	if len(p.requests) == maxRequests {
-		return ErrTooFast
-	}
-	var serial *room.Serial
-	switch r := report.Requests[0].(type) {
-	case *room.Say:
-		serial = &r.Serial
-	case *room.Emote:
-		serial = &r.Serial
-	case *room.Sit:
-		p.cfg.Sit = *r // for the next host too
-	}
-	if serial != nil {
-		if !p.chatted.Take(wire.ChatRate(), now, 1) {
-			return ErrTooFast
-		}
-		p.serial = max(p.serial+1, 1)
-		*serial = p.serial
-	}
-	p.requests = append(p.requests, report.Requests[0])
-	p.news = p.news || len(p.requests) == 1
-	return nil
-}
 
 // acknowledge drops the moves and requests that the host has.
 func (p *Peer) acknowledge(moves, requests wire.Count) {
@@ -141,35 +91,4 @@ func (p *Peer) send() {
 
 func (p *Peer) post(body wire.Body) {
 	p.cfg.Send(wire.Encode(wire.Packet{Epoch: p.epoch, Stream: p.id, Body: body}))
-}
-
-// lineTicks is how often, at most, a changed ping is told to the room.
-const lineTicks = 3 * game.Second
-
-// lineReport is what the room has been told about this peer's line.
-type lineReport struct {
-	path room.Path
-	told room.Line
-	wait game.Tick
-}
-
-// SetPath says how this peer reaches the host, for everyone to see.
-func (p *Peer) SetPath(path room.Path) {
-	if path != p.line.path {
-		p.line.path, p.line.wait = path, 0
-	}
-}
-
-// reportLine tells the room of a new path, or of a ping that has changed enough to matter.
-func (p *Peer) reportLine() {
-	l := &p.line
-	if l.wait > 0 {
-		l.wait--
-		return
-	}
-	line := room.Line{Path: l.path, Ping: uint16(min(p.clock.rtt.Milliseconds(), math.MaxUint16))}
-	moved := max(line.Ping, l.told.Ping)-min(line.Ping, l.told.Ping) > 3+l.told.Ping/8
-	if p.loaded && (moved || line.Path != l.told.Path) && p.Request(p.now, &room.SetLine{Line: line}) == nil {
-		l.told, l.wait = line, lineTicks
-	}
 }

@@ -14,7 +14,6 @@ import (
 
 	"github.com/shunt/shunt/cmd/internal/version"
 	"github.com/shunt/shunt/game/room"
-	"github.com/shunt/shunt/peer/lan"
 	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/peer/settings"
 	"github.com/shunt/shunt/signal"
@@ -56,9 +55,13 @@ func newApp(ctx context.Context, flags common, stdout, stderr io.Writer) *app {
 
 func (a *app) openHome() (err error) {
 	if a.home, err = signal.OpenHome(a.dir); err == nil && a.home.SetAside != "" {
-		a.out.note("Your account file was damaged, so you have a new account. The old file is kept as %s.", a.home.SetAside)
+		a.out.note("%s", a.accountSetAside())
 	}
 	return err
+}
+
+func (a *app) accountSetAside() string {
+	return "Your account file was damaged, so you have a new account. The old file is kept as " + a.home.SetAside + "."
 }
 
 func (a *app) close() {
@@ -112,45 +115,17 @@ func (a *app) launcher(embed embedFlags) session.Launcher {
 
 func (a *app) observe(event session.Event) {
 	a.out.session(event)
-	if tick, ok := event.(session.Tick); ok {
-		a.record(tick.State)
-	}
-	if finished, ok := event.(session.Finished); ok {
+	switch e := event.(type) {
+	case session.Tick:
+		a.record(e.State)
+	case session.Finished:
 		a.endRecording(false)
-		a.failure.Store(finished.Err)
-	}
-	if joined, ok := event.(session.Joined); ok {
+		a.failure.Store(e.Err)
+	case session.Joined:
 		a.chores.Go(func() {
-			if err := a.settings.Update(func(s *settings.Settings) { s.LastRelay = joined.Invite.Relay }); err != nil {
+			if err := a.settings.Update(func(s *settings.Settings) { s.LastRelay = e.Invite.Relay }); err != nil {
 				a.log.Warn("cannot remember the relay", "error", err)
 			}
 		})
 	}
-}
-
-func (a *app) announce(ctx context.Context, state func() session.State) {
-	err := lan.Announce(ctx, func() lan.Room {
-		s := state()
-		if !s.Hosting {
-			return lan.Room{}
-		}
-		return lan.Room{
-			Invite: s.Invite.String(), Name: s.Listing.Name, Mode: s.Listing.Mode,
-			Players: s.Listing.Players, Locked: s.Password || s.Listing.Closed,
-		}
-	})
-	if err != nil {
-		a.log.Debug("not announced on this network", "error", err)
-	}
-}
-
-func nearby(ctx context.Context) []signal.Invite {
-	rooms, _ := lan.Find(ctx) // a network that cannot be searched has no rooms
-	var invites []signal.Invite
-	for _, r := range rooms {
-		if invite, err := signal.ParseInvite(r.Invite); err == nil {
-			invites = append(invites, invite)
-		}
-	}
-	return invites
 }

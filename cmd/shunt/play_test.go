@@ -109,7 +109,7 @@ func TestBadUsageExitsWithTwo(t *testing.T) {
 		"", "dance", "join", "rooms", "doctor", "account delete", "host --mode chess", "host --arena moon", "host --bots 17",
 		"host --bots=-1", "host --size 0", "host --round 1ms", "host --round=-5s", "host --rounds 99", "host --mutators nitro,x",
 		"host --loss 100%", "host --loss NaN", "host --lag 1h", "host --for=-1s", "host --listen nowhere", "host --relay ftp://x",
-		"host --rules football --mutators flag", "host --rules last-car --mutators flag",
+		"host --skill human", "host --rules football --mutators flag", "host --rules last-car --mutators flag",
 	} {
 		if _, stderr := launch(t, line, strings.Fields(line)...).exits(exitUsage).output(); !strings.Contains(stderr, "--help") {
 			t.Errorf("%q printed %q", line, stderr)

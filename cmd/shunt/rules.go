@@ -22,7 +22,7 @@ type ruleFlags struct {
 	Rounds   uint8         `placeholder:"N" help:"Rounds in a match."`
 	Bots     uint8         `placeholder:"N" help:"Bots to add."`
 	Fill     bool          `help:"Make --bots the size to keep the room at: bots give up seats as people come."`
-	Skill    string        `default:"normal" enum:"easy,normal,hard" help:"How well the bots drive: ${enum}."`
+	Skill    string        `default:"normal" help:"How well the bots drive: easy, normal, hard."`
 	Size     uint8         `default:"16" placeholder:"N" help:"Seats in the room."`
 }
 
@@ -77,6 +77,7 @@ func (f *ruleFlags) rules() (game.Rules, error) {
 	rules.Tour = f.Arena == ""
 	for _, name := range f.Mutators {
 		var mutator game.Mutator
+		name = strings.TrimSpace(name)
 		if err := pick(&mutator, "--mutators", name, mode.Mutators()); err != nil {
 			return rules, err
 		}
@@ -99,9 +100,12 @@ func (f *ruleFlags) rules() (game.Rules, error) {
 func (f *ruleFlags) settings() (room.Settings, error) {
 	settings := room.Settings{Size: f.Size, Bots: f.Bots, Fill: f.Fill}
 	for _, skill := range []room.Skill{room.Easy, room.Normal, room.Hard} {
-		if skill.String() == f.Skill {
+		if strings.EqualFold(skill.String(), strings.TrimSpace(f.Skill)) {
 			settings.Skill = skill
 		}
+	}
+	if settings.Skill == room.Human {
+		return settings, fmt.Errorf("--skill %q is not one of: easy, normal, hard", f.Skill)
 	}
 	if !settings.Valid() || f.Bots > f.Size {
 		return settings, fmt.Errorf("--size must be from 1 to %d, and --bots no more than that", game.Seats)

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"fmt"
 	"sync"
 
 	"github.com/shunt/shunt/peer/lan"
@@ -18,7 +17,7 @@ func (a *app) window(cfg ui.Config) error {
 		cfg.FindLAN = lan.Find
 	}
 	if a.home.SetAside != "" {
-		cfg.Notices = append(cfg.Notices, fmt.Sprintf("Your account file was damaged, so you have a new account. The old file is kept as %s.", a.home.SetAside))
+		cfg.Notices = append(cfg.Notices, a.accountSetAside())
 	}
 	// The account screen may replace the identity while a session is reading it.
 	var identity sync.Mutex

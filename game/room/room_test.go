@@ -13,12 +13,13 @@ import (
 
 func TestCleanText(t *testing.T) {
 	for text, want := range map[string]string{
-		"  Ada \t\r\n Lovelace ": "Ada Love",
-		"\x1b[31mred\x00":        "[31mred",
-		"a\u202eb\u2066c":        "abc",
-		"Ζωή Юля":                "Ζωή Юля",
-		"1234567 9":              "1234567",
-		"\xff\xfe":               "",
+		"  Ada \t\r\n Lovelace ":     "Ada Love",
+		"\x1b[31mred\x00":            "[31mred",
+		"a\u202eb\u2066c":            "abc",
+		"a\u0301\u0301\u0301\u0301b": "a\u0301\u0301\u0301b",
+		"Ζωή Юля":                    "Ζωή Юля",
+		"1234567 9":                  "1234567",
+		"\xff\xfe":                   "",
 	} {
 		if got := CleanText(text, 8); got != want {
 			t.Errorf("CleanText(%q) = %q, want %q", text, got, want)

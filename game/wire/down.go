@@ -6,7 +6,7 @@ import (
 	"github.com/shunt/shunt/game/room"
 )
 
-// Reason is why a host turns a peer away. It is an error that says what to do.
+// Reason is why a host turns a peer away.
 type Reason uint8
 
 // The reasons.
@@ -20,15 +20,10 @@ const (
 	UnknownStream
 )
 
+// Error names the reason. The words for players are package session's.
 func (r Reason) Error() string {
-	return [...]string{
-		"The host runs another version of Shunt. Both of you need the same one.",
-		"The room is full. Try again when someone leaves, or join as a spectator.",
-		"The host has locked the room. Ask them to unlock it.",
-		"The host removed you from the room.",
-		"The host has banned you from this room.",
-		"The host does not know this connection.",
-	}[r]
+	names := [...]string{"another version", "room full", "room locked", "kicked", "banned", "unknown stream", "unknown reason"}
+	return "refused by the host: " + names[min(int(r), len(names)-1)]
 }
 
 // Refusal turns a peer away. Every version encodes it alike.

@@ -1,5 +1,5 @@
 // Package lan announces rooms on the local network and finds them, by mDNS. It
-// imports nothing of the project. In a browser, which has no UDP, it fails.
+// imports nothing of the project. A browser has no UDP, and gets only the types.
 package lan
 
 import (

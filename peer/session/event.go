@@ -8,7 +8,7 @@ import (
 )
 
 // An Event is something for Launcher.Observe. A room.State in one is valid only
-// during the call.
+// during the call. Later releases may add kinds.
 type Event interface{ event() }
 
 // Opened says that this player's room is open.

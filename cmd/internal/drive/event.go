@@ -18,7 +18,6 @@ type Event struct {
 	Tick     int     `json:"tick"`
 	Checksum string  `json:"checksum"`
 	Host     string  `json:"host"`
-	RTT      int     `json:"rtt_ms"`
 	Gap      int     `json:"gap_ms"`
 	Silence  int     `json:"silence_ms"`
 	Phase    string  `json:"phase"`
