@@ -29,7 +29,7 @@ const (
 
 	flushEvery = 250 * time.Millisecond // bounds what a crash loses
 	maxQueue   = 1 << 16                // events: three seconds at the most that is claimed
-	maxBatch   = 1 << 14
+	maxBatch   = 1 << 15
 	closeWait  = 5 * time.Second // for a locked database at a clean stop
 )
 
