@@ -5,7 +5,7 @@ import "errors"
 // Reason is the stable name of a failure, for scripts and statistics.
 type Reason string
 
-// The reasons that a player can be given.
+// The reasons that a player can be given. A later relay may add others.
 const (
 	BadInvite        Reason = "bad_invite"
 	RelayUnreachable Reason = "relay_unreachable"
@@ -85,6 +85,7 @@ type Error struct {
 	cause   error
 }
 
+// Error returns the message.
 func (e *Error) Error() string { return e.Message }
 
 // Unwrap returns the underlying failure, if it happened on this machine.

@@ -1,7 +1,7 @@
 package signal
 
 // Event is something that happened in the room. Client.Next returns events in
-// the order in which the relay sent them.
+// the order in which the relay sent them. Ignore a type that you do not know.
 type Event interface{ event() }
 
 // Datagram is game traffic forwarded by the relay. Some may be dropped.

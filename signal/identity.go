@@ -15,6 +15,7 @@ import (
 // Key is an Ed25519 public key: a player's account.
 type Key [ed25519.PublicKeySize]byte
 
+// String returns the key in hexadecimal.
 func (k Key) String() string { return hex.EncodeToString(k[:]) }
 
 // MarshalText writes the key in hexadecimal.
@@ -37,6 +38,7 @@ type Player struct {
 	Copy uint8
 }
 
+// String returns the key, a dot and the copy.
 func (p Player) String() string { return p.Key.String() + "." + strconv.Itoa(int(p.Copy)) }
 
 // MarshalText writes the key, a dot and the copy.
@@ -53,7 +55,8 @@ func (p *Player) UnmarshalText(text []byte) error {
 	return p.Key.UnmarshalText([]byte(key))
 }
 
-// Identity is a player together with the secret that proves it.
+// Identity is a player together with the secret that proves it. The zero value
+// is not usable: start from NewIdentity, ParseIdentity or OpenHome.
 type Identity struct {
 	Copy    uint8
 	private ed25519.PrivateKey

@@ -136,7 +136,8 @@ type Goodbye struct {
 }
 
 // Message is a control frame, in JSON. Fields that a reader does not know are
-// ignored, so that additions need no new Version.
+// ignored, so that additions need no new Version. Client and the hub speak it;
+// their users need not.
 type Message struct {
 	// From the relay.
 	Challenge *Challenge   `json:"challenge,omitempty"`

@@ -58,14 +58,6 @@ func (c *Client) admit(g greeting, resumed bool) *line {
 	return l
 }
 
-// Cleaned returns the listing with its text and numbers within their limits.
-func (l Listing) Cleaned() Listing {
-	const maxMode, maxPlayers = 24, 4 * MaxMembers
-	l.Name, l.Mode = CleanText(l.Name, MaxTitle), CleanText(l.Mode, maxMode)
-	l.Players, l.Capacity = min(max(l.Players, 0), maxPlayers), min(max(l.Capacity, 0), maxPlayers)
-	return l
-}
-
 func (c *Client) changeHost(h HostChanged) {
 	if h.Epoch <= c.room.Epoch {
 		return

@@ -44,3 +44,11 @@ func invisible(r rune) bool {
 	return !unicode.IsGraphic(r) || r == unicode.ReplacementChar || r == brailleBlank ||
 		unicode.Is(unicode.Other_Default_Ignorable_Code_Point, r)
 }
+
+// Cleaned returns the listing with its text and numbers within their limits.
+func (l Listing) Cleaned() Listing {
+	const maxMode, maxPlayers = 24, 4 * MaxMembers
+	l.Name, l.Mode = CleanText(l.Name, MaxTitle), CleanText(l.Mode, maxMode)
+	l.Players, l.Capacity = min(max(l.Players, 0), maxPlayers), min(max(l.Capacity, 0), maxPlayers)
+	return l
+}

@@ -1,13 +1,7 @@
-// Package hub is the signaling server: it holds rooms, codes and passwords,
-// forwards frames between each host and its guests, and decides who hosts.
-//
-// It opens no socket and no file. Connections, TURN credentials, accounts and
-// statistics are all passed in, so it also runs in memory in virtual time.
 package hub
 
 import (
 	"cmp"
-	"context"
 	"crypto/rand"
 	"log/slog"
 	"net/http"
@@ -59,14 +53,6 @@ type Config struct {
 	Accounts  Accounts  // nil: no names are reserved
 	Directory Directory // nil: this hub is alone
 	Logger    *slog.Logger
-}
-
-// Accounts keeps reserved names and answers players about their accounts.
-type Accounts interface {
-	// MayUse reports, without waiting, whether key may play under name.
-	MayUse(key signal.Key, name string) bool
-	// Handle serves a request from a proven key. A *signal.Error reaches the player.
-	Handle(ctx context.Context, key signal.Key, req signal.AccountRequest) (signal.Account, error)
 }
 
 // Limits bound what the hub takes on. Zero means the default, and a negative

@@ -2,8 +2,6 @@ package hub
 
 import (
 	"context"
-	"errors"
-	"sync"
 	"time"
 
 	"github.com/shunt/shunt/signal"
@@ -26,15 +24,15 @@ type Lease struct {
 	Host  signal.Player `json:"host"`
 }
 
-// DirectoryError is a directory's refusal, as opposed to its failure.
-type DirectoryError string
+// directoryError is a directory's refusal, as opposed to its failure.
+type directoryError string
 
-func (e DirectoryError) Error() string { return string(e) }
+func (e directoryError) Error() string { return string(e) }
 
 // The refusals of a Directory.
 const (
-	ErrConflict  DirectoryError = "the code is held by another room or epoch, or its room has ended"
-	ErrElsewhere DirectoryError = "the room is at another hub"
+	ErrConflict  directoryError = "the code is held by another room or epoch, or its room has ended"
+	ErrElsewhere directoryError = "the room is at another hub"
 )
 
 // Directory is the authority on which room holds a code, at which epoch and at
@@ -62,55 +60,3 @@ type Survey struct {
 	Lost  []string // those of Peers that have fallen silent
 	Away  bool     // the directory is out of reach, so the hub admits no newcomer
 }
-
-type memoryDirectory struct {
-	mu     sync.Mutex
-	leases map[signal.Code]Lease
-	ended  recent[RoomID, struct{}]
-}
-
-// NewMemoryDirectory returns the directory of a hub that is alone.
-func NewMemoryDirectory() Directory { return &memoryDirectory{leases: map[signal.Code]Lease{}} }
-
-func (d *memoryDirectory) Claim(_ context.Context, l Lease) (Lease, error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	held, ok := d.leases[l.Code]
-	if _, ended := d.ended.get(l.Room); ended || ok && held.Room != l.Room {
-		return Lease{}, ErrConflict
-	}
-	if ok && held.Epoch >= l.Epoch {
-		return held, nil
-	}
-	d.leases[l.Code] = l
-	return l, nil
-}
-
-func (d *memoryDirectory) Advance(_ context.Context, from signal.Epoch, next Lease) error {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if held, ok := d.leases[next.Code]; !ok || held.Room != next.Room || held.Epoch != from && held != next {
-		return ErrConflict
-	}
-	d.leases[next.Code] = next
-	return nil
-}
-
-func (d *memoryDirectory) Release(l Lease, ended bool) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.leases[l.Code].Room == l.Room {
-		delete(d.leases, l.Code)
-		if ended {
-			d.ended.put(l.Room, struct{}{})
-		}
-	}
-}
-
-func (*memoryDirectory) Elsewhere(context.Context, signal.Code) (bool, error) { return false, nil }
-
-func (*memoryDirectory) Refer(context.Context, signal.Code, Referral) (signal.Conn, error) {
-	return nil, errors.New("there is no other hub")
-}
-
-func (*memoryDirectory) Survey() Survey { return Survey{} }

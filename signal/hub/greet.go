@@ -57,10 +57,6 @@ func (h *Hub) enter(ctx context.Context, c *conn, hello *signal.Hello) *signal.E
 	return h.join(ctx, c, hello)
 }
 
-func (h *Hub) mayUse(key signal.Key, name string) bool {
-	return h.cfg.Accounts == nil || h.cfg.Accounts.MayUse(key, name)
-}
-
 func (h *Hub) open(ctx context.Context, c *conn, hello *signal.Hello) *signal.Error {
 	if h.cfg.HostKey != "" {
 		right := hmac.Equal(mac(nil, hello.HostKey), mac(nil, h.cfg.HostKey))
@@ -199,31 +195,4 @@ func (h *Hub) join(ctx context.Context, c *conn, hello *signal.Hello) *signal.Er
 		}
 	}
 	return refusal
-}
-
-func (h *Hub) account(ctx context.Context, c *conn, hello *signal.Hello) *signal.Error {
-	if h.cfg.Accounts == nil {
-		return &signal.Error{Reason: signal.RelayUnavailable, Message: "This relay keeps no accounts. Use another."}
-	}
-	req, allowed := *hello.Account, true
-	switch req.Action {
-	case signal.AccountShow:
-	case signal.AccountRedeem:
-		allowed = h.gate.attempt(c.origin.Addr, guessingLink, 0, true)
-	default:
-		allowed = h.gate.attempt(c.origin.Addr, changingAccount, 0, true)
-	}
-	if !allowed {
-		return signal.RateLimited.Err()
-	}
-	account, err := h.cfg.Accounts.Handle(ctx, hello.Player.Key, req)
-	if refusal, ok := errors.AsType[*signal.Error](err); ok {
-		return refusal
-	}
-	if err != nil {
-		h.cfg.Logger.Warn("an account request failed", "error", err)
-		return &signal.Error{Reason: signal.RelayUnavailable, Message: "The relay cannot reach its accounts just now. Try again in a moment."}
-	}
-	c.finish(signal.Message{Account: &account})
-	return nil
 }

@@ -16,7 +16,7 @@ type meters struct {
 	players                                            atomic.Int64
 }
 
-// Counts is the hub's state and its totals since it started.
+// Counts is the hub's state, and its totals since it started.
 type Counts struct {
 	Rooms, Connections int
 	Players            int    // connections that are in a room, other than a trial

@@ -18,11 +18,10 @@ type item[T any] struct {
 	lossy bool
 }
 
-// Len returns how many items wait.
-func (q *Queue[T]) Len() int { return len(q.items) - q.head }
+func (q *Queue[T]) waiting() int { return len(q.items) - q.head }
 
 // Kept returns how many items wait that may not be dropped.
-func (q *Queue[T]) Kept() int { return q.Len() - q.lossy }
+func (q *Queue[T]) Kept() int { return q.waiting() - q.lossy }
 
 // Push adds an item that may not be dropped, and reports whether it fitted.
 func (q *Queue[T]) Push(v T) bool {
@@ -57,7 +56,7 @@ func (q *Queue[T]) add(it item[T]) {
 
 // Pop removes the oldest item.
 func (q *Queue[T]) Pop() (v T, ok bool) {
-	if q.Len() == 0 {
+	if q.waiting() == 0 {
 		return v, false
 	}
 	it := q.items[q.head]
