@@ -67,7 +67,7 @@ func TestAnEventOfALaterReleaseIsPassedOver(t *testing.T) {
 	block := e.open()
 	eventKinds = known
 	r := parse(t, fileOf(new(packer), block))
-	if got := r.Events(nil, -1, r.Length); len(got) != 1 || got[0].Kind != game.Beep {
+	if got := r.Events(nil, 0, r.Length); len(got) != 1 || got[0].Kind != game.Beep {
 		t.Errorf("got %+v", got)
 	}
 }
