@@ -3,12 +3,14 @@ package settings
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -98,7 +100,11 @@ func decode(data []byte) (s Settings, unknown entries, faults []string) {
 	var found entries
 	if err := json.Unmarshal(data, &found); err != nil {
 		found = salvage(data)
-		faults = append(faults, "it is not a valid JSON object")
+		fault := "it is not a valid JSON object"
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			fault += fmt.Sprintf(" (see line %d)", 1+bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n")))
+		}
+		faults = append(faults, fault)
 	}
 	s, unknown = Default(), entries{}
 	fields := s.fields()
@@ -107,11 +113,15 @@ func decode(data []byte) (s Settings, unknown entries, faults []string) {
 		i := slices.IndexFunc(fields, func(f field) bool { return f.key == name })
 		switch {
 		case name == "version":
-			if text, _ := scalar(raw); text != strconv.Itoa(version) {
+			text, _ := scalar(raw)
+			if n, err := strconv.ParseFloat(text, 64); err != nil || n != version {
 				faults = append(faults, "it is from another version of Shunt")
 			}
 		case i < 0:
 			unknown[key] = raw
+		case !utf8.Valid(raw):
+			// Which of the old code pages an editor used cannot be told.
+			faults = append(faults, fmt.Sprintf("%q is not saved as UTF-8", name))
 		case string(raw) != "null":
 			if text, ok := scalar(raw); !ok || !fields[i].read(text) {
 				faults = append(faults, fmt.Sprintf("%q has an unusable value", name))

@@ -50,6 +50,8 @@ func TestEditedFilesAreReadAndDamagedOnesKept(t *testing.T) {
 		"byte order mark": {"\ufeff" + good, 30, false},
 		"UTF-16":          {wide, 30, false},
 		"loose values":    {`{"Name": "Ada", "volume": "30%", "shake": "on", "relay": null}`, 30, false},
+		"version 1.0":     {`{"version": 1.0, "name": "Ada", "volume": 30.0}`, 30, false},
+		"not UTF-8":       {"{\"name\": \"Ada\", \"volume\": 30, \"relay\": \"caf\xe9\"}", 30, true},
 		"trailing comma":  {`{"name": "Ada", "volume": 30,}`, 30, true},
 		"comments":        {"{name: 'Ada',\nvolume: 30\n// \"volume\": 5,\n}", 30, true},
 		"cut short":       {`{"name": "Ada", "volume": 3`, 70, true},
@@ -69,6 +71,12 @@ func TestEditedFilesAreReadAndDamagedOnesKept(t *testing.T) {
 				t.Fatalf("next run: %+v, problem %q", again.Get(), again.Problem())
 			}
 		})
+	}
+}
+
+func TestASlipInTheJSONIsLocated(t *testing.T) {
+	if problem := Open(stored(t, "{\n\"name\": \"Ada\",\nvolume: 30\n}")).Problem(); !strings.Contains(problem, "line 3") {
+		t.Fatal(problem)
 	}
 }
 

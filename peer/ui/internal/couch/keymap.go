@@ -2,6 +2,7 @@ package couch
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -17,7 +18,7 @@ type Keymap [2][settings.Actions]input.Key
 func KeymapOf(s settings.Settings) (m Keymap, unknown []string) {
 	for l, layout := range s.Keys {
 		for a, name := range layout {
-			if m[l][a].UnmarshalText([]byte(name)) != nil || Reserved(m[l][a]) {
+			if m[l][a].UnmarshalText([]byte(strings.TrimSpace(name))) != nil || Reserved(m[l][a]) {
 				unknown = append(unknown, name)
 				_ = m[l][a].UnmarshalText([]byte(settings.Default().Keys[l][a])) // The defaults are known.
 			}
