@@ -97,7 +97,7 @@ func newApp(ctx context.Context, cfg Config, source input.Source) *app {
 		notices = append(notices, fmt.Sprintf("Your settings name keys that cannot be used, %q, so the usual ones stand in.", unknown))
 	}
 	if cfg.Session != nil {
-		a.enter(cfg.Session, attempt{invite: cfg.Invite, options: cfg.Options})
+		a.enter(cfg.Session, attempt{invite: cfg.Invite, options: cfg.Options, hosting: cfg.Invite == ""})
 	}
 	if cfg.Replay != nil {
 		a.watch(cfg.Replay)

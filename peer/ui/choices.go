@@ -63,8 +63,15 @@ func (a *app) withRelay(then func()) {
 		then()
 		return
 	}
+	a.askRelay(then)
+}
+
+// askRelay has the player choose a relay, and runs then.
+func (a *app) askRelay(then func()) {
 	a.push(&prompt{
-		title: "Which relay?", text: "Public rooms and accounts live on a relay, the small server that brings players together. Enter your group's, or paste any invite link from it.",
+		title: "Which relay?",
+		text: "This needs a relay, the small server that brings players together. Enter your group's, or paste any invite link from it. " +
+			"With none, you can still host a room and join a friend.",
 		label: "Relay", field: widget.Field{Limit: maxAddress, Hint: "https://relay.example"},
 		check: func(text string) error { _, err := parseRelay(text); return err },
 		accept: func(text string) {

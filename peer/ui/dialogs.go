@@ -5,6 +5,8 @@ import (
 	"github.com/shunt/shunt/peer/ui/internal/widget"
 )
 
+const dialogWidth = 560
+
 // message is a screen that tells the player something, and may offer an action.
 type message struct {
 	title, text string
@@ -15,9 +17,7 @@ type message struct {
 
 func (m *message) frame(a *app) {
 	style := paint.Body(18, paint.Ink)
-	width := min(560, a.Screen.W-2*margin)
-	lines := len(a.Wrap(m.text, style, width-36))
-	r := a.sheet(m.title, width, 124+float32(lines)*style.Size*paint.Leading)
+	r := a.textSheet(m.title, dialogWidth, 124, m.text, style)
 	buttons := r.Bottom(44, gap)
 	a.Paragraph(m.text, r.Move(0, 4), style)
 	if m.act == nil {
@@ -42,12 +42,13 @@ type prompt struct {
 }
 
 func (p *prompt) frame(a *app) {
-	r := a.sheet(p.title, 560, 244)
-	buttons := r.Bottom(44, gap)
-	place, text, style := r.Bottom(50, gap), p.text, paint.Body(16, paint.Ink)
+	text, style := p.text, paint.Body(16, paint.Ink)
 	if p.fault != "" {
 		text, style.Colour = p.fault, errorColour
 	}
+	r := a.textSheet(p.title, dialogWidth, 170, text, style)
+	buttons := r.Bottom(44, gap)
+	place := r.Bottom(50, gap)
 	a.Paragraph(text, r, style)
 	entered := a.TextField(place, p.label, &p.field)
 	entered = a.Tinted(buttons.Trail(200, 12), "OK", "OK", paint.Mint) || entered

@@ -18,7 +18,7 @@ type farewell struct {
 func (f *farewell) frame(a *app) {
 	p, style := f.p, paint.Body(17, paint.Ink)
 	scores := p.world.Match.Phase != game.Lobby
-	title, width, height := "Room closed", float32(560), float32(116)
+	title, width, height := "Room closed", float32(dialogWidth), float32(116)
 	if scores {
 		p.world.Match.Phase = game.Podium // It ranks the whole match.
 		for seat, d := range p.view.Roster.Drivers {
@@ -32,8 +32,7 @@ func (f *farewell) frame(a *app) {
 	if text == "" {
 		text = "You have left the room."
 	}
-	lines := float32(len(a.Wrap(text, style, min(width, a.Screen.W-2*margin)-36)))
-	r := a.sheet(title, width, height+lines*style.Size*paint.Leading)
+	r := a.textSheet(title, width, height, text, style)
 	button := r.Bottom(42, gap)
 	r.Top(a.Paragraph(text, r, style), gap)
 	if scores {

@@ -67,9 +67,12 @@ func (p *play) drawCornerButtons(a *app) {
 	if a.Tinted(talk, "chat", "", paint.White) {
 		p.openChat(a)
 	}
+	bubble := talk.Centre().Plus(0, -2)
+	a.Box(paint.Around(bubble, 26, 17), 7, paint.Ink)
+	a.Polygon(paint.Ink, bubble.Plus(-7, 6), bubble.Plus(2, 6), bubble.Plus(-9, 14))
 	for i := range 3 {
 		step := float32(i - 1)
 		a.Line(menu.Centre().Plus(-9-step, 7*step), menu.Centre().Plus(9-step, 7*step), 3.5, paint.Ink)
-		a.Disc(talk.Centre().Plus(9*step, 0), 3, paint.Ink)
+		a.Disc(bubble.Plus(6.5*step, 0), 2, paint.White)
 	}
 }

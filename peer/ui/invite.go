@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 
+	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/ui/internal/input"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/widget"
@@ -50,7 +51,7 @@ func (p *play) drawInvite(a *app, r *paint.Rect) {
 	line := r.Top(22, 0)
 	a.Text(link, line.Centre(), paint.Body(12.5, paint.Grape).Centred().Within(line.W))
 	if warning := p.inviteWarning(); warning != "" {
-		if warning == lanWarning {
+		if warning == lanWarning && p.builtIn {
 			warning += "\nTo invite anyone, set a relay in Settings."
 		}
 		r.Top(a.Paragraph(warning, *r, paint.Body(11, errorColour).Centred()), 0)
@@ -61,7 +62,7 @@ func (p *play) drawInvite(a *app, r *paint.Rect) {
 func (m *roomMenu) invite(a *app, r paint.Rect) {
 	p := m.p
 	link := p.state.Invite.String()
-	picture, r := a.halves(r, 400)
+	picture, r := a.halves(r, 390)
 	a.Text(p.spacedCode(), picture.Top(62, 12).Centre(), paint.Headline(62, paint.Yellow).Centred().Within(picture.W))
 	a.QR(paint.Around(picture.Centre(), picture.H, picture.H), &p.qr, link)
 
@@ -74,22 +75,9 @@ func (m *roomMenu) invite(a *app, r paint.Rect) {
 	if a.Tinted(line, "Copy link", "Copy link", paint.Sky) {
 		a.copyText("Invite link", link)
 	}
-	m.hostOnly(a, true, func() {
-		if public := p.state.Listing.Public; a.Toggle(r.Top(row, gap), "List this room in public", &public) {
-			p.session.SetPublic(public)
-		}
-		m.explain(a, "List this room in public", "Anyone on this relay can then find it in the room list or by Quick Play.")
-		if locked := p.state.Password; a.Toggle(r.Top(row, gap), "Password", &locked) {
-			if p.session.SetPassword(""); locked {
-				a.push(&prompt{
-					title: "Set a password", text: "Those already here stay. Newcomers will be asked for it.",
-					label: "Password", field: widget.Field{Limit: maxPassword}, accept: p.session.SetPassword,
-				})
-			}
-		}
-	})
+	m.hostOnly(a, true, func() { m.editAdmission(a, &r) })
 	warning := p.inviteWarning()
-	if warning == lanWarning {
+	if warning == lanWarning && p.builtIn {
 		warning += " For one that works anywhere, enter a relay under Settings and host again. Anyone with a small server can run shunt-relay."
 	}
 	a.Paragraph(warning, r, paint.Body(14.5, errorColour))
@@ -102,4 +90,28 @@ func (a *app) share(link string) {
 		}
 		return func() {}
 	})
+}
+
+// editAdmission cuts the host's choices of who may come in off the top of r.
+func (m *roomMenu) editAdmission(a *app, r *paint.Rect) {
+	p := m.p
+	if public := p.state.Listing.Public; a.Toggle(r.Top(row, gap), "List this room in public", &public) {
+		p.session.SetPublic(public)
+	}
+	m.explain(a, "List this room in public", "Anyone on this relay can then find it in the room list or by Quick play.")
+	if locked := p.state.Password; a.Toggle(r.Top(row, gap), "Password", &locked) {
+		if p.session.SetPassword(""); locked {
+			a.push(&prompt{
+				title: "Set a password", text: "Those already here stay. Newcomers will be asked for it.",
+				label: "Password", field: widget.Field{Limit: maxPassword}, accept: p.session.SetPassword,
+			})
+		}
+	}
+	s, line := m.settings, r.Top(row, gap)
+	if bans := len(p.view.Roster.Bans); bans > 0 && a.Tinted(line.Trail(150, gap), "pardon", "Lift "+plural(bans, "ban"), paint.White) {
+		p.session.Request(&room.Pardon{})
+	}
+	a.Toggle(line, "Lock the room", &s.Locked)
+	m.explain(a, "Lock the room", "Nobody new can join, even with the code.")
+	m.setSettings(s)
 }

@@ -58,7 +58,11 @@ func (a *app) quickPlay() {
 			a.pop()
 			o := a.options()
 			if err != nil {
-				a.push(&message{title: "No luck", text: sentence(err.Error())})
+				failure := &message{title: "No luck", text: sentence(err.Error())}
+				if !inBrowser {
+					failure.action, failure.act = "Change relay", func() { a.askRelay(a.quickPlay) }
+				}
+				a.push(failure)
 			} else if best, found := signal.BestRoom(rooms); found {
 				a.join(signal.Invite{Relay: relay, Code: best.Code}.String(), o)
 			} else {
@@ -120,6 +124,16 @@ func (a *app) failed(how attempt, err *signal.Error) {
 		}
 		if how.options.Password != "" {
 			p.fault = err.Message
+		}
+		a.push(p)
+	case err.Reason == signal.WrongHostKey && how.hosting:
+		p := &prompt{
+			title: "Host key, please", text: "This relay needs a key to open a room. Ask its operator for it. Your friends need none.",
+			label: "Key", field: widget.Field{Limit: maxAddress, Secret: true},
+			accept: func(key string) { how.options.HostKey, a.cfg.Options.HostKey = key, key; a.host(how.options) },
+		}
+		if how.options.HostKey != "" {
+			p.fault = "That is not this relay's host key. Ask its operator for it."
 		}
 		a.push(p)
 	case err.Reason == signal.RelayUnreachable && how.hosting && a.cfg.Launcher.Embed != nil && how.options.Relay != "":

@@ -32,6 +32,13 @@ func (a *app) sheet(title string, w, h float32) paint.Rect {
 	return space
 }
 
+// textSheet is a sheet with room for a text, on top of a height.
+func (a *app) textSheet(title string, w, h float32, text string, style paint.Style) paint.Rect {
+	const padding = 36
+	lines := len(a.Wrap(text, style, min(w, a.Screen.W-2*margin)-padding))
+	return a.sheet(title, w, h+float32(lines)*style.Size*paint.Leading)
+}
+
 // backButton closes the top screen when it, Escape or a gamepad's B is pressed.
 func (a *app) backButton(r paint.Rect, label string) bool {
 	if a.Button(r, label) || a.Back() {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/couch"
 	"github.com/shunt/shunt/peer/ui/internal/input"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 )
@@ -15,13 +16,14 @@ func (p *play) lobbyLayout(a *app) (card, arena paint.Rect) {
 	arena = a.Screen
 	if a.Portrait() {
 		arena.Top(98, 0)
-		card = arena.Top(244, 8).Inset(margin, 0)
+		// The card takes what the arena and the touch controls can spare.
+		card = arena.Top(paint.Clamp(arena.H-couch.TouchHeight-540, 244, 310), 8).Inset(margin, 0)
 	} else {
 		card = arena.Trail(276, 0).Inset(margin, margin).Move(-4, -2)
 		if !p.online() {
 			card.Top(max(card.H-140-34*float32(len(p.occupants())), 0), 0)
 		}
-		arena.Top(56, 0)
+		arena.Top(74, 0)
 	}
 	if !p.touching(a) {
 		arena.Bottom(34*float32(p.couch.Count()+1), 0)
@@ -31,9 +33,9 @@ func (p *play) lobbyLayout(a *app) (card, arena paint.Rect) {
 
 // rulesText sums the rules up in a line.
 func rulesText(r game.Rules) string {
-	parts := []string{r.Arena.About().Name, fmt.Sprintf("%d × %s", r.Rounds, clockText(r.Round))}
+	parts := []string{plural(int(r.Rounds), "round") + " of " + clockText(r.Round), r.Arena.About().Name}
 	if r.Tour && r.Rounds > 1 {
-		parts[0] += " and onward"
+		parts[1] += " first"
 	}
 	for _, m := range r.Mode.Mutators() {
 		if r.Mutators.Has(m) {
@@ -46,8 +48,10 @@ func rulesText(r game.Rules) string {
 func (p *play) drawLobby(a *app) {
 	card, arena := p.lobbyLayout(a)
 	top := paint.V(arena.Centre().X, 28)
-	a.Text(p.world.Rules.Ruleset.About().Name, top, paint.Headline(32, paint.Yellow).Centred().Within(arena.W-130))
-	a.Text(rulesText(p.world.Rules), top.Plus(0, 30), paint.Body(14, paint.White).Centred().Inked().Within(arena.W-130))
+	rules, width := p.world.Rules, arena.W-120
+	a.Text(rules.Mode.About().Name+": "+rules.Ruleset.About().Name, top.Plus(0, -3), paint.Headline(28, paint.Yellow).Centred().Within(width))
+	a.Text(rules.Ruleset.About().Blurb, top.Plus(0, 24), paint.Body(14, paint.White).Centred().Inked().Within(width))
+	a.Text(rulesText(rules), top.Plus(0, 43), paint.Body(13, paint.Yellow).Centred().Inked().Within(width))
 	if !p.touching(a) {
 		at := p.drawControls(a, paint.V(top.X, a.Screen.H-24), arena.W-margin)
 		a.drawHints(at, arena.W-margin, p.lobbyHints(a)...)
@@ -65,7 +69,12 @@ func (p *play) drawLobby(a *app) {
 			p.drawInvite(a, &r)
 		}
 		p.drawReadyButton(a, list.Bottom(52, gap+2), "Start")
-		if a.Button(list.Bottom(32, gap), "Rules and bots") {
+		line := list.Bottom(32, gap)
+		if ready, of := p.view.Roster.Ready(); p.state.Hosting && p.ready() && ready < of {
+			if a.Tinted(line, "Start now", "Start now", paint.Mint) {
+				p.session.Request(&room.SetMatch{Running: true})
+			}
+		} else if a.Button(line, "Rules and bots") {
 			a.push(newRoomMenu(p, rulesTab))
 		}
 	})

@@ -65,7 +65,8 @@ func TestAWholeMatchWithTwoOnACouchAndAGuest(t *testing.T) {
 		host.click("Points")
 		host.click("Rounds")
 		host.press(ebiten.KeyArrowRight, ebiten.KeyArrowLeft, ebiten.KeyEscape)
-		guest.sees("Last Car Standing The Ring and onward · 2 × 1:30")
+		guest.sees("Car Sumo: Last Car Standing No respawns")
+		guest.sees("2 rounds of 1:30 · The Ring first")
 
 		guest.press(ebiten.KeyEnter)
 		guest.sees("Waiting 1/2")
@@ -152,7 +153,7 @@ func TestAPlayerWithNoSeatIsTold(t *testing.T) {
 		c := p.start(p.online("Ada"))
 		c.click("Host a room")
 		c.click("Rules and bots")
-		c.click("Room")
+		c.click("Bots")
 		c.click("Seats") // Down to 15, and then up and round to 1.
 		c.press(ebiten.KeyArrowRight, ebiten.KeyArrowRight, ebiten.KeyEscape, joinKey)
 		c.sees("The room has no free seat")

@@ -39,11 +39,13 @@ type play struct {
 	// paused is set while a menu holds an offline match still, and over once
 	// the session's end has been shown.
 	paused, over bool
+	// builtIn is set if the room runs on this program's own relay, and so ends with it.
+	builtIn bool
 }
 
 // newPlay returns nil until the session has a world.
 func newPlay(a *app, s *session.Session, how attempt) *play {
-	p := &play{session: s}
+	p := &play{session: s, builtIn: how.hosting && how.options.Relay == ""}
 	if !s.View(&p.view) {
 		return nil
 	}

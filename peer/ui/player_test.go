@@ -32,8 +32,8 @@ type hands struct {
 	// printed is what a keyboard other than QWERTY has on its keys.
 	printed map[input.Key]string
 	// soft is what the on-screen keyboard will type next, and softUp whether it shows.
-	soft   string
-	softUp bool
+	soft               string
+	softUp, softSecret bool
 }
 
 func (h *hands) Read(s *input.Sample) {
@@ -47,9 +47,10 @@ func (h *hands) Read(s *input.Sample) {
 
 func (h *hands) KeyName(k input.Key) string { return h.printed[k] }
 
-func (h *hands) SoftKeyboard(text string, _ paint.Vec) input.SoftEdit {
-	text, h.soft, h.softUp = text+h.soft, "", true
-	return input.SoftEdit{Text: text}
+func (h *hands) SoftKeyboard(f input.SoftField) input.SoftEdit {
+	edit := input.SoftEdit{Text: f.Text + h.soft}
+	h.soft, h.softUp, h.softSecret = "", true, f.Secret
+	return edit
 }
 
 func (h *hands) CloseSoftKeyboard() { h.softUp = false }
@@ -78,6 +79,7 @@ type party struct {
 	computers []*computer
 	clipboard fakeClipboard
 	hub       *hub.Hub
+	hostKey   string // of the hub
 }
 
 func newParty(t testing.TB) *party { return &party{t: t} }
@@ -117,7 +119,7 @@ func (p *party) start(prepare ...func(*computer, *Config)) *computer {
 // address, so that they open no socket and can live in virtual time.
 func (p *party) online(name string) func(*computer, *Config) {
 	if p.hub == nil {
-		p.hub = hub.New(hub.Config{})
+		p.hub = hub.New(hub.Config{HostKey: p.hostKey})
 		p.t.Cleanup(func() {
 			p.hub.Close()
 			time.Sleep(time.Minute) // Virtual, for cut lines to time out.

@@ -101,14 +101,16 @@ func (p *play) drawAlsoRans(a *app, r paint.Rect, standings []game.Seat) {
 
 func (p *play) drawRematch(a *app, y float32) {
 	r := paint.Around(paint.V(a.Screen.W/2, y), 250, 50)
-	if p.state.Hosting {
-		if a.Button(paint.R(r.X+r.W+20, r.Y+5, 170, 40), "Lobby") {
-			p.session.Request(&room.SetMatch{})
+	beside := paint.V(220, 0)
+	if a.Portrait() {
+		beside = paint.V(0, 62)
+		if p.state.Hosting {
+			beside.X = 94
 		}
 	}
-	save := paint.R(r.X-190, r.Y+5, 170, 40)
-	if a.Portrait() {
-		save = paint.Around(paint.V(a.Screen.W/2, r.Y+r.H+40), 170, 40)
+	save, lobby := paint.Around(r.Centre().Plus(-beside.X, beside.Y), 170, 40), paint.Around(r.Centre().Add(beside), 170, 40)
+	if p.state.Hosting && a.Button(lobby, "Lobby") {
+		p.session.Request(&room.SetMatch{})
 	}
 	if a.lastMatch != nil && a.Button(save, "Save replay") {
 		a.saveLastMatch(func() {})

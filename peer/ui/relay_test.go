@@ -43,6 +43,9 @@ func TestQuickPlayAndTheRoomList(t *testing.T) {
 
 	stranger.click("Room list")
 	stranger.sees("Which relay?")
+	stranger.write(address + "/elsewhere")
+	stranger.press(ebiten.KeyEnter)
+	stranger.click("Change relay")
 	stranger.write(address)
 	stranger.press(ebiten.KeyEnter)
 	stranger.sees("Car Sumo Ada's room")
@@ -81,9 +84,15 @@ func TestGuestsOfABuiltInRelayGetTheFinalScores(t *testing.T) {
 	})
 	guest.click("Join a friend")
 	guest.click("Next door")
+	if guest.sees(lanWarning); guest.shows("set a relay") || !host.shows("set a relay") {
+		t.Error("the advice on relays is for the host alone")
+	}
 	guest.click("Ready")
 	host.click("Ready")
 	guest.reaches(game.Countdown)
+	host.press(ebiten.KeyEscape)
+	host.click("Leave")
+	host.sees("closes for everyone")
 	host.close()
 	guest.sees("Final scores")
 	if !guest.shows(guest.play.state.Err.Message) || !guest.shows("Ada") {
@@ -126,6 +135,10 @@ func TestAnAccountIsReservedMovedAndDeleted(t *testing.T) {
 	first.sees("It works once")
 	do(second, "Enter a link code", first.stack[1].screen.(*linkCode).code)
 	second.sees("Ada This name is yours")
+
+	second.click("Player")
+	second.sees("Name Ada")
+	second.click("Account")
 
 	do(second, "Export to a file", "")
 	second.sees("Exported")

@@ -62,7 +62,7 @@ func TestTheHostBansPardonsAndLocks(t *testing.T) {
 		guest.sees("No luck")
 		guest.press(ebiten.KeyEscape, ebiten.KeyEscape)
 
-		host.click("Room")
+		host.click("Invite")
 		host.click("Lift 1 ban")
 		host.click("Lock the room")
 		retry()
@@ -95,6 +95,9 @@ func TestAPasswordIsAskedFor(t *testing.T) {
 		}
 		guest.press(ebiten.KeyEnter)
 		guest.sees("The password is wrong")
+		if guest.tap("Password"); !guest.softSecret {
+			t.Fatal("a phone's keyboard would show the password")
+		}
 		guest.write("sésame")
 		guest.press(ebiten.KeyEnter)
 		guest.sees("Watching")
@@ -173,5 +176,44 @@ func TestABadInviteIsExplainedAndKept(t *testing.T) {
 		c.sees("No room has that code")
 		c.press(ebiten.KeyEnter)
 		c.sees("k7m - 2xq.")
+	})
+}
+
+func TestAHostNeedNotWaitForEveryone(t *testing.T) {
+	lengthy(t)
+	virtually(t, func(_ *testing.T, p *party) {
+		host, guest := p.start(p.online("Ada")), p.start(p.online("Bo"))
+		hostAndJoin(host, guest)
+		host.click("Ready")
+		host.click("Start now")
+		guest.reaches(game.Countdown)
+	})
+}
+
+func TestAHostKeyIsAskedForOnce(t *testing.T) {
+	lengthy(t)
+	virtually(t, func(_ *testing.T, p *party) {
+		p.hostKey = "sesame"
+		c := p.start(p.online("Ada"))
+		c.click("Host a room")
+		for _, step := range [][2]string{{"This relay needs a key", "guess"}, {"That is not this relay's host key", "sesame"}} {
+			c.sees(step[0])
+			c.write(step[1])
+			c.press(ebiten.KeyEnter)
+		}
+		c.reaches(game.Lobby)
+		c.leave()
+		c.click("Host a room")
+		c.reaches(game.Lobby)
+	})
+}
+
+func TestAnInviteInTheConfigIsJoined(t *testing.T) {
+	lengthy(t)
+	virtually(t, func(_ *testing.T, p *party) {
+		host := p.start(p.online("Ada"))
+		hostAndJoin(host)
+		p.start(p.online("Bo"), func(_ *computer, cfg *Config) { cfg.Invite = host.play.state.Invite.String() })
+		host.sees("Bo joined")
 	})
 }

@@ -53,7 +53,7 @@ func (s *roomList) frame(a *app) {
 	case !s.loaded:
 		a.drawEmpty(r, "Asking "+relay, true)
 	case len(s.rooms) == 0:
-		a.drawEmpty(r, "No public room on "+relay+" matches. Quick Play opens one.", false)
+		a.drawEmpty(r, "No public room on "+relay+" matches. Quick play opens one.", false)
 	}
 	from, to := a.Pages(&r, &s.page, len(s.rooms), row+4)
 	for _, listed := range s.rooms[from:to] {
@@ -62,10 +62,14 @@ func (s *roomList) frame(a *app) {
 			a.named(func() { a.join(invite, a.options()) })
 		}
 	}
-	if a.Tinted(foot.Trail(220, 12), "Quick play", "Quick play", paint.Mint) {
+	if a.Tinted(foot.Trail(a.tall(220, 170), 12), "Quick play", "Quick play", paint.Mint) {
 		a.named(a.quickPlay)
 	}
-	a.backButton(foot.Lead(130, 0), "Back")
+	back := foot.Lead(a.tall(130, 110), 12)
+	if !inBrowser && a.Button(foot.Lead(min(foot.W, 200), 0), "Change relay") {
+		a.askRelay(func() { a.pop(); a.push(newRoomList()) })
+	}
+	a.backButton(back, "Back")
 }
 
 func (s *roomList) editFilter(a *app, r *paint.Rect) {

@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"slices"
+
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
@@ -33,7 +35,7 @@ func newRoomMenu(p *play, tab int) *roomMenu {
 }
 
 func (m *roomMenu) frame(a *app) {
-	p, tabs := m.p, []string{"Menu", "Rules", "Room", "Players", "Invite"}
+	p, tabs := m.p, []string{"Menu", "Rules", "Bots", "Players", "Invite"}
 	title := "Against bots"
 	if p.paused {
 		title = "Paused"
@@ -113,7 +115,7 @@ func (m *roomMenu) menu(a *app, r paint.Rect) {
 	}
 	if p.couch.Count() == 0 {
 		entries = append(entries, entry{"Take a seat", closing(p.couch.AddKeyboard)})
-	} else if p.couch.KeyboardHasRoom() {
+	} else if p.couch.KeyboardHasRoom() && !p.touching(a) {
 		entries = append(entries, entry{"Add a keyboard player", closing(p.couch.AddKeyboard)})
 	}
 	if p.betweenMatches() && a.lastMatch != nil {
@@ -138,10 +140,11 @@ func (m *roomMenu) leave(a *app) {
 		a.leave()
 		return
 	}
-	a.push(&message{
-		title: "Leave the room?", action: "Leave", act: a.leave,
-		text: "You are the host. Another player takes over, unless the room runs on your game's built-in relay: then it closes.",
-	})
+	text := "You are the host. Another player takes over, and the game goes on."
+	if m.p.builtIn {
+		text = "The room runs on your computer, so it closes for everyone."
+	}
+	a.push(&message{title: "Leave the room?", text: text, action: "Leave", act: a.leave})
 }
 
 func (m *roomMenu) howToPlay(a *app, r paint.Rect) {
@@ -152,6 +155,9 @@ func (m *roomMenu) howToPlay(a *app, r paint.Rect) {
 		m.p.drawControls(a, r.Bottom(36*float32(m.p.couch.Count()), 0).Centre().Plus(0, 18*float32(m.p.couch.Count()-1)), r.W)
 	}
 	abouts := []game.About{rules.Ruleset.About(), m.p.world.Match.Arena.About()}
+	if !m.p.world.Match.Teams { // A team's rule set says what the game is by itself.
+		abouts = slices.Insert(abouts, 0, rules.Mode.About())
+	}
 	for _, mutator := range rules.Mode.Mutators() {
 		if rules.Mutators.Has(mutator) {
 			abouts = append(abouts, mutator.About())

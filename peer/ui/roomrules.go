@@ -62,7 +62,7 @@ func (m *roomMenu) editRules(a *app, r paint.Rect) {
 // pickArena shows the mode's arenas as small maps.
 func (m *roomMenu) pickArena(a *app, r paint.Rect, rules game.Rules) game.Arena {
 	arenas, chosen, art := rules.Mode.Arenas(), rules.Arena, scene.For(rules.Mode)
-	across := max((len(arenas)+1)/2, 3)
+	across := max((len(arenas)+1)/2, 2)
 	rows := float32((len(arenas) + across - 1) / across)
 	height := (r.H - 5*(rows-1)) / rows
 	for i, arena := range arenas {

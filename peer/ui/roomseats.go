@@ -11,20 +11,17 @@ import (
 
 func (m *roomMenu) editSettings(a *app, r paint.Rect) {
 	s := m.settings
-	m.drawSeats(a, r.Bottom(r.H-a.tall(3, 6)*(row+gap), 0))
-	left, right := a.halves(r, 3*(row+gap)-gap)
+	m.drawSeats(a, r.Bottom(r.H-a.tall(2, 4)*(row+gap), 0))
+	left, right := a.halves(r, 2*(row+gap)-gap)
 	s.Bots = stepped(s.Bots, a.Choice(left.Top(row, gap), "Bots", strconv.Itoa(int(s.Bots))), 0, game.Seats)
 	s.Skill = cycle([]room.Skill{room.Easy, room.Normal, room.Hard}, s.Skill, a.Choice(left.Top(row, gap), "Bots' skill", s.Skill.String()))
-	a.Toggle(left.Top(row, gap), "Fill with bots", &s.Fill)
+	a.Toggle(right.Top(row, gap), "Fill with bots", &s.Fill)
 	m.explain(a, "Fill with bots", "The number of bots then counts people too: bots give up seats as people come, and take them as people go.")
 	s.Size = stepped(s.Size, a.Choice(right.Top(row, gap), "Seats", strconv.Itoa(int(s.Size))), 1, game.Seats)
-	if m.p.online() {
-		a.Toggle(right.Top(row, gap), "Lock the room", &s.Locked)
-		m.explain(a, "Lock the room", "Nobody new can join, even with the code.")
-	}
-	if bans := len(m.p.view.Roster.Bans); bans > 0 && a.Tinted(right.Top(row, gap), "pardon", "Lift "+plural(bans, "ban"), paint.White) {
-		m.p.session.Request(&room.Pardon{})
-	}
+	m.setSettings(s)
+}
+
+func (m *roomMenu) setSettings(s room.Settings) {
 	if s != m.settings {
 		m.settings = s
 		m.p.session.Request(&room.SetSettings{Settings: s})
@@ -99,7 +96,7 @@ func (m *roomMenu) actions(a *app, o occupant) (actions []entry) {
 			entry{"Kick", func() { p.session.Request(&room.Expel{Member: o.member}) }},
 			entry{"Ban", func() {
 				p.session.Request(&room.Expel{Member: o.member, Ban: true})
-				a.toast(o.name+" is banned. The Room tab lifts bans.", paint.Sky)
+				a.toast(o.name+" is banned. The Invite tab lifts bans.", paint.Sky)
 			}})
 	}
 	return actions

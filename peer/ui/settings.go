@@ -29,12 +29,10 @@ type settingsScreen struct {
 }
 
 func newSettingsScreen(a *app) *settingsScreen {
-	s := &settingsScreen{
+	return &settingsScreen{
 		name: nameField(a.options().Name), art: scene.For(game.Sumo),
 		relay: widget.Field{Limit: maxAddress, Hint: "None: host on this network only"},
 	}
-	s.relay.Set(a.options().Relay)
-	return s
 }
 
 func (s *settingsScreen) frame(a *app) {
@@ -42,6 +40,13 @@ func (s *settingsScreen) frame(a *app) {
 	a.Tabs(r.Top(36, 18), &s.tab, "Player", "Keys", "Network", "Account")
 	foot := r.Bottom(38, gap)
 	done := foot.Trail(130, 12)
+	// Other tabs can change the name and the relay too.
+	if s.tab != playerTab {
+		s.name.Set(a.options().Name)
+	}
+	if s.tab != networkTab {
+		s.relay.Set(a.options().Relay)
+	}
 	switch s.tab {
 	case playerTab:
 		s.player(a, r, foot)

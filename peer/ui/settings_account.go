@@ -18,8 +18,9 @@ type accountPage struct {
 	// relay is the one that account came from, or is being asked.
 	relay   string
 	account signal.Account
-	busy    bool
-	fault   string
+	// known is set once that relay has answered.
+	known, busy bool
+	fault       string
 }
 
 // ask runs a request to the relay, whose answer is the account as it then is.
@@ -33,7 +34,7 @@ func (p *accountPage) ask(a *app, request func(context.Context, signal.Config) (
 				p.fault = sentence(err.Error())
 				return
 			}
-			p.account = account
+			p.account, p.known = account, true
 			then()
 		}
 	})
@@ -41,7 +42,7 @@ func (p *accountPage) ask(a *app, request func(context.Context, signal.Config) (
 
 func (p *accountPage) frame(a *app, r paint.Rect) {
 	if relay := a.relay(); relay != p.relay && relay != "" && !p.busy {
-		p.account = signal.Account{}
+		p.account, p.known = signal.Account{}, false
 		p.ask(a, signal.LookUpAccount, func() {})
 	}
 	head := r.Top(a.tall(92, 120), 12)
@@ -50,9 +51,11 @@ func (p *accountPage) frame(a *app, r paint.Rect) {
 	if p.busy {
 		a.Spinner(head.Trail(36, gap).Centre(), 15)
 	}
-	title, text, style := "No name reserved", "Your account is a key on this device: no e-mail, no password. Reserve your name, and nobody else can play under it on the relay.", note()
+	title, text, style := "Your account", "Your account is a key on this device: no e-mail, no password. Reserve your name, and nobody else can play under it on the relay.", note()
 	if p.account.Name != "" {
 		title, text = p.account.Name, "This name is yours on "+p.relay+"."
+	} else if p.known {
+		title = "No name reserved"
 	}
 	if p.fault != "" {
 		text, style.Colour = p.fault, errorColour

@@ -122,14 +122,24 @@ func (c *computer) reachable(pad int) []string {
 	return seen
 }
 
-// checkScreen fails if a gamepad cannot reach a control that Tab does, or if text is off the screen.
-func (c *computer) checkScreen(name string) {
+// checkBounds fails if text or any part of a control is off the screen.
+func (c *computer) checkBounds(name string) {
 	t := c.party.t
+	for id, r := range c.Controls() {
+		if r.X < 0 || r.Y < 0 || r.X+r.W > c.Screen.W || r.Y+r.H > c.Screen.H {
+			t.Errorf("%s: the control %q is off the screen", name, id)
+		}
+	}
 	for _, shown := range c.texts {
 		if at := shown.at; len(shown.text) > 7 && (at.X < 0 || at.Y < 0 || at.X > c.pixels.X || at.Y > c.pixels.Y) {
 			t.Errorf("%s: %q is off the screen", name, shown.text)
 		}
 	}
+}
+
+// checkScreen also fails if a gamepad cannot reach a control that Tab does.
+func (c *computer) checkScreen(name string) {
+	c.checkBounds(name)
 	var all []string
 	for !slices.Contains(all, c.FocusedID()) {
 		all = append(all, c.FocusedID())
@@ -137,7 +147,7 @@ func (c *computer) checkScreen(name string) {
 	}
 	reached := c.reachable(0)
 	if missed := slices.DeleteFunc(all, func(id string) bool { return slices.Contains(reached, id) }); len(missed) > 0 {
-		t.Errorf("%s: a gamepad cannot reach %q", name, missed)
+		c.party.t.Errorf("%s: a gamepad cannot reach %q", name, missed)
 	}
 }
 
@@ -161,7 +171,7 @@ func TestAGamepadReachesEveryControl(t *testing.T) {
 				c.click("Done")
 				c.click("Host a room")
 				c.click("More")
-				for _, tab := range []string{"Invite", "Rules", "Room", "Players", "Menu"} {
+				for _, tab := range []string{"Invite", "Rules", "Bots", "Players", "Menu"} {
 					c.click(tab)
 					c.checkScreen(tab)
 				}

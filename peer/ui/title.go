@@ -18,7 +18,7 @@ func (a *app) title() {
 		{"Join a friend", func() { a.push(newJoinScreen(a)) }},
 	}
 	small := []entry{
-		{"Quick play", func() { a.named(func() { a.withRelay(a.quickPlay) }) }},
+		{"Quick play", func() { a.withRelay(func() { a.named(a.quickPlay) }) }},
 		{"Room list", func() { a.withRelay(func() { a.push(newRoomList()) }) }},
 		{"Replays", func() { a.push(newShelf(a)) }},
 		{"Settings", func() { a.push(newSettingsScreen(a)) }},

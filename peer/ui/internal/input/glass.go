@@ -7,8 +7,6 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/exp/textinput"
-
-	"github.com/shunt/shunt/peer/ui/internal/paint"
 )
 
 // glass is a touch screen and its keyboard.
@@ -32,15 +30,15 @@ type softKeyboard struct {
 }
 
 // SoftKeyboard implements Source.
-func (k *softKeyboard) SoftKeyboard(text string, at paint.Vec) SoftEdit {
+func (k *softKeyboard) SoftKeyboard(f SoftField) SoftEdit {
 	if k.composer.OnNewSession == nil {
 		k.listen()
 	}
-	if text != k.edit.Text {
+	if f.Text != k.edit.Text {
 		k.composer.Cancel() // Its idea of the text is out of date.
 	}
-	k.edit.Text, k.edit.Dismissed = text, false
-	k.caret = image.Rect(0, -10, 1, 10).Add(image.Pt(int(at.X), int(at.Y)))
+	k.edit.Text, k.edit.Dismissed = f.Text, false
+	k.caret = image.Rect(0, -10, 1, 10).Add(image.Pt(int(f.At.X), int(f.At.Y)))
 	handled, err := k.composer.Update()
 	k.edit.Handled, k.edit.Dismissed = handled, k.edit.Dismissed || err != nil
 	return k.edit

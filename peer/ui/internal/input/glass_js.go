@@ -4,8 +4,6 @@ import (
 	"syscall/js"
 
 	"github.com/hajimehoshi/ebiten/v2"
-
-	"github.com/shunt/shunt/peer/ui/internal/paint"
 )
 
 // glass is a touch screen and its keyboard, both read through the page.
@@ -35,9 +33,9 @@ func (g *glass) read(s *Sample) {
 
 // SoftKeyboard implements Source. The page shows the text at its top, where no
 // keyboard covers it.
-func (g *glass) SoftKeyboard(text string, _ paint.Vec) SoftEdit {
-	if !g.open || text != g.text {
-		g.page.Call("startTyping", text)
+func (g *glass) SoftKeyboard(f SoftField) SoftEdit {
+	if !g.open || f.Text != g.text {
+		g.page.Call("startTyping", f.Text, f.Secret)
 	}
 	typed := g.page.Call("typed")
 	g.open, g.wanted, g.text = true, true, typed.Get("text").String()

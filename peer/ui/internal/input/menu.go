@@ -67,5 +67,5 @@ func (s *State) Label(k Key) string {
 	if rest, ok := strings.CutSuffix(name, "Right"); ok {
 		name = "R " + rest
 	}
-	return strings.NewReplacer("Digit", "", "Left", "", "Control", "Ctrl").Replace(name)
+	return strings.NewReplacer("Digit", "", "Left", "", "Control", "Ctrl", "Escape", "Esc").Replace(name)
 }

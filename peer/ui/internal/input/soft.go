@@ -2,6 +2,13 @@ package input
 
 import "github.com/shunt/shunt/peer/ui/internal/paint"
 
+// SoftField is the field that a phone's on-screen keyboard edits.
+type SoftField struct {
+	Text   string
+	At     paint.Vec // in pixels
+	Secret bool
+}
+
 // SoftEdit is what a phone's on-screen keyboard did in one frame.
 type SoftEdit struct {
 	// Text is the whole text now, and Composing the word not yet settled.
@@ -11,11 +18,10 @@ type SoftEdit struct {
 	Dismissed bool
 }
 
-// SoftKeyboard keeps the system's on-screen keyboard up for this frame,
-// editing text whose field is at a point in pixels.
-func (s *State) SoftKeyboard(text string, at paint.Vec) SoftEdit {
+// SoftKeyboard keeps the system's on-screen keyboard up for this frame.
+func (s *State) SoftKeyboard(f SoftField) SoftEdit {
 	s.softOpen = true
-	return s.source.SoftKeyboard(text, at)
+	return s.source.SoftKeyboard(f)
 }
 
 // CloseSoftKeyboard puts the on-screen keyboard away.

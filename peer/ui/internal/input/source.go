@@ -68,6 +68,6 @@ type Source interface {
 	KeyName(Key) string
 	// SoftKeyboard is called in each frame that an on-screen keyboard is
 	// wanted, and CloseSoftKeyboard when it no longer is.
-	SoftKeyboard(text string, at paint.Vec) SoftEdit
+	SoftKeyboard(SoftField) SoftEdit
 	CloseSoftKeyboard()
 }

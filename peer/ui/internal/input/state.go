@@ -112,7 +112,10 @@ func (s *State) Began(t Touch) bool {
 func (s *State) repeat(dt float32) {
 	s.untilRepeat -= dt
 	for _, k := range s.Struck {
-		s.heldKey, s.heldButtons, s.untilRepeat, s.Last = k, 0, repeatDelay, Keyboard
+		s.heldKey, s.heldButtons, s.untilRepeat = k, 0, repeatDelay
+		if !s.softOpen { // An on-screen keyboard's keys are pressed by a finger.
+			s.Last = Keyboard
+		}
 	}
 	for _, p := range s.Pads {
 		if fresh := s.Fresh(p); fresh != 0 {

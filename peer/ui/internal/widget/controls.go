@@ -115,8 +115,10 @@ func (k *Kit) stepper(r paint.Rect, label string) (int, paint.Rect) {
 	u := k.use(control{label, r, true})
 	value := k.Row(r, label, u.Lit)
 	value = value.Trail(min(value.W, r.W*0.6), 0)
-	k.arrow(value.Left().Plus(6, 0), -1, paint.Ink)
-	k.arrow(value.Right().Plus(-6, 0), 1, paint.Ink)
+	if !k.inert {
+		k.arrow(value.Left().Plus(6, 0), -1, paint.Ink)
+		k.arrow(value.Right().Plus(-6, 0), 1, paint.Ink)
+	}
 	step := u.slide
 	if u.Clicked {
 		step = 1

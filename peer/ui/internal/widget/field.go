@@ -109,8 +109,7 @@ func (k *Kit) TextField(r paint.Rect, label string, f *Field) (entered bool) {
 		}
 		handled := k.walked // The key that brought the focus here is not meant as text.
 		if f.soft {
-			at := k.Transform().Apply(box.Left())
-			soft := k.In.SoftKeyboard(f.Text(), at)
+			soft := k.In.SoftKeyboard(input.SoftField{Text: f.Text(), At: k.Transform().Apply(box.Left()), Secret: f.Secret})
 			if soft.Text != f.Text() {
 				f.Set(soft.Text)
 			}

@@ -28,8 +28,9 @@
 
   // The text is typed into a real field, which has the system's own editing. If a
   // browser raises its keyboard only for a tap, the field is there to be tapped.
-  function startTyping(text) {
+  function startTyping(text, secret) {
     bar.hidden = false;
+    input.type = secret ? "password" : "text";
     input.value = text;
     input.focus();
   }
