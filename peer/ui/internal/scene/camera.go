@@ -38,6 +38,7 @@ type camera struct {
 	focus, anchor paint.Vec
 	zoom          float32 // drawing units a metre
 	shake         float32 // drawing units
+	counting      bool    // the last frame was of a countdown
 }
 
 func (c *camera) turned(p paint.Vec) paint.Vec {
@@ -92,9 +93,12 @@ func (c *camera) track(f *Frame, dt float32) {
 	c.sideways = f.Window.H > 1.1*f.Window.W && f.World.Layout.Extent.X > f.World.Layout.Extent.Y
 	subject, limit := c.subject(f)
 	zoom := min(fit(subject, f.Window), limit)
-	if c.zoom == 0 {
+	// A round starts with a cut, since everyone has been moved and the arena may have another size.
+	counting := f.World.Match.Phase == game.Countdown
+	if c.zoom == 0 || counting && !c.counting {
 		c.focus, c.anchor, c.zoom = subject.Centre(), f.Window.Centre(), zoom
 	}
+	c.counting = counting
 	halfLife := float32(zoomInTime)
 	if zoom < c.zoom || f.World.Match.Phase <= game.Countdown {
 		halfLife = zoomOutTime

@@ -14,7 +14,7 @@ import (
 // watch draws some seconds of bots playing with every mutator, and calls look after each frame.
 func watch(rules game.Rules, seats int, screen paint.Rect, shake bool, look func(*Stage, *Frame)) {
 	const ticksPerFrame = 4
-	for _, m := range rules.Mode.Mutators() {
+	for _, m := range rules.Ruleset.Mutators() {
 		rules.Mutators = rules.Mutators.With(m, true)
 	}
 	state, bots := room.NewState(rules, room.DefaultSettings(), 1), make([]*bot.Bot, seats)
