@@ -2,9 +2,12 @@ package signal
 
 import (
 	"context"
+	"errors"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -47,6 +50,23 @@ func TestARelaysOddAnswersGetClearErrors(t *testing.T) {
 			if _, err := joinScript(frames...); ReasonOf(err) != want || strings.Contains(err.Error(), "\x1b") {
 				t.Errorf("%q: got %q", frames, err)
 			}
+		}
+	}
+}
+
+func TestAFailureToConnectIsToldPlainlyAndKeepsItsCause(t *testing.T) {
+	for want, cause := range map[string]error{
+		"(no machine has that name)":     &net.DNSError{Err: "no such host", IsNotFound: true},
+		"(its name cannot be looked up)": &net.DNSError{Err: "connection refused"},
+		"(the connection was refused)":   errors.New("dial tcp 192.0.2.1:443: connect: connection refused"),
+		"(no network leads there)":       errors.New("dial tcp 192.0.2.1:443: connect: network is unreachable"),
+		"(no answer in time)":            context.DeadlineExceeded,
+		"(proxy office:3128: refused)":   errors.New("proxy office:3128: refused"),
+	} {
+		dial := func(context.Context, string) (Conn, error) { return nil, &url.Error{Op: "Get", Err: cause} }
+		_, err := Join(t.Context(), Config{Relay: "relay.test", Identity: sampleIdentity(), Dial: dial}, "222222")
+		if !errors.Is(err, cause) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v became %v", cause, err)
 		}
 	}
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/url"
+	"strings"
 	"time"
 )
 
@@ -41,12 +43,32 @@ func greet(ctx context.Context, cfg Config, hello Hello, reach func(context.Cont
 }
 
 func unreachable(relay string, cause error) *Error {
-	brief := cause
-	if u, ok := errors.AsType[*url.Error](cause); ok {
-		brief = u.Err
-	}
 	return &Error{Reason: RelayUnreachable, cause: cause, Message: fmt.Sprintf(
-		"The relay at %s cannot be reached (%s). Check the address and your connection.", relay, CleanText(brief.Error(), 160))}
+		"The relay at %s cannot be reached (%s). Check the address and your connection.", relay, CleanText(plainly(cause), 160))}
+}
+
+// plainly puts the common failures to connect in a player's words.
+func plainly(err error) string {
+	if u, ok := errors.AsType[*url.Error](err); ok {
+		err = u.Err
+	}
+	lookup, _ := errors.AsType[*net.DNSError](err)
+	switch text := err.Error(); {
+	case strings.HasPrefix(text, "proxy "): // the fault is not the relay's, and the text names the proxy
+		return text
+	case lookup != nil && lookup.IsNotFound:
+		return "no machine has that name"
+	case lookup != nil:
+		return "its name cannot be looked up"
+	case errors.Is(err, context.DeadlineExceeded):
+		return "no answer in time"
+	case strings.Contains(text, "refused"): // each system has its own number for it
+		return "the connection was refused"
+	case strings.Contains(text, "unreachable"), strings.Contains(text, "no route"):
+		return "no network leads there"
+	default:
+		return text
+	}
 }
 
 // hail dials a relay and reads its challenge.
