@@ -280,3 +280,18 @@ func TestAnUnattendedRoomWaitsForItsPlayers(t *testing.T) {
 		w.until("the match", func() bool { return bob.view().World.Match.Phase == game.Countdown })
 	})
 }
+
+func TestADedicatedHostGetsItsRoomBackWhenTheGuestsHaveGone(t *testing.T) {
+	inTown(t, func(w *town) {
+		ada := w.host(func(o *Options) { o.Unattended, o.Sit = true, room.Sit{} })
+		bob := w.join("bob", ada)
+		ada.setCut(true)
+		w.until("bob hosting", func() bool { return bob.State().Hosting })
+		ada.setCut(false)
+		w.until("ada a guest", func() bool { return !ada.State().Hosting && ada.State().Phase == Playing })
+		bob.Leave()
+		w.until("ada hosting", func() bool { return ada.State().Hosting })
+		eve := w.join("eve", ada)
+		w.until("a match", func() bool { return eve.view().World.Match.Phase == game.Playing })
+	})
+}
