@@ -88,3 +88,11 @@ func TestShapesOfOneKindShareABatch(t *testing.T) {
 		t.Fatalf("%v allocations, %d batches", allocations, len(c.batches))
 	}
 }
+
+// The shader takes a line of under a thousandth of a pixel for none, and fills the shape.
+func TestARingThatFadesAwayDoesNotFlashAsADisc(t *testing.T) {
+	c := NewCanvas()
+	if c.Ring(V(50, 50), 40, Red, 1e-5); len(c.vertices) > 0 {
+		t.Fatalf("it was drawn with a line of %v", -c.vertices[0].Custom3)
+	}
+}

@@ -5,6 +5,9 @@ import "math"
 // boundless is the half size of a box whose edge the shader never meets.
 const boundless = 1000
 
+// thinnest is the finest frame drawn, in pixels. The shader fills one with no width.
+const thinnest = 0.01
+
 // rounded draws a rounded rectangle. The meaning of detail, in pixels, is the
 // material's.
 func (c *Canvas) rounded(m material, r Rect, radius float32, colour Colour, detail float32) {
@@ -28,7 +31,7 @@ func (c *Canvas) InkBox(r Rect, radius float32, fill Colour, line float32) {
 
 // Frame draws only the outermost line units of a rounded rectangle.
 func (c *Canvas) Frame(r Rect, radius float32, colour Colour, line float32) {
-	if line > 0 {
+	if line*c.pixels > thinnest {
 		c.rounded(plain, r, radius, colour, -line*c.pixels)
 	}
 }
@@ -170,7 +173,7 @@ func (c *Canvas) Star(at Vec, outer, inner float32, points int, angle float32, r
 		}
 		c.scratch = append(c.scratch, at.Add(Polar(radius, angle-math.Pi/2+math.Pi*float32(i)/float32(points))))
 	}
-	if line > 0 {
+	if line*c.pixels > thinnest {
 		c.InkPolygon(fill, line, c.scratch...)
 	} else {
 		c.Polygon(fill, c.scratch...)
