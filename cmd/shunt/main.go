@@ -43,7 +43,11 @@ type usageError struct{ error }
 func usage(advice string) error { return usageError{errors.New(advice)} }
 
 func main() {
-	ctx, stop := ossignal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	leaveOn := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !ossignal.Ignored(syscall.SIGHUP) { // asking for it would undo nohup
+		leaveOn = append(leaveOn, syscall.SIGHUP)
+	}
+	ctx, stop := ossignal.NotifyContext(context.Background(), leaveOn...)
 	// A second signal ends the program at once.
 	context.AfterFunc(ctx, stop)
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))

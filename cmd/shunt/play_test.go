@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	ossignal "os/signal"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -208,8 +209,8 @@ func TestAHostReportsItsRoundsAndTrafficToTheStatistics(t *testing.T) {
 	t.Parallel()
 	need.Time(t)
 	url := startRelay(t, relay.Config{})
-	ada := launch(t, "ada", "host", "--relay", url, "--rules", "last-car", "--round", "2s", "--bots", "3", "--min-players", "1")
-	launch(t, "bob", "join", ada.first("hosting").Invite).await("result", seated(4))
+	ada := launch(t, "ada", "host", "--relay", url, "--rules", "last-car", "--round", "7s", "--bots", "11", "--min-players", "1")
+	launch(t, "bob", "join", ada.first("hosting").Invite).await("result", seated(12))
 	for poll, deadline := time.Tick(200*time.Millisecond), time.Now().Add(drive.Patience); ; <-poll {
 		response, err := http.Get(url + "/api/stats")
 		if err != nil {
@@ -272,7 +273,10 @@ func TestSignalsAndForEndTheRealProgramCleanly(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, stop := range []os.Signal{os.Interrupt, syscall.SIGTERM, nil} {
+	for _, stop := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, nil} {
+		if stop != nil && ossignal.Ignored(stop) {
+			continue // as under nohup, which the program would inherit
+		}
 		args := []string{"host", "--headless", "--json", "--listen", "127.0.0.1:0", "--home", t.TempDir()}
 		if stop == nil {
 			args = append(args, "--for", "2s")
