@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/bot"
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/game/wire"
@@ -56,6 +57,7 @@ type driver struct {
 	peer     *peer.Peer
 	up, down badLine
 	watch    watch
+	readyDue bool // set while the peer confirms a tick, when it cannot be asked
 }
 
 func newDriver(s *Session, l Launcher, o Options) *driver {
@@ -129,7 +131,17 @@ func (d *driver) turn() {
 	changed := d.peer.Advance(d.now)
 	d.flush()
 	d.review()
+	d.readyWithOthers()
 	d.publish(changed)
+}
+
+// readyWithOthers keeps a seat that nobody attends from holding up those who are
+// ready. It never goes first, which would start a match in an unattended room early.
+func (d *driver) readyWithOthers() {
+	if d.readyDue {
+		d.readyDue = false
+		_ = d.peer.Request(d.now, &room.SetReady{Ready: true}) // asked again in a second
+	}
 }
 
 // rest follows a slow turn in a browser with a pause as long. A page hands over
@@ -188,6 +200,9 @@ func (d *driver) confirmed(state *room.State, notices []room.Notice) {
 		for _, notice := range notices {
 			d.session.tell(notice)
 		}
+	} else if me := state.Find(inRoom(d.self)); state.World.Tick%game.Second == 0 && state.Seats(me)[0] != game.NoSeat {
+		ready, _ := state.Ready()
+		d.readyDue = ready > 0 && !state.Members[me].Ready
 	}
 	if d.hosting != nil && d.relay != nil {
 		d.expel(notices)

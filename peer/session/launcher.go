@@ -70,8 +70,9 @@ type Options struct {
 	Title    string // in lists of rooms; by default, after Name
 	HostKey  string // for a relay that asks for one
 
-	// Unattended says that nobody draws this session: it keeps no view or news,
-	// and whenever it hosts it starts matches once MinPlayers people have seats.
+	// Unattended says that nobody draws this session: it keeps no view or news, is
+	// ready once anyone else is, and whenever it hosts starts matches once
+	// MinPlayers people have seats.
 	Unattended bool
 	MinPlayers int
 }

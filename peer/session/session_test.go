@@ -295,3 +295,16 @@ func TestADedicatedHostGetsItsRoomBackWhenTheGuestsHaveGone(t *testing.T) {
 		w.until("a match", func() bool { return eve.view().World.Match.Phase == game.Playing })
 	})
 }
+
+func TestAnUnattendedGuestIsReadyOnceAPersonIs(t *testing.T) {
+	inTown(t, func(w *town) {
+		ada := w.host(nil)
+		w.knock(home{name: "bob", delay: 25 * time.Millisecond}, ada, func(o *Options) { o.Unattended = true })
+		time.Sleep(2 * time.Second)
+		if ready, of := ada.view().Roster.Ready(); ready != 0 || of != 2 {
+			w.t.Errorf("%d of %d are ready unasked", ready, of)
+		}
+		ada.Request(&room.SetReady{Ready: true})
+		w.until("the match", func() bool { return ada.view().World.Match.Phase == game.Countdown })
+	})
+}
