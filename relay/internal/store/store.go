@@ -76,6 +76,9 @@ func write[T any](d Dir, name string, value T, publish func(from, to string) err
 	if err != nil {
 		return err
 	}
+	if len(data) >= maxFile {
+		return fmt.Errorf("%s would pass its limit of %d bytes", name, maxFile)
+	}
 	if err := os.MkdirAll(string(d), 0o700); err != nil {
 		return err
 	}

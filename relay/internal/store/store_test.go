@@ -91,6 +91,19 @@ func TestBansComeBackAsSaved(t *testing.T) {
 	})
 }
 
+func TestNothingIsSavedThatCouldNotBeReadBack(t *testing.T) {
+	d := Dir(t.TempDir())
+	if err := d.SaveBans([]string{"kept"}); err != nil {
+		t.Fatal(err)
+	}
+	if err := d.SaveBans([]string{strings.Repeat("a", maxFile)}); err == nil {
+		t.Error("a file past the limit was saved")
+	}
+	if got, err := d.Bans(); err != nil || !slices.Equal(got, []string{"kept"}) {
+		t.Errorf("read %q, %v", got, err)
+	}
+}
+
 func FuzzDecode(f *testing.F) {
 	f.Add([]byte(`{"version": 1, "month": "2026-12", "bytes": 5}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
