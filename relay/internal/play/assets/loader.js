@@ -51,7 +51,7 @@
       const status = await (await fetch(new URL("client/status", root))).json();
       if (status.problem) throw new Problem("The browser game is not available here", status.problem);
       if (status.wasm) return status;
-      if (status.progress > 0) show("You are the first visitor, so the game is being built for browsers. That can take a few minutes.", status.progress);
+      if (status.progress > 0) show("The game is being built for browsers. This happens once, and can take a few minutes.", status.progress);
       await pause(pollEvery);
     }
   }
