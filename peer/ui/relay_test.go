@@ -13,6 +13,7 @@ import (
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/peer/lan"
 	"github.com/shunt/shunt/peer/session"
+	"github.com/shunt/shunt/peer/settings"
 	"github.com/shunt/shunt/relay"
 	"github.com/shunt/shunt/signal"
 )
@@ -154,9 +155,13 @@ func TestAnAccountIsReservedMovedAndDeleted(t *testing.T) {
 func TestTheSettingsTestARelay(t *testing.T) {
 	t.Parallel()
 	p := newParty(t)
-	c := p.start(on(startRelay(t, false).URL(), "Ada"))
+	c, address := p.start(), startRelay(t, false).URL()
+	if err := c.cfg.Settings.Update(func(s *settings.Settings) { s.LastRelay = address }); err != nil {
+		t.Fatal(err)
+	}
 	c.click("Settings")
 	c.click("Network")
+	c.sees("Tests " + address)
 	c.click("Test the relay")
 	s := c.stack[0].screen.(*settingsScreen)
 	c.until("the checks to end", func() bool { return !s.examining })

@@ -23,8 +23,11 @@ func (s *settingsScreen) network(a *app, r, foot paint.Rect) {
 		effect = "A change counts from the next room that you enter, not in this one."
 	}
 	a.Text(effect, r.Top(24, 4).Left().Plus(12, 0), note().Within(r.W-12))
-	if a.Tinted(foot.Lead(200, 0), "doctor", "Test the relay", paint.Sky) && !s.examining {
+	if a.Tinted(foot.Lead(200, 14), "doctor", "Test the relay", paint.Sky) && !s.examining {
 		a.withRelay(func() { s.relay.Set(a.options().Relay); s.examine(a) })
+	}
+	if last := a.lastRelay(); last != "" && a.options().Relay == "" {
+		a.Paragraph("Tests "+last+", where you last played.", foot.Move(0, a.tall(9, 0)), note())
 	}
 	if s.checks == nil && !s.examining {
 		a.drawEmpty(r, "If friends cannot join, test the relay. Real data goes down each path to it, and what to fix shows here.", false)
