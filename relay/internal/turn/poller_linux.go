@@ -1,6 +1,7 @@
 package turn
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -19,7 +20,8 @@ const batch = 32
 type poller struct {
 	log    *slog.Logger
 	epoll  int
-	stop   int // an eventfd
+	stop   int   // an eventfd
+	pulse  pulse // belongs to run
 	reader sync.WaitGroup
 
 	mu      sync.Mutex
@@ -44,19 +46,13 @@ type inbox struct {
 }
 
 func newPoller(log *slog.Logger) (*poller, error) {
-	epoll, err := unix.EpollCreate1(unix.EPOLL_CLOEXEC)
-	if err != nil {
-		return nil, fmt.Errorf("create epoll: %w", err)
-	}
-	p := &poller{log: log, epoll: epoll, sockets: map[int32]*socket{}}
-	if p.stop, err = unix.Eventfd(0, unix.EFD_CLOEXEC); err == nil {
-		if err = p.watch(p.stop); err != nil {
-			_ = unix.Close(p.stop)
-		}
-	}
-	if err != nil {
-		_ = unix.Close(epoll)
-		return nil, fmt.Errorf("create eventfd: %w", err)
+	epoll, epollErr := unix.EpollCreate1(unix.EPOLL_CLOEXEC)
+	stop, stopErr := unix.Eventfd(0, unix.EFD_CLOEXEC)
+	pulse, pulseErr := newPulse()
+	p := &poller{log: log, epoll: epoll, stop: stop, pulse: pulse, sockets: map[int32]*socket{}}
+	if err := cmp.Or(epollErr, stopErr, pulseErr, p.watch(stop), p.watch(pulse.fd)); err != nil {
+		p.release()
+		return nil, fmt.Errorf("set up epoll: %w", err)
 	}
 	p.reader.Go(p.run)
 	return p, nil
@@ -70,8 +66,13 @@ func (p *poller) watch(fd int) error {
 func (p *poller) close() {
 	_, _ = unix.Write(p.stop, []byte{1, 0, 0, 0, 0, 0, 0, 0}) // an eventfd takes any one number
 	p.reader.Wait()
-	_ = unix.Close(p.stop)
-	_ = unix.Close(p.epoll)
+	p.release()
+}
+
+func (p *poller) release() {
+	for _, fd := range []int{p.pulse.fd, p.stop, p.epoll} {
+		_ = unix.Close(fd) // one that could not be made is -1
+	}
 }
 
 func (p *poller) run() {
@@ -86,9 +87,14 @@ func (p *poller) run() {
 			continue
 		}
 		for _, event := range events[:n] {
-			if int(event.Fd) == p.stop {
+			switch int(event.Fd) {
+			case p.stop:
 				return
+			case p.pulse.fd:
+				p.pulse.beat()
+				continue
 			}
+			p.pulse.heard()
 			p.mu.Lock()
 			s := p.sockets[event.Fd]
 			p.mu.Unlock()
