@@ -26,9 +26,9 @@ func (s *Server) startHub(cfg hub.Config) (err error) {
 		<-started
 		return s.sample()
 	}}
-	statsCfg.Rooms = func() []hub.RoomInfo {
+	statsCfg.Rooms = func() ([]hub.RoomInfo, bool) {
 		<-started
-		return s.rooms()
+		return s.rooms(), s.node == nil || s.node.HearsAll()
 	}
 	accountsCfg := accounts.Config{Path: file("accounts.db"), Logger: s.log}
 	if s.cfg.NATS != "" {

@@ -44,6 +44,14 @@ func (e *echo) steadyFor(d time.Duration) bool {
 	return time.Since(e.last) < quietAfter-2*checkEvery && time.Since(e.since) > d
 }
 
+// HearsAll reports whether this relay has been listening for long enough to
+// know of every other that is speaking.
+func (n *Node) HearsAll() bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.echo.steadyFor(quietAfter)
+}
+
 // silentFor reports whether a relay has said nothing for d, during which this one would have heard it.
 func (n *Node) silentFor(id string, d time.Duration) bool {
 	n.mu.Lock()

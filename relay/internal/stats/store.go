@@ -44,10 +44,11 @@ type Sample struct {
 type Config struct {
 	Path      string // empty for memory
 	Retention time.Duration
-	Sample    func() Sample         // called before each batch
-	Rooms     func() []hub.RoomInfo // those open now, in the whole cluster
-	Journal   Journal               // nil for a relay that is alone
-	Logger    *slog.Logger
+	Sample    func() Sample // called before each batch
+	// Rooms gives those open now in the whole cluster, and whether it can tell.
+	Rooms   func() (open []hub.RoomInfo, sure bool)
+	Journal Journal // nil for a relay that is alone
+	Logger  *slog.Logger
 }
 
 // Store is the statistics database.

@@ -165,7 +165,7 @@ func TestThoseWhoNeverReturnAreCountedOut(t *testing.T) {
 		events := evening(time.Now())
 		var rooms atomic.Pointer[[]hub.RoomInfo]
 		rooms.Store(&[]hub.RoomInfo{{ID: events[0].Room, Members: []hub.MemberInfo{{Visit: 1 << 63}}}})
-		s := Open(Config{Rooms: func() []hub.RoomInfo { return *rooms.Load() }})
+		s := Open(Config{Rooms: func() ([]hub.RoomInfo, bool) { return *rooms.Load(), true }})
 		defer s.Close()
 		after := func(d time.Duration, leaves, closed int64) {
 			t.Helper()
@@ -182,6 +182,24 @@ func TestThoseWhoNeverReturnAreCountedOut(t *testing.T) {
 		s.recordAll(events) // a hub's own word, however late, adds nothing
 		if after(2*time.Minute, 2, 1); len(s.missing) > 0 {
 			t.Errorf("still owed: %v", s.missing)
+		}
+	})
+}
+
+func TestNobodyIsCountedOutWhileOtherRelaysCannotBeHeard(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		events := evening(time.Now())
+		var deaf atomic.Bool
+		s := Open(Config{Rooms: func() ([]hub.RoomInfo, bool) { return nil, !deaf.Load() }})
+		defer s.Close()
+		s.recordAll(events[:3])
+		time.Sleep(2 * sweepEvery)
+		deaf.Store(true)
+		time.Sleep(2 * missingFor)
+		deaf.Store(false)
+		time.Sleep(2 * sweepEvery)
+		if got := s.settled(t).Totals; got.Leaves != 0 || got.RoomsClosed != 0 {
+			t.Errorf("counted %d leaves and %d rooms closed", got.Leaves, got.RoomsClosed)
 		}
 	})
 }

@@ -31,9 +31,16 @@ func (s *Store) sweep() error {
 	if s.cfg.Rooms == nil || now.Sub(s.swept) < sweepEvery {
 		return nil
 	}
-	s.swept = now
+	rooms, sure := s.cfg.Rooms()
+	// Only an unbroken watch shows that someone has stayed away.
+	if !sure || now.Sub(s.swept) > 2*sweepEvery {
+		s.missing = nil
+	}
+	if s.swept = now; !sure {
+		return nil
+	}
 	present := map[ending]bool{}
-	for _, room := range s.cfg.Rooms() {
+	for _, room := range rooms {
 		present[ending{room.ID, hub.RoomClosed, 0}] = true
 		for _, m := range room.Members {
 			present[ending{room.ID, hub.PlayerLeft, int64(m.Visit)}] = true
