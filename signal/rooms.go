@@ -61,9 +61,25 @@ func ListRooms(ctx context.Context, relay string, filter RoomFilter) ([]PublicRo
 	if err != nil {
 		return nil, err
 	}
-	rooms, rtt, err := fetchRooms(ctx, relay+"/api/rooms?"+filter.query())
+	ctx, cancel := context.WithTimeout(ctx, greetTimeout)
+	defer cancel()
+	body, rtt, err := get(ctx, relay+"/api/rooms?"+filter.query(), maxRoomList)
 	if err != nil {
 		return nil, unreachable(relay, err)
+	}
+	rooms, err := parseRooms(body, rtt)
+	if err != nil {
+		return nil, unreachable(relay, err)
+	}
+	return rooms, nil
+}
+
+// parseRooms reads the list of a relay that is rtt away.
+func parseRooms(body []byte, rtt time.Duration) ([]PublicRoom, error) {
+	var rooms []PublicRoom
+	err := json.Unmarshal(body, &rooms)
+	if err != nil {
+		return nil, fmt.Errorf("its answer is no list of rooms: %w", err)
 	}
 	valid := rooms[:0]
 	for _, r := range rooms {
@@ -75,19 +91,6 @@ func ListRooms(ctx context.Context, relay string, filter RoomFilter) ([]PublicRo
 		}
 	}
 	return valid, nil
-}
-
-func fetchRooms(ctx context.Context, address string) (rooms []PublicRoom, rtt time.Duration, err error) {
-	ctx, cancel := context.WithTimeout(ctx, greetTimeout)
-	defer cancel()
-	body, rtt, err := get(ctx, address, maxRoomList)
-	if err != nil {
-		return nil, 0, err
-	}
-	if err := json.Unmarshal(body, &rooms); err != nil {
-		return nil, 0, fmt.Errorf("its answer is no list of rooms: %w", err)
-	}
-	return rooms, rtt, nil
 }
 
 // BestRoom picks Quick Play's room: an open one with company and a short ping.
