@@ -4,7 +4,7 @@
 //
 // A later release may retune the rules, and so change the constants that
 // describe them. Enumerations only grow, at the end, and an About.ID keeps its
-// meaning for ever. The Code methods are for packages
+// meaning for ever. The Code methods, here and in package room, are for packages
 // under game, which alone can make their argument.
 package game
 

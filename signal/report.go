@@ -59,7 +59,7 @@ type Traffic struct {
 const maxReports = 512
 
 // Report sends r, and again after each reconnection until the relay has it.
-// Beyond maxReports the oldest is dropped. Only the host's reports count.
+// Of more than 512 the oldest is dropped. Only the host's reports count.
 func (c *Client) Report(r Report) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -22,7 +22,7 @@ type common struct {
 	Name       string        `help:"The player's name."`
 	RelayOnly  bool          `help:"Never connect directly, so that no other player learns this address."`
 	Headless   bool          `help:"Open no window. Matches start by themselves, and a host takes a seat only with --autopilot."`
-	MinPlayers int           `placeholder:"N" help:"With --headless, start a match only once this many people have seats."`
+	MinPlayers int           `placeholder:"N" help:"With --headless, start a match once this many people have seats, or all who have one are ready."`
 	Autopilot  bool          `help:"Let a bot drive this player's seat."`
 	For        time.Duration `placeholder:"DURATION" help:"Leave after this long."`
 	Record     string        `placeholder:"FILE" help:"Write a replay of all that is played."`

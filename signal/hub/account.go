@@ -7,7 +7,9 @@ import (
 	"github.com/shunt/shunt/signal"
 )
 
-// Accounts keeps reserved names and answers players about their accounts.
+// Accounts keeps reserved names and answers players about their accounts. It
+// will gain no methods: a new request is a new signal.AccountAction, which
+// Handle refuses with signal.BadRequest unless it knows it.
 type Accounts interface {
 	// MayUse reports, without waiting, whether key may play under name.
 	MayUse(key signal.Key, name string) bool

@@ -36,7 +36,8 @@ const (
 )
 
 // Directory is the authority on which room holds a code, at which epoch and at
-// which hub.
+// which hub. It will gain no methods: what a later hub can use besides comes as
+// a field of Survey, or as an interface that a directory may also implement.
 type Directory interface {
 	// Claim takes for this hub a code that is free, or this room's at this hub
 	// or at one that no longer answers. It returns the later of l and the lease held.

@@ -28,7 +28,7 @@ const (
 	defaultRetention = 30 * day
 
 	flushEvery = 250 * time.Millisecond // bounds what a crash loses
-	maxQueue   = 1 << 16                // events: three seconds at the most that is claimed
+	maxQueue   = 1 << 16                // events: over a second of writing at full speed
 	maxBatch   = 1 << 15
 	closeWait  = 5 * time.Second // for a locked database at a clean stop
 )
