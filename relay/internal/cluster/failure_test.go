@@ -12,7 +12,9 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 
 	"github.com/shunt/shunt/relay"
+	"github.com/shunt/shunt/relay/internal/cluster"
 	"github.com/shunt/shunt/signal"
+	"github.com/shunt/shunt/signal/hub"
 )
 
 // acquainted waits until a relay has heard of the others.
@@ -146,6 +148,19 @@ func TestARelayThatIsCutOffNamesNoSecondHost(t *testing.T) {
 		t.Errorf("once healed, it was told %+v", got)
 	}
 	reaches(t, far, near)
+}
+
+func TestARelayKnowsWhenItCannotHearTheOthers(t *testing.T) {
+	t.Parallel()
+	line, h := newCable(t, oneNATS(t)), hub.New(hub.Config{})
+	node, err := cluster.Join(line.url(), nil)
+	must(t, err)
+	defer node.Close()
+	defer h.Close()
+	must(t, node.Serve(h, "http://relay.test"))
+	eventually(t, "it hears", node.HearsAll)
+	line.plug(false)
+	eventually(t, "it knows that it is deaf", func() bool { return !node.HearsAll() })
 }
 
 func TestAnUnusableNATSIsNamedAtTheStart(t *testing.T) {
