@@ -61,6 +61,17 @@ func TestTheListIsFilteredAndOnlyOfLivingPublicRooms(t *testing.T) {
 	}
 }
 
+func TestTheDoctorsTrialRoomIsNotShownAsPlay(t *testing.T) {
+	store, trial := stats.Open(stats.Config{}), room(signal.PublicRoom{}, false, true)
+	defer store.Close()
+	trial.Trial = true
+	var got struct{ Now live }
+	body := serve(t, store, []hub.RoomInfo{trial, room(signal.PublicRoom{}, false, true)})("/api/stats").Body.Bytes()
+	if err := json.Unmarshal(body, &got); err != nil || got.Now.Rooms != 1 || got.Now.Players != 1 {
+		t.Errorf("now: %+v, %v", got.Now, err)
+	}
+}
+
 func TestWithoutItsDatabaseThePageStillShowsWhoPlays(t *testing.T) {
 	inTheWay := filepath.Join(t.TempDir(), "file")
 	if err := os.WriteFile(inTheWay, nil, 0o600); err != nil {

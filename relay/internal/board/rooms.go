@@ -44,7 +44,7 @@ func (b *board) look() *live {
 	all := b.Rooms()
 	rooms := make([]*hub.RoomInfo, 0, len(all))
 	for i := range all {
-		if len(all[i].Members) > 0 {
+		if len(all[i].Members) > 0 && !all[i].Trial {
 			rooms = append(rooms, &all[i])
 		}
 	}
