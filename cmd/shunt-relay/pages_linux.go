@@ -49,11 +49,13 @@ func unchanged(smaps, path string) (spans []span) {
 	for line := range strings.Lines(smaps) {
 		var s span
 		var access string
-		if _, err := fmt.Sscanf(line, "%x-%x %s", &s.start, &s.end, &access); err == nil {
-			if candidate = (span{}); !strings.Contains(access, "w") && strings.HasSuffix(line, " "+path+"\n") {
-				candidate = s
-			}
-		} else if candidate.start < candidate.end && strings.Join(strings.Fields(line), " ") == "Anonymous: 0 kB" {
+		field := strings.Join(strings.Fields(line), " ")
+		switch _, err := fmt.Sscanf(line, "%x-%x %s", &s.start, &s.end, &access); {
+		case err == nil && !strings.Contains(access, "w") && strings.HasSuffix(line, " "+path+"\n"):
+			candidate = s
+		case err == nil, strings.HasPrefix(field, "Anonymous:") && field != "Anonymous: 0 kB":
+			candidate = span{}
+		case field == "Swap: 0 kB" && candidate != span{}: // the kernel lists it after Anonymous
 			spans = append(spans, candidate)
 		}
 	}
