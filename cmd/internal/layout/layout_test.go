@@ -1,4 +1,4 @@
-// Package layout tests the import rules that docs/architecture.md states.
+// Package layout tests what docs/architecture.md promises of imports and of the exported API.
 package layout
 
 import (
