@@ -13,11 +13,21 @@ type message struct {
 	// action labels a button that closes the screen and calls act.
 	action string
 	act    func()
+	// other, if set, is a second action.
+	other entry
 }
 
 func (m *message) frame(a *app) {
 	style := paint.Body(18, paint.Ink)
-	r := a.textSheet(m.title, dialogWidth, 124, m.text, style)
+	height := float32(124)
+	if m.other.act != nil {
+		height += 44 + gap
+	}
+	r := a.textSheet(m.title, dialogWidth, height, m.text, style)
+	var other paint.Rect
+	if m.other.act != nil {
+		other = r.Bottom(44, gap)
+	}
 	buttons := r.Bottom(44, gap)
 	a.Paragraph(m.text, r.Move(0, 4), style)
 	if m.act == nil {
@@ -27,6 +37,10 @@ func (m *message) frame(a *app) {
 	if !a.backButton(buttons.Lead(130, 12), "Cancel") && a.Tinted(buttons, m.action, m.action, paint.Mint) {
 		a.pop()
 		m.act()
+	}
+	if m.other.act != nil && a.Button(other, m.other.label) {
+		a.pop()
+		m.other.act()
 	}
 }
 

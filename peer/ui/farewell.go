@@ -3,6 +3,7 @@ package ui
 import (
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
+	"github.com/shunt/shunt/signal"
 )
 
 // farewellHold is the seconds for which a farewell ignores keys and buttons. It
@@ -18,7 +19,7 @@ type farewell struct {
 func (f *farewell) frame(a *app) {
 	p, style := f.p, paint.Body(17, paint.Ink)
 	scores := p.world.Match.Phase != game.Lobby
-	title, width, height := "Room closed", float32(dialogWidth), float32(116)
+	title, width, height := f.title(), float32(dialogWidth), float32(116)
 	if scores {
 		p.world.Match.Phase = game.Podium // It ranks the whole match.
 		for seat, d := range p.view.Roster.Drivers {
@@ -26,7 +27,7 @@ func (f *farewell) frame(a *app) {
 				p.world.Vehicles[seat].State = game.Waiting
 			}
 		}
-		title, width, height = "Final scores", p.tableWidth(a), height+p.tableHeight(a)
+		width, height = p.tableWidth(a), height+p.tableHeight(a)
 	}
 	text := p.state.Message
 	if text == "" {
@@ -39,7 +40,37 @@ func (f *farewell) frame(a *app) {
 		p.drawTable(a, r)
 	}
 	closing := a.Button(button.Trail(220, 0), "Main menu") || a.Back()
-	if closing && (a.In.Pointer.Released || a.Time-f.shown > farewellHold) {
+	rejoining := f.reason() == signal.RelayUnreachable && a.Tinted(button.Lead(220, 0), "Join again", "Join again", paint.Mint)
+	if !a.In.Pointer.Released && a.Time-f.shown <= farewellHold {
+		return
+	}
+	if closing || rejoining {
 		a.leave()
 	}
+	if rejoining {
+		a.join(p.state.Invite.String(), p.how.options)
+	}
+}
+
+func (f *farewell) reason() signal.Reason {
+	if err := f.p.state.Err; err != nil {
+		return err.Reason
+	}
+	return ""
+}
+
+func (f *farewell) title() string {
+	switch reason := f.reason(); {
+	case reason == signal.Banned:
+		return "You are banned"
+	case reason == signal.Kicked:
+		return "You were removed"
+	case reason == signal.RelayUnreachable:
+		return "Connection lost"
+	case reason != signal.RoomClosed:
+		return "You left the room"
+	case f.p.world.Match.Phase != game.Lobby:
+		return "Final scores"
+	}
+	return "Room closed"
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/shunt/shunt/game/wire"
 	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
-	"github.com/shunt/shunt/peer/ui/internal/widget"
 	"github.com/shunt/shunt/signal"
 )
 
@@ -109,38 +108,6 @@ func (c *connecting) frame(a *app) {
 		if (&waiting{state.Message}).frame(a); !a.showing(c) {
 			c.session.Leave()
 		}
-	}
-}
-
-// failed says why a room could not be entered, and offers what may help.
-func (a *app) failed(how attempt, err *signal.Error) {
-	switch {
-	case err == nil:
-	case err.Reason == signal.WrongPassword && how.invite != "":
-		p := &prompt{
-			title: "Password, please", text: "This room has a password. Ask the host for it.",
-			label: "Password", field: widget.Field{Limit: signal.MaxPassword, Secret: true},
-			accept: func(password string) { how.options.Password = password; a.join(how.invite, how.options) },
-		}
-		if how.options.Password != "" {
-			p.fault = err.Message
-		}
-		a.push(p)
-	case err.Reason == signal.WrongHostKey && how.hosting:
-		p := &prompt{
-			title: "Host key, please", text: "This relay needs a key to open a room. Ask its operator for it. Your friends need none.",
-			label: "Key", field: widget.Field{Limit: maxAddress, Secret: true},
-			accept: func(key string) { how.options.HostKey, a.cfg.Options.HostKey = key, key; a.host(how.options) },
-		}
-		if how.options.HostKey != "" {
-			p.fault = "That is not this relay's host key. Ask its operator for it."
-		}
-		a.push(p)
-	case err.Reason == signal.RelayUnreachable && how.hosting && a.cfg.Launcher.Embed != nil && how.options.Relay != "":
-		how.options.Relay = ""
-		a.push(&message{title: "No luck", text: err.Message, action: "Host on this network", act: func() { a.host(how.options) }})
-	default:
-		a.push(&message{title: "No luck", text: err.Message})
 	}
 }
 

@@ -22,6 +22,7 @@ const backlog = 100
 type play struct {
 	match
 	session   *session.Session
+	how       attempt
 	state     session.State
 	view      peer.View
 	predicted [game.Bodies]game.Body
@@ -45,7 +46,7 @@ type play struct {
 
 // newPlay returns nil until the session has a world.
 func newPlay(a *app, s *session.Session, how attempt) *play {
-	p := &play{session: s, builtIn: how.hosting && how.options.Relay == ""}
+	p := &play{session: s, how: how, builtIn: how.hosting && how.options.Relay == ""}
 	if !s.View(&p.view) {
 		return nil
 	}

@@ -152,6 +152,23 @@ func TestAnAccountIsReservedMovedAndDeleted(t *testing.T) {
 	third.sees("No name reserved")
 }
 
+func TestAReservedNameIsAskedForAgainAndTheInviteKept(t *testing.T) {
+	t.Parallel()
+	p, address := newParty(t), startRelay(t, false).URL()
+	if _, err := signal.ReserveName(t.Context(), signal.Config{Relay: address, Identity: signal.NewIdentity()}, "Bo"); err != nil {
+		t.Fatal(err)
+	}
+	host := p.start(on(address, "Ada"))
+	hostAndJoin(host)
+	guest := p.start(on(address, "Bo"), func(_ *computer, cfg *Config) { cfg.Invite = host.play.state.Invite.String() })
+	guest.sees("Another player has reserved that name")
+	guest.write("bby")
+	guest.press(ebiten.KeyEnter)
+	if host.sees("Bobby joined"); guest.options().Name != "Bobby" {
+		t.Errorf("the next room would be joined as %q", guest.options().Name)
+	}
+}
+
 func TestTheSettingsTestARelay(t *testing.T) {
 	t.Parallel()
 	p := newParty(t)

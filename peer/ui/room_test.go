@@ -7,6 +7,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
 )
 
 func (c *computer) say(text string) {
@@ -67,9 +68,8 @@ func TestTheHostBansPardonsAndLocks(t *testing.T) {
 		host.click("Lock the room")
 		retry()
 		guest.sees("locked")
-		guest.press(ebiten.KeyEscape, ebiten.KeyEscape)
 		host.click("Lock the room")
-		retry()
+		guest.click("Try again")
 		guest.reaches(game.Lobby)
 	})
 }
@@ -141,8 +141,8 @@ func TestAPlayerWhoIsStillBoostingSeesWhyTheRoomEnded(t *testing.T) {
 		host.press(ebiten.KeyEscape)
 		host.click("Players")
 		host.click("Kick")
-		guest.sees("Room closed")
-		if guest.press(ebiten.KeySpace); !guest.shows("Room closed") {
+		guest.sees("You were removed")
+		if guest.press(ebiten.KeySpace); !guest.shows("You were removed") {
 			t.Fatal("the boost key closed the message:", guest.screenText())
 		}
 		p.wait(2 * time.Second)
@@ -215,5 +215,25 @@ func TestAnInviteInTheConfigIsJoined(t *testing.T) {
 		hostAndJoin(host)
 		p.start(p.online("Bo"), func(_ *computer, cfg *Config) { cfg.Invite = host.play.state.Invite.String() })
 		host.sees("Bo joined")
+	})
+}
+
+func TestAnInviteOutlastsAnUnreachableRelayAndAFullRoom(t *testing.T) {
+	lengthy(t)
+	virtually(t, func(_ *testing.T, p *party) {
+		host := p.start(p.online("Ada"))
+		hostAndJoin(host)
+		host.play.session.Request(&room.SetSettings{Settings: room.Settings{Size: 1, Skill: room.Easy}})
+		guest := p.start(p.online("Bo"), func(c *computer, cfg *Config) {
+			cfg.Invite, cfg.Options.Sit = host.play.state.Invite.String(), room.Solo(0)
+			c.line.Cut()
+		})
+		guest.find("Try again")
+		guest.line.Restore()
+		guest.click("Try again")
+		guest.sees("The room is full")
+		host.play.session.Request(&room.SetSettings{Settings: room.DefaultSettings()})
+		guest.click("Try again")
+		host.vehicle("Bo")
 	})
 }
