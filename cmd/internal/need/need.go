@@ -28,6 +28,16 @@ func Programs(t testing.TB, names ...string) {
 	}
 }
 
+// File returns a file that .ci/run installs, and ends the test if it cannot be read.
+func File(t testing.TB, path string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		lack(t, fmt.Sprintf("needs a file that .ci/run installs: %v", err))
+	}
+	return data
+}
+
 // Time skips a slow test under -short, which the race detector's pass uses.
 // The full pass runs it.
 func Time(t testing.TB) {
