@@ -29,7 +29,7 @@ func (c *connectCommand) Run() error {
 	}
 	for _, program := range scenario.Programs() {
 		if _, err := exec.LookPath(program); err != nil {
-			return fmt.Errorf("%w; docs/connectivity.md lists the packages to install", err)
+			return fmt.Errorf("%w; docs/measurements.md lists the packages to install", err)
 		}
 	}
 	dir, err := os.MkdirTemp("", "shunt-connect")
