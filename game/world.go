@@ -42,6 +42,9 @@ const (
 // Team is 0 (whose goal is on the left) or 1. It matters only in a rule set with teams.
 type Team uint8
 
+// Name is the team's name, which is that of its colour.
+func (t Team) Name() string { return [...]string{"Orange", "Blue"}[t] }
+
 // Body is whatever moves, and so whatever a client blends.
 type Body struct {
 	Pos   fixed.Vec // metres

@@ -40,9 +40,11 @@ type Listing struct {
 	Public   bool   `json:"public,omitempty"`
 	Name     string `json:"name,omitempty"`
 	Mode     string `json:"mode,omitempty"`
+	Rules    string `json:"rules,omitempty"`    // the rule set's name in menus, such as "Football"
 	Players  int    `json:"players,omitempty"`  // people in seats; 0 counts the members
 	Capacity int    `json:"capacity,omitempty"` // seats; 0 if unknown
 	Closed   bool   `json:"closed,omitempty"`   // the host admits nobody
+	Full     bool   `json:"full,omitempty"`     // no seat is free, counting those of bots
 }
 
 // ICEServer is a STUN or TURN server, as WebRTC describes one.

@@ -33,17 +33,27 @@ type Knockout struct {
 // Round is a finished round.
 type Round struct {
 	Mode   string  `json:"mode"`
+	Rules  string  `json:"rules,omitempty"` // as in Listing
 	Scores []Score `json:"scores"`
+	Teams  []Team  `json:"teams,omitempty"`
+}
+
+// Team is one side's result in a round that is played in teams.
+type Team struct {
+	Name   string `json:"name"`
+	Points int32  `json:"points"`
 }
 
 // Score is one seat's result in a round.
 type Score struct {
 	Actor
-	Points int32 `json:"points"`
-	Won    bool  `json:"won,omitempty"`
+	Points int32  `json:"points"`
+	Won    bool   `json:"won,omitempty"`
+	Team   string `json:"team,omitempty"` // the Name of one of the round's Teams
 }
 
-// Path is how a guest now reaches the host. The last one reported counts.
+// Path is how a guest now reaches the host. The last one reported counts. The
+// first also tells the relay that the host has admitted the guest.
 type Path struct {
 	Player Player `json:"player"`
 	Path   string `json:"path"` // direct, turn-udp, turn-tcp, turn-tls or websocket

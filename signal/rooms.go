@@ -17,6 +17,7 @@ type PublicRoom struct {
 	Code     Code   `json:"code"`
 	Name     string `json:"name"`
 	Mode     string `json:"mode"`
+	Rules    string `json:"rules,omitempty"` // as in Listing
 	Players  int    `json:"players"`
 	Locked   bool   `json:"locked"` // it needs a password, or the host admits nobody
 	Capacity int    `json:"capacity"`

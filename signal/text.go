@@ -48,7 +48,7 @@ func invisible(r rune) bool {
 // Cleaned returns the listing with its text and numbers within their limits.
 func (l Listing) Cleaned() Listing {
 	const maxMode, maxPlayers = 24, 4 * MaxMembers
-	l.Name, l.Mode = CleanText(l.Name, MaxTitle), CleanText(l.Mode, maxMode)
+	l.Name, l.Mode, l.Rules = CleanText(l.Name, MaxTitle), CleanText(l.Mode, maxMode), CleanText(l.Rules, maxMode)
 	l.Players, l.Capacity = min(max(l.Players, 0), maxPlayers), min(max(l.Capacity, 0), maxPlayers)
 	return l
 }

@@ -102,11 +102,15 @@ func (d *driver) advanceHost() {
 			r.admitted, r.held = true, nil
 		}
 	}
-	if d.relay != nil && d.now >= h.chores {
+	if d.relay == nil {
+		return
+	}
+	// The relay tells joins from refusals by these two, so they do not wait.
+	d.describe()
+	d.reportLinks()
+	if d.now >= h.chores {
 		h.chores = d.now + time.Second
 		d.pruneRemotes()
-		d.describe()
-		d.reportLinks()
 	}
 }
 

@@ -34,6 +34,8 @@ type remote struct {
 	link   carrier
 	heard  time.Duration
 	path   room.Path // as last reported
+	// lastOnWebRTC is when the link last had a path other than the WebSocket.
+	lastOnWebRTC time.Duration
 
 	// Signals are held until the room admits the guest, since answering them
 	// would show the host's address to someone who is banned or locked out.

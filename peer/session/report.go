@@ -8,14 +8,22 @@ import (
 	"github.com/shunt/shunt/signal"
 )
 
-// trafficEvery is how often a host tells the relay's statistics its bytes.
-const trafficEvery = 5 * time.Second
+const (
+	// trafficEvery is how often a host tells the relay's statistics its bytes.
+	trafficEvery = 5 * time.Second
+	// A link falls back to the WebSocket also when its guest has gone. So that is
+	// reported only if the guest is still heard fallbackCountsAfter later.
+	fallbackCountsAfter = time.Second
+)
 
 // describe keeps the room's entry in lists up to date.
 func (d *driver) describe() {
 	state, listing := d.hosting.core.State(), &d.state.Listing
 	listing.Mode, listing.Players = state.World.Rules.Mode.String(), state.People()
 	listing.Capacity, listing.Closed = int(state.Settings.Size), state.Settings.Locked
+	seated := state.World.Seated()
+	listing.Rules = state.World.Rules.Ruleset.About().Name
+	listing.Full = seated >= listing.Capacity && (!state.Settings.Fill || seated == listing.Players)
 	if d.relay != nil {
 		d.relay.SetListing(*listing)
 	}
@@ -23,7 +31,13 @@ func (d *driver) describe() {
 
 func (d *driver) reportLinks() {
 	for player, r := range d.remotes {
-		if path := roomPath(r.link.Path()); r.admitted && path != r.path {
+		path := roomPath(r.link.Path())
+		if path != room.WebSocket {
+			r.lastOnWebRTC = d.now
+		} else if r.path != room.NoPath && r.heard < r.lastOnWebRTC+fallbackCountsAfter {
+			continue
+		}
+		if r.admitted && path != r.path {
 			r.path = path
 			d.report(signal.Report{Path: &signal.Path{Player: player, Path: path.String()}})
 		}
@@ -62,15 +76,27 @@ func (d *driver) reportOutcomes(state *room.State) {
 			}
 			d.relay.Report(signal.Report{Tick: uint32(w.Tick), Knockout: &knockout})
 		case event.Kind == game.RoundEnd:
-			round := signal.Round{Mode: w.Rules.Mode.String()}
-			for _, seat := range w.Standings() {
-				round.Scores = append(round.Scores, signal.Score{
-					Actor: actor(state, seat), Points: int32(w.Vehicles[seat].Score), Won: w.Match.Winners.Has(seat),
-				})
-			}
-			d.relay.Report(signal.Report{Tick: uint32(w.Tick), Round: &round})
+			d.relay.Report(signal.Report{Tick: uint32(w.Tick), Round: roundResult(state)})
 		}
 	}
+}
+
+func roundResult(state *room.State) *signal.Round {
+	w := &state.World
+	round := &signal.Round{Mode: w.Rules.Mode.String(), Rules: w.Rules.Ruleset.About().Name}
+	for _, seat := range w.Standings() {
+		score := signal.Score{Actor: actor(state, seat), Points: int32(w.Vehicles[seat].Score), Won: w.Match.Winners.Has(seat)}
+		if w.Match.Teams {
+			score.Team = w.Vehicles[seat].Team.Name()
+		}
+		round.Scores = append(round.Scores, score)
+	}
+	if w.Match.Teams {
+		for team, goals := range w.Match.Goals {
+			round.Teams = append(round.Teams, signal.Team{Name: game.Team(team).Name(), Points: int32(goals)})
+		}
+	}
+	return round
 }
 
 func actor(state *room.State, seat game.Seat) signal.Actor {

@@ -139,7 +139,7 @@ func (m *match) art() scene.Scene { return m.stage.Scene(m.world.Rules.Mode) }
 // victor names whoever a winning seat stands for: its driver, or its team.
 func (m *match) victor(seat game.Seat) (string, paint.Colour) {
 	if team := m.world.Vehicles[seat].Team; m.world.Match.Teams {
-		return scene.TeamName(team), scene.TeamColour(team)
+		return team.Name(), scene.TeamColour(team)
 	}
 	return m.shown.Roster.Drivers[seat].Name, m.shown.Look(seat).Tint()
 }

@@ -77,7 +77,7 @@ func caption(state *room.State, mark replay.Mark) []span {
 	case game.RoundEnd:
 		return []span{{"The round ends", paint.Yellow}}
 	case game.Goal:
-		return []span{{scene.TeamName(mark.Team), scene.TeamColour(mark.Team)}, {" scored", paint.White}}
+		return []span{{mark.Team.Name(), scene.TeamColour(mark.Team)}, {" scored", paint.White}}
 	}
 	return obituary(&f, scene.For(state.World.Rules.Mode), mark.Seat, mark.Other, mark.Cause)
 }

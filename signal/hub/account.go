@@ -3,6 +3,7 @@ package hub
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/shunt/shunt/signal"
 )
@@ -46,4 +47,41 @@ func (h *Hub) account(ctx context.Context, c *conn, hello *signal.Hello) *signal
 	}
 	c.finish(signal.Message{Account: &account})
 	return nil
+}
+
+// ForgetAccount hides from strangers, in the rooms that are open, the name of a
+// key whose account was deleted at a given time, and the titles that it wrote.
+// Games go on. A visit or a room that began later is not affected.
+func (h *Hub) ForgetAccount(key signal.Key, deleted time.Time) {
+	for _, r := range h.allRooms() {
+		r.mu.Lock()
+		for _, m := range r.members {
+			if m.Player.Key == key && !m.entered.After(deleted) {
+				r.markDeleted(m)
+			}
+		}
+		if r.Author == key && !r.Opened.After(deleted) {
+			r.Untitled, r.Revised = true, time.Now()
+			r.reissue(signal.Message{})
+		}
+		r.mu.Unlock()
+	}
+}
+
+// markDeleted also renews the member's ticket, so that the mark outlasts a restart.
+func (r *room) markDeleted(m *member) {
+	if m.deleted = true; m.conn != nil {
+		m.conn.tell(r.withTicket(m, signal.Message{}))
+	}
+}
+
+// title returns what strangers see the room called, and whose words those are.
+func (r *room) title() (title string, author signal.Key) {
+	if r.Listing.Name != "" && !r.Untitled {
+		return r.Listing.Name, r.Author
+	}
+	if m := r.find(r.Host); m != nil && m.Name != "" && !m.deleted {
+		return m.Name + "'s room", m.Player.Key
+	}
+	return "Somebody's room", signal.Key{}
 }

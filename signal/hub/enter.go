@@ -119,6 +119,7 @@ func (r *room) resume(c *conn, hello *signal.Hello, t ticket) *signal.Error {
 	if t.Room.Revised.After(r.Revised) {
 		changed := !bytes.Equal(r.Password, t.Room.Password) || r.Listing.Public != t.Room.Listing.Public
 		r.Revised, r.Password, r.Listing = t.Room.Revised, t.Room.Password, t.Room.Listing
+		r.Author, r.Untitled = t.Room.Author, t.Room.Untitled
 		if changed {
 			r.reissue(signal.Message{Listing: &r.Listing})
 		}
@@ -136,6 +137,9 @@ func (r *room) resume(c *conn, hello *signal.Hello, t ticket) *signal.Error {
 		r.calmUntil = calm
 	}
 	r.attach(c, hello, t.Visit, t.Entered)
+	if t.Deleted {
+		r.markDeleted(c.member)
+	}
 	return nil
 }
 
@@ -188,7 +192,9 @@ func (r *room) newMember(hello *signal.Hello, visit uint64) *member {
 	}
 	m := &member{Member: signal.Member{Player: hello.Player, Name: hello.Name, Slot: r.lastSlot}, visit: visit}
 	m.setLimits(r.hub.cfg.Limits.Bandwidth)
+	if m.refusal = r.expectedRefusal(hello); m.refusal == "" {
+		r.record(Event{Kind: PlayerJoined, Visit: visit, Who: m.person()})
+	}
 	r.members = append(r.members, m)
-	r.record(Event{Kind: PlayerJoined, Visit: visit, Who: m.person()})
 	return m
 }

@@ -81,7 +81,9 @@ func (r *room) pinged(c *conn, rtt time.Duration) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if m := c.member; !r.closed && m.conn == c {
-		m.rtt = rtt
+		if m.rtt = rtt; time.Since(m.entered) > refusedWithin {
+			r.countJoin(m)
+		}
 		if time.Since(m.ticketed) >= ticketRenew {
 			c.tell(r.withTicket(m, signal.Message{}))
 		}
@@ -134,12 +136,14 @@ func (r *room) command(host *member, msg signal.Message) {
 			why = signal.Kicked
 		}
 		if m := r.find(msg.Dismiss.Player); m != nil && m != host {
-			r.hub.countRefusal(why)
+			r.countDismissal(m, why)
 			r.expel(m, why.Err())
 		}
 	case msg.Listing != nil:
 		before := r.Listing
-		r.Listing = msg.Listing.Cleaned()
+		if r.Listing = msg.Listing.Cleaned(); r.Listing.Name != before.Name {
+			r.Author, r.Untitled = host.Player.Key, false
+		}
 		switch changed := (signal.Message{Listing: &r.Listing}); {
 		case before.Public != r.Listing.Public:
 			r.Revised = time.Now()

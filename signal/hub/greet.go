@@ -19,9 +19,10 @@ const (
 )
 
 // greet checks a hello and does what it asks, or returns why not.
-func (h *Hub) greet(c *conn, nonce, first []byte) *signal.Error {
+func (h *Hub) greet(c *conn, nonce, first []byte) (refusal *signal.Error) {
 	m, err := signal.DecodeMessage(first)
 	hello := m.Hello
+	defer func() { h.countAnswer(hello, refusal) }()
 	switch {
 	case hello != nil && hello.Version != signal.Version:
 		return signal.VersionMismatch.Err()
@@ -76,7 +77,7 @@ func (h *Hub) open(ctx context.Context, c *conn, hello *signal.Hello) *signal.Er
 	now := time.Now()
 	ch := charter{
 		ID: FirstRoomID(now) + rand.N[RoomID](1<<roomIDRandomBits), Opened: now, Revised: now, Game: hello.Game,
-		Epoch: 1, Host: hello.Player, Listing: hello.Open.Cleaned(), Trial: hello.Trial,
+		Epoch: 1, Host: hello.Player, Listing: hello.Open.Cleaned(), Trial: hello.Trial, Author: hello.Player.Key,
 	}
 	ch.Password = h.sealer.verifier(ch.ID, hello.Password)
 	for {

@@ -110,7 +110,7 @@ func (h *Hub) run(c *conn, speak func()) {
 // turnAway refuses before the challenge. The player has sent nothing that could
 // turn the close into a reset, so the connection need not linger.
 func (h *Hub) turnAway(c *conn, why *signal.Error) {
-	h.countRefusal(why.Reason)
+	h.countFailedJoin(why.Reason)
 	_ = c.wire.Write(signal.Message{Error: why}.Encode())
 }
 
@@ -120,7 +120,6 @@ func (h *Hub) converse(c *conn, refusal *signal.Error) {
 		defer c.far.Close()
 	}
 	if refusal != nil {
-		h.countRefusal(refusal.Reason)
 		c.finish(signal.Message{Error: refusal})
 	}
 	if c.room != nil {

@@ -40,13 +40,6 @@ func (h *Hub) Counts() Counts {
 	}
 }
 
-func (h *Hub) countRefusal(why signal.Reason) {
-	h.mu.Lock()
-	h.counts[why]++
-	h.mu.Unlock()
-	h.cfg.Record(Event{Kind: JoinFailed, At: time.Now(), Reason: why})
-}
-
 // RoomInfo describes a room to the relay's own code. Only what Public allows
 // may be shown to strangers.
 type RoomInfo struct {
@@ -66,26 +59,26 @@ type MemberInfo struct {
 	Visit  uint64 // as in Event
 	Host   bool
 	Path   string // as the host last reported it
+	// Deleted means that the player has deleted their account since entering, so strangers are not shown Name.
+	Deleted bool
 }
 
 func (r *room) info() RoomInfo {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	l := r.Listing
+	title, _ := r.title()
 	info := RoomInfo{
-		PublicRoom: signal.PublicRoom{Code: r.Code, Name: l.Name, Mode: l.Mode, Locked: l.Closed || r.Password != nil, Capacity: l.Capacity, Game: r.Game},
+		PublicRoom: signal.PublicRoom{Code: r.Code, Name: title, Mode: l.Mode, Rules: l.Rules, Locked: l.Closed || r.Password != nil, Capacity: l.Capacity, Game: r.Game},
 		ID:         r.id, Public: l.Public && !r.Trial, Trial: r.Trial, Opened: r.Opened, Members: make([]MemberInfo, 0, len(r.members)),
 	}
 	for _, m := range r.members {
 		if m.conn == nil {
 			continue
 		}
-		info.Members = append(info.Members, MemberInfo{Player: m.Player, Name: m.Name, Visit: m.visit, Host: m.Player == r.Host, Path: m.path})
+		info.Members = append(info.Members, MemberInfo{Player: m.Player, Name: m.Name, Visit: m.visit, Host: m.Player == r.Host, Path: m.path, Deleted: m.deleted})
 		if m.Player == r.Host {
 			info.Alive, info.HostPingMS = !r.closed, int(m.rtt.Milliseconds())
-			if info.Name == "" {
-				info.Name = cmp.Or(m.Name, "Somebody") + "'s room"
-			}
 		}
 	}
 	info.Players = cmp.Or(l.Players, len(info.Members))

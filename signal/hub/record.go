@@ -18,7 +18,7 @@ const (
 	HostMigrated EventKind = 5  // Who is the new host
 	KnockedOut   EventKind = 6  // Who, Tick, and By unless it fell unaided
 	Sunk         EventKind = 7  // likewise
-	RoundEnded   EventKind = 8  // Tick, Mode, Results
+	RoundEnded   EventKind = 8  // Tick, Mode, Rules, Results, Teams
 	TrafficMoved EventKind = 9  // Tick, In, Out
 	JoinFailed   EventKind = 10 // Reason, and no room
 )
@@ -31,7 +31,10 @@ type Event struct {
 	Room    RoomID        `json:"room"`
 	Epoch   signal.Epoch  `json:"epoch"`
 	Title   string        `json:"title,omitempty"` // of a public room
+	Author  signal.Key    `json:"author,omitzero"` // of Title
 	Mode    string        `json:"mode,omitempty"`
+	Rules   string        `json:"rules,omitempty"`
+	Teams   []signal.Team `json:"teams,omitempty"`
 	Tick    uint32        `json:"tick,omitempty"`
 	Visit   uint64        `json:"visit,omitempty"`
 	Who     Person        `json:"who,omitzero"`
@@ -54,8 +57,9 @@ type Person struct {
 // Result is how one person did in a round.
 type Result struct {
 	Person
-	Points int32 `json:"points"`
-	Won    bool  `json:"won,omitempty"`
+	Points int32  `json:"points"`
+	Won    bool   `json:"won,omitempty"`
+	Team   string `json:"team,omitempty"`
 }
 
 func (m *member) person() Person { return Person{Key: m.Player.Key, Name: m.Name} }
@@ -66,7 +70,7 @@ func (r *room) record(e Event) {
 	}
 	e.At, e.Room, e.Epoch = time.Now(), r.id, r.Epoch
 	if r.Listing.Public {
-		e.Title = r.Listing.Name
+		e.Title, e.Author = r.title()
 	}
 	if e.Mode == "" {
 		e.Mode = r.Listing.Mode

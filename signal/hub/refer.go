@@ -24,6 +24,7 @@ func (h *Hub) Adopt(wire signal.Conn, r Referral) {
 		ctx, cancel := context.WithTimeout(h.ctx, helloWork)
 		refusal := h.enter(ctx, c, &r.Hello)
 		cancel()
+		h.countAnswer(&r.Hello, refusal)
 		h.converse(c, refusal)
 	})
 }

@@ -16,6 +16,7 @@ const (
 	reportRate  = 20
 	reportBurst = 700
 	maxScores   = 64
+	maxTeams    = 4
 	maxPoints   = 10_000
 	maxTraffic  = 64 << 20 // bytes in one report: minutes of a full room
 )
@@ -77,6 +78,7 @@ func (r *room) report(rep signal.Report) {
 	if rep.Round != nil {
 		// A copy, so that a report which is held does not keep the rest in memory.
 		rep.Round.Scores = slices.Clone(rep.Round.Scores[:min(len(rep.Round.Scores), maxScores)])
+		rep.Round.Teams = slices.Clone(rep.Round.Teams[:min(len(rep.Round.Teams), maxTeams)])
 		cost = max(cost, len(rep.Round.Scores))
 	}
 	if !r.reports.AllowN(time.Now(), cost) {
@@ -91,22 +93,35 @@ func (r *room) accept(rep signal.Report) {
 	case rep.Knockout != nil:
 		r.reportKnockout(rep.Tick, *rep.Knockout)
 	case rep.Round != nil:
-		e := Event{Kind: RoundEnded, Tick: rep.Tick, Mode: signal.Listing{Mode: rep.Round.Mode}.Cleaned().Mode}
-		for _, s := range rep.Round.Scores {
-			if p, ok := r.identify(s.Actor); ok {
-				e.Results = append(e.Results, Result{Person: p, Points: min(max(s.Points, -maxPoints), maxPoints), Won: s.Won})
-			}
-		}
-		if len(e.Results) > 0 {
-			r.record(e)
-		}
+		r.reportRound(rep.Tick, *rep.Round)
 	case rep.Path != nil:
 		known := slices.Contains([]string{"direct", "turn-udp", "turn-tcp", "turn-tls", "websocket"}, rep.Path.Path)
 		if m := r.find(rep.Path.Player); known && m != nil {
-			m.path = rep.Path.Path
+			r.countJoin(m)
+			// A host's link falls back to the WebSocket also when its guest has gone.
+			if m.conn != nil || rep.Path.Path != "websocket" {
+				m.path = rep.Path.Path
+			}
 		}
 	case rep.Traffic != nil:
 		r.record(Event{Kind: TrafficMoved, Tick: rep.Tick, In: uint64(min(rep.Traffic.In, maxTraffic)), Out: uint64(min(rep.Traffic.Out, maxTraffic))})
+	}
+}
+
+func (r *room) reportRound(tick uint32, round signal.Round) {
+	clamp := func(points int32) int32 { return min(max(points, -maxPoints), maxPoints) }
+	names := signal.Listing{Mode: round.Mode, Rules: round.Rules}.Cleaned()
+	e := Event{Kind: RoundEnded, Tick: tick, Mode: names.Mode, Rules: names.Rules}
+	for _, team := range round.Teams {
+		e.Teams = append(e.Teams, signal.Team{Name: signal.CleanText(team.Name, signal.MaxName), Points: clamp(team.Points)})
+	}
+	for _, s := range round.Scores {
+		if p, ok := r.identify(s.Actor); ok {
+			e.Results = append(e.Results, Result{Person: p, Points: clamp(s.Points), Won: s.Won, Team: signal.CleanText(s.Team, signal.MaxName)})
+		}
+	}
+	if len(e.Results) > 0 {
+		r.record(e)
 	}
 }
 

@@ -26,6 +26,9 @@ type member struct {
 	expiry   *time.Timer
 	rtt      time.Duration
 	path     string
+	kicked   bool
+	refusal  signal.Reason // that the host is expected to give; see expectedRefusal
+	deleted  bool          // the player has deleted their account during this stay
 
 	up, down, signalsUp, signalsDown, requests *rate.Limiter
 }
@@ -36,6 +39,7 @@ type former struct {
 	name    string
 	entered time.Time
 	barred  bool
+	kicked  bool
 }
 
 type room struct {
@@ -109,7 +113,7 @@ func (r *room) broadcast(msg signal.Message, except *member) {
 func (r *room) withTicket(m *member, msg signal.Message) signal.Message {
 	m.ticketed = time.Now()
 	msg.Ticket = r.hub.sealer.seal(ticket{
-		Room: r.charter, Player: m.Player, Visit: m.visit, Entered: m.entered, Expires: m.ticketed.Add(ticketLife),
+		Room: r.charter, Player: m.Player, Visit: m.visit, Entered: m.entered, Expires: m.ticketed.Add(ticketLife), Deleted: m.deleted,
 	})
 	return msg
 }
@@ -182,12 +186,12 @@ func (r *room) remove(m *member, barred bool) {
 	m.stopExpiry()
 	m.conn = nil
 	r.members = slices.DeleteFunc(r.members, func(other *member) bool { return other == m })
-	r.former = append(r.former[max(0, len(r.former)+1-maxFormer):], former{m.Player, m.Name, m.entered, barred})
+	r.former = append(r.former[max(0, len(r.former)+1-maxFormer):], former{m.Player, m.Name, m.entered, barred, m.kicked})
 	// A member that timed out may still be playing; the others know it as away.
 	if barred {
 		r.broadcast(signal.Message{Left: &signal.Left{Player: m.Player}}, nil)
 	}
-	r.record(Event{Kind: PlayerLeft, Visit: m.visit, Who: m.person(), Path: m.path})
+	r.countLeave(m)
 	if len(r.members) == 0 {
 		// Likewise, a room that only fell silent may be brought back.
 		r.close(nil, r.hostGone)
@@ -204,7 +208,7 @@ func (r *room) close(why *signal.Error, final bool) {
 		if m.conn != nil {
 			m.conn.finish(signal.Message{Error: why})
 		}
-		r.record(Event{Kind: PlayerLeft, Visit: m.visit, Who: m.person(), Path: m.path})
+		r.countLeave(m)
 	}
 	r.members = nil
 	r.record(Event{Kind: RoomClosed})

@@ -22,10 +22,12 @@ type charter struct {
 	Game     int            `json:"game"`
 	Epoch    signal.Epoch   `json:"epoch"`
 	Host     signal.Player  `json:"host"`
-	Revised  time.Time      `json:"revised"` // when the password or the public switch last changed
+	Revised  time.Time      `json:"revised"` // when the password, the public switch or Untitled last changed
 	Password []byte         `json:"password,omitempty"`
 	Listing  signal.Listing `json:"listing"`
 	Trial    bool           `json:"trial,omitempty"`
+	Author   signal.Key     `json:"author,omitzero"`    // of the listing's name
+	Untitled bool           `json:"untitled,omitempty"` // the name is hidden, since Author has deleted their account
 }
 
 func (c *charter) lease() Lease { return Lease{Code: c.Code, Room: c.ID, Epoch: c.Epoch, Host: c.Host} }
@@ -38,6 +40,7 @@ type ticket struct {
 	Visit   uint64        `json:"visit"`
 	Entered time.Time     `json:"entered"`
 	Expires time.Time     `json:"expires"`
+	Deleted bool          `json:"deleted,omitempty"` // as in member
 }
 
 // sealer holds the keys derived from the hub's secret.

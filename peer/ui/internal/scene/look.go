@@ -61,9 +61,6 @@ func LookOf(c room.Colour) Look {
 // TeamColour is orange or blue, the pair that the most people can tell apart.
 func TeamColour(t game.Team) paint.Colour { return [...]paint.Colour{0xff7a1fff, 0x2f8bffff}[t] }
 
-// TeamName names a team for its colour.
-func TeamName(t game.Team) string { return [...]string{"Orange", "Blue"}[t] }
-
 // Badge draws the seat's number on its colour.
 func (l Look) Badge(c *paint.Canvas, at paint.Vec, radius float32) {
 	c.InkDisc(at, radius, l.Own, radius/5)

@@ -1,0 +1,44 @@
+package session
+
+import (
+	"maps"
+	"slices"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/signal"
+)
+
+func TestTriesAtAFullRoomAreCountedAsRefusals(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newTown(t, 1)
+		ada := w.host(func(o *Options) { o.Settings = room.Settings{Size: 3, Bots: 1, Skill: room.Easy} })
+		w.join("bob", ada)
+		for range 3 {
+			<-w.knock(home{name: "cy"}, ada, nil).Done()
+		}
+		w.knock(home{name: "spectator"}, ada, func(o *Options) { o.Sit = room.Sit{} }).Leave()
+		time.Sleep(time.Second)
+		if got := w.hub.Counts().Refusals; !maps.Equal(got, map[signal.Reason]uint64{signal.RoomFull: 3}) {
+			t.Errorf("the refusals are %v", got)
+		}
+	})
+}
+
+func TestATeamRoundIsReportedWithItsRulesAndTeams(t *testing.T) {
+	rules := game.DefaultRules(game.Sumo)
+	rules.Ruleset = game.Football
+	state := room.NewState(rules, room.Settings{Size: 2}, 1)
+	w := &state.World
+	w.Vehicles[0].State, w.Vehicles[0].Score = game.Driving, 2
+	w.Vehicles[1].State, w.Vehicles[1].Team = game.Driving, 1
+	w.Match.Teams, w.Match.Goals, w.Match.Winners = true, [2]int16{2, 3}, 1<<1
+	got := roundResult(&state)
+	if got.Rules != "Football" || !slices.Equal(got.Teams, []signal.Team{{Name: "Orange", Points: 2}, {Name: "Blue", Points: 3}}) ||
+		got.Scores[0].Team != "Blue" || !got.Scores[0].Won || got.Scores[1].Team != "Orange" {
+		t.Errorf("got %+v", got)
+	}
+}
