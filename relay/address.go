@@ -106,8 +106,8 @@ func (s *Server) name() string {
 
 // URL is the address to give to players.
 func (s *Server) URL() string {
-	if s.cfg.PublicURL != "" {
-		return s.cfg.PublicURL
+	if url := cmp.Or(s.cfg.PublicURL, s.access.Load().URL); url != "" {
+		return url
 	}
 	host := s.reachableAt(s.webAddr.Addr()).String()
 	if s.certs == nil {
@@ -122,6 +122,9 @@ func (s *Server) URL() string {
 // inviteBase is what invite links start with, or "" for the address that the
 // player dialled. A host on the relay's own machine dials one that is no use to friends.
 func (s *Server) inviteBase(o hub.Origin) string {
+	if o.OnlyRoom != "" && s.LANOnly() {
+		return ""
+	}
 	if s.cfg.PublicURL != "" || s.cfg.TLS.Domain != "" || s.cfg.Embedded ||
 		o.Addr.IsLoopback() && s.certs == nil && s.webAddr.Addr().IsUnspecified() && s.cfg.PublicIP.IsValid() {
 		return s.URL()

@@ -20,6 +20,7 @@ import (
 // look for TURN, and Secure says that they accepted the relay's certificate for it.
 func (s *Server) origin(r *http.Request) hub.Origin {
 	o := hub.Origin{Addr: clientAddr(r, s.cfg.TrustedProxies)}
+	o.OnlyRoom, _ = s.onlyRoom(r)
 	if !s.cfg.Embedded && forwarded(r) && o.Addr == parseHop(r.RemoteAddr) && !public(o.Addr) && !within(s.cfg.TrustedProxies, o.Addr) {
 		s.warnOfProxy.Do(func() {
 			s.log.Warn("players come through a proxy, and share its limits until --trusted-proxies names it", "proxy", o.Addr)
@@ -101,7 +102,7 @@ func (s *Server) turnTCPPort() uint16 {
 // iceServers gives a member of a room its servers, with fresh credentials.
 func (s *Server) iceServers(o hub.Origin, p signal.Player) []signal.ICEServer {
 	var stun, relays signal.ICEServer
-	for _, url := range s.iceURLs(o) {
+	for _, url := range s.access.Load().iceURLs(s.iceURLs(o), o.OnlyRoom != "") {
 		if strings.HasPrefix(url, "stun") {
 			stun.URLs = append(stun.URLs, url)
 		} else {

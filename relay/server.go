@@ -5,6 +5,7 @@ package relay
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -18,6 +19,7 @@ import (
 	"time"
 
 	"github.com/shunt/shunt/relay/internal/accounts"
+	"github.com/shunt/shunt/relay/internal/bundle"
 	"github.com/shunt/shunt/relay/internal/certs"
 	"github.com/shunt/shunt/relay/internal/cluster"
 	"github.com/shunt/shunt/relay/internal/gate"
@@ -53,6 +55,10 @@ type Server struct {
 	accounts *accounts.Book
 	node     *cluster.Node // nil for a relay that is alone
 
+	browserGame *bundle.Provider
+	access      atomic.Pointer[Access]
+	proof       string // known only to this run, for CheckURL
+
 	draining    atomic.Bool
 	warnOfProxy sync.Once
 
@@ -76,6 +82,8 @@ func Start(cfg Config) (*Server, error) {
 		data:    store.Dir(cfg.DataDir),
 		machine: readMachine(),
 	}
+	s.proof = rand.Text()
+	s.access.Store(new(Access))
 	if err := s.start(); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}

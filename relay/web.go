@@ -35,9 +35,11 @@ func (s *Server) routes() http.Handler {
 	if s.node != nil {
 		site.Peers = s.node.Peers
 	}
-	client := bundle.New(bundle.Source{}, s.log)
-	s.onClose(client.Close)
-	play.Register(mux, play.Config{Site: site, Client: client.Need, Find: s.findRoom, Paused: s.meter.capped.Load})
+	// A tunnel may get a new name while a page is open.
+	site.MayMove = s.cfg.Embedded
+	s.browserGame = bundle.New(bundle.Source{}, s.log)
+	s.onClose(s.browserGame.Close)
+	play.Register(mux, play.Config{Site: site, Client: s.browserGame.Need, Find: s.findRoom, Paused: s.meter.capped.Load})
 	board.Register(mux, board.Config{Site: site, Rooms: s.rooms, Stats: s.stats, Accounts: s.accounts})
 	mux.Handle("GET /ws", s.hub)
 	mux.HandleFunc("GET /assets/{name}", site.ServeAsset)
@@ -46,11 +48,11 @@ func (s *Server) routes() http.Handler {
 	mux.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) {
 		site.Problem(w, r, http.StatusNotFound, "There is no such page", "An invite link ends in /j/ and a code of six letters and digits.")
 	})
-	return mux
+	return s.restrict(site, s.ration(mux))
 }
 
 func (s *Server) serveWeb() {
-	handler := s.guard(s.ration(s.routes()))
+	handler := s.guard(s.routes())
 	if s.certs != nil {
 		handler = s.certs.Challenges(handler)
 	}
@@ -109,6 +111,9 @@ func (s *Server) guard(next http.Handler) http.Handler {
 }
 
 func (s *Server) findRoom(r *http.Request, code signal.Code) (signal.Listing, error) {
+	if only, outside := s.onlyRoom(r); outside && code != only {
+		return signal.Listing{}, signal.NoSuchRoom.Err()
+	}
 	room, err := s.hub.LookUp(clientAddr(r, s.cfg.TrustedProxies), code)
 	return signal.Listing{Public: room.Public, Name: room.Name}, err
 }

@@ -69,6 +69,7 @@ type Client struct {
 	room       Room
 	ticket     []byte
 	relays     []string // the one to dial first, mostly the last spoken to, then the rest of its cluster
+	alternate  string   // another address of the same relay, or ""
 	line       *line    // nil while offline
 	leaving    bool
 	inbox      queue.Queue[Event]

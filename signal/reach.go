@@ -104,6 +104,23 @@ func race(ctx context.Context, cfg Config, every time.Duration, nth func(int) (s
 	}
 }
 
+// AlsoDial gives a new address of the same relay, such as a tunnel's new name.
+// From now on, every second attempt to reconnect goes there.
+func (c *Client) AlsoDial(relay string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.alternate, _ = ParseRelay(relay) // a bad one is no address
+}
+
+func (c *Client) addressFor(attempt int, usual string) string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.alternate != "" && attempt%2 == 1 {
+		return c.alternate
+	}
+	return usual
+}
+
 // resume dials until a relay takes the ticket or refuses it for good. It tries
 // the first of c.relays and, in between, the others of its cluster.
 func (c *Client) resume(ctx context.Context, last string, pause time.Duration) (greeting, *Error) {
@@ -120,7 +137,7 @@ func (c *Client) resume(ctx context.Context, last string, pause time.Duration) (
 			every = redialSlowly
 		}
 		if len(others) == 0 {
-			return race(ctx, cfg, every, func(int) (string, bool) { return first, true })
+			return race(ctx, cfg, every, func(n int) (string, bool) { return c.addressFor(n, first), true })
 		}
 		g, err := race(ctx, cfg, every/2, func(n int) (string, bool) {
 			if n%2 == 0 {

@@ -46,6 +46,8 @@ type driver struct {
 	relayHeard    time.Duration
 	relayBytes    uint64
 	credentials   credentials
+	internet      InternetPhase // of the built-in relay
+	link          linkNotice
 
 	epoch    signal.Epoch
 	leader   signal.Player // the host of epoch
@@ -131,6 +133,7 @@ func (d *driver) turn() {
 	changed := d.peer.Advance(d.now)
 	d.flush()
 	d.review()
+	d.reviewAccess()
 	d.readyWithOthers()
 	d.publish(changed)
 }

@@ -48,16 +48,28 @@ func (d *driver) openOnRelay(ctx context.Context) error {
 			return &signal.Error{Reason: cannotListen, Message: fmt.Sprintf("The built-in relay cannot start: %v.", err)}
 		}
 		d.embedded, address = &embedded, embedded.LocalURL
+		d.session.mu.Lock()
+		d.session.access = embedded.Access
+		d.session.mu.Unlock()
 	}
 	listing := signal.Listing{Public: o.Public, Name: cmp.Or(o.Title, cmp.Or(o.Name, "Player")+"'s room"), Mode: o.Rules.Mode.String()}
 	client, err := signal.Open(ctx, d.relayConfig(address), listing)
 	if err != nil {
 		return err
 	}
-	if err := d.open(d.attach(ctx, client).Epoch); err != nil {
+	epoch := d.attach(ctx, client).Epoch
+	var status AccessStatus
+	if access := d.session.Access(); access != nil {
+		if o.Internet {
+			d.awaitInternet(ctx, access)
+		}
+		status = access.Status()
+		d.state.Invite.Relay, d.state.LANOnly = status.URL, status.LANOnly
+	}
+	if err := cmp.Or(ctx.Err(), d.open(epoch)); err != nil {
 		return err
 	}
-	d.launcher.Observe(Opened{Invite: d.state.Invite, LANOnly: d.state.LANOnly})
+	d.launcher.Observe(Opened{Invite: d.state.Invite, LANOnly: d.state.LANOnly, Access: status})
 	return nil
 }
 
@@ -101,7 +113,7 @@ func (d *driver) attach(ctx context.Context, client *signal.Client) signal.Room 
 		d.state.Invite.Relay, d.state.LANOnly = d.embedded.URL, d.embedded.LANOnly
 	}
 	if d.launcher.Announce != nil && !d.options.RelayOnly && !onLoopback(d.state.Invite.Relay) {
-		d.workers.Go(func() { d.launcher.Announce(ctx, d.session.State) })
+		d.workers.Go(func() { d.launcher.Announce(ctx, d.session.homeState) })
 	}
 	return r
 }

@@ -15,6 +15,16 @@ type Event interface{ event() }
 type Opened struct {
 	Invite  signal.Invite
 	LANOnly bool
+	// Access is the status of the built-in relay, if the room is on it.
+	Access AccessStatus
+}
+
+// InviteChanged says that the room has a new link. Via is as in AccessStatus,
+// or "host" for a guest, who is only told the link.
+type InviteChanged struct {
+	Invite  signal.Invite
+	LANOnly bool
+	Via     string
 }
 
 // Joined says that a guest's first world has arrived.
@@ -55,11 +65,12 @@ type Finished struct {
 	State *room.State
 }
 
-func (Opened) event()      {}
-func (Joined) event()      {}
-func (PathChanged) event() {}
-func (Tick) event()        {}
-func (HostChanged) event() {}
-func (Stalled) event()     {}
-func (Resumed) event()     {}
-func (Finished) event()    {}
+func (Opened) event()        {}
+func (InviteChanged) event() {}
+func (Joined) event()        {}
+func (PathChanged) event()   {}
+func (Tick) event()          {}
+func (HostChanged) event()   {}
+func (Stalled) event()       {}
+func (Resumed) event()       {}
+func (Finished) event()      {}

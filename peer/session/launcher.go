@@ -44,6 +44,8 @@ type Embedded struct {
 	LocalURL string // for this machine
 	LANOnly  bool
 	Close    func()
+	// Access, if set, can change URL and LANOnly while the room is open.
+	Access Access
 }
 
 // Options are the player's choices for one session.
@@ -69,6 +71,8 @@ type Options struct {
 	Public   bool
 	Title    string // in lists of rooms; by default, after Name
 	HostKey  string // for a relay that asks for one
+	// Internet opens a room on the built-in relay to other homes, before Opened.
+	Internet bool
 
 	// Unattended says that nobody draws this session: it keeps no view or news, is
 	// ready once anyone else is, and whenever it hosts starts matches once

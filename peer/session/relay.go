@@ -54,7 +54,7 @@ func (d *driver) onRelay(event signal.Event) {
 		d.launcher.Log.Debug("back on the relay")
 		d.state.RelayLost, d.relayHeard = false, d.now
 		d.credentials.renewed()
-		if d.embedded == nil {
+		if d.embedded == nil && d.link.revision == 0 {
 			d.state.Invite = d.relay.Room().Invite // in a cluster, it may be another relay
 		}
 	case signal.Refused:

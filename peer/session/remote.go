@@ -105,6 +105,8 @@ func (d *driver) takePackets() {
 		p.from.heard = d.now
 		if d.hosting != nil {
 			d.hosting.core.Receive(d.now, inRoom(p.from.member.Player), p.data)
+		} else if notice, ok := parseLinkNotice(p.data); ok {
+			d.learnLink(notice)
 		} else if d.leader != d.self {
 			d.down.put(d.now, p.data)
 		}

@@ -78,6 +78,7 @@ type Session struct {
 	// mu is held only to copy, so neither side can hold the other up.
 	mu       sync.Mutex
 	state    State
+	access   Access
 	view     peer.View
 	viewable bool
 	news     News

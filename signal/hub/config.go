@@ -16,6 +16,10 @@ type Origin struct {
 	Addr   netip.Addr // the player's address; never shown to another player
 	Host   string     // the request's host[:port]
 	Secure bool       // the player used TLS
+	// OnlyRoom, if set, is the one room that the player may enter. They can open
+	// none and have no account. Wrong codes are not counted against Addr, which
+	// many may share, so the caller must limit how fast they come.
+	OnlyRoom signal.Code
 }
 
 // Config sets up a Hub. The zero value works. Its functions are called

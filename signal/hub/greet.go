@@ -33,6 +33,9 @@ func (h *Hub) greet(c *conn, nonce, first []byte) (refusal *signal.Error) {
 	case h.cfg.Banned(hello.Player.Key):
 		return signal.Banned.Err()
 	}
+	if refusal := h.checkOnlyRoom(c.origin.OnlyRoom, hello); refusal != nil {
+		return refusal
+	}
 	ctx, cancel := context.WithTimeout(h.ctx, helloWork)
 	defer cancel()
 	if hello.Account != nil {
@@ -46,6 +49,26 @@ func (h *Hub) greet(c *conn, nonce, first []byte) (refusal *signal.Error) {
 		hello.Name = "" // reserved in mid-game, which is no reason to end the game
 	}
 	return h.enter(ctx, c, hello)
+}
+
+func (h *Hub) checkOnlyRoom(only signal.Code, hello *signal.Hello) *signal.Error {
+	if only == "" {
+		return nil
+	}
+	if hello.Open != nil || hello.Account != nil {
+		return &signal.Error{Reason: signal.BadRequest, Message: "This relay is one player's game, and serves only their room. Use another relay for that."}
+	}
+	code, _ := signal.ParseCode(string(hello.Code)) // a bad one is not the room's
+	if hello.Ticket != nil {
+		t, _ := h.sealer.open(hello.Ticket, hello.Player) // likewise
+		if code = t.Room.Code; code != only {
+			return signal.RoomClosed.Err()
+		}
+	}
+	if code != only {
+		return signal.NoSuchRoom.Err()
+	}
+	return nil
 }
 
 func (h *Hub) enter(ctx context.Context, c *conn, hello *signal.Hello) *signal.Error {

@@ -39,6 +39,8 @@ type Page struct {
 type Site struct {
 	// Peers, if set, lists the base URLs of the other relays that the game may connect to.
 	Peers func() []string
+	// MayMove lets the game connect to any address, since this relay may get a new one.
+	MayMove bool
 
 	frame  *template.Template
 	hashed map[string]string // from a file's name to the name it is served under
@@ -145,8 +147,13 @@ func (s *Site) Problem(w http.ResponseWriter, r *http.Request, status int, title
 	s.Write(w, r, status, Page{Title: title + " · Shunt", Description: advice, Body: body})
 }
 
+const anyHost = "*:*"
+
 // hosts returns this relay's host[:port], and those of its cluster.
 func (s *Site) hosts(r *http.Request) []string {
+	if s.MayMove {
+		return []string{anyHost}
+	}
 	hosts := []string{r.Host}
 	if s.Peers != nil {
 		for _, peer := range s.Peers() {
@@ -163,7 +170,7 @@ func (s *Site) hosts(r *http.Request) []string {
 func policy(hosts []string) string {
 	sockets := ""
 	for _, host := range hosts {
-		if host != "" && strings.Trim(strings.ToLower(host), "abcdefghijklmnopqrstuvwxyz0123456789.-:") == "" {
+		if host == anyHost || host != "" && strings.Trim(strings.ToLower(host), "abcdefghijklmnopqrstuvwxyz0123456789.-:") == "" {
 			sockets += fmt.Sprintf(" ws://%s wss://%s", host, host)
 		}
 	}
