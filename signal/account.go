@@ -77,12 +77,17 @@ func OfferLink(ctx context.Context, cfg Config) (string, error) {
 	return code[:4] + "-" + code[4:8] + "-" + code[8:], nil
 }
 
-// RedeemLink returns the account behind a link code, however it was typed, with
-// its reserved name. The caller stores it in place of cfg.Identity.
+// RedeemLink returns the account behind a link code or a recovery code, however it
+// was typed, with its reserved name. The caller stores it in place of cfg.Identity.
 func RedeemLink(ctx context.Context, cfg Config, typed string) (Identity, Account, error) {
+	if id, ok := parseRecoveryCode(typed); ok {
+		id.Copy, cfg.Identity = cfg.Identity.Copy, id
+		account, err := LookUpAccount(ctx, cfg)
+		return id, account, err
+	}
 	code, ok := foldCode(typed)
 	if !ok || len(code) != linkLength {
-		return Identity{}, Account{}, &Error{Reason: BadLinkCode, Message: "A link code has 12 characters. Check it on the other device."}
+		return Identity{}, Account{}, &Error{Reason: BadLinkCode, Message: "That code is mistyped. A link code has 12 characters, and a recovery code 56."}
 	}
 	link, box, err := linkKeys(code)
 	if err != nil {

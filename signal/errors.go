@@ -69,7 +69,7 @@ func (r Reason) advice() string {
 	case Replaced:
 		return "You joined this room again from somewhere else. Carry on there."
 	case NameReserved:
-		return "Another player has reserved that name, or one like it, on this relay. Choose another."
+		return "Another player has reserved that name, or one like it, on this relay. Choose another, or if it is yours, enter your recovery code under Settings, Account."
 	case BadLinkCode:
 		return "That link code is wrong, used or expired. Make a new one on the other device."
 	case BadRequest:

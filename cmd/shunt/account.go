@@ -17,7 +17,7 @@ type accountCommand struct {
 	Show    accountShow    `cmd:"" default:"1" help:"Show your reserved name and profile page on a relay."`
 	Reserve accountReserve `cmd:"" help:"Reserve a name on a relay, in place of any you hold."`
 	Link    accountLink    `cmd:"" help:"Make a short-lived code that moves this account to another device."`
-	Redeem  accountRedeem  `cmd:"" help:"Take on the account behind a link code."`
+	Redeem  accountRedeem  `cmd:"" help:"Take on the account behind a link code or a recovery code."`
 	Export  accountExport  `cmd:"" help:"Write this account to a file. Whoever holds the file is you."`
 	Import  accountImport  `cmd:"" help:"Take on the account in an exported file."`
 	Delete  accountDelete  `cmd:"" help:"Delete your name and career from a relay."`
@@ -111,7 +111,7 @@ func (accountLink) Run(a *app) error {
 }
 
 type accountRedeem struct {
-	Code []string `arg:"" help:"The link code."`
+	Code []string `arg:"" help:"The code."`
 }
 
 func (c accountRedeem) Run(a *app) error {

@@ -134,12 +134,20 @@ func TestAnAccountIsReservedMovedAndDeleted(t *testing.T) {
 
 	do(first, "Show a link code", "")
 	first.sees("It works once")
-	do(second, "Enter a link code", first.stack[1].screen.(*linkCode).code)
+	do(second, "Enter a code", first.stack[1].screen.(*linkCode).code)
 	second.sees("Ada This name is yours")
 
 	second.click("Player")
 	second.sees("Name Ada")
 	second.click("Account")
+
+	do(second, "Recovery code", "")
+	code, fourth := second.top().(*recoveryCode).code, device()
+	second.click("OK")
+	do(fourth, "Enter a code", code[1:])
+	fourth.sees("That code is mistyped")
+	do(fourth, "Enter a code", code)
+	fourth.sees("Ada This name is yours")
 
 	do(second, "Export to a file", "")
 	second.sees("Exported")

@@ -68,12 +68,15 @@ func (p *accountPage) frame(a *app, r paint.Rect) {
 	if p.account.Profile != "" {
 		career = append(career, entry{"Copy profile link", func() { a.copyText("Profile link", p.account.Profile) }})
 	}
+	if p.account.Name != "" {
+		career = append(career, entry{"Recovery code", a.showRecoveryCode})
+	}
 	career = append(career, entry{"Delete account", onRelay(p.delete)})
 	moving := []entry{{"Show a link code", onRelay(p.offer)}, {"Export to a file", func() { p.export(a) }}}
 	if a.cfg.ReplaceIdentity != nil {
-		moving = append(moving, entry{"Enter a link code", onRelay(p.redeem)}, entry{"Import a file", func() { p.importFile(a) }})
+		moving = append(moving, entry{"Enter a code", onRelay(p.redeem)}, entry{"Import a file", func() { p.importFile(a) }})
 	}
-	left, right := a.halves(r, 180)
+	left, right := a.halves(r, 210)
 	p.section(a, left, "On this relay", career)
 	p.section(a, right, "Between devices", moving)
 }
@@ -101,7 +104,11 @@ func (p *accountPage) reserve(a *app) {
 		accept: func(name string) {
 			p.ask(a, func(ctx context.Context, cfg signal.Config) (signal.Account, error) {
 				return signal.ReserveName(ctx, cfg, name)
-			}, func() { p.adoptName(a) })
+			}, func() {
+				if p.adoptName(a); inBrowser && p.account.Name != "" {
+					a.showRecoveryCode()
+				}
+			})
 		},
 	})
 }
@@ -133,15 +140,15 @@ func (l *linkCode) frame(a *app) {
 	r := a.sheet("Link code", 600, 270)
 	buttons := r.Bottom(44, gap)
 	a.Text(l.code, r.Top(70, gap).Centre(), paint.Headline(52, paint.Yellow).Centred().Within(r.W))
-	a.Paragraph(fmt.Sprintf("On the other device, choose Settings, Account, Enter a link code. It works once, within %d minutes. "+
+	a.Paragraph(fmt.Sprintf("On the other device, choose Settings, Account, Enter a code. It works once, within %d minutes. "+
 		"Whoever has it gets your account.", signal.LinkLife/time.Minute), r, paint.Body(16, paint.Ink))
 	a.backButton(buttons.Trail(160, 0), "OK")
 }
 
 func (p *accountPage) redeem(a *app) {
 	a.push(&prompt{
-		title: "Enter a link code", text: "The other device shows it under Settings, Account. That account then replaces this device's.",
-		label: "Code", field: widget.Field{Limit: 40, Hint: "7KQ2-MX4D-9RWA"},
+		title: "Enter a code", text: "Give a link code, which the other device shows under Settings, Account, or your recovery code. That account then replaces this device's.",
+		label: "Code", field: widget.Field{Limit: 120, Hint: "7KQ2-MX4D-9RWA"},
 		accept: func(code string) {
 			p.ask(a, func(ctx context.Context, cfg signal.Config) (signal.Account, error) {
 				identity, account, err := signal.RedeemLink(ctx, cfg, code)
