@@ -22,6 +22,8 @@ func (w *World) Code(c *codec.Codec) {
 		v := &w.Vehicles[s]
 		codeUnlessZero(c, v, func() { v.code(c) })
 	}
+	codec.Uint(c, &w.teamWins[0])
+	codec.Uint(c, &w.teamWins[1])
 	w.codeItems(c)
 	if c.Reading() {
 		rules := &rulesets[w.Rules.Ruleset]
@@ -92,6 +94,7 @@ func (v *Vehicle) code(c *codec.Codec) {
 	codec.Uint(c, &v.Wins)
 	codec.Max(c, &v.Toucher, NoSeat)
 	codec.Uint(c, &v.touchAge)
+	c.Bool(&v.parked)
 	codec.Uint(c, &v.Shield)
 	codec.Max(c, &v.Home, spawnPoints-1)
 	v.Car.code(c)

@@ -45,8 +45,8 @@ func (w *World) collide(sa, sb Seat, ha, hb *handling) {
 	overlap := min(ha.radius+hb.radius-dist, max(closing, 0)+partSpeed)
 	a.Pos = a.Pos.Sub(normal.Scale(overlap.Mul(shareA)))
 	b.Pos = b.Pos.Add(normal.Scale(overlap.Mul(shareB)))
-	w.touch(sa, sb)
-	w.touch(sb, sa)
+	w.touch(sa, w.credited(sb))
+	w.touch(sb, w.credited(sa))
 
 	if closing <= 0 {
 		return
@@ -92,7 +92,7 @@ func (w *World) shockwave(by Seat, reach, speed fixed.Num) {
 		}
 		dir, dist := away.Unit()
 		v.shove(dir, speed.Mul(fixed.One-dist.Div(reach)/2), false)
-		w.touch(s, by)
+		w.touch(s, w.credited(by))
 	}
 }
 

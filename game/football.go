@@ -65,7 +65,9 @@ func (w *World) kick(s Seat) {
 	overlap := BallRadius + v.Car.Radius - dist
 	b.Pos = b.Pos.Add(normal.Scale(overlap.Mul(ballShare)))
 	v.Pos = v.Pos.Sub(normal.Scale(overlap.Mul(fixed.One - ballShare)))
-	b.toucher = s
+	if !v.parked {
+		b.toucher = s
+	}
 	closing := v.Vel.Sub(b.Vel).Dot(normal)
 	if closing <= 0 {
 		return

@@ -10,7 +10,7 @@ func (w *World) nearestCar(p fixed.Vec) Seat {
 	nearest, best := NoSeat, 100*fixed.One
 	for s := range Seat(Seats) {
 		v := &w.Vehicles[s]
-		if gap := v.Pos.Sub(p); v.State == Driving && gap.Within(min(best, v.Car.Radius+itemReach)) {
+		if gap := v.Pos.Sub(p); v.State == Driving && !v.parked && gap.Within(min(best, v.Car.Radius+itemReach)) {
 			nearest, best = s, gap.Len()
 		}
 	}

@@ -2,12 +2,8 @@ package game
 
 import "github.com/shunt/shunt/game/fixed"
 
-const (
-	// creditTicks is how long after a touch the toucher is owed the knockout.
-	creditTicks = 4 * Second
-	// spawnPoints are spread round each arena's spawn ellipse.
-	spawnPoints = 32
-)
+// spawnPoints are spread round each arena's spawn ellipse.
+const spawnPoints = 32
 
 // Enter puts a driver in a vacant seat. One who is back keeps the seat's score
 // and team. In an elimination round the vehicle waits for the next.
@@ -75,17 +71,12 @@ func (w *World) dealTeams() {
 
 func (w *World) mayRespawn() bool { return !w.Match.Elimination || w.Match.Phase != Playing }
 
-// touch notes that by has just pushed s.
-func (w *World) touch(s, by Seat) {
-	w.Vehicles[s].Toucher, w.Vehicles[s].touchAge = by, 0
-}
-
-// knockOut takes a driving vehicle out and settles the score. In a team game
-// only what the rule set counts wins the round, so nobody loses a point.
+// knockOut takes a driving vehicle out and settles the score. Teams and
+// elimination rounds count points in their own way, and nobody loses any.
 func (w *World) knockOut(s Seat, cause Cause) {
 	v := &w.Vehicles[s]
 	switch {
-	case w.Match.Teams:
+	case w.Match.Teams, w.Match.Elimination:
 	case v.Toucher != NoSeat:
 		w.award(v.Toucher, 1)
 	case !v.Away:
@@ -169,6 +160,7 @@ func (w *World) place(s Seat, p fixed.Vec, state State) {
 	v := &w.Vehicles[s]
 	v.Body = Body{Pos: p, Angle: p.Neg().Angle(), Life: v.Life + 1}
 	v.Toucher, v.touchAge, v.Shield, v.Car, v.Ship = NoSeat, creditTicks, 0, Car{}, Ship{}
+	v.parked = true
 	modes[w.Rules.Mode].launch(w, v)
 	v.become(state)
 }

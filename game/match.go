@@ -76,6 +76,7 @@ func (w *World) SetRules(r Rules) {
 }
 
 func (w *World) clearTotals() {
+	w.teamWins = [2]uint8{}
 	for s := range w.Vehicles {
 		v := &w.Vehicles[s]
 		v.Score, v.Total, v.Wins = 0, 0, 0
@@ -124,6 +125,12 @@ func (w *World) stepMatch() {
 	case m.Phase == Podium && m.Since >= podiumTicks:
 		w.OpenLobby()
 	}
+	// Rounds are won by the team, so a player who joins one or changes sides has its count.
+	for s := 0; w.Match.Teams && s < Seats; s++ {
+		if v := &w.Vehicles[s]; v.State != Vacant {
+			v.Wins = w.teamWins[v.Team]
+		}
+	}
 	if w.Match.Phase > Playing {
 		w.Match.Squeeze -= min(w.Match.Squeeze, fullSqueeze/Second)
 	}
@@ -166,12 +173,18 @@ func (w *World) stepRound() {
 }
 
 // stepElimination shrinks the arena to nothing as the clock runs out, and ends
-// the round when one vehicle is left. Someone practising alone plays until they fall.
+// the round when one vehicle is left. Someone practising alone plays until they
+// fall. A vehicle scores a point for each that goes out before it.
 func (w *World) stepElimination() {
 	m := &w.Match
 	gone := uint64(w.Rules.Round - min(m.Clock, w.Rules.Round))
 	m.Squeeze = Tick(uint64(fullSqueeze) * gone / uint64(w.Rules.Round))
 	left := w.Count(Driving)
+	for s := range w.Vehicles {
+		if v := &w.Vehicles[s]; v.State == Driving {
+			v.Score = int16(int(m.starters) - left)
+		}
+	}
 	if m.Clock > 0 && (left > 1 || left == 1 && m.starters <= 1) {
 		return
 	}
@@ -214,19 +227,18 @@ func (w *World) endRound(winners SeatSet) {
 			w.Vehicles[s].Wins++
 		}
 	}
+	for team, goals := range w.Match.Goals {
+		if goals > w.Match.Goals[team^1] {
+			w.teamWins[team]++
+		}
+	}
 	w.enter(Scoreboard)
 	w.announce(RoundEnd)
 }
 
-// award changes a seat's score, while a round is being played.
-func (w *World) award(s Seat, points int16) {
-	if w.Match.Phase == Playing && s != NoSeat {
-		w.Vehicles[s].Score += points
-	}
-}
-
 // Standings lists the taken seats, best first: on the podium by rounds won and
-// then points in all, and otherwise by this round's result and score.
+// then points in all, and otherwise by this round's result and score. It follows
+// players as they come and go; room.State.Result keeps a result as it ended.
 func (w *World) Standings() []Seat {
 	seats := listed(Seats, func(s Seat) bool { return w.Vehicles[s].State != Vacant })
 	rank := func(s Seat) int {

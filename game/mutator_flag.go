@@ -30,8 +30,8 @@ var kingOfTheFlag = mutator{
 		if w.Flag.Holder == b {
 			a, b = b, a
 		}
-		if w.Flag.Holder == a && w.Flag.Held >= flagCool {
-			w.crown(b)
+		if w.Flag.Holder == a && w.Flag.Held >= flagCool && !w.Vehicles[b].parked {
+			w.giveFlag(b)
 		}
 	},
 }
@@ -44,20 +44,20 @@ func stepFlag(w *World) {
 		f.Pos = w.itemSpot()
 	case f.Holder == NoSeat:
 		if s := w.nearestCar(f.Pos); s != NoSeat {
-			w.crown(s)
+			w.giveFlag(s)
 		}
 	case w.Vehicles[f.Holder].State != Driving:
 		*f = Flag{Holder: NoSeat, Pos: w.itemSpot()}
 	default:
 		f.Pos = w.Vehicles[f.Holder].Pos
-		if f.Held%flagPointTicks == 0 && w.Match.Phase == Playing {
+		if f.Held%flagPointTicks == 0 && w.Match.Phase == Playing && !w.Vehicles[f.Holder].Away {
 			w.award(f.Holder, 1)
 			w.emitAt(FlagPoint, f.Holder, NoSeat)
 		}
 	}
 }
 
-func (w *World) crown(s Seat) {
+func (w *World) giveFlag(s Seat) {
 	w.emitAt(Pass, s, w.Flag.Holder)
 	w.Flag.Holder, w.Flag.Held = s, 0
 }

@@ -30,7 +30,7 @@ var hotPotato = mutator{
 			a, b = b, a
 		}
 		if w.Bomb.Holder == a && w.Bomb.held >= bombCool {
-			w.Bomb = Bomb{Holder: b, from: a, Fuse: w.Bomb.Fuse}
+			w.Bomb = Bomb{Holder: b, from: w.credited(a), Fuse: w.Bomb.Fuse}
 			w.emitAt(Pass, b, a)
 		}
 	},
@@ -48,7 +48,7 @@ func stepBomb(w *World) {
 	case w.Vehicles[b.Holder].State != Driving || w.Match.Phase != Playing:
 		*b = Bomb{Holder: NoSeat}
 	case b.Fuse == 0:
-		w.touch(b.Holder, b.from)
+		w.Vehicles[b.Holder].Toucher = b.from
 		w.explode(b.Holder, Bombed)
 		*b = Bomb{Holder: NoSeat}
 	}

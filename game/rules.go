@@ -79,7 +79,8 @@ type mode struct {
 	// after FallTicks, and a fresh one is shielded. The fall and the wait outlast
 	// any prediction, so a client knows that a fall is real before it shows the return.
 	round, suddenDeath, respawn, shield Tick
-	shrinks                             bool // the arena does, in sudden death
+	shrinks                             bool  // the arena does, in sudden death
+	controls                            Input // those that move a vehicle at rest
 
 	move    func(*World) // one tick of every vehicle's physics
 	foresee func(w *World, s Seat, plan []Input) Vehicle
@@ -91,13 +92,13 @@ var modes = [...]mode{
 	Sumo: {
 		About: About{"sumo", "Car Sumo", "Shove the other cars off the platform."},
 		round: 90 * Second, suddenDeath: 15 * Second, respawn: 3 * Second / 4, shield: Second, shrinks: true,
-		move: moveCars, foresee: foreseeCar,
+		controls: Throttle | Brake | Boost, move: moveCars, foresee: foreseeCar,
 		launch: func(_ *World, v *Vehicle) { v.Car = Car{Radius: carRadius} },
 	},
 	Ships: {
 		About: About{"ships", "Ship Battle", "Catch the wind, turn broadside and send them to the bottom."},
 		round: 120 * Second, suddenDeath: 30 * Second, respawn: 2 * Second, shield: 3 * Second,
-		move: moveShips, foresee: foreseeShip, launch: launchShip, begin: raiseWind,
+		controls: ^Input(0), move: moveShips, foresee: foreseeShip, launch: launchShip, begin: raiseWind,
 	},
 }
 
@@ -159,7 +160,7 @@ var rulesets = [...]ruleset{
 		About: About{"points", "Points", "+1 for a knockout, -1 for falling on your own. A tie goes to sudden death."},
 	},
 	LastCar: {
-		About:       About{"last-car", "Last Car Standing", "No respawns, and the floor shrinks. The fallen haunt the rest with gusts."},
+		About:       About{"last-car", "Last Car Standing", "No respawns, and the floor shrinks. +1 for each car that you outlast. The fallen blow gusts."},
 		elimination: true,
 	},
 	Football: {

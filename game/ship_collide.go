@@ -68,8 +68,8 @@ func (w *World) collideHulls(sa, sb Seat, r *rigging) {
 	contact := onA.Add(normal.Scale(ShipBeam))
 	w.emit(Event{Kind: Hit, Seat: sa, Other: sb, Pos: contact, Force: closing * ticksPerSecond})
 	if !w.Allies(sa, sb) {
-		w.damage(sb, sa, byA+byB.Mul(ramRecoil), Rammed, contact, r)
-		w.damage(sa, sb, byB+byA.Mul(ramRecoil), Rammed, contact, r)
+		w.damage(sb, w.credited(sa), byA+byB.Mul(ramRecoil), Rammed, contact, r)
+		w.damage(sa, w.credited(sb), byB+byA.Mul(ramRecoil), Rammed, contact, r)
 	}
 }
 

@@ -174,7 +174,7 @@ func (w *World) sink(s Seat, cause Cause, r *rigging) {
 	}
 	for o := range Seat(Seats) {
 		if at := w.Vehicles[o].Pos; !w.Allies(o, s) && at.Sub(v.Pos).Within(blastRange) {
-			w.damage(o, s, r.blast, Bombed, at, r)
+			w.damage(o, w.credited(s), r.blast, Bombed, at, r)
 		}
 	}
 }

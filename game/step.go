@@ -6,7 +6,10 @@ func Step(w *World, in *Inputs) {
 	w.Tick++
 	w.Events.n = 0
 	for s := range w.Vehicles {
-		w.Vehicles[s].Input = in[s]
+		v := &w.Vehicles[s]
+		if v.Input = in[s]; v.State != Vacant {
+			v.updateParked(modes[w.Rules.Mode].controls)
+		}
 	}
 	w.Match.Since++
 	if w.Match.Phase != Countdown {

@@ -217,7 +217,7 @@ func TestAGoalCountsForTheTeamAndTheBallComesBack(t *testing.T) {
 func TestTheBombPassesOnAHitAndCreditsThePasser(t *testing.T) {
 	w := playing(with(HotPotato), fixed.V(-6, 0), fixed.V(0, 0))
 	first := await(t, w, Pass).Seat
-	if second := await(t, w, Pass, Throttle); second.Other != first || second.Seat == first {
+	if second := await(t, w, Pass, Throttle, Brake); second.Other != first || second.Seat == first {
 		t.Fatalf("seat %d had it, then %+v", first, second)
 	}
 	w.Vehicles[0].Body, w.Vehicles[1].Body = Body{Pos: fixed.V(-8, 0)}, Body{Pos: fixed.V(8, 0)}
@@ -228,6 +228,7 @@ func TestTheBombPassesOnAHitAndCreditsThePasser(t *testing.T) {
 
 func TestTheFlagScoresUntilItIsStolen(t *testing.T) {
 	w := playing(with(KingOfTheFlag), fixed.V(-8, 0), fixed.V(0, 0))
+	run(w, 1, 0, Throttle)
 	await(t, w, FlagPoint)
 	wantScores(t, w, 0, 1)
 	if pass := await(t, w, Pass, Throttle); pass.Seat != 0 || w.Flag.Holder != 0 {
@@ -238,7 +239,7 @@ func TestTheFlagScoresUntilItIsStolen(t *testing.T) {
 func TestAPickupsPowerLastsAWhile(t *testing.T) {
 	w := playing(with(PowerUps), fixed.V(0, 0))
 	w.Pickups[0] = Pickup{Power: Anvil}
-	await(t, w, Collect)
+	await(t, w, Collect, Throttle)
 	heavy := w.handling(0).mass
 	w.Vehicles[0].Pos = fixed.V(14, 0) // out of reach of the next ones
 	run(w, powerTicks)

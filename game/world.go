@@ -97,10 +97,11 @@ type Vehicle struct {
 
 	Score int16 // this round
 	Total int16 // earlier rounds of this match
-	Wins  uint8 // rounds won this match
+	Wins  uint8 // rounds won this match; with teams, by its team
 
 	Toucher  Seat  // gets the point if the vehicle goes out now
 	touchAge Tick  // ticks since Toucher touched it
+	parked   bool  // nobody is driving, so it earns nothing
 	Shield   Tick  // ticks left in which a fresh vehicle passes through others
 	Home     uint8 // the spawn point it comes back at
 
@@ -116,6 +117,7 @@ type World struct {
 	Match    Match
 	Rand     uint32 // the state of the only source of chance
 	Vehicles [Seats]Vehicle
+	teamWins [2]uint8 // rounds won this match
 
 	Ball    Ball
 	Bomb    Bomb

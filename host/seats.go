@@ -37,7 +37,10 @@ func (h *Host) seat(g *guest, id room.MemberID) {
 		if local > 0 {
 			d.Name = withSuffix(d.Name, fmt.Sprintf(" (%d)", local+1))
 		}
-		d.Colour = h.claimColour(seat, want.Colour)
+		// A colour that comes free, as when the host leaves, does not repaint anyone.
+		if d.Colour, d.Wanted = h.state.Drivers[seat].Colour, want.Colour; !sitting || want.Colour != h.state.Drivers[seat].Wanted {
+			d.Colour = h.claimColour(seat, want.Colour)
+		}
 		if !sitting || d != h.state.Drivers[seat] {
 			h.change(&room.SetDriver{Seat: seat, Driver: d})
 		}
@@ -119,7 +122,7 @@ func (h *Host) freeColour(seat game.Seat, want room.Colour) room.Colour {
 }
 
 // claimColour gets a person the colour they want, repainting a bot if it has it.
-// Failing that they keep the one they have, so that it survives a change of host.
+// Failing that they keep the one they have.
 func (h *Host) claimColour(seat game.Seat, want room.Colour) room.Colour {
 	if other := h.wearer(want, seat); other != game.NoSeat {
 		if bot := h.state.Drivers[other]; bot.Bot != room.Human {

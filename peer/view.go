@@ -15,6 +15,8 @@ type View struct {
 	// from Config.Show rather than from here.
 	World  game.World
 	Roster room.Roster
+	// LastRound is the confirmed room.State.LastRound.
+	LastRound *room.Result
 	// Me is this machine, and Seats its players' seats, or game.NoSeat.
 	Me    room.MemberID
 	Seats [room.MaxLocal]game.Seat
@@ -47,6 +49,7 @@ type Pose struct{ X, Y, Angle float64 }
 func (p *Peer) View(v *View) {
 	s := &p.states
 	v.World, v.Roster, v.before, v.began = s.visible, p.confirmed.Roster, s.before, p.clock.timeOf(p.tick)
+	v.LastRound = p.confirmed.LastRound
 	v.Me = p.confirmed.Find(p.cfg.Player)
 	v.Seats = p.confirmed.Seats(v.Me)
 	v.Stats = p.Stats()

@@ -117,6 +117,7 @@ func statusOf(state *room.State, rtt, silence time.Duration) statusEvent {
 type resultEvent struct {
 	Mode    string         `json:"mode"`
 	Players []resultPlayer `json:"players"`
+	Teams   []resultTeam   `json:"teams,omitempty"`
 	// Final marks the scores as they stood when the room closed.
 	Final bool `json:"final,omitempty"`
 }
@@ -124,25 +125,61 @@ type resultEvent struct {
 type resultPlayer struct {
 	Name  string `json:"name"`
 	Score int16  `json:"score"`
+	Place uint8  `json:"place"`
+	Won   bool   `json:"won"`
+	Total int16  `json:"total"`
+	Wins  uint8  `json:"wins"`
+	Team  string `json:"team,omitempty"`
 }
+
+type resultTeam struct {
+	Team  string `json:"team"`
+	Score int16  `json:"score"`
+	Place uint8  `json:"place"`
+	Won   bool   `json:"won"`
+	Wins  uint8  `json:"wins"`
+}
+
+var teamNames = [...]string{"orange", "blue"}
 
 func (resultEvent) kind() string { return "result" }
 
 func (e resultEvent) String() string {
+	title := "Round over: "
+	if e.Final {
+		title = "Final scores: "
+	}
+	if len(e.Teams) == 0 {
+		return title + e.scoresOf("")
+	}
+	var teams []string
+	for _, t := range e.Teams {
+		teams = append(teams, fmt.Sprintf("%s %d (%s)", t.Team, t.Score, e.scoresOf(t.Team)))
+	}
+	return title + strings.Join(teams, ", ")
+}
+
+func (e resultEvent) scoresOf(team string) string {
 	var scores []string
 	for _, p := range e.Players {
-		scores = append(scores, fmt.Sprintf("%s %d", p.Name, p.Score))
+		if p.Team == team {
+			scores = append(scores, fmt.Sprintf("%s %d", p.Name, p.Score))
+		}
 	}
-	if e.Final {
-		return "Final scores: " + strings.Join(scores, ", ")
-	}
-	return "Round over: " + strings.Join(scores, ", ")
+	return strings.Join(scores, ", ")
 }
 
 func resultOf(result *room.Result, final bool) resultEvent {
 	e := resultEvent{Mode: result.Mode.String(), Players: []resultPlayer{}, Final: final}
-	for _, score := range result.Scores {
-		e.Players = append(e.Players, resultPlayer{Name: score.Name, Score: score.Points})
+	for _, s := range result.Scores {
+		p := resultPlayer{Name: s.Name, Score: s.Points, Place: s.Place, Won: s.Won, Total: s.Total, Wins: s.Wins}
+		if len(result.Teams) > 0 {
+			p.Team = teamNames[s.Team]
+		}
+		e.Players = append(e.Players, p)
+	}
+	for _, t := range result.Teams {
+		e.Teams = append(e.Teams, resultTeam{Team: teamNames[t.Team], Score: t.Points, Place: t.Place, Won: t.Won, Wins: t.Wins})
 	}
 	return e
 }

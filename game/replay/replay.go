@@ -46,6 +46,9 @@ type Replay struct {
 	loaded int
 	frames []frame
 	times  []Time
+	// result is that of the round which ended at resultAt.
+	result   *room.Result
+	resultAt Time
 }
 
 type block struct {
@@ -163,6 +166,38 @@ func (r *Replay) seek(at Time) {
 // It has what drawing and scoring need, and must not be stepped.
 func (r *Replay) At(at Time, state *room.State) {
 	at = min(max(at, 0), r.Length)
+	if r.restore(at, state); state.World.Match.Phase >= game.Scoreboard {
+		state.LastRound = r.lastRound(at, &state.World.Match)
+	}
+}
+
+// lastRound is the result of the round that m is past, as it was when the round
+// ended. It is nil if the recording missed that moment.
+func (r *Replay) lastRound(at Time, m *game.Match) *room.Result {
+	earliest := at - Time(m.Since+sampleTicks)
+	if m.Phase == game.Podium {
+		earliest -= Time(game.ScoreboardTicks)
+	}
+	first, _ := slices.BinarySearchFunc(r.Marks, earliest, func(mark Mark, at Time) int { return cmp.Compare(mark.At, at) })
+	for _, mark := range r.Marks[first:] {
+		if mark.At > at {
+			break
+		}
+		if mark.Kind != game.RoundEnd {
+			continue
+		}
+		if r.result == nil || r.resultAt != mark.At {
+			var then room.State
+			r.restore(mark.At, &then)
+			r.result, r.resultAt = then.Result(), mark.At
+		}
+		return r.result
+	}
+	return nil
+}
+
+// restore sets state to the saved world and drivers at a time within the replay.
+func (r *Replay) restore(at Time, state *room.State) {
 	r.seek(at)
 	next, exact := slices.BinarySearch(r.times, at)
 	from, to := &r.frames[next], &r.frames[next]

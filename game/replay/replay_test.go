@@ -261,3 +261,21 @@ func BenchmarkRecordATick(b *testing.B) {
 		e.add(&states[i%len(states)])
 	}
 }
+
+func TestPlaybackKeepsAResultAsItEnded(t *testing.T) {
+	var tape Tape
+	var want *room.Result
+	play(rulesOf(game.Sumo, game.LastCar, game.Ring, 15*game.Second), 5, func(state *room.State) {
+		tape.Add(state)
+		if m := &state.World.Match; m.Phase == game.Scoreboard && m.Since == 0 {
+			want = state.Result().Match()
+		} else if m.Phase == game.Scoreboard && m.Since == game.Second {
+			state.Apply(&room.SetDriver{Seat: want.Scores[0].Seat})
+		}
+	})
+	r := parse(t, tape.File())
+	var state room.State
+	if r.At(r.Length, &state); !want.Scores[0].Won || !slices.Equal(state.Result().Scores, want.Scores) {
+		t.Errorf("the podium is %+v, want %+v", state.Result(), want)
+	}
+}

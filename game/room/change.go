@@ -72,16 +72,29 @@ func (c *Expel) apply(s *State) Notice {
 	notice := s.notice(Kicked, c.Member)
 	if c.Ban {
 		s.Bans = slices.Concat(s.Bans[max(len(s.Bans)-MaxBans+1, 0):], []Key{notice.Player.Key})
+		names := make(map[Key]string, len(s.Bans))
+		for _, key := range s.Bans {
+			names[key] = s.banNames[key]
+		}
+		names[notice.Player.Key], s.banNames = shortName(notice.Name), names
 	}
 	s.Apply(&SetPresence{Member: c.Member, Presence: Absent})
 	return notice
 }
 
-// Pardon lifts every ban.
-type Pardon struct{}
+// shortName cuts a name to maxBanName bytes.
+func shortName(name string) string {
+	return CleanText(name[:min(len(name), maxBanName)], MaxName)
+}
 
-func (*Pardon) apply(s *State) Notice {
-	s.Bans = nil
+// Pardon lifts the ban of a key, or with the zero Key every ban.
+type Pardon struct{ Key Key }
+
+func (c *Pardon) apply(s *State) Notice {
+	s.Bans = slices.DeleteFunc(slices.Clone(s.Bans), func(key Key) bool { return key == c.Key })
+	if c.Key == (Key{}) || len(s.Bans) == 0 {
+		s.Bans, s.banNames = nil, nil
+	}
 	return Notice{}
 }
 

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"unicode/utf8"
@@ -34,6 +35,14 @@ func CodeChange(c *codec.Codec, change *Change) {
 func (s *State) Code(c *codec.Codec) {
 	s.World.Code(c)
 	s.code(c)
+	ended := s.LastRound != nil
+	if c.Bool(&ended); c.Reading() {
+		s.LastRound = nil
+	}
+	if ended {
+		s.LastRound = cmp.Or(s.LastRound, new(Result))
+		s.LastRound.code(c)
+	}
 	codec.Len(c, &s.recap, maxMemos)
 	for i := range s.recap {
 		s.recap[i].code(c)
@@ -64,11 +73,31 @@ func (m *memo) code(c *codec.Codec) {
 
 func (r *Result) code(c *codec.Codec) {
 	codec.Max(c, &r.Mode, slices.Max(game.Modes()))
+	codec.Uint(c, &r.Round)
 	codec.Len(c, &r.Scores, game.Seats)
 	for i := range r.Scores {
-		codeText(c, &r.Scores[i].Name, MaxName)
-		codec.Int(c, &r.Scores[i].Points)
+		s := &r.Scores[i]
+		codeText(c, &s.Name, MaxName)
+		codec.Int(c, &s.Points)
+		codec.Int(c, &s.Total)
+		codec.Uint(c, &s.Wins)
+		codec.Max(c, &s.Place, game.Seats)
+		c.Bool(&s.Won)
+		codec.Max(c, &s.Seat, game.NoSeat-1)
+		codec.Max(c, &s.Member, NoMember)
+		codec.Max(c, &s.Colour, Colours-1)
+		codec.Max(c, &s.Team, 1)
 	}
+	codec.Len(c, &r.Teams, 2)
+	for i := range r.Teams {
+		t := &r.Teams[i]
+		codec.Max(c, &t.Team, 1)
+		codec.Int(c, &t.Points)
+		codec.Uint(c, &t.Wins)
+		codec.Max(c, &t.Place, 2)
+		c.Bool(&t.Won)
+	}
+	c.Check(len(r.Teams) == 0 || len(r.Teams) == 2 && r.Teams[0].Team != r.Teams[1].Team)
 }
 
 func (t *tally) code(c *codec.Codec) {
@@ -100,9 +129,18 @@ func (r *Roster) code(c *codec.Codec) {
 	}
 	codec.Max(c, &r.Host, NoMember)
 	r.Settings.code(c)
-	codec.Len(c, &r.Bans, MaxBans)
+	if codec.Len(c, &r.Bans, MaxBans); c.Reading() {
+		r.banNames = nil
+	}
 	for i := range r.Bans {
 		c.Raw(r.Bans[i][:])
+		name := r.banNames[r.Bans[i]]
+		if codeText(c, &name, MaxName); c.Reading() && name != "" {
+			if r.banNames == nil {
+				r.banNames = map[Key]string{}
+			}
+			r.banNames[r.Bans[i]] = shortName(name)
+		}
 	}
 }
 
@@ -134,6 +172,7 @@ func (d *Driver) code(c *codec.Codec) {
 	codec.Max(c, &d.Local, MaxLocal-1)
 	codec.Max(c, &d.Bot, Hard)
 	codec.Max(c, &d.Colour, Colours-1)
+	codec.Max(c, &d.Wanted, Colours-1)
 	c.Check((d.Member == NoMember) == (d.Bot != Human))
 }
 
@@ -202,7 +241,7 @@ func (a *Sit) code(c *codec.Codec) {
 	}
 }
 
-func (*Pardon) code(*codec.Codec)          {}
+func (a *Pardon) code(c *codec.Codec)      { c.Raw(a.Key[:]) }
 func (a *SetHost) code(c *codec.Codec)     { a.Member.code(c) }
 func (a *SetRules) code(c *codec.Codec)    { a.Rules.Code(c) }
 func (a *SetSettings) code(c *codec.Codec) { a.Settings.code(c) }

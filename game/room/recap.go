@@ -15,27 +15,6 @@ const (
 	maxMemos = 64
 )
 
-// Result is the scores of a round, best first.
-type Result struct {
-	Mode   game.Mode
-	Scores []Score
-}
-
-// Score is one seat's line of a Result.
-type Score struct {
-	Name   string
-	Points int16
-}
-
-// Result is the scores as they stand.
-func (s *State) Result() *Result {
-	r := &Result{Mode: s.World.Rules.Mode}
-	for _, seat := range s.World.Standings() {
-		r.Scores = append(r.Scores, Score{s.Drivers[seat].Name, s.World.Vehicles[seat].Score})
-	}
-	return r
-}
-
 func roundOver(r *Result) Notice {
 	return Notice{Kind: RoundOver, Member: NoMember, Seat: game.NoSeat, Result: r}
 }

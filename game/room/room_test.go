@@ -89,3 +89,18 @@ func TestAScoreFromBeforeSittingOutJoinsTheTotalOfALaterRound(t *testing.T) {
 		t.Errorf("back with %d, %d in all and %d wins", v.Score, v.Total, v.Wins)
 	}
 }
+
+func TestOneBanIsLiftedAndTheRestKeepTheirNames(t *testing.T) {
+	s := NewState(game.DefaultRules(game.Sumo), DefaultSettings(), 1)
+	for i, name := range []string{"ada", "bob"} {
+		s.Apply(&Admit{Player: Player{Key: Key{byte(i + 1)}}, Name: name})
+		s.Apply(&Expel{Ban: true})
+	}
+	earlier := s.Roster
+	if s.Apply(&Pardon{Key: Key{1}}); len(s.Bans) != 1 || s.BanName(s.Bans[0]) != "bob" || earlier.BanName(earlier.Bans[0]) != "ada" {
+		t.Errorf("the bans are %x, and the copy's %x", s.Bans, earlier.Bans)
+	}
+	if s.Apply(&Pardon{}); s.Bans != nil {
+		t.Errorf("%x outlasted a pardon for all", s.Bans)
+	}
+}

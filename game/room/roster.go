@@ -13,6 +13,9 @@ const (
 	Emotes     = 8
 )
 
+// maxBanName is the bytes kept of a banned player's name, so that the fullest room can be handed to a new host in one message.
+const maxBanName = MaxName
+
 // Key is an Ed25519 public key. Bans are by key.
 type Key [32]byte
 
@@ -106,6 +109,8 @@ type Driver struct {
 	Local  uint8    // which of that member's players, below MaxLocal
 	Bot    Skill
 	Colour Colour
+	// Wanted is the colour that a person last asked for. They keep Colour until they ask for another.
+	Wanted Colour
 }
 
 // Settings is what the host picks besides the rules.
@@ -132,7 +137,12 @@ type Roster struct {
 	Host     MemberID // NoMember until the hosting player has joined
 	Settings Settings
 	Bans     []Key
+
+	banNames map[Key]string // never changed in place
 }
+
+// BanName is the name, or its start, that a key in Bans had when it was banned.
+func (r *Roster) BanName(key Key) string { return r.banNames[key] }
 
 // Find gives the player's member, even one who has Left, or NoMember.
 func (r *Roster) Find(p Player) MemberID {

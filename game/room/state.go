@@ -6,6 +6,9 @@ import "github.com/shunt/shunt/game"
 type State struct {
 	World game.World
 	Roster
+	// LastRound is the result as it was when the round ended, until the next
+	// round or the lobby begins. It is shared, and so not to be changed.
+	LastRound *Result
 
 	recap []memo // never changed in place
 }
@@ -52,9 +55,13 @@ func (s *State) Step(entries []Entry, tell func(Notice)) {
 	}
 	in := NextInputs(&s.World, entries)
 	game.Step(&s.World, &in)
+	if s.World.Match.Phase < game.Scoreboard {
+		s.LastRound = nil
+	}
 	for _, event := range s.World.Events.All() {
 		if event.Kind == game.RoundEnd {
-			notice := roundOver(s.Result())
+			s.LastRound = s.rankRound()
+			notice := roundOver(s.LastRound)
 			s.remember(s.World.Tick, notice)
 			tell(notice)
 		}

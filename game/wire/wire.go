@@ -11,7 +11,7 @@ import (
 
 // Version changes whenever the packets or the rules do: peers run the host's
 // physics, so they must agree on it to the bit.
-const Version = 1
+const Version = 2
 
 // MaxPacket is the most bytes that a link carries in one datagram.
 const MaxPacket = 1100

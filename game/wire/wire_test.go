@@ -18,7 +18,7 @@ var timing = Timing{Tick: 1000, Phase: 3, Echo: 0x1234, Held: 20}
 
 // golden is the packets that docs/protocol.md spells out.
 var golden = []Body{
-	&Hello{Version: 1, Sent: 0x1234, Sit: room.Solo(5)},
+	&Hello{Version: Version, Sent: 0x1234, Sit: room.Solo(5)},
 	&Refusal{Reason: RoomFull},
 	&Bye{},
 	&Report{
@@ -62,7 +62,7 @@ func changes() *rapid.Generator[room.Change] {
 		return rapid.SampledFrom([]room.Change{
 			&room.Admit{Member: member, Player: room.Player{Key: room.Key{byte(seat)}, Copy: 2}, Name: name},
 			&room.SetPresence{Member: member, Presence: room.Presence(seat % 4)},
-			&room.Expel{Member: member, Ban: flag}, &room.Pardon{}, &room.SetHost{Member: member},
+			&room.Expel{Member: member, Ban: flag}, &room.Pardon{Key: room.Key{byte(seat)}}, &room.SetHost{Member: member},
 			&room.SetDriver{Seat: seat, Driver: room.Driver{Name: name, Member: member, Local: uint8(seat % 4), Colour: room.Colour(seat)}},
 			&room.SetDriver{Seat: seat}, &room.SetTeam{Seat: seat, Team: game.Team(member % 2)},
 			&room.SetReady{Member: member, Ready: flag}, &room.SetLine{Member: member, Line: room.Line{Path: room.TurnTLS, Ping: 300}},
@@ -133,6 +133,10 @@ func TestAnyChangesLeaveAStateThatSurvivesACheckpoint(t *testing.T) {
 func fullest() *Checkpoint {
 	p := &Checkpoint{State: room.NewState(game.DefaultRules(game.Sumo), room.DefaultSettings(), 1), Next: 99}
 	name := strings.Repeat("😀", room.MaxName)
+	for i := range byte(room.MaxBans) {
+		p.State.Apply(&room.Admit{Player: room.Player{Key: room.Key{i}}, Name: name})
+		p.State.Apply(&room.Expel{Ban: true})
+	}
 	for id := range room.NoMember {
 		p.State.Apply(&room.Admit{Member: id, Name: name})
 	}
@@ -145,7 +149,7 @@ func fullest() *Checkpoint {
 	for range 10 {
 		p.State.Apply(&room.Say{Text: strings.Repeat("😀", room.MaxChat)})
 	}
-	p.State.Bans = make([]room.Key, room.MaxBans)
+	p.State.LastRound = p.State.Result()
 	return p
 }
 

@@ -157,3 +157,18 @@ func TestSittingOutKeepsTheScoreForTheMatch(t *testing.T) {
 		t.Errorf("began a new match with %d and %d", car.Score, car.Total)
 	}
 }
+
+func TestACarKeepsItsColourUntilItsDriverAsksForAnother(t *testing.T) {
+	tb := open(t, options{playing: true})
+	first, second := tb.join(clean, peer.Config{Sit: room.Solo(7)}), tb.join(clean, peer.Config{Sit: room.Solo(7)})
+	colour := func() room.Colour { return tb.state().Drivers[tb.seat(second)].Colour }
+	first.Leave()
+	tb.sim.Run(time.Second)
+	second.Follow(second.Machine.Now(), 1) // It says hello again, as it does to a new host.
+	if tb.sim.Run(time.Second); colour() != 8 {
+		t.Errorf("the car was repainted from 8 to %d", colour())
+	}
+	if tb.ask(second, new(room.Solo(3))); colour() != 3 {
+		t.Errorf("the car has colour %d, after its driver asked for 3", colour())
+	}
+}

@@ -43,7 +43,11 @@ func (h handover) encode() []byte {
 	data := binary.BigEndian.AppendUint32(nil, uint32(h.epoch))
 	data = binary.BigEndian.AppendUint32(data, uint32(h.resume))
 	if h.state != nil {
-		data = append(data, (&wire.Checkpoint{State: *h.state}).Encode()...)
+		checkpoint := (&wire.Checkpoint{State: *h.state}).Encode()
+		if handoverHeader+len(checkpoint) >= signal.MaxSignal { // Only the fullest room must leave its recap out.
+			checkpoint = (&wire.Checkpoint{State: h.state.For(room.NoMember)}).Encode()
+		}
+		data = append(data, checkpoint...)
 	}
 	return data
 }

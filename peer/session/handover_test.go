@@ -59,9 +59,13 @@ func FuzzHandover(f *testing.F) {
 
 func TestTheFullestRoomsHandoverFitsASignal(t *testing.T) {
 	state := room.NewState(game.DefaultRules(game.Ships), room.DefaultSettings(), 1)
-	state.World.Tick, state.Bans = 1<<30, make([]room.Key, room.MaxBans)
+	state.World.Tick = 1 << 30
 	state.World.StartMatch()
 	name := strings.Repeat("😀", room.MaxName)
+	for i := range byte(room.MaxBans) {
+		state.Apply(&room.Admit{Player: room.Player{Key: room.Key{i}}, Name: name})
+		state.Apply(&room.Expel{Ban: true})
+	}
 	for id := range room.NoMember {
 		state.Apply(&room.Admit{Member: id, Name: name})
 		state.Apply(&room.Say{Member: id, Serial: 60_000, Text: name})
@@ -73,6 +77,7 @@ func TestTheFullestRoomsHandoverFitsASignal(t *testing.T) {
 			v.Ship.Guns[game.Port].Volley, v.Ship.Guns[game.Starboard].Volley = v.Broadside(game.Port), v.Broadside(game.Starboard)
 		}
 	}
+	state.LastRound = state.Result()
 	if size := 1 + len(handover{state: &state}.encode()); size > signal.MaxSignal {
 		t.Errorf("it takes %d bytes", size)
 	}
