@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
 	"strings"
 	"syscall"
 	"time"
@@ -18,7 +17,6 @@ import (
 
 // serve runs a relay until a signal. SIGTERM drains it first, unless another follows.
 func serve(cfg relay.Config, drain time.Duration, stdout io.Writer) error {
-	spareProcessor()
 	stop := make(chan os.Signal, 2)
 	signal.Notify(stop, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(stop)
@@ -28,9 +26,6 @@ func serve(cfg relay.Config, drain time.Duration, stdout io.Writer) error {
 		return err
 	}
 	welcome(stdout, server, cfg)
-	if err := dropStartupPages(); err != nil {
-		cfg.Logger.Debug("the program's file stays in memory", "error", err)
-	}
 	if <-stop == syscall.SIGTERM {
 		ctx, cancel := context.WithTimeout(context.Background(), drain)
 		go func() {
@@ -44,14 +39,6 @@ func serve(cfg relay.Config, drain time.Duration, stdout io.Writer) error {
 		cancel()
 	}
 	return server.Close()
-}
-
-// spareProcessor matters on a server with one core. TURN's reader waits in the kernel,
-// and with no idle processor Go would take the reader's away and hand it back for each packet.
-func spareProcessor() {
-	if runtime.GOMAXPROCS(0) == 1 {
-		runtime.GOMAXPROCS(2)
-	}
 }
 
 // welcome tells the operator what to share and what to open.

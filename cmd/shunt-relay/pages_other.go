@@ -1,5 +1,0 @@
-//go:build !linux && !js
-
-package main
-
-func dropStartupPages() error { return nil }
