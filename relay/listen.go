@@ -46,6 +46,7 @@ func (s *Server) listen() (ls listeners, err error) {
 		MaxPort:        s.cfg.TURN.MaxPort,
 		Secret:         s.cfg.TURN.Secret,
 		AllowPeers:     s.cfg.TURN.AllowPeers,
+		NoPublicPeers:  s.cfg.Embedded,
 		MaxAllocations: s.cfg.MaxAllocations.or(defaultMaxAllocations),
 		MaxPerClient:   s.cfg.MaxPerIP.or(defaultMaxPerIP),
 		Bandwidth:      s.cfg.Bandwidth.or(defaultBandwidth),
@@ -101,7 +102,8 @@ func (s *Server) listenTURNAt(addr string, cfg turn.Config) (l net.Listener, err
 		}
 		cfg.Listen = boundTo(l)
 	}
-	cfg.RelayIP = s.relayIP(cfg.Listen.Addr())
+	ip := s.relayIP(cfg.Listen.Addr())
+	cfg.RelayIP = func() netip.Addr { return ip }
 	if s.turn, err = turn.Start(cfg); err != nil && l != nil {
 		_ = l.Close()
 	}

@@ -111,7 +111,7 @@ func (g *Gate) admit(conn net.Conn, web bool) {
 func (g *Gate) sort(raw net.Conn, web bool) {
 	conn, err := g.open(raw)
 	switch {
-	case err == nil && turn.Begins(conn.first):
+	case err == nil && turn.StartsSTUN(conn.first):
 		g.cfg.TURN(conn)
 	case err == nil && web:
 		select {

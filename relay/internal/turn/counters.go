@@ -34,7 +34,7 @@ func (s *Server) Stats() Stats {
 	defer s.mu.RUnlock()
 	c := &s.counters
 	return Stats{
-		Allocations: len(s.datagrams.allocations) + len(s.streams.allocations),
+		Allocations: len(s.udp.allocations) + len(s.streams.allocations),
 		Packets:     c.packets.Load(),
 		Bytes:       c.bytes.Load(),
 		SentUDP:     c.sentUDP.Load(),

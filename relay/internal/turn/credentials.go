@@ -29,15 +29,15 @@ func sign(secret, username string) string {
 	return base64.StdEncoding.EncodeToString(mac.Sum(nil))
 }
 
-// holder is whom a credential was made for. Limits count by it, since a player
+// userOf returns whom a credential was made for. Quotas count by user, since a player
 // can ask for a fresh credential at any time.
-func holder(username string) string {
+func userOf(username string) string {
 	_, user, _ := strings.Cut(username, ":")
 	return cmp.Or(user, username)
 }
 
-// current reports whether username is well formed and has not expired.
-func current(username string, now time.Time) bool {
+// unexpired reports whether username is well formed and has not expired.
+func unexpired(username string, now time.Time) bool {
 	stamp, _, _ := strings.Cut(username, ":")
 	expires, err := strconv.ParseInt(stamp, 10, 64)
 	return err == nil && len(username) <= maxUsername && now.Unix() <= expires
@@ -46,14 +46,14 @@ func current(username string, now time.Time) bool {
 // authenticate gives pion the key for a request. Expiry matters only for a new
 // allocation: a live one keeps the credential that opened it, and no other.
 func (s *Server) authenticate(username, requestRealm string, from net.Addr) ([]byte, bool) {
-	c := s.clientOf(from)
+	c := s.currentClient(from)
 	if a := c.allocation(); a != nil {
 		if a.username != username {
 			return nil, false
 		}
-	} else if !current(username, time.Now()) {
+	} else if !unexpired(username, time.Now()) {
 		return nil, false
 	}
-	c.door.exchange.key = pion.GenerateAuthKey(username, requestRealm, sign(s.cfg.Secret, username))
-	return c.door.exchange.key, true
+	c.listener.current.key = pion.GenerateAuthKey(username, requestRealm, sign(s.cfg.Secret, username))
+	return c.listener.current.key, true
 }

@@ -2,15 +2,24 @@ package turn
 
 import (
 	"bytes"
+	"net"
 	"net/netip"
+
+	"github.com/pion/stun/v3"
 )
 
-// fromDatagram takes what arrives at the UDP listener.
-func (s *Server) fromDatagram(p packet, from netip.AddrPort, to netip.Addr) {
-	s.fromClient(client{door: s.datagrams, addr: from, local: to}, p.payload())
+// serveUDP reads one socket of the server's port until it is closed.
+func (s *Server) serveUDP(conn *net.UDPConn) {
+	s.readUDP(conn, make(packet, channelHeader+maxMessage+1), func(p packet, from netip.AddrPort, control []byte) {
+		c := client{listener: s.udp, addr: from, conn: conn}
+		if isSTUN(p.payload()) { // channel data gets no reply
+			c.control = replyControl(control)
+		}
+		s.fromClient(c, p.payload())
+	})
 }
 
-// fromClient takes one message, which it may overwrite and does not keep. It
+// fromClient handles one message, which it may overwrite and does not keep. It
 // reports whether the message was well formed.
 func (s *Server) fromClient(c client, message []byte) bool {
 	switch {
@@ -26,46 +35,65 @@ func (s *Server) fromClient(c client, message []byte) bool {
 		}
 		return true
 	case isSTUN(message):
-		c.door.enqueue(c, message)
+		c.listener.enqueue(c, message)
 		return true
 	}
 	s.counters.malformed.Add(1)
 	return false
 }
 
-// toPeer sends a packet from the allocation's client on its way.
+// toPeer forwards a packet from the allocation's client: in memory if the peer
+// is another allocation, and otherwise through the socket.
 func (a *allocation) toPeer(p packet, peer netip.AddrPort) {
 	s := a.server
-	if !s.afford(&a.outbound, len(p.payload())) {
+	if !s.withinBandwidth(&a.outbound, len(p.payload())) {
 		return
 	}
-	if peer.Addr() == s.cfg.RelayIP {
-		if other := s.allocationAt(peer.Port()); other != nil {
-			other.toClient(p, a.addr)
-			return
-		}
+	if other := s.allocationAt(peer); other != nil {
+		other.toClient(p, a.addr)
+		return
 	}
-	if a.socket == nil || !s.reachable(peer) {
+	if a.conn == nil || !a.mayReach(peer) {
 		s.counters.forbidden.Add(1)
 		return
 	}
-	a.socket.send(p.payload(), peer, netip.Addr{})
-	s.counters.sent(p.payload())
-	s.counters.relayed(len(p.payload()))
+	a.startWriter.Do(func() {
+		a.outgoing = make(chan datagram, sendQueue)
+		go a.writeOutgoing()
+	})
+	select {
+	case a.outgoing <- datagram{bytes.Clone(p.payload()), peer}:
+		s.counters.sent(p.payload())
+		s.counters.relayed(len(p.payload()))
+	default:
+		s.counters.queueFull.Add(1)
+	}
 }
 
-// fromSocket takes what arrives at the allocation's own port.
-func (a *allocation) fromSocket(p packet, from netip.AddrPort, _ netip.Addr) {
-	if len(p.payload()) > maxPayload || !a.server.reachable(from) {
+// writeOutgoing has its own goroutine because a write can wait for seconds, as
+// when the peer is a neighbour that is switched off. Other clients must not wait with it.
+func (a *allocation) writeOutgoing() {
+	for {
+		select {
+		case d := <-a.outgoing:
+			_, _ = a.conn.WriteToUDPAddrPort(d.payload, d.to) // the network may drop it too
+		case <-a.ended.Done():
+			return
+		}
+	}
+}
+
+// fromPeer handles what arrives at the allocation's socket.
+func (a *allocation) fromPeer(p packet, from netip.AddrPort, _ []byte) {
+	if len(p.payload()) > maxPayload || !a.mayReach(from) {
 		a.server.counters.forbidden.Add(1)
 		return
 	}
 	a.toClient(p, from)
 }
 
-// toClient delivers a peer's packet: at once on a channel, else through pion,
-// which wraps it in a Data indication. A stranger's packets are dropped before
-// they can use up the allocation's bandwidth.
+// toClient delivers a peer's packet, on a channel or else in a Data indication.
+// Packets without a permission are dropped before they use any bandwidth.
 func (a *allocation) toClient(p packet, from netip.AddrPort) {
 	s := a.server
 	ch, bound := a.channelByPeer(from)
@@ -73,24 +101,31 @@ func (a *allocation) toClient(p packet, from netip.AddrPort) {
 		s.counters.forbidden.Add(1)
 		return
 	}
-	if !s.afford(&a.inbound, len(p.payload())) {
+	if !s.withinBandwidth(&a.inbound, len(p.payload())) {
 		return
 	}
+	s.counters.relayed(len(p.payload()))
 	if bound {
 		a.client.send(p.onChannel(ch.number))
-	} else {
-		select {
-		case a.unbound <- &datagram{payload: bytes.Clone(p.payload()), from: from}:
-		default:
-			s.counters.queueFull.Add(1)
-			return
-		}
+		return
 	}
-	s.counters.relayed(len(p.payload()))
+	a.client.send(stun.MustBuild(stun.TransactionID, stun.NewType(stun.MethodData, stun.ClassIndication),
+		peerAddress(from), stun.RawAttribute{Type: stun.AttrData, Value: p.payload()}).Raw)
 }
 
-func (s *Server) allocationAt(port uint16) *allocation {
+// peerAddress is the attribute XOR-PEER-ADDRESS.
+type peerAddress netip.AddrPort
+
+func (p peerAddress) AddTo(m *stun.Message) error {
+	addr := netip.AddrPort(p)
+	return stun.XORMappedAddress{IP: addr.Addr().AsSlice(), Port: int(addr.Port())}.AddToAs(m, stun.AttrXORPeerAddress)
+}
+
+func (s *Server) allocationAt(addr netip.AddrPort) *allocation {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	return s.ports[port]
+	if a := s.ports[addr.Port()]; a != nil && a.addr == addr {
+		return a
+	}
+	return nil
 }

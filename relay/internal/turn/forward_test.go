@@ -1,24 +1,15 @@
 package turn
 
-import (
-	"net/netip"
-	"testing"
-)
+import "testing"
 
-func TestTheFastPathMakesNoGarbage(t *testing.T) {
-	f := start(t, Config{Bandwidth: 1 << 30, AllowPeers: []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}})
+func TestForwardingBetweenAllocationsMakesNoGarbage(t *testing.T) {
+	f := start(t, Config{Bandwidth: 1 << 30})
 	a, b := f.allocated("udp"), f.allocated("udp")
-	_, outside := listenPeer(t)
 	pair(a, b)
-	a.expect(0, a.bind(0x4001, outside))
-	sender := client{door: f.datagrams, addr: addrPort(a.conn.LocalAddr())}
-	between, outwards := channelData(0x4000, "to an allocation"), channelData(0x4001, "to a socket")
+	sender, message := client{listener: f.udp, addr: addrPort(a.conn.LocalAddr())}, channelData(0x4000, "to an allocation")
 	const runs = 100
-	garbage := testing.AllocsPerRun(runs, func() {
-		f.fromClient(sender, between)
-		f.fromClient(sender, outwards)
-	})
-	if got := f.Stats().Packets; garbage != 0 || got != 2*(runs+1) {
-		t.Errorf("%v allocations for each two of %d packets", garbage, got)
+	garbage := testing.AllocsPerRun(runs, func() { f.fromClient(sender, message) })
+	if got := f.Stats().Packets; garbage != 0 || got != runs+1 {
+		t.Errorf("%v allocations for each of %d packets", garbage, got)
 	}
 }

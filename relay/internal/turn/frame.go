@@ -13,9 +13,9 @@ const (
 
 var errFrame = errors.New("not a STUN or TURN message of a usable size")
 
-// Begins reports whether a stream that starts with this byte speaks STUN. No
+// StartsSTUN reports whether a stream that starts with this byte speaks STUN. No
 // HTTP method or TLS record starts that low.
-func Begins(first byte) bool { return first < 2 }
+func StartsSTUN(first byte) bool { return first < 2 }
 
 func isChannelData(message []byte) bool {
 	return len(message) >= channelHeader && message[0]>>6 == 1
@@ -28,7 +28,7 @@ func isSTUN(message []byte) bool {
 }
 
 // frameSize reads from a message's first four bytes how many bytes it takes up
-// on a stream. pion's own framing overflows near 65,535 and then spins.
+// on a stream. pion's own framing overflows near 65,535 and then loops for ever.
 func frameSize(header []byte) (int, error) {
 	length := int(binary.BigEndian.Uint16(header[2:]))
 	switch {
@@ -43,7 +43,7 @@ func frameSize(header []byte) (int, error) {
 func padded(length int) int { return (length + 3) &^ 3 }
 
 // packet is a payload preceded by room for a channel header, so that it can be
-// passed on where it lies.
+// forwarded without a copy.
 type packet []byte
 
 func (p packet) payload() []byte { return p[channelHeader:] }

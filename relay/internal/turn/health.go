@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	probeTries  = 4
-	probeWithin = 500 * time.Millisecond
+	probeTries   = 4
+	probeTimeout = 500 * time.Millisecond
 )
 
 // Probe asks the server for a binding as a client would, through its own socket.
@@ -27,7 +27,7 @@ func (s *Server) Probe() error {
 	defer conn.Close()
 	request, answer := stun.MustBuild(stun.NewTransactionIDSetter(s.probeID), stun.BindingRequest), make([]byte, maxMessage)
 	for range probeTries {
-		_ = conn.SetDeadline(time.Now().Add(probeWithin)) // fails only once closed
+		_ = conn.SetDeadline(time.Now().Add(probeTimeout)) // fails only once closed
 		if _, err = conn.Write(request.Raw); err == nil {
 			if _, err = conn.Read(answer); err == nil {
 				return nil

@@ -35,8 +35,8 @@ func start(t testing.TB, cfg Config) *fixture {
 	if !cfg.Listen.IsValid() {
 		cfg.Listen = netip.MustParseAddrPort("127.0.0.1:0")
 	}
-	if !cfg.RelayIP.IsValid() {
-		cfg.RelayIP = netip.MustParseAddr("127.0.0.1")
+	if cfg.RelayIP == nil {
+		cfg.RelayIP = fixedIP("127.0.0.1")
 	}
 	cfg.Secret, cfg.Logger = testSecret, slog.New(slog.DiscardHandler)
 	s, err := Start(cfg)
@@ -59,6 +59,10 @@ func start(t testing.TB, cfg Config) *fixture {
 		serving.Wait()
 	})
 	return &fixture{Server: s, t: t, tcp: tcp}
+}
+
+func fixedIP(ip string) func() netip.Addr {
+	return func() netip.Addr { return netip.MustParseAddr(ip) }
 }
 
 func must(t testing.TB, err error) {
@@ -194,13 +198,6 @@ func (u *user) refresh(seconds uint32) stun.ErrorCode {
 	u.t.Helper()
 	_, code := u.ask(stun.MethodRefresh, stun.RawAttribute{Type: stun.AttrLifetime, Value: binary.BigEndian.AppendUint32(nil, seconds)})
 	return code
-}
-
-type peerAddress netip.AddrPort
-
-func (p peerAddress) AddTo(m *stun.Message) error {
-	addr := netip.AddrPort(p)
-	return stun.XORMappedAddress{IP: addr.Addr().AsSlice(), Port: int(addr.Port())}.AddToAs(m, stun.AttrXORPeerAddress)
 }
 
 func (u *user) permit(peer netip.AddrPort) stun.ErrorCode {

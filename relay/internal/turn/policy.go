@@ -10,14 +10,15 @@ import (
 // policy says which addresses TURN may exchange packets with through a socket.
 // Allocations reach each other in memory, whatever it says.
 type policy struct {
-	relayIP  netip.Addr
+	relayIP  func() netip.Addr
+	noPublic bool
 	allowed  []netip.Prefix
 	reserved []netip.Prefix
 	own      atomic.Pointer[[]netip.Addr]
 }
 
-func newPolicy(relayIP netip.Addr, allowed []netip.Prefix) *policy {
-	p := &policy{relayIP: relayIP, allowed: allowed}
+func newPolicy(cfg Config) *policy {
+	p := &policy{relayIP: cfg.RelayIP, noPublic: cfg.NoPublicPeers, allowed: cfg.AllowPeers}
 	for _, block := range []string{
 		"0.0.0.0/8",        // "this network", which Linux delivers locally
 		"100.64.0.0/10",    // carrier NAT, and overlay networks
@@ -32,7 +33,7 @@ func newPolicy(relayIP netip.Addr, allowed []netip.Prefix) *policy {
 	} {
 		p.reserved = append(p.reserved, netip.MustParsePrefix(block))
 	}
-	p.own.Store(new([]netip.Addr))
+	p.own.Store(&[]netip.Addr{cfg.RelayIP()})
 	p.readOwnAddresses()
 	return p
 }
@@ -43,7 +44,7 @@ func (p *policy) readOwnAddresses() {
 	if err != nil {
 		return
 	}
-	var own []netip.Addr
+	own := []netip.Addr{p.relayIP()}
 	for _, addr := range addrs {
 		if prefix, err := netip.ParsePrefix(addr.String()); err == nil {
 			own = append(own, prefix.Addr().Unmap())
@@ -52,26 +53,35 @@ func (p *policy) readOwnAddresses() {
 	p.own.Store(&own)
 }
 
-// reachable reports whether ip is another machine's public address, or one
+// allows reports whether ip is another machine's public address, or one
 // that the operator has allowed.
-func (p *policy) reachable(ip netip.Addr) bool {
+func (p *policy) allows(ip netip.Addr) bool {
 	ip = ip.Unmap().WithZone("")
-	holds := func(block netip.Prefix) bool { return block.Contains(ip) }
-	if slices.ContainsFunc(p.allowed, holds) {
-		return true
-	}
-	return ip.IsGlobalUnicast() && !ip.IsPrivate() && !slices.ContainsFunc(p.reserved, holds) && !p.isOwn(ip)
+	public := ip.IsGlobalUnicast() && !ip.IsPrivate() && !inAny(p.reserved, ip)
+	return inAny(p.allowed, ip) || !p.noPublic && public && !p.isOwn(ip)
+}
+
+func inAny(blocks []netip.Prefix, ip netip.Addr) bool {
+	return slices.ContainsFunc(blocks, func(block netip.Prefix) bool { return block.Contains(ip) })
 }
 
 func (p *policy) isOwn(ip netip.Addr) bool {
-	return ip == p.relayIP || ip.IsLoopback() || ip.IsUnspecified() || slices.Contains(*p.own.Load(), ip)
+	return ip.IsLoopback() || ip.IsUnspecified() || slices.Contains(*p.own.Load(), ip)
 }
 
-// reachable adds one rule to the policy: the server's own port is never a
-// peer, or a client could send packets round in a circle.
-func (s *Server) reachable(peer netip.AddrPort) bool {
-	if peer.Port() == s.listener.addr.Port() && s.policy.isOwn(peer.Addr()) {
-		return false
+// mayReach adds two rules to the policy. The server's own port is never a peer, or a client could
+// send packets round in a circle. And the allocation's address is the server's, even if it is new.
+func (a *allocation) mayReach(peer netip.AddrPort) bool {
+	s, ip := a.server, peer.Addr()
+	if ip == a.addr.Addr() || s.policy.isOwn(ip) {
+		return peer.Port() != s.addr.Port() && inAny(s.policy.allowed, ip)
 	}
-	return s.policy.reachable(peer.Addr())
+	return s.policy.allows(ip)
+}
+
+// isRelayIP reports whether some allocation has the address ip.
+func (s *Server) isRelayIP(ip netip.Addr) bool {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.perRelayIP[ip] > 0
 }

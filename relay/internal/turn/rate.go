@@ -7,9 +7,9 @@ import (
 )
 
 const (
-	// burst is how much unused allowance can be saved up.
+	// burst is for how long a client can save up its unused rate.
 	burst = 2 * time.Second
-	// requestCost is the allowance that one request takes, so 500 a second. A
+	// requestCost limits requests to 500 a second. A
 	// house of sixteen players who all join at once sends about 400.
 	requestCost = 2 * time.Millisecond
 	// packetOverhead is added to each packet's size in bytes, for its IP and UDP
@@ -17,8 +17,8 @@ const (
 	packetOverhead = 28
 )
 
-// afford charges a payload to one direction of an allocation's bandwidth.
-func (s *Server) afford(b *limit.Bucket, bytes int) bool {
+// withinBandwidth counts a payload against one direction of an allocation, and reports whether it may pass.
+func (s *Server) withinBandwidth(b *limit.Bucket, bytes int) bool {
 	ok := !s.suspended.Load()
 	if ok && s.cfg.Bandwidth != 0 {
 		ok = b.Take(s.now(), time.Duration(bytes+packetOverhead)*time.Second/time.Duration(s.cfg.Bandwidth), burst)

@@ -1,7 +1,7 @@
 // Package turn is the relay's STUN and TURN server. pion/turn answers every
 // request and keeps allocations, permissions and channels. This package owns
 // the sockets around it: it frames streams, applies limits and the peer policy,
-// and forwards channel data itself, between two allocations without a socket.
+// and forwards data itself. Between two allocations it does so in memory.
 package turn
 
 import (
@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"net/netip"
 	"sync"
 	"sync/atomic"
@@ -38,8 +39,9 @@ const (
 type Config struct {
 	// Listen is the UDP address. The unspecified IPv6 address serves both families.
 	Listen netip.AddrPort
-	// RelayIP is the address that allocations are said to have.
-	RelayIP netip.Addr
+	// RelayIP returns the address that a new allocation is said to have. It may change,
+	// and need not lead to this machine: allocations reach each other in memory.
+	RelayIP func() netip.Addr
 	// MinPort and MaxPort bound the ports of allocations; zero lets the system
 	// choose. Once they are all taken, further allocations get no socket and
 	// reach only each other.
@@ -48,8 +50,11 @@ type Config struct {
 	Secret string
 	// AllowPeers lists addresses that may be reached although they are not public.
 	AllowPeers []netip.Prefix
+	// NoPublicPeers lets allocations reach only each other and AllowPeers, so that
+	// no client can send to a third party from this machine.
+	NoPublicPeers bool
 	// MaxAllocations bounds all allocations, and MaxPerClient those of one
-	// address or one holder of credentials.
+	// address or one user.
 	MaxAllocations, MaxPerClient int
 	// Bandwidth bounds the bytes a second through one allocation, each way.
 	Bandwidth int
@@ -59,79 +64,79 @@ type Config struct {
 
 // Server is a running STUN and TURN server.
 type Server struct {
-	cfg       Config
-	started   time.Time
-	policy    *policy
-	poller    *poller
-	listener  *socket
-	datagrams *door
-	streams   *door
-	pion      *pion.Server
-	strangers *limit.ByAddress
-	probeID   [stun.TransactionIDSize]byte // known only to Probe, which no limit holds up
-	counters  counters
+	cfg             Config
+	started         time.Time
+	policy          *policy
+	addr            netip.AddrPort
+	conns           []*net.UDPConn // all on addr
+	udp             *listener
+	streams         *listener
+	pion            *pion.Server
+	unallocatedRate *limit.ByAddress             // limits the requests of clients with no allocation
+	probeID         [stun.TransactionIDSize]byte // a secret that exempts Probe from that limit
+	counters        counters
 
 	suspended atomic.Bool
 
-	mu         sync.RWMutex // guards these maps and each door's
+	mu         sync.RWMutex // guards these maps and each listener's
 	ports      map[uint16]*allocation
+	perRelayIP map[netip.Addr]int
 	perNetwork map[netip.Prefix]int
 	perUser    map[string]int
 
 	stopped   context.Context
 	stop      context.CancelFunc
 	closeOnce sync.Once
-	running   sync.WaitGroup
+	tasks     sync.WaitGroup
 }
 
 // Start listens on UDP. Connections are brought to the server by ServeConn.
 func Start(cfg Config) (*Server, error) {
+	conns, err := listenPort(cfg.Listen)
+	if err != nil {
+		return nil, err
+	}
 	s := &Server{
+		addr:       addrPort(conns[0].LocalAddr()),
+		conns:      conns,
 		cfg:        cfg,
 		started:    time.Now(),
-		policy:     newPolicy(cfg.RelayIP, cfg.AllowPeers),
+		policy:     newPolicy(cfg),
 		probeID:    stun.NewTransactionID(),
 		ports:      map[uint16]*allocation{},
+		perRelayIP: map[netip.Addr]int{},
 		perNetwork: map[netip.Prefix]int{},
 		perUser:    map[string]int{},
 	}
 	if cfg.MaxPerClient != 0 {
-		s.strangers = limit.NewByAddress(int(burst/requestCost), requestCost)
+		s.unallocatedRate = limit.NewByAddress(int(burst/requestCost), requestCost)
 	}
 	s.stopped, s.stop = context.WithCancel(context.Background())
-	s.datagrams, s.streams = newDoor(s), newDoor(s)
-
-	var err error
-	if s.poller, err = newPoller(cfg.Logger); err != nil {
-		return nil, err
-	}
-	if s.listener, err = s.poller.open(cfg.Listen, true); err != nil {
-		s.poller.close()
-		return nil, err
-	}
+	s.udp, s.streams = newListener(s), newListener(s)
 	s.pion, err = pion.NewServer(pion.ServerConfig{
 		Realm:             realm,
 		LoggerFactory:     &logging.DefaultLoggerFactory{DefaultLogLevel: logging.LogLevelDisabled},
-		PacketConnConfigs: []pion.PacketConnConfig{s.datagrams.config(), s.streams.config()},
+		PacketConnConfigs: []pion.PacketConnConfig{s.udp.config(), s.streams.config()},
 		AuthHandler:       s.authenticate,
-		QuotaHandler:      s.hasRoom,
+		QuotaHandler:      s.withinQuota,
 		EventHandler:      s.events(),
 	})
 	if err != nil {
-		s.listener.close()
-		s.poller.close()
+		s.closeSockets()
 		return nil, fmt.Errorf("start TURN: %w", err)
 	}
-	s.listener.serve(s.fromDatagram)
-	s.running.Go(s.watchAddresses)
+	for _, conn := range conns {
+		s.tasks.Go(func() { s.serveUDP(conn) })
+	}
+	s.tasks.Go(s.watchAddresses)
 	return s, nil
 }
 
 // Addr is the UDP address that the server listens on.
-func (s *Server) Addr() netip.AddrPort { return s.listener.addr }
+func (s *Server) Addr() netip.AddrPort { return s.addr }
 
-// RelayIP is the address of allocations.
-func (s *Server) RelayIP() netip.Addr { return s.cfg.RelayIP }
+// RelayIP is the address of new allocations.
+func (s *Server) RelayIP() netip.Addr { return s.cfg.RelayIP() }
 
 // Suspend stops all relaying and allocating, or resumes it. STUN goes on.
 func (s *Server) Suspend(on bool) { s.suspended.Store(on) }
@@ -142,20 +147,25 @@ func (s *Server) Close() {
 		s.mu.Lock()
 		s.stop()
 		s.mu.Unlock()
-		_ = s.pion.Close() // only closes the doors, which cannot fail
-		s.running.Wait()
-		s.listener.close()
-		s.poller.close()
+		_ = s.pion.Close() // only closes the listeners, which cannot fail
+		s.closeSockets()
+		s.tasks.Wait()
 	})
 }
 
-// enter counts one more thing that Close must wait for. The caller holds mu.
-func (s *Server) enter() error {
+func (s *Server) closeSockets() {
+	for _, conn := range s.conns {
+		_ = conn.Close()
+	}
+}
+
+// addTask makes Close wait for one more call of tasks.Done. The caller holds mu.
+func (s *Server) addTask() error {
 	select {
 	case <-s.stopped.Done():
 		return errors.New("the TURN server has stopped")
 	default:
-		s.running.Add(1)
+		s.tasks.Add(1)
 		return nil
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"net"
 	"net/netip"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -12,10 +13,10 @@ import (
 
 func TestAllocationsReachEachOtherOnEveryTransport(t *testing.T) {
 	// The relay's address belongs to no interface, as behind a cloud's 1:1 NAT.
-	f := start(t, Config{RelayIP: netip.MustParseAddr("203.0.113.9")})
+	f := start(t, Config{RelayIP: fixedIP("203.0.113.9")})
 	for _, networks := range [][2]string{{"udp", "udp"}, {"udp", "tcp"}, {"tcp", "tcp"}} {
 		a, b := f.allocated(networks[0]), f.allocated(networks[1])
-		if a.relayed.Addr() != f.cfg.RelayIP {
+		if a.relayed.Addr() != f.RelayIP() {
 			t.Fatalf("the allocation is at %v", a.relayed)
 		}
 		a.expect(0, a.permit(b.relayed))
@@ -37,11 +38,51 @@ func TestAllocationsReachEachOtherOnEveryTransport(t *testing.T) {
 	}
 }
 
+func TestAllocationsReachEachOtherAfterTheAddressChanges(t *testing.T) {
+	var last atomic.Uint32
+	f := start(t, Config{RelayIP: func() netip.Addr { return netip.AddrFrom4([4]byte{127, 0, 9, byte(last.Add(1))}) }})
+	a, b := f.allocated("udp"), f.allocated("tcp")
+	if a.relayed.Addr() == b.relayed.Addr() {
+		t.Fatalf("both allocations are at %v", a.relayed.Addr())
+	}
+	pair(a, b)
+	a.send(0x4000, "from the old address")
+	b.receive(0x4000, "from the old address")
+	b.send(0x4000, "from the new one")
+	a.receive(0x4000, "from the new one")
+
+	late := f.allocated("udp")
+	a.expect(0, a.refresh(0))
+	late.expect(stun.CodeForbidden, late.permit(a.relayed))
+}
+
+func TestWithNoPublicPeersAllocationsReachOnlyEachOther(t *testing.T) {
+	f := start(t, Config{NoPublicPeers: true})
+	a, b := f.allocated("udp"), f.allocated("tcp")
+	pair(a, b)
+	a.send(0x4000, "in memory")
+	b.receive(0x4000, "in memory")
+	// Only a permission is asked for, so nothing is sent there.
+	a.expect(stun.CodeForbidden, a.permit(netip.MustParseAddrPort("198.51.100.7:9")))
+	if f.allocationAt(a.relayed).conn != nil {
+		t.Error("the allocation has a socket")
+	}
+}
+
+func TestAPortInUseIsNotShared(t *testing.T) {
+	f := start(t, Config{})
+	if second, err := Start(Config{Listen: f.Addr(), RelayIP: f.cfg.RelayIP}); err == nil {
+		second.Close()
+		t.Error("two servers listen on one port")
+	}
+}
+
 func TestAnAllocationHearsOnlyPermittedPeers(t *testing.T) {
 	f := start(t, Config{})
 	a, b := f.allocated("udp"), f.allocated("udp")
 	a.expect(0, a.bind(0x4000, b.relayed))
 	a.send(0x4000, "uninvited")
+	eventually(t, "the packet is dropped", func() bool { return f.Stats().Forbidden == 1 })
 	b.expect(0, b.bind(0x4000, a.relayed))
 	a.send(0x4000, "invited")
 	b.receive(0x4000, "invited")
@@ -86,15 +127,15 @@ func TestAnAllowedPeerIsReachedThroughTheSocket(t *testing.T) {
 		_, err = peer.WriteToUDPAddrPort([]byte("in"), from)
 		must(t, err)
 		u.receive(0x4000, "in")
-	}
-	if f.reachable(f.Addr()) {
-		t.Error("the server may relay to its own listener")
+		if f.allocationAt(u.relayed).mayReach(f.Addr()) {
+			t.Error("the server may relay to its own port")
+		}
 	}
 }
 
 func TestPolicyAdmitsOnlyOtherMachinesPublicAddresses(t *testing.T) {
-	p := newPolicy(netip.MustParseAddr("203.0.113.1"), []netip.Prefix{netip.MustParsePrefix("10.9.0.0/16")})
-	p.own.Store(&[]netip.Addr{netip.MustParseAddr("2001:db8::1")})
+	p := newPolicy(Config{RelayIP: fixedIP("203.0.113.1"), AllowPeers: []netip.Prefix{netip.MustParsePrefix("10.9.0.0/16")}})
+	p.own.Store(new(append(*p.own.Load(), netip.MustParseAddr("2001:db8::1"))))
 	for want, addrs := range map[bool]string{
 		true: "198.51.100.7 203.0.113.2 2001:db8::2 ::ffff:198.51.100.7 10.9.1.1",
 		false: "203.0.113.1 ::ffff:203.0.113.1 2001:db8::1 127.0.0.1 127.9.9.9 ::1 0.0.0.0 0.1.2.3 :: 10.8.0.1 172.16.0.1 " +
@@ -102,8 +143,8 @@ func TestPolicyAdmitsOnlyOtherMachinesPublicAddresses(t *testing.T) {
 			"255.255.255.255 240.0.0.1 198.18.0.1 64:ff9b::a00:1 2002:a00:1:: 2001::1 ::10.0.0.1",
 	} {
 		for addr := range strings.FieldsSeq(addrs) {
-			if got := p.reachable(netip.MustParseAddr(addr)); got != want {
-				t.Errorf("reachable(%s) = %v", addr, got)
+			if got := p.allows(netip.MustParseAddr(addr)); got != want {
+				t.Errorf("allows(%s) = %v", addr, got)
 			}
 		}
 	}
@@ -115,7 +156,7 @@ func TestAnExpiredCredentialKeepsItsAllocationAndOpensNoOther(t *testing.T) {
 	a, b := f.dial("udp"), f.allocated("udp")
 	a.username, a.password = Credentials(testSecret, "ada", time.Now().Add(2*time.Second))
 	a.expect(0, a.allocate())
-	eventually(t, "the credential expires", func() bool { return !current(a.username, time.Now()) })
+	eventually(t, "the credential expires", func() bool { return !unexpired(a.username, time.Now()) })
 
 	a.expect(0, a.refresh(600))
 	pair(a, b)

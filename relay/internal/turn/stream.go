@@ -10,11 +10,11 @@ import (
 )
 
 const (
-	// allocateWithin is how long a connection may stay without an allocation.
-	allocateWithin = 10 * time.Second
-	// writeWithin is how long a client may leave its data unread. It outlasts the
-	// 30 s for which a dropped line keeps its seat.
-	writeWithin = 45 * time.Second
+	// allocateTimeout is how long a connection may stay without an allocation.
+	allocateTimeout = 10 * time.Second
+	// writeTimeout is how long a client may leave its data unread. It outlasts the
+	// 30 s for which a disconnected player keeps their seat.
+	writeTimeout = 45 * time.Second
 	// streamBacklog bounds the bytes that wait for a slow client.
 	streamBacklog = 32 << 10
 	// streamReadBuffer holds at least one whole message.
@@ -22,7 +22,7 @@ const (
 )
 
 // stream is a TCP or TLS connection. Its writes go through a bounded backlog, so
-// that a client who stops reading holds up nobody who sends to it.
+// that a client who stops reading does not block those who send to it.
 type stream struct {
 	conn net.Conn
 	wake chan struct{}
@@ -40,22 +40,22 @@ func (s *Server) ServeConn(conn net.Conn) {
 		return
 	}
 	s.mu.Lock()
-	err = s.enter()
+	err = s.addTask()
 	s.mu.Unlock()
 	if err != nil {
 		return
 	}
-	defer s.running.Done()
+	defer s.tasks.Done()
 
 	st := &stream{conn: conn, wake: make(chan struct{}, 1), done: make(chan struct{})}
-	c := client{door: s.streams, addr: netip.AddrPortFrom(from.Addr().Unmap().WithZone(""), from.Port()), stream: st}
-	st.allocated(false)
+	c := client{listener: s.streams, addr: netip.AddrPortFrom(from.Addr().Unmap().WithZone(""), from.Port()), stream: st}
+	st.setAllocated(false)
 	defer context.AfterFunc(s.stopped, func() { _ = conn.Close() })()
-	s.running.Go(st.write)
+	s.tasks.Go(st.write)
 	s.read(c)
 	close(st.done)
 	select {
-	case s.streams.members <- &request{client: c}:
+	case s.streams.allocated <- &request{client: c}:
 	case <-s.stopped.Done():
 	}
 }
@@ -81,11 +81,11 @@ func (s *Server) read(c client) {
 	}
 }
 
-// allocated sets how long the stream may live: as long as its allocation, or briefly.
-func (st *stream) allocated(has bool) {
+// setAllocated sets the read deadline: none while the stream has an allocation, else allocateTimeout.
+func (st *stream) setAllocated(has bool) {
 	var deadline time.Time
 	if !has {
-		deadline = time.Now().Add(allocateWithin)
+		deadline = time.Now().Add(allocateTimeout)
 	}
 	_ = st.conn.SetReadDeadline(deadline) // fails only once closed
 }
@@ -127,7 +127,7 @@ func (st *stream) write() {
 		st.mu.Lock()
 		batch, st.backlog = st.backlog, batch[:0]
 		st.mu.Unlock()
-		_ = st.conn.SetWriteDeadline(time.Now().Add(writeWithin)) // the write fails too
+		_ = st.conn.SetWriteDeadline(time.Now().Add(writeTimeout)) // the write fails too
 		if writeEach(st.conn, batch) != nil {
 			return
 		}

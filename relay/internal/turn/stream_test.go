@@ -92,7 +92,7 @@ func TestAConnectionHasADeadlineUnlessItHoldsAnAllocation(t *testing.T) {
 	u.expect(0, u.allocate())
 	u.expect(0, u.refresh(0))
 	for i, want := range []bool{true, false, true} {
-		if at := <-conn.deadlines; at.IsZero() == want || time.Until(at) > allocateWithin {
+		if at := <-conn.deadlines; at.IsZero() == want || time.Until(at) > allocateTimeout {
 			t.Errorf("deadline %d is %v", i, at)
 		}
 	}
