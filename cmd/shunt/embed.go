@@ -12,12 +12,13 @@ import (
 
 // embedFlags set up the relay that a host runs when it is given none.
 type embedFlags struct {
-	Listen    string `env:"SHUNT_LISTEN" placeholder:"ADDR" help:"Where the built-in relay listens. Default: port 9293, or any free one."`
-	PublicURL string `name:"public-url" placeholder:"URL" help:"The built-in relay's address as friends see it, through a tunnel or a forwarded port."`
+	Listen     string `env:"SHUNT_LISTEN" placeholder:"ADDR" help:"Where the built-in relay listens. Default: port 9293, or any free one."`
+	TURNListen string `name:"turn-listen" env:"SHUNT_TURN_LISTEN" placeholder:"ADDR" help:"Where the built-in relay serves STUN and TURN. Default: port 3478, or any free one."`
+	PublicURL  string `name:"public-url" placeholder:"URL" help:"The built-in relay's address as friends see it, through a tunnel or a forwarded port."`
 }
 
 func (f embedFlags) config() relay.Config {
-	return relay.Config{Listen: f.Listen, PublicURL: f.PublicURL, Embedded: true}
+	return relay.Config{Listen: f.Listen, TURNListen: f.TURNListen, PublicURL: f.PublicURL, Embedded: true}
 }
 
 func (f embedFlags) start(a *app) (session.Embedded, error) {
