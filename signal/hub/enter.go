@@ -17,6 +17,7 @@ func (r *room) open(c *conn, hello *signal.Hello) *signal.Error {
 		return signal.RelayUnavailable.Err()
 	}
 	r.record(Event{Kind: RoomOpened})
+	r.log("a room opened")
 	r.attach(c, hello, rand.Uint64(), time.Now())
 	return nil
 }

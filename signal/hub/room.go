@@ -1,8 +1,10 @@
 package hub
 
 import (
+	"log/slog"
 	"net/netip"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 
@@ -212,7 +214,21 @@ func (r *room) close(why *signal.Error, final bool) {
 	}
 	r.members = nil
 	r.record(Event{Kind: RoomClosed})
+	r.log("a room closed", slog.Duration("open_for", time.Since(r.Opened).Round(time.Second)))
 	r.hub.forget(r, func() { r.hub.cfg.Directory.Release(r.lease(), final) })
+}
+
+// log names a room by its ID. A private room's code lets people in, and titles
+// and names must go when an account is deleted, so none of those is logged.
+func (r *room) log(message string, attrs ...slog.Attr) {
+	if r.Trial {
+		return
+	}
+	attrs = append(attrs, slog.String("room", strconv.FormatUint(uint64(r.id), 10)), slog.Bool("public", r.Listing.Public))
+	if r.Listing.Public {
+		attrs = append(attrs, slog.String("code", string(r.Code)))
+	}
+	r.hub.cfg.Logger.LogAttrs(r.hub.ctx, slog.LevelInfo, message, attrs...)
 }
 
 // stop freezes the room and its timers.
