@@ -26,7 +26,7 @@ const (
 
 // Programs lists what a lab needs on the PATH, besides root.
 func Programs() []string {
-	return []string{"bash", "ip", "nft", "sysctl", "conntrack", "vde_switch", "wirefilter"}
+	return []string{"bash", "ip", "nft", "sysctl", "conntrack", "vde_switch", "wirefilter", "tayga"}
 }
 
 // A Lab is a running set of homes. Labs are independent of each other.
@@ -49,7 +49,7 @@ func Up(homes ...string) (*Lab, error) {
 	return l, nil
 }
 
-// Address is the public IPv4 address that a home started with.
+// Address is the public IPv4 address that a home has now.
 func (l *Lab) Address(home string) string { return l.addresses[home] }
 
 // Command prepares a program to run on a home's machine.
@@ -67,7 +67,14 @@ func (l *Lab) Mend(home string) error { return l.do("mend", home) }
 func (l *Lab) Loss(home string, percent int) error { return l.do("loss", home, strconv.Itoa(percent)) }
 
 // Rebind gives a home a new public address and makes its NAT forget everything.
-func (l *Lab) Rebind(home string) error { return l.do("rebind", home) }
+func (l *Lab) Rebind(home string) error {
+	out, err := l.run("rebind", home)
+	l.addresses[home] = strings.TrimSpace(strings.TrimPrefix(out, home))
+	return err
+}
+
+// DNS makes a name lead to an IPv4 address. A program sees only the names of a lab that had one when it started.
+func (l *Lab) DNS(name, address string) error { return l.do("dns", name, address) }
 
 // Count returns the IP bytes that have crossed a home's line so far.
 func (l *Lab) Count(home string) (down, up int, err error) {

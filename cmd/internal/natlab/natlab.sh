@@ -7,6 +7,7 @@
 #   natlab cut|mend NAME         start or end a silent blackout
 #   natlab loss NAME PERCENT     drop that share each way (0 ends it)
 #   natlab rebind NAME           new public address, NAT mappings forgotten
+#   natlab dns DOMAIN IPV4       make DOMAIN lead to IPV4 for programs in the lab
 #   natlab count NAME            IP bytes so far on NAME's line: down, then up
 #   natlab down                  end every process in the lab and remove it
 #
@@ -17,12 +18,14 @@
 # firewalled), dual (symmetric and ipv6 at once) or lan (one more machine in the
 # home before it). The server is also 2001:db8::1. KIND region is no home but a
 # second core, MS from the first: the homes after it are there, with IPv4 only.
+# KIND nat64 is ipv6 with NAT64 and DNS64, as on a mobile network; it needs tayga.
+# KIND forwarded is cone with 9293/tcp and 3478/udp forwarded to its machine.
 # Nothing leads out of a lab; NATLAB_PREFIX lets several labs run side by side.
 # Needs root, iproute2, nftables, conntrack; delay also vde-switch, vde-wirefilter.
 set -euo pipefail
 
 readonly lab=${NATLAB_PREFIX:-natlab}
-readonly backbone=$lab.core.net state=/run/natlab.$lab
+readonly backbone=$lab.core.net state=/run/natlab.$lab nat64=2001:db8:64::
 # Where the line in hand leads: a namespace, its address, and its region if any.
 core=$backbone gateway=203.0.113.254 region=''
 
@@ -61,6 +64,8 @@ nat() {
 	tcponly) allow='tcp dport { 80, 443 }' ;;
 	tlsonly) allow='tcp dport { 80, 443 }' inspect='meta l4proto tcp @ih,32,32 0x2112a442 drop;' ;;
 	proxied) allow='tcp dport 3128' ;;
+	forwarded) inbound="iifname \"wan\" meta l4proto . th dport { tcp . 9293, udp . 3478 } dnat ip to $3.2;" ;;
+	nat64) allow='meta nfproto ipv6' inspect='iifname "nat64" accept;' ;;
 	ipv6) allow='meta nfproto ipv6' ;;
 	cloud) inbound="iifname \"wan\" dnat ip to $3.2;" ;;
 	esac
@@ -98,6 +103,29 @@ home6() {
 	ip -n "$lab.$1.router" addr add "$net::1/64" dev lan
 	ip -n "$lab.$1" addr add "$net::2/64" dev wan
 	ip -n "$lab.$1" -6 route add default via "$net::1"
+}
+
+# translate NAME: run NAT64 on NAME's router.
+translate() {
+	local conf=$state/$1.nat64 router=$lab.$1.router
+	printf '%s\n' 'tun-device nat64' 'ipv4-addr 192.168.255.1' 'dynamic-pool 192.168.255.0/24' \
+		"prefix $nat64/96" 'ipv6-addr 2001:db8:65::1' >"$conf"
+	inside "$router" tayga --config "$conf" </dev/null >"$conf.log" 2>&1
+	ip -n "$router" link set nat64 up
+	ip -n "$router" route add 192.168.255.0/24 dev nat64
+	ip -n "$router" route add "$nat64/96" dev nat64
+}
+
+# dns DOMAIN IPV4: "ip netns exec" mounts these files as /etc/hosts. Running programs see changes.
+dns() {
+	local path ns others
+	for path in "/run/netns/$lab".*; do
+		ns=${path##*/}
+		mkdir -p "/etc/netns/$ns"
+		others=$(grep -sv " $1\$" "/etc/netns/$ns/hosts" || echo '127.0.0.1 localhost')
+		[[ ! -e $state/${ns#"$lab".}.nat64 ]] || others+=$'\n'"$nat64$2 $1"
+		printf '%s\n' "$others" "$2 $1" >"/etc/netns/$ns/hosts"
+	done
 }
 
 # line NAME EDGE MS: wire namespace EDGE to the core's port to-NAME, with empty
@@ -169,7 +197,7 @@ up() {
 	publish server "$lab.server" 203.0.113.1
 	route6 server "$lab.server" 2001:db8::1 2001:db8::1/128
 	for spec; do
-		[[ $spec =~ ^([a-z][a-z0-9]{0,11})=(open|cone|symmetric|cgnat|tcponly|tlsonly|proxied|cloud|ipv6|dual|lan|region)(:([0-9]{1,4}))?$ ]] ||
+		[[ $spec =~ ^([a-z][a-z0-9]{0,11})=(open|cone|symmetric|cgnat|tcponly|tlsonly|proxied|cloud|ipv6|nat64|forwarded|dual|lan|region)(:([0-9]{1,4}))?$ ]] ||
 			die "bad home '$spec': want NAME=KIND[:MS], NAME of up to 12 from a-z0-9"
 		name=${BASH_REMATCH[1]} kind=${BASH_REMATCH[2]} ms=$((10#${BASH_REMATCH[4]:-0}))
 		! exists "$lab.$name" || die "name '$name' is taken"
@@ -192,8 +220,9 @@ up() {
 		[[ $kind != cgnat ]] || nat "$lab.$name.carrier" "$lab.$name.router" "100.64.$i" cone
 		line "$name" "$(edge "$name")" "$ms"
 		publish "$name" "$(edge "$name")"
-		[[ $kind != ipv6 && $kind != dual ]] || home6 "$name" "$i"
-		[[ $kind != ipv6 ]] || ip -n "$lab.$name" -4 addr flush dev wan
+		[[ $kind != ipv6 && $kind != nat64 && $kind != dual ]] || home6 "$name" "$i"
+		[[ $kind != ipv6 && $kind != nat64 ]] || ip -n "$lab.$name" -4 addr flush dev wan
+		[[ $kind != nat64 ]] || translate "$name"
 	done
 	trap - EXIT
 }
@@ -212,7 +241,7 @@ down() {
 		ip netns pids "${path##*/}" | xargs -r kill -KILL 2>/dev/null || true
 		ip netns del "${path##*/}"
 	done
-	rm -rf "$state"
+	rm -rf "$state" "/etc/netns/$lab".*
 }
 
 [[ $lab =~ ^[A-Za-z0-9][A-Za-z0-9_-]*$ ]] || die "NATLAB_PREFIX takes letters, digits, - and _"
@@ -227,6 +256,7 @@ loss:3)
 	[[ $3 =~ ^(100|[1-9]?[0-9])$ ]] || die "PERCENT is a whole number from 0 to 100"
 	if (($3 > 0)); then fault loss "$2" "numgen random mod 100 <= $(($3 - 1))"; else fault loss "$2"; fi ;;
 count:2) known "$2"; inside "$core" nft list chain inet faults "count_$2" | sed -n 's/.* bytes //p' ;;
+dns:3) dns "$2" "$3" ;;
 rebind:2) rebind "$2" ;;
 down:1) down ;;
 *) usage ;;
