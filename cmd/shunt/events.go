@@ -140,8 +140,6 @@ type resultTeam struct {
 	Wins  uint8  `json:"wins"`
 }
 
-var teamNames = [...]string{"orange", "blue"}
-
 func (resultEvent) kind() string { return "result" }
 
 func (e resultEvent) String() string {
@@ -174,12 +172,12 @@ func resultOf(result *room.Result, final bool) resultEvent {
 	for _, s := range result.Scores {
 		p := resultPlayer{Name: s.Name, Score: s.Points, Place: s.Place, Won: s.Won, Total: s.Total, Wins: s.Wins}
 		if len(result.Teams) > 0 {
-			p.Team = teamNames[s.Team]
+			p.Team = s.Team.Name()
 		}
 		e.Players = append(e.Players, p)
 	}
 	for _, t := range result.Teams {
-		e.Teams = append(e.Teams, resultTeam{Team: teamNames[t.Team], Score: t.Points, Place: t.Place, Won: t.Won, Wins: t.Wins})
+		e.Teams = append(e.Teams, resultTeam{Team: t.Team.Name(), Score: t.Points, Place: t.Place, Won: t.Won, Wins: t.Wins})
 	}
 	return e
 }

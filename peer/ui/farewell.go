@@ -20,14 +20,15 @@ func (f *farewell) frame(a *app) {
 	p, style := f.p, paint.Body(17, paint.Ink)
 	scores := p.world.Match.Phase != game.Lobby
 	title, width, height := f.title(), float32(dialogWidth), float32(116)
+	var table scoreTable
 	if scores {
-		p.world.Match.Phase = game.Podium // It ranks the whole match.
 		for seat, d := range p.view.Roster.Drivers {
 			if d.Name != "" { // The host's score counts too, though they have just left.
 				p.world.Vehicles[seat].State = game.Waiting
 			}
 		}
-		width, height = p.tableWidth(a), height+p.tableHeight(a)
+		table = newScoreTable(a, p.result().Match(), true)
+		width, height = table.width(), height+table.height()
 	}
 	text := p.state.Message
 	if text == "" {
@@ -37,7 +38,7 @@ func (f *farewell) frame(a *app) {
 	button := r.Bottom(42, gap)
 	r.Top(a.Paragraph(text, r, style), gap)
 	if scores {
-		p.drawTable(a, r)
+		table.draw(a, p, r)
 	}
 	closing := a.Button(button.Trail(220, 0), "Main menu") || a.Back()
 	rejoining := f.reason() == signal.RelayUnreachable && a.Tinted(button.Lead(220, 0), "Join again", "Join again", paint.Mint)

@@ -8,6 +8,7 @@ import (
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
+	"github.com/shunt/shunt/peer/ui/internal/scene"
 )
 
 // learningTime is how long the controls stay up in a match's first round.
@@ -29,7 +30,8 @@ func (p *play) drawHUD(a *app) {
 		p.drawControls(a, foot, a.Screen.W-2*margin)
 	}
 	if a.In.Down[ebiten.KeyTab] {
-		p.drawTable(a, a.sheet("Scores", p.tableWidth(a), p.tableHeight(a)+52))
+		t := newScoreTable(a, p.result(), false)
+		t.draw(a, p, a.sheet("Scores", t.width(), t.height()+52))
 	}
 }
 
@@ -70,6 +72,8 @@ func (p *play) drawCountdown(a *app) {
 	plate := paint.R(margin+6, p.hudHeight(a)+14, 310, 52)
 	if a.Portrait() {
 		plate.X = (a.Screen.W - plate.W) / 2
+	} else if p.world.Rules.Mode == game.Ships {
+		plate.X += scene.WindDialWidth
 	}
 	a.Slab(plate, paint.Night, 3)
 	a.Text(m.Arena.About().Name, plate.Centre().Plus(0, -9), paint.Label(20, paint.Yellow).Centred().Within(plate.W-30))

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/scene"
 )
@@ -23,6 +24,8 @@ const (
 type match struct {
 	// world has its bodies where they are at this very moment.
 	world game.World
+	// lastRound is room.State.LastRound.
+	lastRound *room.Result
 	// shown is what the stage draws.
 	shown      scene.Frame
 	stage      *scene.Stage
@@ -136,25 +139,54 @@ func drawCrown(c *paint.Canvas, at paint.Vec, size float32) {
 
 func (m *match) art() scene.Scene { return m.stage.Scene(m.world.Rules.Mode) }
 
-// victor names whoever a winning seat stands for: its driver, or its team.
-func (m *match) victor(seat game.Seat) (string, paint.Colour) {
-	if team := m.world.Vehicles[seat].Team; m.world.Match.Teams {
-		return team.Name(), scene.TeamColour(team)
-	}
-	return m.shown.Roster.Drivers[seat].Name, m.shown.Look(seat).Tint()
+// result ranks the round, or on the podium the match.
+func (m *match) result() *room.Result {
+	state := room.State{World: m.world, Roster: *m.shown.Roster, LastRound: m.lastRound}
+	return state.Result()
 }
 
-// drawn reports whether the best two players or teams did equally well.
-func (m *match) drawn(standings []game.Seat) bool {
-	first := &m.world.Vehicles[standings[0]]
-	for _, seat := range standings[1:] {
-		v := &m.world.Vehicles[seat]
-		if !m.world.Match.Teams {
-			return v.Wins == first.Wins && v.Total+v.Score == first.Total+first.Score
-		}
-		if v.Team != first.Team {
-			return v.Wins == first.Wins
-		}
+// lookOf is how a line of a result was painted.
+func lookOf(r *room.Result, s room.Score) scene.Look {
+	if len(r.Teams) > 0 {
+		return scene.LookOf(s.Colour).InTeam(s.Team)
 	}
-	return false
+	return scene.LookOf(s.Colour)
+}
+
+// winner names the player or team that won. The name is empty after a draw.
+func winner(r *room.Result) span {
+	switch {
+	case len(r.Teams) > 0 && r.Teams[0].Won:
+		return span{r.Teams[0].Team.Name(), scene.TeamColour(r.Teams[0].Team)}
+	case len(r.Teams) == 0 && len(r.Scores) > 0 && r.Scores[0].Won:
+		return span{r.Scores[0].Name, lookOf(r, r.Scores[0]).Tint()}
+	}
+	return span{}
+}
+
+// drawWinner says who won the round, or on the podium the match.
+func (m *match) drawWinner(a *app, r *room.Result, at paint.Vec, size float32) {
+	who, headline := winner(r), "It's a draw"
+	switch podium := m.world.Match.Phase == game.Podium; {
+	case podium && who.text != "":
+		headline = " wins!"
+	case podium:
+		headline = "Honours even!"
+	case who.text != "" && len(r.Teams) > 0:
+		headline = " takes it"
+	case who.text != "":
+		headline = fmt.Sprintf(" takes round %d", r.Round)
+	}
+	if len(r.Teams) > 0 && m.world.Match.Phase != game.Podium {
+		headline += fmt.Sprintf(" %d-%d", r.Teams[0].Points, r.Teams[1].Points)
+	}
+	big, plain := paint.Headline(size, paint.White), paint.Body(size, who.colour)
+	plain.Outline, plain.Drop = big.Outline, big.Drop
+	plain.Display = paint.Displayable(who.text)
+	if width := a.Measure(who.text, plain) + a.Measure(headline, big); width > a.Screen.W-120 {
+		big.Size *= (a.Screen.W - 120) / width
+		plain.Size = big.Size
+	}
+	at.X -= (a.Measure(who.text, plain) + a.Measure(headline, big)) / 2
+	a.Text(headline, at.Plus(a.Text(who.text, at, plain), 0), big)
 }

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -64,7 +65,7 @@ func TestAWholeMatchWithTwoOnACouchAndAGuest(t *testing.T) {
 		host.press(ebiten.KeyTab)
 		host.click("Points")
 		host.click("Rounds")
-		host.press(ebiten.KeyArrowRight, ebiten.KeyArrowLeft, ebiten.KeyEscape)
+		host.press(ebiten.KeyArrowLeft, ebiten.KeyEscape)
 		guest.sees("Car Sumo: Last Car Standing No respawns")
 		guest.sees("2 rounds of 1:30 · The Ring first")
 
@@ -154,8 +155,9 @@ func TestAPlayerWithNoSeatIsTold(t *testing.T) {
 		c.click("Host a room")
 		c.click("Rules and bots")
 		c.click("Bots")
-		c.click("Seats") // Down to 15, and then up and round to 1.
-		c.press(ebiten.KeyArrowRight, ebiten.KeyArrowRight, ebiten.KeyEscape, joinKey)
+		c.click("Seats")
+		c.press(slices.Repeat([]input.Key{ebiten.KeyArrowLeft}, game.Seats)...) // one more than it takes to reach 1
+		c.press(ebiten.KeyEscape, joinKey)
 		c.sees("The room has no free seat")
 		c.hold(true, ebiten.KeyArrowUp)
 		c.driving("Ada", game.Throttle)

@@ -160,7 +160,7 @@ func place(b *game.Body, at peer.Pose) {
 // pose works out the frame to draw, between two ticks.
 func (p *play) pose(a *app) {
 	now := p.session.Now()
-	p.world = p.view.World
+	p.world, p.lastRound = p.view.World, p.view.LastRound
 	p.shown = scene.Frame{
 		World: &p.world, Roster: &p.view.Roster, Local: p.view.Seats,
 		Window: p.window(a), Dt: a.Dt, Shake: a.settings.Shake,

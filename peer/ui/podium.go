@@ -2,7 +2,9 @@ package ui
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
@@ -11,10 +13,10 @@ import (
 
 const confetti = 70
 
-// drawPodium fills the screen with the match's best three, and lists the rest.
+// drawPodium fills the screen with the match's best places, and lists the rest.
 func (p *play) drawPodium(a *app, uncovered bool) {
 	since := float32(p.world.Match.Since) / float32(game.Second)
-	standings := p.world.Standings()
+	result := p.result()
 	floor := a.tall(a.Screen.H/2+128, a.Screen.H*0.72)
 	a.Backdrop(a.Screen, paint.V(a.Screen.W/2, floor-190), 0x6a23d8ff, paint.Pink, a.Time*0.12)
 	for i := range confetti {
@@ -29,73 +31,115 @@ func (p *play) drawPodium(a *app, uncovered bool) {
 	a.InkBox(ground, 0, paint.Night, 4)
 	a.Print(paint.R(0, floor+4, a.Screen.W, 24), 0, paint.Checks, 12, paint.White)
 
-	width := min(190, (a.Screen.W-30)/3)
-	for _, rank := range [...]int{2, 1, 0} {
-		if rank < len(standings) {
-			x := a.Screen.W/2 + [...]float32{0, -1, 1}[rank]*(width-4)
-			// They rise in turn, the winner last.
-			height := [...]float32{156, 128, 106}[rank] * paint.Pop(since*2.5-float32(2-rank)*0.6)
-			p.drawStep(a, paint.R(x-width/2, floor+4-height, width, height), rank, standings[rank])
-		}
+	steps, rest := podiumSteps(result)
+	if len(steps) > 1 && steps[1].place > 1 { // The best stand in the middle.
+		steps[0], steps[1] = steps[1], steps[0]
 	}
-	if len(standings) > 0 {
-		name, colour := p.victor(standings[0])
-		headline := " wins!"
-		if p.drawn(standings) {
-			name, headline = "", "Honours even!"
-		}
-		a.drawVictor(name, colour, headline, paint.V(a.Screen.W/2, floor-342), 1+57*paint.Pop(since*3))
+	var shares float32
+	for _, s := range steps {
+		shares += s.share()
 	}
-	p.drawAlsoRans(a, paint.R(margin, floor+34, a.Screen.W-2*margin, 26), standings)
+	unit := min(190, (a.Screen.W-30)/max(shares, 1))
+	x := (a.Screen.W - unit*shares) / 2
+	for _, s := range steps {
+		// They rise in turn, the winner last.
+		height := [...]float32{156, 128, 106}[s.place-1] * paint.Pop(since*2.5-float32(3-s.place)*0.6)
+		p.drawStep(a, paint.R(x-2, floor+4-height, unit*s.share()+4, height), result, s)
+		x += unit * s.share()
+	}
+	p.drawWinner(a, result, paint.V(a.Screen.W/2, floor-342), 1+57*paint.Pop(since*3))
+	p.drawOffPodium(a, paint.R(margin, floor+34, a.Screen.W-2*margin, 26), result, rest)
 	if uncovered {
 		a.PointerOnly(func() { p.drawRematch(a, floor+100) })
 	}
 }
 
-func (p *play) drawStep(a *app, r paint.Rect, rank int, seat game.Seat) {
+// step is one block of the podium. It holds a team, or all who share a place.
+type step struct {
+	place   int // 1 to 3
+	record  string
+	players []room.Score
+}
+
+// share is the step's width, where that of a step for one player is 1.
+func (s step) share() float32 { return min(0.6+0.4*float32(len(s.players)), 2.2) }
+
+// podiumSteps puts the teams, or the first three places, on steps. rest is the other players.
+func podiumSteps(r *room.Result) (steps []step, rest []room.Score) {
+	for _, team := range r.Teams {
+		players := slices.DeleteFunc(slices.Clone(r.Scores), func(s room.Score) bool { return s.Team != team.Team })
+		record := team.Team.Name() + " · " + plural(int(team.Wins), "win")
+		steps = append(steps, step{place: int(team.Place), record: record, players: players})
+	}
+	for _, s := range r.Scores {
+		switch last := len(steps) - 1; {
+		case len(r.Teams) > 0:
+		case s.Place > 3:
+			rest = append(rest, s)
+		case last >= 0 && steps[last].place == int(s.Place):
+			steps[last].players = append(steps[last].players, s)
+		default:
+			record := plural(int(s.Wins), "win") + " · " + plural(int(s.Total), "point")
+			steps = append(steps, step{place: int(s.Place), record: record, players: []room.Score{s}})
+		}
+	}
+	return steps, rest
+}
+
+func (p *play) drawStep(a *app, r paint.Rect, result *room.Result, s step) {
 	if r.H < 8 {
 		return
 	}
-	v := &p.world.Vehicles[seat]
-	colour := [...]paint.Colour{paint.Yellow, 0xd8d4f0ff, 0xf09a52ff}[rank]
+	colour := [...]paint.Colour{paint.Yellow, 0xd8d4f0ff, 0xf09a52ff}[s.place-1]
 	a.InkBox(r, 8, colour, 4)
 	a.Print(r.Inset(4, 4), 4, paint.Dots, 7, paint.Ink.Fade(0.08))
 	a.InkBox(paint.R(r.X-4, r.Y-8, r.W+8, 20), 8, colour.Mix(paint.White, 0.55), 4)
-	size, hop, angle := r.W*0.56, float32(0), [...]float32{0, 0.6, 2.54}[rank]
-	if rank == 0 {
-		size, hop, angle = r.W*0.7, 14*paint.Abs(paint.Sin(a.Time*4)), 1.57+0.9*paint.Sin(a.Time*1.1)
-	}
-	at := paint.V(r.Centre().X, r.Y-size*0.26-hop)
-	p.art().Portrait(a.Canvas, at, size, angle, p.shown.Look(seat))
-	if rank == 0 {
-		drawCrown(a.Canvas, at.Plus(-size*0.12, -size*0.62), 24)
+	var names []string
+	for i, player := range s.players {
+		names = append(names, player.Name)
+		spot := r.Column(i, len(s.players), 0)
+		size, hop, angle := min(spot.W*0.75, 106, r.W*0.56), float32(0), [...]float32{1.57, 0.6, 2.54}[s.place-1]
+		if player.Won {
+			size, hop, angle = size*1.25, 14*paint.Abs(paint.Sin(a.Time*4+float32(i))), 1.57+0.9*paint.Sin(a.Time*1.1)
+		}
+		at := paint.V(spot.Centre().X, r.Y-size*0.26-hop)
+		p.art().Portrait(a.Canvas, at, size, angle, lookOf(result, player))
+		if player.Won {
+			drawCrown(a.Canvas, at.Plus(-size*0.12, -size*0.62), size*0.18)
+		}
 	}
 	if r.H < 80 {
 		return
 	}
-	foot := paint.V(r.Centre().X, r.Y+r.H)
-	a.Text(strconv.Itoa(rank+1), paint.V(foot.X, (r.Y+foot.Y-46)/2), paint.Headline(r.H*0.6-36, paint.White).Centred())
-	a.Text(p.view.Roster.Drivers[seat].Name, foot.Plus(0, -44), paint.Body(21, paint.Ink).Centred().Within(r.W-20))
-	a.Text(fmt.Sprintf("%s · %s", plural(int(v.Wins), "win"), plural(int(v.Total+v.Score), "point")), foot.Plus(0, -21),
-		paint.Body(14, paint.Ink).Centred().Within(r.W-20))
+	text, style := strings.Join(names, ", "), paint.Body(21, paint.Ink).Centred()
+	r = r.Inset(10, 10)
+	a.Text(s.record, r.Bottom(22, 0).Centre(), paint.Body(14, paint.Ink).Centred().Within(r.W))
+	if len(names) > 1 && a.Measure(text, style) > r.W {
+		style.Size = 14
+	}
+	lines := a.Wrap(text, style, r.W)
+	if len(lines) > 2 || len(names) == 1 {
+		lines = []string{text}
+	}
+	for _, line := range slices.Backward(lines) {
+		a.Text(line, r.Bottom(style.Size+3, 0).Centre(), style.Within(r.W))
+	}
+	a.Text(strconv.Itoa(s.place), r.Centre(), paint.Headline(max(r.H*0.62, 16), paint.White).Centred())
 }
 
-// drawAlsoRans lists those off the podium in a line, local players first if not all fit.
-func (p *play) drawAlsoRans(a *app, r paint.Rect, standings []game.Seat) {
+// drawOffPodium lists players in a line. If not all fit, those at this computer are among those shown.
+func (p *play) drawOffPodium(a *app, r paint.Rect, result *room.Result, players []room.Score) {
 	const narrowest = 110
-	fit := int(r.W / narrowest)
-	var ranks []int
-	for rank := len(standings) - 1; rank >= 3; rank-- {
-		if p.shown.Mine(standings[rank]) || rank-3+len(ranks) < fit {
-			ranks = append(ranks, rank)
+	for i := len(players) - 1; i >= 0 && len(players) > int(r.W/narrowest); i-- {
+		if !p.mine(players[i]) {
+			players = slices.Delete(players, i, i+1)
 		}
 	}
-	width := min(r.W/float32(max(len(ranks), 1)), 150)
-	for i, rank := range ranks {
-		seat := standings[rank]
-		at := r.Centre().Plus(width*(float32(len(ranks))/2-float32(i+1))+14, 0)
-		p.shown.Look(seat).Badge(a.Canvas, at, 11)
-		a.Text(fmt.Sprintf("%dth %s", rank+1, p.view.Roster.Drivers[seat].Name), at.Plus(15, 0), paint.Body(14, paint.White).Within(width-34))
+	width := min(r.W/float32(max(len(players), 1)), 150)
+	for i, s := range players {
+		at := r.Centre().Plus(width*(float32(i)-float32(len(players))/2)+14, 0)
+		lookOf(result, s).Badge(a.Canvas, at, 11)
+		a.Text(fmt.Sprintf("%dth %s", s.Place, s.Name), at.Plus(15, 0), paint.Body(14, paint.White).Within(width-34))
 	}
 }
 

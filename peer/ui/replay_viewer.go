@@ -72,7 +72,7 @@ func (v *viewer) frame(a *app) {
 
 func (v *viewer) drawHUD(a *app) {
 	hud := &v.hud
-	hud.world, hud.shown, hud.stage = v.state.World, v.shown, v.stage
+	hud.world, hud.lastRound, hud.shown, hud.stage = v.state.World, v.state.LastRound, v.shown, v.stage
 	hud.hear(a, v.events)
 	m := &hud.world.Match
 	if m.Phase == game.Lobby {
@@ -81,16 +81,8 @@ func (v *viewer) drawHUD(a *app) {
 	}
 	hud.drawProgress(a)
 	hud.commentary.drawBanner(a)
-	if standings := hud.world.Standings(); m.Phase >= game.Scoreboard && len(standings) > 0 {
-		name, colour := hud.victor(standings[0])
-		headline := fmt.Sprintf(" takes round %d", m.Round)
-		switch {
-		case m.Phase == game.Podium && !hud.drawn(standings):
-			headline = " wins!"
-		case m.Phase == game.Podium || m.Winners == 0:
-			name, headline = "", "It's a draw"
-		}
-		a.drawVictor(name, colour, headline, paint.V(a.Screen.W/2, a.Screen.H*0.24), 38)
+	if m.Phase >= game.Scoreboard {
+		hud.drawWinner(a, hud.result(), paint.V(a.Screen.W/2, a.Screen.H*0.24), 38)
 	}
 }
 

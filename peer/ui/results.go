@@ -1,69 +1,71 @@
 package ui
 
 import (
-	"fmt"
 	"strconv"
 
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 )
 
 // lastLook is how long the end of a round stays in view before the scores cover it.
 const lastLook = game.Second
 
-// tableShape is how the table of scores is laid out: its rows, columns and row height.
-func (p *play) tableShape(a *app) (rows, columns int, height float32) {
-	count := max(p.world.Seated(), 1)
+// scoreTable lists a result, with rounds won and points.
+type scoreTable struct {
+	result *room.Result
+	// totals shows the match's points in place of the round's.
+	totals        bool
+	rows, columns int
+	rowHeight     float32
+}
+
+func newScoreTable(a *app, result *room.Result, totals bool) scoreTable {
+	count := max(len(result.Scores), 1)
 	if count > 8 && !a.Portrait() {
-		return (count + 1) / 2, 2, 36
+		return scoreTable{result, totals, (count + 1) / 2, 2, 36}
 	}
-	return count, 1, min(44, 300/float32(min(count, 8)))
+	return scoreTable{result, totals, count, 1, min(44, 300/float32(min(count, 8)))}
 }
 
-func (p *play) tableWidth(a *app) float32 {
-	_, columns, _ := p.tableShape(a)
-	return 200 + 350*float32(columns)
-}
+func (t scoreTable) width() float32  { return 200 + 350*float32(t.columns) }
+func (t scoreTable) height() float32 { return float32(t.rows)*t.rowHeight + 18 }
 
-func (p *play) tableHeight(a *app) float32 {
-	rows, _, height := p.tableShape(a)
-	return float32(rows)*height + 18
-}
-
-// drawTable lists the seats in order, with rounds won and points.
-func (p *play) drawTable(a *app, r paint.Rect) {
-	rows, columns, height := p.tableShape(a)
+func (t scoreTable) draw(a *app, p *play, r paint.Rect) {
 	head := r.Top(18, 0)
-	for c := range columns {
-		right := head.Column(c, columns, 16).Right().Plus(0, -4)
+	for c := range t.columns {
+		right := head.Column(c, t.columns, 16).Right().Plus(0, -4)
 		a.Text("Points", right.Plus(-8, 0), paint.Label(11, paint.Grape).Ended())
 		a.Text("Wins", right.Plus(-82, 0), paint.Label(11, paint.Grape).Ended())
 	}
-	for i, seat := range p.world.Standings() {
-		v, d := &p.world.Vehicles[seat], &p.view.Roster.Drivers[seat]
-		line := r.Column(i/rows, columns, 16)
-		line.Y, line.H = line.Y+float32(i%rows)*height, height-4
-		fill := paint.Sand
-		if p.world.Match.Phase == game.Scoreboard && p.world.Match.Winners.Has(seat) {
+	for i, s := range t.result.Scores {
+		line := r.Column(i/t.rows, t.columns, 16)
+		line.Y, line.H = line.Y+float32(i%t.rows)*t.rowHeight, t.rowHeight-4
+		fill, points, status := paint.Sand, s.Points, "left"
+		if s.Won {
 			fill = paint.Yellow
 		}
+		if t.totals {
+			points = s.Total
+		}
+		if p.view.Roster.Drivers[s.Seat].Name == s.Name {
+			status = p.status(occupant{s.Name, s.Seat, s.Member})
+		}
 		a.Box(line, 9, fill)
-		if p.shown.Mine(seat) {
+		if p.mine(s) {
 			a.Frame(line, 9, paint.Ink, 2.5)
 		}
-		a.Text(strconv.Itoa(i+1), line.Lead(34, 0).Centre(), paint.Label(17, paint.Grape).Centred())
-		p.art().Portrait(a.Canvas, line.Lead(50, 6).Centre().Plus(0, 5), height*0.98, -0.15, p.shown.Look(seat))
-		points := v.Score
-		if p.world.Match.Phase == game.Podium {
-			points += v.Total
-		}
+		a.Text(strconv.Itoa(int(s.Place)), line.Lead(34, 0).Centre(), paint.Label(17, paint.Grape).Centred())
+		p.art().Portrait(a.Canvas, line.Lead(50, 6).Centre().Plus(0, 5), t.rowHeight*0.98, -0.15, lookOf(t.result, s))
 		a.Text(strconv.Itoa(int(points)), line.Trail(66, 0).Right().Plus(-14, 0), paint.Label(22, paint.Ink).Ended())
-		drawWins(a.Canvas, line.Trail(62, 4), int(v.Wins))
-		status := p.status(occupant{d.Name, seat, d.Member})
+		drawWins(a.Canvas, line.Trail(62, 4), int(s.Wins))
 		line.Trail(a.Text(status, line.Right(), paint.Body(12, paint.Grape).Ended().Within(line.W/2)), 6)
-		a.Text(d.Name, line.Left(), paint.Body(18, paint.Ink).Within(line.W))
+		a.Text(s.Name, line.Left(), paint.Body(18, paint.Ink).Within(line.W))
 	}
 }
+
+// mine reports whether a line of a result is that of a player at this computer.
+func (p *play) mine(s room.Score) bool { return s.Member == p.view.Me && s.Member != room.NoMember }
 
 // drawWins draws a star for each round won, or a count if they would not fit.
 func drawWins(c *paint.Canvas, r paint.Rect, wins int) {
@@ -77,40 +79,16 @@ func drawWins(c *paint.Canvas, r paint.Rect, wins int) {
 	}
 }
 
-// drawVictor draws a name followed by a headline, centred on a point.
-func (a *app) drawVictor(name string, colour paint.Colour, headline string, at paint.Vec, size float32) {
-	big, plain := paint.Headline(size, paint.White), paint.Body(size, colour)
-	plain.Outline, plain.Drop = big.Outline, big.Drop
-	plain.Display = paint.Displayable(name)
-	if width := a.Measure(name, plain) + a.Measure(headline, big); width > a.Screen.W-120 {
-		big.Size *= (a.Screen.W - 120) / width
-		plain.Size = big.Size
-	}
-	at.X -= (a.Measure(name, plain) + a.Measure(headline, big)) / 2
-	a.Text(headline, at.Plus(a.Text(name, at, plain), 0), big)
-}
-
 func (p *play) drawScoreboard(a *app) {
-	m := &p.world.Match
-	name, colour, headline := "", paint.White, "It's a draw"
-	if standings := p.world.Standings(); len(standings) > 0 && m.Winners.Has(standings[0]) {
-		name, colour = p.victor(standings[0])
-		headline = fmt.Sprintf(" takes round %d", m.Round)
-	}
-	if m.Teams {
-		if name != "" {
-			headline = " takes it"
-		}
-		headline += fmt.Sprintf(" %d-%d", max(m.Goals[0], m.Goals[1]), min(m.Goals[0], m.Goals[1]))
-	}
-	panel := paint.Around(a.Screen.Centre().Plus(-2, 22), min(p.tableWidth(a), a.Screen.W-2*margin), p.tableHeight(a)+32)
+	m, t := &p.world.Match, newScoreTable(a, p.result(), false)
+	panel := paint.Around(a.Screen.Centre().Plus(-2, 22), min(t.width(), a.Screen.W-2*margin), t.height()+32)
 	p.commentary.drawFeed(a, paint.V(a.Screen.W-margin, 64))
 	if due := p.scoresDue(); m.Since < due {
 		p.commentary.drawBanner(a) // The last one out is told why, like the rest.
 	} else {
 		arrived := float32(m.Since-due) / 18
 		a.Shade(0.7 * min(arrived, 1))
-		p.drawTable(a, a.Panel(panel.Move(0, (1-paint.Pop(arrived))*400)))
+		t.draw(a, p, a.Panel(panel.Move(0, (1-paint.Pop(arrived))*400)))
 		next := "Next round in "
 		if m.Round >= p.world.Rules.Rounds {
 			next = "Podium in "
@@ -118,5 +96,5 @@ func (p *play) drawScoreboard(a *app) {
 		left := (game.ScoreboardTicks - min(m.Since, game.ScoreboardTicks) + game.Second - 1) / game.Second
 		a.Text(next+strconv.Itoa(int(left)), paint.V(a.Screen.W/2, panel.Y+panel.H+32), paint.Headline(18, paint.White).Centred())
 	}
-	a.drawVictor(name, colour, headline, paint.V(a.Screen.W/2, panel.Y-38), 1+41*paint.Pop(float32(m.Since)/12))
+	p.drawWinner(a, t.result, paint.V(a.Screen.W/2, panel.Y-38), 1+41*paint.Pop(float32(m.Since)/12))
 }

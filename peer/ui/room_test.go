@@ -8,6 +8,7 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/paint"
 )
 
 func (c *computer) say(text string) {
@@ -236,4 +237,74 @@ func TestAnInviteOutlastsAnUnreachableRelayAndAFullRoom(t *testing.T) {
 		guest.click("Try again")
 		host.vehicle("Bo")
 	})
+}
+
+func TestADoubleClickBansOnePlayerAndOneBanCanBeLifted(t *testing.T) {
+	lengthy(t)
+	virtually(t, func(t *testing.T, p *party) {
+		host, bo, cy := p.start(p.online("Ada")), p.start(p.online("Bo")), p.start(p.online("Cy"))
+		hostAndJoin(host, bo, cy)
+		host.press(ebiten.KeyEscape)
+		host.click("Players")
+		host.held.Cursor = paint.V(host.find("Ban").X, host.find("Bo").Y)
+		for range 2 {
+			for _, host.held.Button = range []bool{true, false, false, false, false} {
+				p.frames(1)
+			}
+		}
+		if p.wait(time.Second); !host.shows("Bo (banned)") || host.shows("Cy (banned)") {
+			t.Fatal(host.screenText())
+		}
+		host.click("Ban")
+		host.sees("Bo (banned) Lift ban Cy (banned)")
+		p.wait(time.Second)
+		host.click("Lift ban") // the last on the screen
+		host.until("Cy's ban alone to go", func() bool { return host.shows("Bo (banned)") && !host.shows("Cy (banned)") })
+	})
+}
+
+func TestASlipInTheHostsMenuChangesLittle(t *testing.T) {
+	lengthy(t)
+	virtually(t, func(t *testing.T, p *party) {
+		c := p.start(p.online("Ada"))
+		hostAndJoin(c)
+		want := game.Rules{Ruleset: game.LastCar, Arena: game.Rink, Round: 45 * game.Second, Rounds: 7}
+		c.play.session.Request(&room.SetRules{Rules: want})
+		c.sees("7 rounds of 0:45")
+		c.press(ebiten.KeyTab)
+		c.click("Car Sumo")
+		c.sees("Ship Battle")
+		c.sees("Rounds 7 Round length 0:45")
+		c.click("Ship Battle")
+		c.click("Bots") // the tab
+		c.click("Bots") // the word beside the number
+		c.press(ebiten.KeyArrowLeft)
+		if p.wait(time.Second); c.play.world.Rules != want || c.play.world.Seated() != 1 {
+			t.Errorf("%d are seated, under %+v", c.play.world.Seated(), c.play.world.Rules)
+		}
+	})
+}
+
+func TestThePodiumOutlastsItsWinner(t *testing.T) {
+	lengthy(t)
+	for winner, ruleset := range map[string]game.Ruleset{"Bo": game.LastCar, "Blue": game.Football} {
+		t.Run(winner, func(t *testing.T) {
+			virtually(t, func(t *testing.T, p *party) {
+				host := p.start(p.online("Ada"))
+				guest := p.start(p.online("Bo"), func(_ *computer, cfg *Config) { cfg.Options.Autopilot = ruleset == game.Football })
+				hostAndJoin(host, guest)
+				host.play.session.Request(&room.SetRules{Rules: game.Rules{Ruleset: ruleset, Round: 20 * game.Second, Rounds: 1}})
+				host.play.session.Request(&room.SetMatch{Running: true})
+				host.hold(true, ebiten.KeyS)
+				host.reaches(game.Podium)
+				host.sees(winner + " wins!")
+				host.play.session.Request(&room.SetTeam{Seat: 1, Team: 0})
+				p.wait(time.Second)
+				guest.leave()
+				if host.sees("Bo left"); !host.shows(winner + " wins!") {
+					t.Error(host.screenText())
+				}
+			})
+		})
+	}
 }

@@ -26,12 +26,14 @@ type roomMenu struct {
 	// behind, and quick presses on those would be lost.
 	rules    game.Rules
 	settings room.Settings
+	// earlier holds the rules of each game that the host has moved away from.
+	earlier map[game.Mode]game.Rules
 	// blurb describes the choice in focus.
 	blurb string
 }
 
 func newRoomMenu(p *play, tab int) *roomMenu {
-	return &roomMenu{p: p, tab: tab, rules: p.world.Rules, settings: p.view.Roster.Settings}
+	return &roomMenu{p: p, tab: tab, rules: p.world.Rules, settings: p.view.Roster.Settings, earlier: map[game.Mode]game.Rules{}}
 }
 
 func (m *roomMenu) frame(a *app) {

@@ -18,10 +18,19 @@ func cycle[T comparable](choices []T, current T, step int) T {
 	return choices[(max(slices.Index(choices, current), 0)+step+len(choices))%len(choices)]
 }
 
-// stepped moves a number within a range, going round.
-func stepped(n uint8, step, low, high int) uint8 {
-	count := high - low + 1
-	return uint8(low + (int(n)-low+step+count)%count)
+// stepped moves a number, and stops at the ends of its range.
+func stepped(n uint8, step, low, high int) uint8 { return uint8(min(max(int(n)+step, low), high)) }
+
+// changeMode moves to another game. It keeps the choices that all games have,
+// and brings back the others if this menu has been on that game before.
+func (m *roomMenu) changeMode(mode game.Mode) game.Rules {
+	m.earlier[m.rules.Mode] = m.rules
+	rules, seen := m.earlier[mode]
+	if !seen {
+		rules = game.DefaultRules(mode)
+	}
+	rules.Tour, rules.Round, rules.Rounds = m.rules.Tour, m.rules.Round, m.rules.Rounds
+	return rules
 }
 
 func (m *roomMenu) editRules(a *app, r paint.Rect) {
@@ -30,7 +39,7 @@ func (m *roomMenu) editRules(a *app, r paint.Rect) {
 	left, right := a.halves(r, 330)
 	if modes := game.Modes(); len(modes) > 1 {
 		if step := a.Choice(left.Top(height, between), "Game", rules.Mode.About().Name); step != 0 {
-			rules = game.DefaultRules(cycle(modes, rules.Mode, step))
+			rules = m.changeMode(cycle(modes, rules.Mode, step))
 		}
 		m.explain(a, "Game", rules.Mode.About().Blurb)
 	}

@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -46,13 +48,22 @@ func (m *roomMenu) drawSeats(a *app, r paint.Rect) {
 	}
 }
 
-// players lists everyone, with what this player may do about each.
+// players lists everyone, with what this player may do about each, and for the host those who are banned.
 func (m *roomMenu) players(a *app, r paint.Rect) {
 	p, everyone := m.p, m.p.occupants()
 	height := a.tall(row, 2*row-4)
-	from, to := a.Pages(&r, &m.page, len(everyone), height+4)
-	for _, o := range everyone[from:to] {
+	var bans []room.Key
+	if p.state.Hosting {
+		bans = p.view.Roster.Bans
+	}
+	from, to := a.Pages(&r, &m.page, len(everyone)+len(bans), height+4)
+	for i := from; i < to; i++ {
 		line := r.Top(height, 4)
+		if i >= len(everyone) {
+			m.drawBan(a, line, bans[i-len(everyone)])
+			continue
+		}
+		o := everyone[i]
 		a.Row(line, "", false)
 		line = line.Inset(6, 0)
 		buttons := line.Trail(372, 10)
@@ -67,6 +78,13 @@ func (m *roomMenu) players(a *app, r paint.Rect) {
 				e.act()
 			}
 		}
+	}
+}
+
+func (m *roomMenu) drawBan(a *app, r paint.Rect, key room.Key) {
+	r = a.Row(r, cmp.Or(m.p.view.Roster.BanName(key), "Someone")+" (banned)", false)
+	if a.Tinted(paint.Around(r.Right().Plus(-54, -2), 120, row-10), fmt.Sprintf("pardon %x", key), "Lift ban", paint.White) {
+		m.p.session.Request(&room.Pardon{Key: key})
 	}
 }
 
@@ -96,7 +114,7 @@ func (m *roomMenu) actions(a *app, o occupant) (actions []entry) {
 			entry{"Kick", func() { p.session.Request(&room.Expel{Member: o.member}) }},
 			entry{"Ban", func() {
 				p.session.Request(&room.Expel{Member: o.member, Ban: true})
-				a.toast(o.name+" is banned. The Invite tab lifts bans.", paint.Sky)
+				a.toast(o.name+" is banned. You can lift it at the end of this list.", paint.Sky)
 			}})
 	}
 	return actions

@@ -58,6 +58,12 @@ func LookOf(c room.Colour) Look {
 	return Look{entry.name, entry.colour, entry.colour, strconv.Itoa(int(c) + 1), entry.livery}
 }
 
+// InTeam is the look with a team's colour and livery.
+func (l Look) InTeam(t game.Team) Look {
+	l.Body, l.livery = TeamColour(t), [...]livery{unmarked, twinStripes}[t]
+	return l
+}
+
 // TeamColour is orange or blue, the pair that the most people can tell apart.
 func TeamColour(t game.Team) paint.Colour { return [...]paint.Colour{0xff7a1fff, 0x2f8bffff}[t] }
 

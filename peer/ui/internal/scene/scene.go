@@ -96,8 +96,7 @@ func (f *Frame) Players() (n int) {
 func (f *Frame) Look(seat game.Seat) Look {
 	look := LookOf(f.Roster.Drivers[seat].Colour)
 	if f.World.Match.Teams {
-		team := f.World.Vehicles[seat].Team
-		look.Body, look.livery = TeamColour(team), [...]livery{unmarked, twinStripes}[team]
+		return look.InTeam(f.World.Vehicles[seat].Team)
 	}
 	return look
 }

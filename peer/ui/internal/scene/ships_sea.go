@@ -201,6 +201,9 @@ func drawPalm(s *Stage, at paint.Vec, seed int) {
 	}
 }
 
+// WindDialWidth is the space that the wind dial takes in the top left corner of Frame.Window.
+const WindDialWidth = 72
+
 // drawWindDial shows the way the wind blows, in a corner.
 func drawWindDial(s *Stage, f *Frame) {
 	const radius = 27

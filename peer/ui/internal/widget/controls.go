@@ -120,11 +120,12 @@ func (k *Kit) stepper(r paint.Rect, label string) (int, paint.Rect) {
 		k.arrow(value.Right().Plus(-6, 0), 1, paint.Ink)
 	}
 	step := u.slide
-	if u.Clicked {
+	switch x := k.In.Pointer.At.X; {
+	case !u.Clicked, u.pointed && x < value.X-8: // A click on the label only takes the focus.
+	case u.pointed && x < value.X+value.W/3:
+		step = -1
+	default:
 		step = 1
-		if x := k.In.Pointer.At.X; u.pointed && x < value.X+value.W/3 {
-			step = -1
-		}
 	}
 	return step, value.Inset(18, 0)
 }

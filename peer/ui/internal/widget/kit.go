@@ -48,6 +48,31 @@ type Kit struct {
 	walked          bool
 	editing, edited *Field
 	board           keyboard
+	lastClick       click
+}
+
+// click is where and when a pointer last used a control.
+type click struct {
+	id   string
+	at   paint.Vec
+	time float32
+}
+
+// A press this soon after a click, and this near it, is the second half of a double click.
+const (
+	doubleClickTime  = 0.5 // seconds
+	doubleClickReach = 16  // drawing units
+)
+
+// strayPress reports whether a press is the second half of a double click whose
+// first half moved another control under the pointer, as removing a row does.
+func (k *Kit) strayPress(id string) bool {
+	last := &k.lastClick
+	if last.id == "" || last.id == id || k.Time-last.time > doubleClickTime || k.In.Pointer.At.Sub(last.at).Len() > doubleClickReach {
+		return false
+	}
+	last.time = k.Time // A third press is as stray as the second.
+	return true
 }
 
 // Begin starts a frame.
@@ -191,10 +216,13 @@ func (k *Kit) use(c control) Use {
 	k.offered = append(k.offered, c)
 	p := k.In.Pointer
 	over := c.bounds.Has(p.At)
-	if over && p.Pressed {
+	if over && p.Pressed && !k.strayPress(c.id) {
 		k.pressed = c.id
 	}
 	u := Use{Held: k.pressed == c.id && p.Down, pointed: k.pressed == c.id && p.Released && over}
+	if u.pointed {
+		k.lastClick = click{c.id, p.At, k.Time}
+	}
 	u.Clicked, u.Lit = u.pointed, over && k.In.Last != input.Finger
 	if !k.unfocusable {
 		k.controls = append(k.controls, c)
