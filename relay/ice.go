@@ -21,6 +21,7 @@ import (
 func (s *Server) origin(r *http.Request) hub.Origin {
 	o := hub.Origin{Addr: clientAddr(r, s.cfg.TrustedProxies)}
 	o.OnlyRoom, _ = s.onlyRoom(r)
+	o.Proxied = parseHop(r.RemoteAddr) == tunnelAddr() || forwarded(r) || s.cfg.PublicURL != ""
 	if !s.cfg.Embedded && forwarded(r) && o.Addr == parseHop(r.RemoteAddr) && !public(o.Addr) && !within(s.cfg.TrustedProxies, o.Addr) {
 		s.warnOfProxy.Do(func() {
 			s.log.Warn("players come through a proxy, and share its limits until --trusted-proxies names it", "proxy", o.Addr)

@@ -28,6 +28,13 @@ type Config struct {
 	HostKey  string // for Open, on a relay that asks for one
 	Pinned   bool   // start at Relay itself, even if its cluster has a nearer one
 	Trial    bool   // for Open: the room only tests the relay, so it is not counted or listed, and ends after a minute
+	// Snapshot, if set, lets Join make this player the host of a room in which they
+	// were the only one left. It returns the game's state in up to MaxSignal bytes,
+	// for another device of theirs that does the same. It must not call the Client.
+	Snapshot func() []byte
+	// OldTicket, for Join, is the Client.Ticket of an earlier run that saved the
+	// game's state. It brings back a room that has timed out.
+	OldTicket []byte
 	// Dial replaces the WebSocket to url. The context ends with the attempt,
 	// and must not end the connection.
 	Dial func(ctx context.Context, url string) (Conn, error)
@@ -40,9 +47,13 @@ type Room struct {
 	Host     Player
 	Members  []Member // those connected to the relay, this player included
 	Listing  Listing
-	Locked   bool // it had a password when this player last connected
+	Locked   bool // it has a password
 	Embedded bool // the relay runs inside a player's game and ends with it
 	ICE      []ICEServer
+	// Proxied says that a tunnel or proxy stands before the relay, and may fail while the relay lives.
+	Proxied bool
+	// Snapshot is the Config.Snapshot of the device that this one replaced as host.
+	Snapshot []byte
 }
 
 // Stats describes the connection to the relay.
@@ -53,6 +64,7 @@ type Stats struct {
 	DroppedIn         uint64 // datagrams that the caller did not collect in time
 	DroppedOut        uint64 // frames that found the queue full or the relay lost
 	DroppedReports    uint64
+	Outage            Outage // while not Online
 }
 
 // Client is a player's place in a room. It reconnects by itself until it is
@@ -77,6 +89,7 @@ type Client struct {
 	lastSilent time.Time
 	listing    *Listing // as last set here, to repeat after a reconnection
 	password   *string  // likewise
+	admitted   []Player // likewise
 	reports    [][]byte
 	reported   uint64
 	paths      map[Player]string
@@ -87,9 +100,10 @@ func Open(ctx context.Context, cfg Config, listing Listing) (*Client, error) {
 	return start(ctx, cfg, Hello{Open: &listing, HostKey: cfg.HostKey, Trial: cfg.Trial})
 }
 
-// Join enters a room as a guest. The context bounds only the attempt.
+// Join enters a room as a guest. The context bounds only the attempt. It fails
+// with RoomClosed while the room has no host, and may then be tried again.
 func Join(ctx context.Context, cfg Config, code Code) (*Client, error) {
-	return start(ctx, cfg, Hello{Code: code})
+	return start(ctx, cfg, Hello{Code: code, CanHost: cfg.Snapshot != nil, OldTicket: cfg.OldTicket})
 }
 
 func start(ctx context.Context, cfg Config, hello Hello) (*Client, error) {
@@ -127,6 +141,13 @@ func (c *Client) Room() Room {
 	r := c.room
 	r.Members = slices.Clone(r.Members)
 	return r
+}
+
+// Ticket returns this player's latest proof of membership, for Config.OldTicket.
+func (c *Client) Ticket() []byte {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Clone(c.ticket)
 }
 
 // Stats returns the connection's counters.

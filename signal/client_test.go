@@ -58,10 +58,10 @@ func TestAFailureToConnectIsToldPlainlyAndKeepsItsCause(t *testing.T) {
 	for want, cause := range map[string]error{
 		"(no machine has that name)":     &net.DNSError{Err: "no such host", IsNotFound: true},
 		"(its name cannot be looked up)": &net.DNSError{Err: "connection refused"},
-		"(the connection was refused)":   errors.New("dial tcp 192.0.2.1:443: connect: connection refused"),
-		"(no network leads there)":       errors.New("dial tcp 192.0.2.1:443: connect: network is unreachable"),
+		"(the connection was refused)":   &net.OpError{Op: "dial", Err: errConnRefused},
+		"(no network leads there)":       &net.OpError{Op: "dial", Err: errNetUnreachable},
 		"(no answer in time)":            context.DeadlineExceeded,
-		"(proxy office:3128: refused)":   errors.New("proxy office:3128: refused"),
+		"(proxy office:3128: refused)":   &proxyError{"office:3128", errors.New("refused")},
 	} {
 		dial := func(context.Context, string) (Conn, error) { return nil, &url.Error{Op: "Get", Err: cause} }
 		_, err := Join(t.Context(), Config{Relay: "relay.test", Identity: sampleIdentity(), Dial: dial}, "222222")

@@ -46,7 +46,10 @@ func Dial(ctx context.Context, url string) (Conn, error) {
 	case <-opened:
 		return s, nil
 	case <-s.closed:
-		return nil, errors.New("the connection failed") // a page is never told why
+		if js.Global().Get("navigator").Get("onLine").Equal(js.ValueOf(false)) {
+			return nil, errNetUnreachable
+		}
+		return nil, errors.New("the connection failed") // a page is never told more
 	case <-ctx.Done():
 		_ = s.Close()
 		return nil, ctx.Err()

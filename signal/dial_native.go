@@ -32,7 +32,7 @@ func Dial(ctx context.Context, url string) (Conn, error) {
 	case resp.StatusCode == http.StatusTooManyRequests:
 		return nil, RateLimited.Err()
 	}
-	return nil, fmt.Errorf("it answered %s, not a WebSocket", resp.Status)
+	return nil, fmt.Errorf("%w, not a WebSocket", statusError(resp.Status))
 }
 
 func httpClient() *http.Client {
@@ -62,7 +62,7 @@ func dialThroughProxy(ctx context.Context, network, addr string) (net.Conn, erro
 	if ip, notIP := netip.ParseAddrPort(addr); notIP == nil && ip.Addr().IsPrivate() {
 		return direct.DialContext(ctx, network, addr)
 	}
-	return nil, fmt.Errorf("proxy %s: %w", via.Host, err)
+	return nil, &proxyError{via.Host, err}
 }
 
 func tunnel(ctx context.Context, via *url.URL, addr string) (net.Conn, error) {

@@ -39,7 +39,7 @@ func (r Reason) advice() string {
 	case RelayUnreachable:
 		return "The relay does not answer. Check its address and your connection."
 	case NoSuchRoom:
-		return "No room has that code on this relay. Check the code, or ask the host for the link."
+		return "No room has that code on this relay. It may have closed, or the code may be mistyped. Ask the host for a new link."
 	case RoomFull:
 		return "The room is full. Try again when someone has left."
 	case RoomLocked:

@@ -34,6 +34,8 @@ type Poll struct {
 	ID uint32 `json:"id"`
 	// Final means that the host has left, so that HostChanged or Closed follows.
 	Final bool `json:"final,omitempty"`
+	// SlowestMS is the longest round trip from a guest to the relay, or 0 if unknown.
+	SlowestMS int `json:"slowest_ms,omitempty"`
 }
 
 // HostChanged names the host of an epoch. An old host that receives it is a guest.
@@ -45,6 +47,9 @@ type HostChanged struct {
 	Freshest Player `json:"freshest"`
 	Tick     uint32 `json:"tick"`
 }
+
+// RoomChanged says that Room.Listing or Room.Locked has changed.
+type RoomChanged struct{}
 
 // FreshICE answers Client.RefreshICE.
 type FreshICE struct {
@@ -70,6 +75,7 @@ func (Joined) event()      {}
 func (Left) event()        {}
 func (Poll) event()        {}
 func (HostChanged) event() {}
+func (RoomChanged) event() {}
 func (FreshICE) event()    {}
 func (Offline) event()     {}
 func (Online) event()      {}

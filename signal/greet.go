@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net"
 	"net/url"
-	"strings"
 	"time"
 )
 
@@ -44,40 +43,44 @@ func greet(ctx context.Context, cfg Config, hello Hello, reach func(context.Cont
 
 func unreachable(relay string, cause error) *Error {
 	return &Error{Reason: RelayUnreachable, cause: cause, Message: fmt.Sprintf(
-		"The relay at %s cannot be reached (%s). Check the address and your connection.", relay, CleanText(plainly(cause), 160))}
+		"The relay at %s cannot be reached (%s). Check the address and your connection.", relay, CleanText(describe(cause), 160))}
 }
 
-// plainly puts the common failures to connect in a player's words.
-func plainly(err error) string {
+// describe puts the common failures to connect in a player's words.
+func describe(err error) string {
 	if u, ok := errors.AsType[*url.Error](err); ok {
 		err = u.Err
 	}
 	lookup, _ := errors.AsType[*net.DNSError](err)
-	switch text := err.Error(); {
-	case strings.HasPrefix(text, "proxy "): // the fault is not the relay's, and the text names the proxy
-		return text
+	switch proxy, _ := errors.AsType[*proxyError](err); {
+	case proxy != nil:
+		return proxy.Error()
 	case lookup != nil && lookup.IsNotFound:
 		return "no machine has that name"
 	case lookup != nil:
 		return "its name cannot be looked up"
 	case errors.Is(err, context.DeadlineExceeded):
 		return "no answer in time"
-	case strings.Contains(text, "refused"): // each system has its own number for it
+	case errors.Is(err, errConnRefused):
 		return "the connection was refused"
-	case strings.Contains(text, "unreachable"), strings.Contains(text, "no route"):
+	case errors.Is(err, errNetUnreachable), errors.Is(err, errHostUnreachable):
 		return "no network leads there"
 	default:
-		return text
+		return err.Error()
 	}
+}
+
+func (cfg Config) dial(ctx context.Context, url string) (Conn, error) {
+	if cfg.Dial == nil {
+		return Dial(ctx, url)
+	}
+	return cfg.Dial(ctx, url)
 }
 
 // hail dials a relay and reads its challenge.
 func hail(ctx context.Context, cfg Config, relay string) (g greeting, err error) {
-	dial, began := cfg.Dial, time.Now()
-	if dial == nil {
-		dial = Dial
-	}
-	if g.conn, err = dial(ctx, "ws"+relay[len("http"):]+"/ws"); err != nil {
+	began := time.Now()
+	if g.conn, err = cfg.dial(ctx, "ws"+relay[len("http"):]+"/ws"); err != nil {
 		return g, err
 	}
 	err = g.exchange(ctx, nil, func(m Message) error {

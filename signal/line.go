@@ -87,6 +87,7 @@ func (c *Client) serve(ctx context.Context, l *line) *Error {
 	for {
 		f, err := l.conn.Read()
 		if err != nil {
+			c.noteClose(l)
 			return nil // a broken line is no refusal
 		}
 		if refusal := c.receive(l, f); refusal != nil {

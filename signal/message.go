@@ -105,6 +105,10 @@ type Hello struct {
 	Password string          `json:"password,omitempty"`
 	HostKey  string          `json:"host_key,omitempty"`
 	Trial    bool            `json:"trial,omitempty"` // with Open: see Config.Trial
+
+	// With Code: see Config.Snapshot and Config.OldTicket.
+	CanHost   bool   `json:"can_host,omitempty"`
+	OldTicket []byte `json:"old_ticket,omitempty"`
 }
 
 // Welcome admits a player to a room.
@@ -118,6 +122,8 @@ type Welcome struct {
 	Listing   Listing     `json:"listing"`
 	Locked    bool        `json:"locked,omitempty"`
 	ICE       []ICEServer `json:"ice,omitempty"`
+	Proxied   bool        `json:"proxied,omitempty"`  // see Room.Proxied
+	Snapshot  []byte      `json:"snapshot,omitempty"` // see Room.Snapshot
 }
 
 // Answer is a Standing with the poll that asked for it.
@@ -142,19 +148,21 @@ type Goodbye struct {
 // their users need not.
 type Message struct {
 	// From the relay.
-	Challenge *Challenge   `json:"challenge,omitempty"`
-	Welcome   *Welcome     `json:"welcome,omitempty"`
-	Ticket    []byte       `json:"ticket,omitempty"`
-	Error     *Error       `json:"error,omitempty"` // ends the connection
-	Refused   *Error       `json:"refused,omitempty"`
-	Joined    *Member      `json:"joined,omitempty"`
-	Left      *Left        `json:"left,omitempty"`
-	Poll      *Poll        `json:"poll,omitempty"`
-	Hosting   *HostChanged `json:"hosting,omitempty"`
-	ICE       *FreshICE    `json:"ice,omitempty"`
-	Reported  uint64       `json:"reported,omitempty"` // acknowledges reports up to this one
-	Account   *Account     `json:"account,omitempty"`
-	Peers     []string     `json:"peers,omitempty"` // a relay has joined the cluster
+	Challenge    *Challenge   `json:"challenge,omitempty"`
+	Welcome      *Welcome     `json:"welcome,omitempty"`
+	Ticket       []byte       `json:"ticket,omitempty"`
+	Error        *Error       `json:"error,omitempty"` // ends the connection
+	Refused      *Error       `json:"refused,omitempty"`
+	Joined       *Member      `json:"joined,omitempty"`
+	Left         *Left        `json:"left,omitempty"`
+	Poll         *Poll        `json:"poll,omitempty"`
+	Hosting      *HostChanged `json:"hosting,omitempty"`
+	ICE          *FreshICE    `json:"ice,omitempty"`
+	Reported     uint64       `json:"reported,omitempty"` // acknowledges reports up to this one
+	Account      *Account     `json:"account,omitempty"`
+	Peers        []string     `json:"peers,omitempty"`         // a relay has joined the cluster
+	Locked       *bool        `json:"locked,omitempty"`        // whether the room now has a password
+	WantSnapshot bool         `json:"want_snapshot,omitempty"` // the host is about to be replaced from another device
 
 	// From a player.
 	Hello    *Hello     `json:"hello,omitempty"`
@@ -167,6 +175,8 @@ type Message struct {
 	Password *string    `json:"password,omitempty"`
 	Report   *Report    `json:"report,omitempty"`
 	Sequence uint64     `json:"sequence,omitempty"` // numbers Report
+	Admitted []Player   `json:"admitted,omitempty"` // see Client.SetAdmitted
+	Snapshot []byte     `json:"snapshot,omitempty"` // answers WantSnapshot
 
 	// Either way.
 	Listing *Listing `json:"listing,omitempty"`

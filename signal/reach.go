@@ -128,6 +128,7 @@ func (c *Client) resume(ctx context.Context, last string, pause time.Duration) (
 	cfg, hello := c.cfg, Hello{Ticket: c.ticket, Code: c.room.Invite.Code, Run: c.run}
 	relays := slices.Clone(c.relays)
 	c.mu.Unlock()
+	cfg.Dial = c.dialAndNote
 	// Those who lose one relay spread over the rest.
 	rand.Shuffle(len(relays)-1, func(i, j int) { relays[i+1], relays[j+1] = relays[j+1], relays[i+1] })
 	began, refused := time.Now(), false

@@ -2,6 +2,7 @@ package signal
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/shunt/shunt/signal/internal/frame"
@@ -20,6 +21,8 @@ func (c *Client) admit(g greeting, resumed bool) *line {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.line, c.ticket, c.stats.RTT = l, g.reply.Ticket, g.took
+	c.stats.Outage = OutageUnexplained
+	c.pingLocked(l, false) // tells the relay the round trip, which it needs for a poll
 	c.relays = append([]string{g.relay}, usablePeers(g.relay, w.Peers)...)
 	relay, err := ParseRelay(w.PublicURL)
 	if err != nil {
@@ -31,8 +34,9 @@ func (c *Client) admit(g greeting, resumed bool) *line {
 	before := c.room.Members
 	c.room.Invite, c.room.Members, c.room.ICE = Invite{Relay: relay, Code: w.Code}, w.Members, w.ICE
 	c.room.Listing, c.room.Locked, c.room.Embedded = w.Listing.Cleaned(), w.Locked, w.Embedded
+	c.room.Proxied = w.Proxied || strings.HasPrefix(g.relay, "https:") && w.Embedded // an embedded relay has no TLS
 	if !resumed {
-		c.room.Epoch, c.room.Host = w.Hosting.Epoch, w.Hosting.Host
+		c.room.Epoch, c.room.Host, c.room.Snapshot = w.Hosting.Epoch, w.Hosting.Host, w.Snapshot
 		return l
 	}
 	for _, m := range before {
@@ -51,7 +55,10 @@ func (c *Client) admit(g greeting, resumed bool) *line {
 		c.sendLocked(Message{Listing: c.listing}.Encode())
 	}
 	if c.password != nil {
-		c.sendLocked(Message{Password: c.password}.Encode())
+		c.sendPassword()
+	}
+	if c.admitted != nil {
+		c.sendLocked(Message{Admitted: c.admitted}.Encode())
 	}
 	c.repeatReports()
 	c.emit(Online{})
@@ -64,7 +71,7 @@ func (c *Client) changeHost(h HostChanged) {
 	}
 	c.room.Epoch, c.room.Host = h.Epoch, h.Host
 	if h.Host != c.Self() {
-		c.listing, c.password, c.reports = nil, nil, nil
+		c.listing, c.password, c.admitted, c.reports = nil, nil, nil, nil
 		clear(c.paths)
 	}
 	c.emit(h)
@@ -133,8 +140,16 @@ func (c *Client) control(m Message) *Error {
 	case m.ICE != nil:
 		c.room.ICE = m.ICE.Servers
 		c.emit(*m.ICE)
-	case m.Listing != nil:
-		c.room.Listing = m.Listing.Cleaned()
+	case m.Listing != nil, m.Locked != nil:
+		if m.Listing != nil {
+			c.room.Listing = m.Listing.Cleaned()
+		}
+		if m.Locked != nil {
+			c.room.Locked = *m.Locked
+		}
+		c.emit(RoomChanged{})
+	case m.WantSnapshot && c.cfg.Snapshot != nil:
+		c.sendLocked(Message{Snapshot: c.cfg.Snapshot()}.Encode())
 	case m.Peers != nil:
 		c.relays = append(c.relays[:1], usablePeers(c.relays[0], m.Peers)...)
 	case m.Reported != 0:

@@ -1,6 +1,7 @@
 package signal
 
 import (
+	"slices"
 	"time"
 
 	"github.com/shunt/shunt/signal/internal/frame"
@@ -84,5 +85,23 @@ func (c *Client) SetPassword(password string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.password = &password
-	c.sendLocked(Message{Password: &password}.Encode())
+	c.sendPassword()
+}
+
+func (c *Client) sendPassword() {
+	if c.room.Host == c.Self() && len(*c.password) <= MaxPassword {
+		c.room.Locked = *c.password != "" // an older relay does not confirm it
+	}
+	c.sendLocked(Message{Password: c.password}.Encode())
+}
+
+// SetAdmitted lets the host say which players, itself included, the game has let
+// in. From then on no other member can become host. An unchanged list costs nothing.
+func (c *Client) SetAdmitted(players []Player) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !slices.Equal(c.admitted, players) {
+		c.admitted = slices.Clone(players)
+		c.sendLocked(Message{Admitted: players}.Encode())
+	}
 }

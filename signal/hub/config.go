@@ -13,9 +13,10 @@ import (
 
 // Origin is where a connection came from, and how it reached the relay.
 type Origin struct {
-	Addr   netip.Addr // the player's address; never shown to another player
-	Host   string     // the request's host[:port]
-	Secure bool       // the player used TLS
+	Addr    netip.Addr // the player's address; never shown to another player
+	Host    string     // the request's host[:port]
+	Secure  bool       // the player used TLS
+	Proxied bool       // a tunnel may stand between the player and the relay
 	// OnlyRoom, if set, is the one room that the player may enter. They can open
 	// none and have no account. Wrong codes are not counted against Addr, which
 	// many may share, so the caller must limit how fast they come.
@@ -75,12 +76,13 @@ type Limits struct {
 // Limits and waits that need no tuning.
 const (
 	helloWait   = 5 * time.Second
-	pingAfter   = 4 * time.Second // of silence from a player
-	dropAfter   = 7 * time.Second // of silence, or of one blocked write
-	lingerWait  = time.Second     // for a refused player to read why
-	awayLimit   = 2 * time.Minute // a lost member counts as gone after this
-	restartWait = 3 * time.Second // for members to return to a restarted relay
-	trialLife   = time.Minute     // so that no game hides from the statistics in a trial
+	pingAfter   = 4 * time.Second  // of silence from a player
+	dropAfter   = 7 * time.Second  // of silence, or of one blocked write
+	lingerWait  = time.Second      // for a refused player to read why
+	awayLimit   = 2 * time.Minute  // a lost member counts as gone after this
+	dormantLife = 10 * time.Minute // guests are told to wait for a room that timed out this recently
+	restartWait = 3 * time.Second  // for members to return to a restarted relay
+	trialLife   = time.Minute      // so that no game hides from the statistics in a trial
 	ticketLife  = 6 * time.Hour
 	ticketRenew = 30 * time.Minute
 )

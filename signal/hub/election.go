@@ -15,8 +15,13 @@ const (
 	// known to be longer.
 	probeWait    = 500 * time.Millisecond
 	maxProbeWait = 1500 * time.Millisecond
-	// handoverWait is how long slow guests are awaited once the host has left.
-	handoverWait = 200 * time.Millisecond
+	// answerWait is how long guests have to answer a poll, on top of the slowest
+	// one's round trip. Guests report their own round trips, so maxGuestRTT caps them.
+	answerWait  = 200 * time.Millisecond
+	maxGuestRTT = 2 * time.Second
+	// maxTicksBehind is how far a guest's state may be behind the newest for the
+	// guest to be as good a host. A successor keeps its own list of members and bans.
+	maxTicksBehind = 30
 	// pollPause spaces the polls that one guest's bad line can cause.
 	pollPause = 200 * time.Millisecond
 	// crownWait lets a new host be heard before anyone may report it.
@@ -38,6 +43,7 @@ type election struct {
 	restored  bool      // the epoch came from a ticket, which may have been stale
 	freshest  signal.Player
 	tick      uint32
+	admitted  []signal.Player // those who may host; nil until a host has said
 }
 
 type poll struct {
@@ -80,12 +86,19 @@ func (p *poll) index(m *member) int {
 func (r *room) startPoll() {
 	r.endPoll()
 	r.polls++
-	p := &poll{Poll: signal.Poll{ID: r.polls, Final: r.hostGone}, began: time.Now()}
-	wait := probeWait
-	if p.Final {
-		wait = handoverWait
-	} else if host := r.host(); host != nil {
-		wait = min(max(wait, 2*host.rtt), maxProbeWait)
+	slowest := time.Millisecond
+	for _, m := range r.present() {
+		if m.Player != r.Host && r.mayHost(m.Player) {
+			slowest = max(slowest, min(m.rtt, maxGuestRTT))
+		}
+	}
+	p := &poll{Poll: signal.Poll{ID: r.polls, Final: r.hostGone, SlowestMS: int(slowest.Milliseconds())}, began: time.Now()}
+	wait := slowest + answerWait
+	if !p.Final {
+		wait = max(wait, probeWait)
+		if host := r.host(); host != nil {
+			wait = max(wait, min(2*host.rtt, maxProbeWait))
+		}
 	}
 	p.timer = time.AfterFunc(wait, func() {
 		r.mu.Lock()
@@ -97,6 +110,11 @@ func (r *room) startPoll() {
 	})
 	r.poll = p
 	r.broadcast(signal.Message{Poll: &p.Poll}, nil)
+}
+
+// mayHost is false for a member whom the game has not let in, such as one that it has banned.
+func (r *room) mayHost(p signal.Player) bool {
+	return r.admitted == nil || slices.Contains(r.admitted, p)
 }
 
 func (r *room) endPoll() {
@@ -118,6 +136,9 @@ func (r *room) answered(m *member, a signal.Answer) {
 	case m.Player == r.Host:
 		r.acquit()
 	case p.index(m) < 0:
+		if !r.mayHost(m.Player) {
+			a.Standing = signal.Standing{}
+		}
 		p.ballots = append(p.ballots, ballot{Standing: a.Standing, member: m, took: time.Since(p.began)})
 		r.review()
 	}
@@ -167,7 +188,7 @@ func (r *room) review() {
 		// Nobody here has a world, and nobody is left to give them one.
 		r.endPoll()
 		for _, m := range guests {
-			m.conn.finish(signal.Message{Error: hostMissing()})
+			m.conn.finish(signal.Message{Error: hostAway()})
 			r.remove(m, true)
 		}
 	default:
@@ -183,29 +204,31 @@ func (r *room) hostPlainlyDead(guests []*member) bool {
 }
 
 func (r *room) elect(able []ballot) {
+	freshest := slices.MaxFunc(able, func(a, b ballot) int { return cmp.Compare(a.Tick, b.Tick) })
+	behind := func(b ballot) bool { return freshest.Tick-b.Tick > maxTicksBehind }
 	best := slices.MinFunc(able, func(a, b ballot) int {
-		return cmp.Or(rank(a.Declines, b.Declines), rank(a.Browser, b.Browser), cmp.Compare(b.NAT, a.NAT),
+		return cmp.Or(rank(a.Declines, b.Declines), rank(behind(a), behind(b)), rank(a.Browser, b.Browser), cmp.Compare(b.NAT, a.NAT),
 			cmp.Compare(a.took, b.took), cmp.Compare(b.Tick, a.Tick), cmp.Compare(a.member.Slot, b.member.Slot))
 	})
-	freshest := best
-	for _, b := range able {
-		if b.Tick > freshest.Tick {
-			freshest = b
-		}
+	if best.Tick == freshest.Tick {
+		freshest = best
 	}
-	next := r.Epoch + 1
-	if r.restored {
-		// Epochs that this hub never saw may have been given out, but fewer
-		// than the room's age in epochUnits.
-		next = max(next, signal.Epoch(time.Since(r.Opened)/epochUnit))
-	}
-	if !r.crown(next, best.member.Player, freshest.member.Player, freshest.Tick) {
+	if !r.crown(r.nextEpoch(), best.member.Player, freshest.member.Player, freshest.Tick) {
 		r.acquit() // a guest's next report of silence tries again
 		return
 	}
 	r.restored = false
 	r.hub.meters.migrations.Add(1)
 	r.record(Event{Kind: HostMigrated, Who: best.member.person()})
+}
+
+func (r *room) nextEpoch() signal.Epoch {
+	if r.restored {
+		// Epochs that this hub never saw may have been given out, but fewer
+		// than the room's age in epochUnits.
+		return max(r.Epoch+1, signal.Epoch(time.Since(r.Opened)/epochUnit))
+	}
+	return r.Epoch + 1
 }
 
 // rank puts the one without a drawback first.

@@ -339,3 +339,38 @@ func TestRoomsAgreeOnALivingHostAfterRandomFaults(t *testing.T) {
 		})
 	}
 }
+
+func TestAFarGuestWithTheNewestStateIsAwaitedAndPreferred(t *testing.T) {
+	inRig(t, Config{}, func(r *rig) {
+		host, near := r.room(1)
+		far := r.player("Far")
+		far.setDelay(500 * time.Millisecond)
+		far.standing.Tick, far.standing.Browser = 1560, true
+		r.must(far.join(host.code()))
+		time.Sleep(time.Second)
+		host.set(func() { near[0].standing.Tick = 900 })
+		host.leave()
+		if got := await[signal.HostChanged](near[0], 1, 2*time.Second); got.Host != far.Self() || got.Tick != 1560 {
+			r.t.Errorf("announced %+v", got)
+		}
+	})
+}
+
+func TestAMemberWhomTheGameHasNotAdmittedNeitherHostsNorHoldsUpAnElection(t *testing.T) {
+	inRig(t, Config{}, func(r *rig) {
+		host, guests := r.room(2)
+		friend, banned := guests[0], guests[1]
+		host.SetAdmitted([]signal.Player{host.Self(), friend.Self()})
+		r.restart(0) // the host must tell the new hub too
+		time.Sleep(restartWait + time.Second)
+		host.set(func() {
+			banned.standing = signal.Standing{HasWorld: true, Tick: 1 << 20, NAT: signal.NATOpen}
+			banned.heard = time.Now().Add(time.Hour)
+			banned.deaf = true
+		})
+		host.kill()
+		if got := await[signal.HostChanged](friend, 1, 2*time.Second); got.Host != friend.Self() || got.Freshest != friend.Self() {
+			r.t.Errorf("announced %+v", got)
+		}
+	})
+}

@@ -22,16 +22,16 @@ func (r *room) open(c *conn, hello *signal.Hello) *signal.Error {
 	return nil
 }
 
-// join admits a guest by code. It reports electing when the guest is the old
-// host, started anew, and must ask again once it has a successor.
-func (r *room) join(c *conn, hello *signal.Hello) (refusal *signal.Error, electing bool) {
+// join admits a player by code. With again, the caller must repeat it shortly:
+// the player is the old host, started anew, and the room is not ready for them.
+func (r *room) join(c *conn, hello *signal.Hello, revived bool) (refusal *signal.Error, again bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.closed {
 		return signal.RoomClosed.Err(), false
 	}
 	known := r.find(hello.Player)
-	if known == nil {
+	if known == nil && !revived {
 		// Cut off, this hub cannot tell whether the room has moved to another.
 		if r.hub.cfg.Directory.Survey().Away {
 			return clusterAway(), false
@@ -46,20 +46,29 @@ func (r *room) join(c *conn, hello *signal.Hello) (refusal *signal.Error, electi
 		return &signal.Error{Reason: signal.VersionMismatch, Message: "The room runs an older Shunt than yours. Ask the host to update."}, false
 	case hello.Game < r.Game:
 		return &signal.Error{Reason: signal.VersionMismatch, Message: "The room runs a newer Shunt than yours. Update, then join again."}, false
-	case hello.Player == r.Host && !r.hostGone:
-		r.hostGone = true
-		if known != nil && known.conn != nil {
-			known.conn.finish(signal.Message{Error: signal.Replaced.Err()})
-			known.conn = nil
-			r.expireLater(known)
+	}
+	alone := r.noOtherHost(hello.Player, r.present())
+	if hello.Player == r.Host && !r.hostGone {
+		switch connected := r.host() != nil; {
+		case alone && !hello.CanHost && connected:
+			return &signal.Error{Reason: signal.Replaced, Message: "You host this room on another device. Carry on there, or update Shunt here."}, false
+		case alone && !hello.CanHost:
+			return hostAway(), false
+		case alone && connected && r.awaitSnapshot():
+			return nil, true
 		}
-		r.review()
+		r.replaceHost(known)
 	}
 	switch {
-	case len(r.present()) == 0:
-		return hostMissing(), false
-	case hello.Player == r.Host:
+	case alone && r.mayReopen(hello, known, revived):
+		return r.reopen(c, hello), false
+	case hello.Player == r.Host && !alone:
 		return nil, true
+	case hello.Player == r.Host, len(r.present()) == 0:
+		if known != nil && known.conn == nil {
+			r.expireLater(known) // they keep their place for as long as they keep asking
+		}
+		return hostAway(), false
 	case r.full(known):
 		return signal.RoomFull.Err(), false
 	}
@@ -67,8 +76,9 @@ func (r *room) join(c *conn, hello *signal.Hello) (refusal *signal.Error, electi
 	return nil, false
 }
 
-func hostMissing() *signal.Error {
-	return &signal.Error{Reason: signal.RoomClosed, Message: "The room's host has gone or lost their connection. Try again soon, or ask for a new invite."}
+// hostAway tells a player to try again.
+func hostAway() *signal.Error {
+	return &signal.Error{Reason: signal.RoomClosed, Message: "The room's host is away or has lost their connection. Try again soon, or ask for a new invite."}
 }
 
 func (r *room) full(known *member) bool {
@@ -122,7 +132,7 @@ func (r *room) resume(c *conn, hello *signal.Hello, t ticket) *signal.Error {
 		r.Revised, r.Password, r.Listing = t.Room.Revised, t.Room.Password, t.Room.Listing
 		r.Author, r.Untitled = t.Room.Author, t.Room.Untitled
 		if changed {
-			r.reissue(signal.Message{Listing: &r.Listing})
+			r.reissue(signal.Message{Listing: &r.Listing, Locked: new(r.Password != nil)})
 		}
 	}
 	if t.Room.Epoch > r.Epoch && !r.crown(t.Room.Epoch, t.Room.Host, t.Room.Host, 0) {
@@ -171,6 +181,9 @@ func (r *room) attach(c *conn, hello *signal.Hello, visit uint64, entered time.T
 	c.hosting.Store(m.Player == r.Host)
 
 	welcome := &signal.Welcome{Code: r.Code, Embedded: r.hub.cfg.Embedded, Hosting: r.hosting(), Listing: r.Listing, Locked: r.Password != nil}
+	if m.Player == r.Host {
+		welcome.Snapshot, r.snapshot = r.snapshot, nil
+	}
 	r.hub.localise(welcome, c.origin, m.Player)
 	for _, other := range r.present() {
 		welcome.Members = append(welcome.Members, other.Member)

@@ -2,6 +2,7 @@ package hub
 
 import (
 	"bytes"
+	"slices"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -156,7 +157,13 @@ func (r *room) command(host *member, msg signal.Message) {
 	case msg.Password != nil:
 		if v := r.hub.sealer.verifier(r.id, *msg.Password); !bytes.Equal(v, r.Password) {
 			r.Password, r.Revised = v, time.Now()
-			r.reissue(signal.Message{})
+			r.reissue(signal.Message{Locked: new(v != nil)})
+		}
+	case msg.Admitted != nil:
+		r.admitted = slices.Clone(msg.Admitted[:min(len(msg.Admitted), signal.MaxMembers)])
+	case msg.Snapshot != nil:
+		if len(msg.Snapshot) <= signal.MaxSignal && time.Since(r.snapshotAsked) < snapshotWait {
+			r.snapshot = msg.Snapshot
 		}
 	case msg.Report != nil:
 		r.report(*msg.Report)

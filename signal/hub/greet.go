@@ -181,13 +181,13 @@ func (h *Hub) find(ctx context.Context, addr netip.Addr, code signal.Code) (here
 			return nil, clusterAway()
 		}
 	}
-	switch {
-	case !h.gate.tryCode(addr, code, exists):
-		return nil, signal.RateLimited.Err()
-	case !exists:
-		return nil, signal.NoSuchRoom.Err()
+	if !exists {
+		refusal = h.explainMissing(code)
 	}
-	return here, nil
+	if !h.gate.tryCode(addr, code, exists || refusal.Reason == signal.RoomClosed) {
+		return nil, signal.RateLimited.Err()
+	}
+	return here, refusal
 }
 
 func (h *Hub) join(ctx context.Context, c *conn, hello *signal.Hello) *signal.Error {
@@ -213,8 +213,13 @@ func (h *Hub) join(ctx context.Context, c *conn, hello *signal.Hello) *signal.Er
 		}
 		r, refusal = h.find(ctx, c.origin.Addr, code)
 	}
-	for electing := r != nil; electing; {
-		if refusal, electing = r.join(c, hello); electing && !pause(retryEvery) {
+	revived := false
+	if r == nil && (refusal.Reason == signal.NoSuchRoom || refusal.Reason == signal.RoomClosed) {
+		r = h.revive(ctx, c, hello, code)
+		revived = r != nil
+	}
+	for again := r != nil; again; {
+		if refusal, again = r.join(c, hello, revived); again && !pause(retryEvery) {
 			return signal.RelayUnavailable.Err()
 		}
 	}

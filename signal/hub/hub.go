@@ -35,6 +35,7 @@ type Hub struct {
 	rooms  map[signal.Code]*room
 	conns  map[*conn]struct{}
 	counts map[signal.Reason]uint64
+	closed recent[signal.Code, closure]
 }
 
 // New returns a hub, which runs until Close.

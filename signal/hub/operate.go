@@ -96,13 +96,14 @@ func (h *Hub) Rooms() []RoomInfo {
 }
 
 // LookUp finds a room for a visitor at addr, who spends a guess as in joining.
-// Of a room at another hub it gives only the code. It fails with a *signal.Error.
+// Of a room at another hub, or one that has timed out and may come back, it gives
+// only the code. It fails with a *signal.Error.
 func (h *Hub) LookUp(addr netip.Addr, code signal.Code) (RoomInfo, error) {
 	ctx, cancel := context.WithTimeout(h.ctx, directoryWait)
 	defer cancel()
 	r, refusal := h.find(ctx, addr, code)
 	switch {
-	case refusal != nil:
+	case refusal != nil && refusal.Reason != signal.RoomClosed:
 		return RoomInfo{}, refusal
 	case r == nil:
 		return RoomInfo{PublicRoom: signal.PublicRoom{Code: code}}, nil

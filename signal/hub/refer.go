@@ -72,6 +72,7 @@ func (h *Hub) refer(ctx context.Context, c *conn, hello *signal.Hello, code sign
 // localise fills in what depends on the hub that a player is connected to.
 func (h *Hub) localise(w *signal.Welcome, origin Origin, p signal.Player) {
 	w.PublicURL, w.ICE, w.Peers = h.cfg.PublicURL(origin), h.cfg.ICE(origin, p), h.cfg.Directory.Survey().Peers
+	w.Proxied = origin.Proxied
 }
 
 // passDown carries the far hub's frames to the player.

@@ -59,6 +59,10 @@ type room struct {
 	lastSlot signal.Slot
 	trialEnd *time.Timer
 	closed   bool
+
+	// The host's state, on its way to the same player's other device.
+	snapshot      []byte
+	snapshotAsked time.Time
 }
 
 func newRoom(h *Hub, ch charter, opener netip.Addr, restored bool) *room {
@@ -145,6 +149,7 @@ func (r *room) lost(c *conn) {
 }
 
 func (r *room) expireLater(m *member) {
+	m.stopExpiry()
 	var timer *time.Timer
 	timer = time.AfterFunc(awayLimit, func() {
 		r.mu.Lock()
@@ -215,7 +220,10 @@ func (r *room) close(why *signal.Error, final bool) {
 	r.members = nil
 	r.record(Event{Kind: RoomClosed})
 	r.log("a room closed", slog.Duration("open_for", time.Since(r.Opened).Round(time.Second)))
-	r.hub.forget(r, func() { r.hub.cfg.Directory.Release(r.lease(), final) })
+	r.hub.forget(r, func() {
+		r.hub.closed.put(r.Code, closure{at: time.Now(), final: final})
+		r.hub.cfg.Directory.Release(r.lease(), final)
+	})
 }
 
 // log names a room by its ID. A private room's code lets people in, and titles
