@@ -42,6 +42,7 @@ type guest struct {
 	// benched is the tick before which each of its players may not sit again.
 	benched [room.MaxLocal]game.Tick
 	pacing
+	ping pingMeter
 
 	// refusal is the answer owed to a packet on a stream that is not served.
 	refusal *wire.Packet
@@ -154,6 +155,7 @@ func (h *Host) Receive(now time.Duration, from room.Player, data []byte) {
 		switch {
 		case current && g.stage == admitted:
 			h.hear(g, now, body.Sent)
+			g.ping.echoed(body, now)
 			h.takeReport(g, now, body)
 		case current && g.stage == refused:
 			h.refuse(g, g.id, g.why)

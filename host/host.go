@@ -7,6 +7,8 @@
 package host
 
 import (
+	"cmp"
+	"math"
 	"time"
 
 	"github.com/shunt/shunt/game"
@@ -33,7 +35,7 @@ type Config struct {
 	// the only one who may change the rules or remove people.
 	Owner room.Player
 	// AutoStart starts matches without waiting for anyone to be ready, once
-	// MinPlayers people have seats.
+	// MinPlayers people have seats. A room that has had a MinPlayers keeps its own.
 	AutoStart  bool
 	MinPlayers int
 	// Send takes a packet for a peer, and may keep it. It is called only from
@@ -63,6 +65,7 @@ type Host struct {
 // New opens a room; state is usually room.NewState.
 func New(cfg Config, state room.State, now time.Duration) *Host {
 	h := &Host{cfg: cfg, state: state, now: now, start: now - state.World.Tick.Duration()}
+	h.state.MinPlayers = cmp.Or(state.MinPlayers, uint8(min(max(cfg.MinPlayers, 0), math.MaxUint8)))
 	h.sum = h.state.World.Checksum()
 	for id := range h.heard {
 		h.heard[id] = now
@@ -148,6 +151,7 @@ func (h *Host) adrift(now time.Duration) bool {
 func (h *Host) step() {
 	for _, g := range h.guests {
 		h.serve(g)
+		h.logPing(g)
 	}
 	h.watchMembers()
 	h.seatWaiting()

@@ -73,6 +73,31 @@ func TestEqualNamesAreNumbered(t *testing.T) {
 	}
 }
 
+func TestAMemberWhoRestartsTakesANewNameButKeepsANumber(t *testing.T) {
+	b := open(0)
+	b.hello(friend, room.Solo(0))
+	b.Disconnect(owner)
+	for stream, names := range [][2]string{{"Ada", "Ada 2"}, {"Bob", "Bob"}} {
+		b.Connect(friend, names[0])
+		b.Receive(b.now, friend, wire.Encode(wire.Packet{Epoch: 1, Stream: wire.Stream(stream + 1), Body: &wire.Hello{Version: wire.Version, Sit: room.Solo(0)}}))
+		if b.step(); b.State().Drivers[1].Name != names[1] {
+			t.Errorf("as %s the driver is %+v", names[0], b.State().Drivers[1])
+		}
+	}
+}
+
+func TestABannedKeyIsRefusedEvenIfTheRosterHasIt(t *testing.T) {
+	b := open(0)
+	b.hello(rogue, room.Solo(0))
+	state := *b.State()
+	state.Bans, b.sent[rogue] = []room.Key{rogue.Key}, nil
+	b.Host = host.Resume(b.config(1, owner), state, b.now)
+	b.hello(rogue, room.Solo(0))
+	if p, err := wire.Decode(b.sent[rogue][0]); err != nil || !reflect.DeepEqual(p.Body, &wire.Refusal{Reason: wire.Banned}) {
+		t.Errorf("got %+v, %v", p.Body, err)
+	}
+}
+
 func TestAGuestsGarbageAndFloodsChangeNothingForOthers(t *testing.T) {
 	play := func(misbehave func(*bench)) *bench {
 		b := open(4)

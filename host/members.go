@@ -71,15 +71,16 @@ func (h *Host) turnAway(g *guest, why wire.Reason) {
 // admit lets a guest in, or back in.
 func (h *Host) admit(g *guest) (why wire.Reason, ok bool) {
 	id, owner := h.member(g), g.player == h.cfg.Owner
-	if id == room.NoMember {
+	switch {
+	case !owner && slices.Contains(h.state.Bans, g.player.Key):
+		return wire.Banned, false
+	case id == room.NoMember:
 		id = h.state.Find(g.player)
 		known := id != room.NoMember
 		if !known {
 			id = h.freeMember()
 		}
 		switch {
-		case !owner && slices.Contains(h.state.Bans, g.player.Key):
-			return wire.Banned, false
 		case !owner && !known && h.state.Settings.Locked:
 			return wire.RoomLocked, false
 		case id == room.NoMember, !owner && g.sit.Count() > 0 && !h.seatToSpare():
@@ -88,6 +89,9 @@ func (h *Host) admit(g *guest) (why wire.Reason, ok bool) {
 		if !known && h.state.Members[id].Presence != room.Absent {
 			h.setPresence(id, room.Absent)
 		}
+		h.change(&room.Admit{Member: id, Player: g.player, Name: h.uniqueName(g.name, id)})
+	case !sameName(h.state.Members[id].Name, g.name): // their program was restarted under a new name
+		h.setPresence(id, room.Here)
 		h.change(&room.Admit{Member: id, Player: g.player, Name: h.uniqueName(g.name, id)})
 	}
 	h.heard[id] = h.now

@@ -32,7 +32,7 @@ func (h *Host) grant(g *guest, id room.MemberID, request room.Change) {
 		}
 	case *room.SetLine:
 		if !owner {
-			h.change(&room.SetLine{Member: id, Line: r.Line})
+			h.change(&room.SetLine{Member: id, Line: room.Line{Path: r.Line.Path, Ping: h.state.Members[id].Line.Ping}})
 		}
 	case *room.Sit:
 		g.sit = *r
@@ -108,7 +108,7 @@ func (h *Host) startWhenReady() {
 	if w.Match.Phase == game.Podium {
 		wait = autoPodiumTicks
 	}
-	due := h.cfg.AutoStart && w.Match.Since >= wait && h.state.People() >= h.cfg.MinPlayers
+	due := h.cfg.AutoStart && w.Match.Since >= wait && h.state.People() >= int(h.state.MinPlayers)
 	if ready, of := h.state.Ready(); of > 0 && ready == of || due {
 		h.setMatch(true)
 	}

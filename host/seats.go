@@ -2,6 +2,7 @@ package host
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/shunt/shunt/game"
@@ -155,6 +156,13 @@ func (h *Host) uniqueName(name string, self room.MemberID) string {
 		unique = withSuffix(name, fmt.Sprintf(" %d", n))
 	}
 	return unique
+}
+
+// sameName reports whether shown is name, or name as uniqueName may have numbered it.
+func sameName(shown, name string) bool {
+	number := shown[max(strings.LastIndexByte(shown, ' '), 0):]
+	_, err := strconv.Atoi(strings.TrimSpace(number))
+	return shown == name || err == nil && shown == withSuffix(name, number)
 }
 
 // withSuffix shortens a name as needed to take an ASCII suffix.

@@ -137,6 +137,7 @@ func (h *Host) sendUpdate(g *guest) {
 	}
 	for i, part := range parts {
 		g.serial++
+		g.ping.sent(g.serial, h.now)
 		u.Serial, u.Entries, u.Whole = g.serial, part, whole && i == len(parts)-1
 		h.post(g, &u)
 		u.First += wire.Seq(len(part))
@@ -158,27 +159,3 @@ func (h *Host) timing(g *guest) wire.Timing {
 		Echo: g.echo, Held: uint16(min(max((h.now-g.echoAt).Milliseconds(), 0), math.MaxUint16)),
 	}
 }
-
-// delay is the input delay for a guest: each tick of it is a tick less to
-// predict. The owner's line is perfect, so to be fair it gets the longest delay
-// of anyone driving.
-func (h *Host) delay(g *guest) game.Tick {
-	var ping uint16
-	for s := range h.state.Drivers {
-		if d := &h.state.Drivers[s]; d.Name != "" && d.Bot == room.Human {
-			if m := &h.state.Members[d.Member]; m.Presence == room.Here && (m.Player == g.player || g.player == h.cfg.Owner) {
-				ping = max(ping, m.Line.Ping)
-			}
-		}
-	}
-	var ticks game.Tick
-	for _, from := range delayFrom {
-		if ping >= from {
-			ticks++
-		}
-	}
-	return ticks
-}
-
-// delayFrom is the round trips, in milliseconds, from which the delay is 1, 2 and 3 ticks.
-var delayFrom = [wire.MaxDelay]uint16{80, 200, 260}

@@ -44,6 +44,7 @@ func (p *Peer) Receive(now time.Duration, data []byte) {
 	case *wire.Update:
 		p.hear(body.Timing)
 		p.loss.arrived(body.Serial)
+		p.echo, p.echoAt = body.Serial, now
 		if p.loaded && body.Generation == p.generation {
 			p.takeUpdate(body)
 		}

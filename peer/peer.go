@@ -67,7 +67,7 @@ type Peer struct {
 	requests []room.Change
 	chatted  wire.Budget
 	serial   room.Serial // of the latest chat or emote
-	line     lineReport
+	path     room.Path
 	stats    Stats
 }
 
@@ -85,9 +85,12 @@ type stream struct {
 	through game.Tick // the log is whole up to here
 	checks  []check
 
-	loss  loss
-	idle  bool
-	delay game.Tick
+	loss         loss
+	echo         uint8 // the serial of the update that came last
+	echoAt       time.Duration
+	reportedPath room.Path
+	idle         bool
+	delay        game.Tick
 
 	moves                   []wire.Move // not yet acknowledged
 	firstMove, firstRequest wire.Count
@@ -107,7 +110,6 @@ func (p *Peer) Follow(now time.Duration, epoch wire.Epoch) {
 	p.now, p.epoch, p.heard, p.refusal = now, epoch, now, nil
 	p.stream = stream{id: p.id + 1, open: true}
 	p.clock.forget()
-	p.line = lineReport{path: p.line.path}
 	for i := range p.keys {
 		p.keys[i].sent = 0
 	}
@@ -179,7 +181,7 @@ func (p *Peer) play() {
 		p.takeKeys(local, p.tick+p.delay)
 	}
 	p.predict(seats)
-	p.reportLine()
+	p.reportPath()
 }
 
 // Leave tells the host that this player is going. The peer is not used again.

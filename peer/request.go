@@ -54,3 +54,12 @@ func (p *Peer) Request(now time.Duration, request room.Change) error {
 	p.news = p.news || len(p.requests) == 1
 	return nil
 }
+
+// SetPath says how this peer reaches the host, for everyone to see.
+func (p *Peer) SetPath(path room.Path) { p.path = path }
+
+func (p *Peer) reportPath() {
+	if p.loaded && p.path != p.reportedPath && p.Request(p.now, &room.SetLine{Line: room.Line{Path: p.path}}) == nil {
+		p.reportedPath = p.path
+	}
+}

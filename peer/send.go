@@ -84,6 +84,7 @@ func (p *Peer) send() {
 	}
 	p.post(&wire.Report{
 		Sent: wire.StampAt(p.now), Generation: p.generation, Broken: p.broken, Log: p.next,
+		Echo: p.echo, Held: uint16(min((p.now - p.echoAt).Milliseconds(), math.MaxUint16)),
 		FirstMove: p.firstMove, Moves: p.moves,
 		FirstRequest: p.firstRequest, Requests: p.requests[:min(len(p.requests), wire.MaxRequests)],
 	})

@@ -129,6 +129,7 @@ func (r *Roster) code(c *codec.Codec) {
 	}
 	codec.Max(c, &r.Host, NoMember)
 	r.Settings.code(c)
+	codec.Uint(c, &r.MinPlayers)
 	if codec.Len(c, &r.Bans, MaxBans); c.Reading() {
 		r.banNames = nil
 	}

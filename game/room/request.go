@@ -8,7 +8,7 @@ import (
 // A member asks for a change by sending it to the host, which decides.
 //
 // Anyone may ask for Say, Emote, SetLine and Sit, and outside a match for SetReady
-// and SetTeam of their own seats; the host fills in who is speaking. Only the
+// and SetTeam of their own seats; the host fills in who is speaking, and their ping. Only the
 // hosting player may ask for SetRules, SetSettings, SetMatch, Expel and Pardon,
 // and for SetTeam of any seat. The host ignores every other request.
 

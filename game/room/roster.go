@@ -137,6 +137,8 @@ type Roster struct {
 	Host     MemberID // NoMember until the hosting player has joined
 	Settings Settings
 	Bans     []Key
+	// MinPlayers is how many people an unattended host waits for before it starts a match.
+	MinPlayers uint8
 
 	banNames map[Key]string // never changed in place
 }

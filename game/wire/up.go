@@ -69,6 +69,10 @@ type Report struct {
 	Generation Generation // of the checkpoint that the peer has loaded
 	Broken     bool       // its world has parted from the host's since
 	Log        Seq        // the first entry that it lacks
+	// Echo is the Serial of the update that arrived last, Held milliseconds ago.
+	// From these the host measures the round trip.
+	Echo uint8
+	Held uint16
 
 	FirstMove    Count
 	Moves        []Move
@@ -83,6 +87,8 @@ func (r *Report) code(c *codec.Codec) {
 	codec.Byte(c, &r.Generation)
 	c.Bool(&r.Broken)
 	codec.Uint(c, &r.Log)
+	codec.Byte(c, &r.Echo)
+	codec.Uint(c, &r.Held)
 	if codec.Len(c, &r.Moves, MaxMoves); len(r.Moves) > 0 {
 		codec.Uint(c, &r.FirstMove)
 	}

@@ -22,7 +22,7 @@ var golden = []Body{
 	&Refusal{Reason: RoomFull},
 	&Bye{},
 	&Report{
-		Sent: 0x1234, Generation: 1, Log: 40, FirstMove: 7,
+		Sent: 0x1234, Generation: 1, Log: 40, Echo: 9, Held: 12, FirstMove: 7,
 		Moves: []Move{{Tick: 1004, Input: game.Throttle}, {Tick: 1006, Local: 1, Input: game.Boost.WithSteer(-3)}},
 	},
 	&Chunk{Generation: 1, Timing: timing, Index: 0, Last: 1, Data: []byte{0xaa, 0xbb}},
@@ -106,7 +106,7 @@ func TestWhatFitsAnUpdateSurvives(t *testing.T) {
 
 func TestTheLongestReportSurvives(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		r := &Report{Log: ^Seq(0), FirstMove: 65535, Requests: []room.Change{&room.Say{Text: strings.Repeat("😀", room.MaxChat)}}}
+		r := &Report{Log: ^Seq(0), Held: 65535, FirstMove: 65535, Requests: []room.Change{&room.Say{Text: strings.Repeat("😀", room.MaxChat)}}}
 		for range MaxMoves {
 			r.Moves = append(r.Moves, Move{
 				Tick:  game.Tick(rapid.Uint32Max(1<<24).Draw(t, "tick")),

@@ -172,3 +172,17 @@ func TestACarKeepsItsColourUntilItsDriverAsksForAnother(t *testing.T) {
 		t.Errorf("the car has colour %d, after its driver asked for 3", colour())
 	}
 }
+
+func TestTheHostMeasuresPingsAndIgnoresAGuestsClaim(t *testing.T) {
+	tb := open(t, options{playing: true})
+	near := tb.join(good, driving)
+	tb.ask(near, &room.SetLine{Line: room.Line{Path: room.Direct, Ping: 999}})
+	if line, delay := tb.member(near).Line, tb.Players[0].Stats().Delay; line.Path != room.Direct || line.Ping < 30 || line.Ping > 50 || delay != 0 {
+		t.Errorf("a line of 40 ms is shown as %+v, and delays the host by %d ticks", line, delay)
+	}
+	near.Up.Link, near.Down.Link = ocean, ocean
+	tb.sim.Run(8 * time.Second)
+	if line, delay := tb.member(near).Line, tb.Players[0].Stats().Delay; line.Ping < 265 || line.Ping > 335 || delay != 3 {
+		t.Errorf("a line of 300 ms is shown as %+v, and delays the host by %d ticks", line, delay)
+	}
+}
