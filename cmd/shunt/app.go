@@ -7,8 +7,6 @@ import (
 	"context"
 	"io"
 	"log/slog"
-	"os"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 
@@ -24,6 +22,7 @@ type app struct {
 	ctx       context.Context
 	flags     common
 	dir       string
+	dirErr    error // why dir must not be made
 	settings  *settings.File
 	home      *signal.Home // nil until openHome
 	out       *output
@@ -36,9 +35,8 @@ type app struct {
 func newApp(ctx context.Context, flags common, stdout, stderr io.Writer) *app {
 	a := &app{ctx: ctx, flags: flags, dir: flags.Home, out: newOutput(stdout, stderr, flags.JSON)}
 	if a.dir == "" {
-		base, err := os.UserConfigDir()
-		if a.dir = filepath.Join(base, "shunt"); err != nil {
-			a.dir = ".shunt" // as under a service manager that sets no HOME
+		if a.dir, a.dirErr = defaultHome(); a.dir == localHome && a.dirErr == nil {
+			a.out.note("HOME is not set, so your account and settings are in %s in the working folder. Name a safer folder with --home.", localHome)
 		}
 	}
 	level := slog.LevelWarn
@@ -54,6 +52,9 @@ func newApp(ctx context.Context, flags common, stdout, stderr io.Writer) *app {
 }
 
 func (a *app) openHome() (err error) {
+	if a.dirErr != nil {
+		return badFile(a.dirErr)
+	}
 	if a.home, err = signal.OpenHome(a.dir); err == nil && a.home.SetAside != "" {
 		a.out.note("%s", a.accountSetAside())
 	}
@@ -65,7 +66,6 @@ func (a *app) accountSetAside() string {
 }
 
 func (a *app) close() {
-	a.endRecording(true)
 	a.chores.Wait()
 	if a.home != nil {
 		_ = a.home.Close() // exiting releases the lock too
@@ -119,7 +119,7 @@ func (a *app) observe(event session.Event) {
 	case session.Tick:
 		a.record(e.State)
 	case session.Finished:
-		a.endRecording(false)
+		a.endMatchRecording()
 		a.failure.Store(e.Err)
 	case session.Joined:
 		a.chores.Go(func() {

@@ -9,6 +9,8 @@ import (
 	"io"
 	"os"
 	ossignal "os/signal"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -50,7 +52,7 @@ func main() {
 	ctx, stop := ossignal.NotifyContext(context.Background(), leaveOn...)
 	// A second signal ends the program at once.
 	context.AfterFunc(ctx, stop)
-	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+	os.Exit(withConsole(stop, func(stdout, stderr io.Writer) int { return run(ctx, os.Args[1:], stdout, stderr) }))
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
@@ -66,6 +68,9 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if err != nil {
 		return complain(stderr, err)
 	}
+	if console, hidden := stderr.(hiddenConsole); hidden && !c.opensWindow(parsed.Command()) {
+		console.show()
+	}
 	if c.Common.For > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, c.Common.For)
@@ -78,11 +83,22 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if misuse, ok := errors.AsType[usageError](err); ok {
 		return complain(a.out.stderr, misuse)
 	}
-	if err != nil {
-		a.out.failure(err)
-		return exitFailed
+	status := 0
+	for _, err := range []error{err, a.endRecording()} {
+		if err != nil {
+			a.out.failure(err)
+			status = exitFailed
+		}
 	}
-	return 0
+	return status
+}
+
+// A hiddenConsole is an output that nobody sees until it is shown.
+type hiddenConsole interface{ show() }
+
+func (c *commands) opensWindow(command string) bool {
+	name, _, _ := strings.Cut(command, " ")
+	return !c.Common.Headless && slices.Contains([]string{"menu", "host", "join", "replay"}, name)
 }
 
 func complain(stderr io.Writer, err error) int {

@@ -108,7 +108,7 @@ func TestBadUsageExitsWithTwo(t *testing.T) {
 	t.Parallel()
 	for _, line := range []string{
 		"", "dance", "join", "rooms", "doctor", "account delete", "host --mode chess", "host --arena moon", "host --bots 17",
-		"host --bots=-1", "host --size 0", "host --round 1ms", "host --round=-5s", "host --rounds 99", "host --mutators nitro,x",
+		"host --bots=-1", "host --size 0", "host --round 1ms", "host --round=-5s", "host --rounds 99", "host --rounds 0", "host --round 0s", "host --mutators nitro,x",
 		"host --loss 100%", "host --loss NaN", "host --lag 1h", "host --for=-1s", "host --listen nowhere", "host --relay ftp://x",
 		"host --skill human", "host --rules football --mutators flag", "host --rules last-car --mutators flag",
 	} {

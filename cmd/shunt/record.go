@@ -60,17 +60,32 @@ func (a *app) claimRecording() (err error) {
 	return nil
 }
 
+// A watchedFile tells the player at once when a write fails, since play may go on for hours.
+type watchedFile struct {
+	*os.File
+	out *output
+}
+
+func (f watchedFile) Write(data []byte) (int, error) {
+	n, err := f.File.Write(data)
+	if err != nil {
+		f.out.note("Recording has stopped: %v.", err)
+	}
+	return n, err
+}
+
 // record takes a confirmed tick. Whatever touches the disk, the settings included, is left to the recorders.
 func (a *app) record(state *room.State) {
 	r := &a.recording
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.file != nil && r.whole == nil {
+		file := watchedFile{r.file, a.out}
 		r.whole = replay.NewRecorder(func() (io.WriteCloser, error) {
-			if info, err := r.file.Stat(); err != nil || info.Size() == 0 {
-				return r.file, err
+			if info, err := file.Stat(); err != nil || info.Size() == 0 {
+				return file, err
 			}
-			return r.file, r.file.Truncate(0)
+			return file, file.Truncate(0)
 		})
 	}
 	if r.whole != nil {
@@ -78,7 +93,7 @@ func (a *app) record(state *room.State) {
 	}
 	on, fresh := r.matches.Follow(&state.World)
 	if fresh || !on {
-		a.finishRecorder(&r.match)
+		a.closeMatchRecorder()
 	}
 	if fresh {
 		r.match = replay.NewRecorder(func() (io.WriteCloser, error) {
@@ -96,30 +111,44 @@ func (a *app) record(state *room.State) {
 	}
 }
 
-// endRecording finishes the match's replay when its session ends, and with last every other.
-func (a *app) endRecording(last bool) {
+// endMatchRecording finishes the match's replay when its session ends.
+func (a *app) endMatchRecording() {
 	r := &a.recording
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	a.finishRecorder(&r.match)
+	a.closeMatchRecorder()
 	r.matches = replay.Matches{}
-	if last && r.whole != nil {
-		a.finishRecorder(&r.whole)
-	} else if last && r.file != nil {
-		_ = r.file.Close() // nothing was written
-		if r.made {
-			_ = os.Remove(r.file.Name()) // at worst an empty file stays
-		}
-	}
 }
 
-func (a *app) finishRecorder(slot **replay.Recorder) {
-	if recorder := *slot; recorder != nil {
-		*slot = nil
+// closeMatchRecorder does not wait for the disk. The caller holds the lock.
+func (a *app) closeMatchRecorder() {
+	if recorder := a.recording.match; recorder != nil {
+		a.recording.match = nil
 		a.chores.Go(func() {
 			if err := recorder.Close(); err != nil && !errors.Is(err, errNotWanted) {
-				a.out.note("Not all of the play was recorded: %v.", err)
+				a.out.note("Not all of the match was recorded: %v.", err)
 			}
 		})
 	}
+}
+
+// endRecording finishes every replay. It fails if the file of --record lacks any of the play.
+func (a *app) endRecording() error {
+	a.endMatchRecording()
+	r := &a.recording
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	file, whole := r.file, r.whole
+	r.file, r.whole = nil, nil
+	if whole != nil {
+		if err := whole.Close(); err != nil {
+			return badFile(fmt.Errorf("not all of the play was recorded: %w", err))
+		}
+	} else if file != nil {
+		_ = file.Close() // nothing was written
+		if r.made {
+			_ = os.Remove(file.Name()) // at worst an empty file stays
+		}
+	}
+	return nil
 }

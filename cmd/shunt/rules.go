@@ -14,16 +14,16 @@ import (
 
 // ruleFlags choose what a room plays.
 type ruleFlags struct {
-	Mode     string        `default:"sumo" help:"The game: ${modes}."`
-	Rules    string        `help:"The rule set: ${rulesets}."`
-	Arena    string        `help:"Play every round here instead of touring: ${arenas}."`
-	Mutators []string      `placeholder:"A,B" help:"Any of: ${mutators}."`
-	Round    time.Duration `placeholder:"DURATION" help:"A round's length."`
-	Rounds   uint8         `placeholder:"N" help:"Rounds in a match."`
-	Bots     uint8         `placeholder:"N" help:"Bots to add."`
-	Fill     bool          `help:"Make --bots the size to keep the room at: bots give up seats as people come."`
-	Skill    string        `default:"normal" help:"How well the bots drive: easy, normal, hard."`
-	Size     uint8         `default:"16" placeholder:"N" help:"Seats in the room."`
+	Mode     string         `default:"sumo" help:"The game: ${modes}."`
+	Rules    string         `help:"The rule set: ${rulesets}."`
+	Arena    string         `help:"Play every round here instead of touring: ${arenas}."`
+	Mutators []string       `placeholder:"A,B" help:"Any of: ${mutators}."`
+	Round    *time.Duration `placeholder:"DURATION" help:"A round's length."`
+	Rounds   *uint8         `placeholder:"N" help:"Rounds in a match."`
+	Bots     uint8          `placeholder:"N" help:"Bots to add."`
+	Fill     bool           `help:"Make --bots the size to keep the room at: bots give up seats as people come."`
+	Skill    string         `default:"normal" help:"How well the bots drive: easy, normal, hard."`
+	Size     uint8          `default:"16" placeholder:"N" help:"Seats in the room."`
 }
 
 type choice interface{ About() game.About }
@@ -85,14 +85,14 @@ func (f *ruleFlags) rules() (game.Rules, error) {
 			rules.Mutators = rules.Mutators.With(mutator, true)
 		}
 	}
-	if f.Round != 0 {
-		if f.Round < game.MinRound.Duration() || f.Round > game.MaxRound.Duration() {
+	if f.Round != nil {
+		if *f.Round < game.MinRound.Duration() || *f.Round > game.MaxRound.Duration() {
 			return rules, fmt.Errorf("--round must be from %v to %v", game.MinRound.Duration(), game.MaxRound.Duration())
 		}
-		rules.Round = game.Ticks(f.Round)
+		rules.Round = game.Ticks(*f.Round)
 	}
-	if f.Rounds != 0 {
-		rules.Rounds = f.Rounds
+	if f.Rounds != nil {
+		rules.Rounds = *f.Rounds
 	}
 	return rules, rules.Check()
 }

@@ -40,6 +40,7 @@ func Run(ctx context.Context, cfg Config) error {
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	ebiten.SetScreenClearedEveryFrame(false)
 	w := &window{app: a, printer: printer, last: time.Now()}
+	defer w.shift.Suspend(false)
 	if err := ebiten.RunGameWithOptions(w, &ebiten.RunGameOptions{X11ClassName: "Shunt", X11InstanceName: "shunt"}); err != nil {
 		return fmt.Errorf("opening the window (without a display, use --headless): %w", err)
 	}
@@ -64,6 +65,7 @@ type window struct {
 	pixels  paint.Vec
 	last    time.Time
 	display display
+	shift   input.ShiftShortcuts
 }
 
 func (w *window) Update() error {
@@ -74,6 +76,7 @@ func (w *window) Update() error {
 	w.app.frame(w.pixels, float32(min(now.Sub(w.last), longestFrame).Seconds()))
 	w.last = now
 	w.display.follow(w.app)
+	w.shift.Suspend(ebiten.IsFocused())
 	return nil
 }
 
