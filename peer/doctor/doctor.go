@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -21,8 +22,8 @@ import (
 )
 
 const (
-	// defaultPatience covers several resends across an ocean.
-	defaultPatience = 3 * time.Second
+	// defaultTimeout covers several resends across an ocean.
+	defaultTimeout = 3 * time.Second
 	// echoes is how many packets make the round trip on each path.
 	echoes = 5
 	// echoSize is the largest datagram of a game, in bytes.
@@ -30,7 +31,7 @@ const (
 	maxMessage = 400 // characters
 )
 
-// Config names the relay to examine.
+// Config names the relay to check.
 type Config struct {
 	// Relay is its URL, or an invite to one of its rooms.
 	Relay string
@@ -40,7 +41,7 @@ type Config struct {
 	Patience time.Duration
 }
 
-// Check is the verdict on one path.
+// Check is the result for one path.
 type Check struct {
 	// Name is signaling, stun, turn-udp, turn-tcp or turn-tls.
 	Name string
@@ -53,10 +54,10 @@ type Check struct {
 // Run reports each check in turn, and returns whether none has failed.
 func Run(ctx context.Context, cfg Config, report func(Check)) (healthy bool) {
 	if cfg.Patience == 0 {
-		cfg.Patience = defaultPatience
+		cfg.Patience = defaultTimeout
 	}
 	healthy = true
-	tell := func(c Check) {
+	record := func(c Check) {
 		healthy = healthy && (c.OK || c.Skipped)
 		c.Message = signal.CleanText(c.Message, maxMessage)
 		report(c)
@@ -66,26 +67,26 @@ func Run(ctx context.Context, cfg Config, report func(Check)) (healthy bool) {
 		relay, err = invite.Relay, nil
 	}
 	if err != nil {
-		tell(verdict("signaling", "", err))
+		record(newCheck("signaling", "", err))
 		return false
 	}
 	cfg.Relay = relay
 	servers, message, err := checkSignaling(ctx, cfg)
-	tell(verdict("signaling", message, err))
+	record(newCheck("signaling", message, err))
 	if err == nil {
-		checkPaths(ctx, cfg, servers, tell)
+		checkPaths(ctx, cfg, servers, record)
 	}
 	return healthy
 }
 
-func verdict(name, message string, err error) Check {
+func newCheck(name, message string, err error) Check {
 	if err != nil {
 		return Check{Name: name, Message: err.Error()}
 	}
 	return Check{Name: name, OK: true, Message: message}
 }
 
-// advice is a failure in the words that the user will read.
+// advice is an error written for the user, with what to do about it.
 type advice string
 
 func (a advice) Error() string { return string(a) }
@@ -110,11 +111,11 @@ func checkSignaling(ctx context.Context, cfg Config) ([]signal.ICEServer, string
 	defer cancel()
 	trip, err := roundTrip(func(data []byte) bool {
 		guest.Send(host.Self(), data)
-		if !await(ctx, host, data) {
+		if !awaitDatagram(ctx, host, data) {
 			return false
 		}
 		host.Send(guest.Self(), data)
-		return await(ctx, guest, data)
+		return awaitDatagram(ctx, guest, data)
 	})
 	if err != nil {
 		return nil, "", advice("A room opens, but no data passes between its players. A proxy may be buffering the WebSocket, or the relay's monthly traffic is used up.")
@@ -122,7 +123,7 @@ func checkSignaling(ctx context.Context, cfg Config) ([]signal.ICEServer, string
 	return host.Room().ICE, "A room opens and its WebSocket carries data. " + trip, nil
 }
 
-func await(ctx context.Context, c *signal.Client, want []byte) bool {
+func awaitDatagram(ctx context.Context, c *signal.Client, want []byte) bool {
 	for {
 		for event, ok := c.Next(); ok; event, ok = c.Next() {
 			if d, ok := event.(signal.Datagram); ok && bytes.Equal(d.Data, want) {
@@ -137,7 +138,7 @@ func await(ctx context.Context, c *signal.Client, want []byte) bool {
 	}
 }
 
-// roundTrip times packets that echo takes from one player to another and back.
+// roundTrip times echo, which sends a packet from one player to another and back.
 func roundTrip(echo func(data []byte) bool) (string, error) {
 	var times []time.Duration
 	for range echoes {
@@ -179,7 +180,7 @@ func explainSignaling(relay string, err error) error {
 		return advice(fmt.Sprintf("The name %s cannot be found. Check its spelling and its DNS record.", u.Hostname()))
 	}
 	switch text := err.Error(); {
-	case strings.Contains(text, "HTTP response to HTTPS client"):
+	case errors.Is(err, http.ErrSchemeMismatch):
 		return advice(fmt.Sprintf("%s speaks plain HTTP. Use http://, or give the relay --domain.", u.Host))
 	case strings.Contains(text, "not a WebSocket"):
 		return advice(fmt.Sprintf("A web server answers at %s, but opens no WebSocket at /ws. Check the address; a proxy must pass on the Upgrade and Connection headers.", relay))

@@ -50,7 +50,7 @@ func TestAHealthyRelayPassesAndIsLeftAsItWas(t *testing.T) {
 	s := startRelay(t, relay.Config{HostKey: "sesame"})
 	checks, healthy := examine(t, Config{Relay: s.URL() + "/j/ACDEFG", HostKey: "sesame", Patience: generous})
 	if !healthy || !checks["turn-tls"].Skipped {
-		t.Errorf("the verdict is %v: %+v", healthy, checks)
+		t.Errorf("healthy is %v: %+v", healthy, checks)
 	}
 	expect(t, checks["stun"], true, "NAT type: open")
 	for _, name := range []string{"signaling", "turn-udp", "turn-tcp"} {
@@ -81,7 +81,7 @@ func TestSignalingFailuresNameTheirFix(t *testing.T) {
 		checks, healthy := examine(t, Config{Relay: url})
 		expect(t, checks["signaling"], false, words)
 		if healthy || len(checks) != 1 {
-			t.Errorf("%s: the verdict is %v: %+v", url, healthy, checks)
+			t.Errorf("%s: healthy is %v: %+v", url, healthy, checks)
 		}
 	}
 }
@@ -93,11 +93,21 @@ func TestASilentPortIsNamed(t *testing.T) {
 	}
 	defer silent.Close()
 	addr := netip.MustParseAddrPort(silent.LocalAddr().String())
-	e := examiner{patience: 100 * time.Millisecond, relayHost: "127.0.0.1", targets: map[string]target{
-		"turn-udp": {host: "127.0.0.1", port: addr.Port(), network: "udp"},
+	ch := checker{timeout: 100 * time.Millisecond, relayHost: "127.0.0.1", targets: map[string][]target{
+		"turn-udp": {{host: "127.0.0.1", port: addr.Port(), network: "udp"}},
 	}}
 	_, port, _ := net.SplitHostPort(addr.String())
-	expect(t, e.check(t.Context(), "turn-udp"), false, "Open "+port+"/udp")
+	expect(t, ch.check(t.Context(), "turn-udp"), false, "Open "+port+"/udp")
+}
+
+func TestOneWorkingServerOfSeveralIsEnough(t *testing.T) {
+	url := func(s *relay.Server) string {
+		return "turn:" + netip.AddrPortFrom(s.Ports().RelayIP, s.Ports().UDP).String()
+	}
+	refusing, working := startRelay(t, relay.Config{}), startRelay(t, relay.Config{TURN: relay.TURN{Secret: "shared"}})
+	s := startRelay(t, relay.Config{TURN: relay.TURN{Secret: "shared", Outside: []string{url(refusing), url(working)}}})
+	checks, _ := examine(t, Config{Relay: s.URL(), Patience: generous})
+	expect(t, checks["turn-udp"], true, strings.TrimPrefix(url(working), "turn:"))
 }
 
 func TestAWrongSecretForAnOutsideServerIsNamed(t *testing.T) {
@@ -113,8 +123,8 @@ func TestAWrongSecretForAnOutsideServerIsNamed(t *testing.T) {
 }
 
 func TestAPrivateAddressFromAPublicRelayIsNamedAndNotTried(t *testing.T) {
-	e := examiner{patience: generous, relayHost: "203.0.113.1"}
-	err := e.resolve(t.Context(), &target{host: "127.0.0.1"})
+	ch := checker{timeout: generous, relayHost: "203.0.113.1"}
+	_, err := ch.resolve(t.Context(), target{host: "127.0.0.1"})
 	if err == nil || !strings.Contains(err.Error(), "private address 127.0.0.1") {
 		t.Errorf("the error is %v", err)
 	}

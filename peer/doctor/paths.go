@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/pion/stun/v3"
@@ -17,86 +19,110 @@ import (
 	"github.com/shunt/shunt/signal"
 )
 
-// checkPaths runs its checks side by side, so that blocked ports cost one wait in all.
+// maxTargets bounds the servers that one check tries. A relay names up to three.
+const maxTargets = 6
+
+// checkPaths runs all checks at once, so that blocked ports cost one wait in all.
 func checkPaths(ctx context.Context, cfg Config, servers []signal.ICEServer, report func(Check)) {
 	base, _ := url.Parse(cfg.Relay) // ParseRelay made it
-	e := examiner{patience: cfg.Patience, relayHost: base.Hostname(), targets: targets(servers)}
+	ch := checker{timeout: cfg.Patience, relayHost: base.Hostname(), targets: targets(servers)}
 	var results []chan Check
 	for _, name := range []string{"stun", "turn-udp", "turn-tcp", "turn-tls"} {
 		result := make(chan Check, 1)
 		results = append(results, result)
-		go func() { result <- e.check(ctx, name) }()
+		go func() { result <- ch.check(ctx, name) }()
 	}
 	for _, result := range results {
 		report(<-result)
 	}
 }
 
-type examiner struct {
-	patience  time.Duration
+type checker struct {
+	timeout   time.Duration
 	relayHost string
-	targets   map[string]target // by the name of their check
+	targets   map[string][]target // by the name of their check
 }
 
-// targets picks the first server for each check. Any TURN server answers STUN too.
-func targets(servers []signal.ICEServer) map[string]target {
-	found := map[string]target{}
+// targets sorts the servers by check. Any TURN server answers STUN too.
+func targets(servers []signal.ICEServer) map[string][]target {
+	found := map[string][]target{}
 	for _, server := range servers {
 		for _, text := range server.URLs {
 			uri, err := stun.ParseURI(text)
 			if err != nil {
 				continue
 			}
-			name := map[[2]int]string{
-				{int(stun.SchemeTypeSTUN), int(stun.ProtoTypeUDP)}:  "stun",
-				{int(stun.SchemeTypeTURN), int(stun.ProtoTypeUDP)}:  "turn-udp",
-				{int(stun.SchemeTypeTURN), int(stun.ProtoTypeTCP)}:  "turn-tcp",
-				{int(stun.SchemeTypeTURNS), int(stun.ProtoTypeTCP)}: "turn-tls",
-			}[[2]int{int(uri.Scheme), int(uri.Proto)}]
-			if _, taken := found[name]; name != "" && !taken {
-				found[name] = target{
+			if name := checkName(uri); len(found[name]) < maxTargets {
+				found[name] = append(found[name], target{
 					host: uri.Host, port: uint16(uri.Port), network: uri.Proto.String(), secure: uri.IsSecure(),
 					username: server.Username, password: server.Credential,
-				}
+				})
 			}
 		}
 	}
-	if udp, ok := found["turn-udp"]; ok && found["stun"].host == "" {
-		found["stun"] = udp
+	if len(found["stun"]) == 0 {
+		found["stun"] = found["turn-udp"]
 	}
 	return found
 }
 
-func (e examiner) check(ctx context.Context, name string) Check {
-	t, offered := e.targets[name]
+// checkName is the check that tries uri, or "" if games do not use its kind.
+func checkName(uri *stun.URI) string {
 	switch {
+	case uri.Scheme == stun.SchemeTypeSTUN:
+		return "stun"
+	case uri.Scheme == stun.SchemeTypeTURN:
+		return "turn-" + uri.Proto.String()
+	case uri.Scheme == stun.SchemeTypeTURNS && uri.Proto == stun.ProtoTypeTCP:
+		return "turn-tls"
+	}
+	return ""
+}
+
+// check tries every server of a kind on IPv4 and IPv6, as a game does. It passes
+// if one of them works, and otherwise reports the first failure.
+func (ch checker) check(ctx context.Context, name string) Check {
+	switch offered := len(ch.targets[name]) > 0; {
 	case !offered && name == "turn-tls":
 		return Check{Name: name, Skipped: true, Message: "Not offered. With --domain, the relay also reaches networks that let only HTTPS out."}
 	case !offered:
 		return Check{Name: name, Skipped: true, Message: "Not offered by this relay."}
 	}
-	ctx, hangUp := context.WithCancel(ctx)
-	defer hangUp()
-	if err := e.resolve(ctx, &t); err != nil {
-		return verdict(name, "", err)
-	}
-	try := e.checkTURN
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	try := ch.checkTURN
 	if name == "stun" {
-		try = e.checkSTUN
+		try = ch.checkSTUN
 	}
-	message, err := try(ctx, t)
-	return verdict(name, message, explain(t, err))
+	var results []*Check
+	var trying sync.WaitGroup
+	for _, named := range ch.targets[name] {
+		resolved, err := ch.resolve(ctx, named)
+		if err != nil {
+			results = append(results, new(newCheck(name, "", err)))
+		}
+		for _, t := range resolved {
+			result := new(Check)
+			results = append(results, result)
+			trying.Go(func() {
+				message, err := try(ctx, t)
+				*result = newCheck(name, message, explain(t, err))
+			})
+		}
+	}
+	trying.Wait()
+	return *results[max(slices.IndexFunc(results, func(c *Check) bool { return c.OK }), 0)]
 }
 
 // checkTURN passes packets between two allocations, as between two relayed players.
-func (e examiner) checkTURN(ctx context.Context, t target) (string, error) {
+func (ch checker) checkTURN(ctx context.Context, t target) (string, error) {
 	var (
 		ends  [2]*turnclient.Client
 		addrs [2]netip.AddrPort
 		err   error
 	)
 	for i := range ends {
-		if ends[i], err = e.dial(ctx, t); err != nil {
+		if ends[i], err = ch.dial(ctx, t); err != nil {
 			return "", err
 		}
 		if addrs[i], err = ends[i].Allocate(); err != nil {
@@ -104,24 +130,28 @@ func (e examiner) checkTURN(ctx context.Context, t target) (string, error) {
 		}
 		defer ends[i].Release()
 	}
-	if ip := addrs[0].Addr(); !public(ip) && public(t.ip) {
-		return "", privateAddress(ip)
+	// A private address will do, since both ends of a game have an allocation. Games ignore only these.
+	if ip := addrs[0].Addr(); !ip.IsGlobalUnicast() && t.ip.IsGlobalUnicast() {
+		return "", advice(fmt.Sprintf("%s gives out addresses at %s, which games do not use. Give the server its public address (--public-ip).", t, ip))
 	}
 	if err := errors.Join(ends[0].Bind(addrs[1]), ends[1].Bind(addrs[0])); err != nil {
 		return "", err
 	}
 	trip, err := roundTrip(func(data []byte) bool {
-		return e.pass(t, ends[0], ends[1], data) && e.pass(t, ends[1], ends[0], data)
+		return ch.deliver(t, ends[0], ends[1], data) && ch.deliver(t, ends[1], ends[0], data)
 	})
 	if err != nil {
 		return "", advice(fmt.Sprintf("%s gives out addresses at %s, but no data passes between two of them. "+
 			"Check the server's public address and its bandwidth limit; another server than the relay's own must be able to send to itself.", t, addrs[0].Addr()))
 	}
+	if ip := addrs[0].Addr(); !public(ip) && public(t.ip) {
+		trip += fmt.Sprintf(" Its own address, %s, is private, which matters only in a cluster.", ip)
+	}
 	return fmt.Sprintf("%s carries data between two players. %s", t, trip), nil
 }
 
-func (e examiner) pass(t target, from, to *turnclient.Client, data []byte) bool {
-	wait := e.patience
+func (ch checker) deliver(t target, from, to *turnclient.Client, data []byte) bool {
+	wait := ch.timeout
 	if t.network == "udp" {
 		wait /= 3 // a datagram that is this late is lost, and others follow
 	}
@@ -135,10 +165,6 @@ func (e examiner) pass(t target, from, to *turnclient.Client, data []byte) bool 
 	}
 }
 
-func privateAddress(ip netip.Addr) error {
-	return advice(fmt.Sprintf("The relay advertises the private address %s, which players cannot reach. Start it with --public-ip and its public address.", ip))
-}
-
 func explain(t target, err error) error {
 	if _, ok := errors.AsType[advice](err); ok || err == nil {
 		return err
@@ -149,7 +175,7 @@ func explain(t target, err error) error {
 	refusal, refused := errors.AsType[turnclient.Refusal](err)
 	switch code := stun.ErrorCode(refusal); {
 	case !refused:
-		return advice(fmt.Sprintf("No answer from %s. Open %d/%s in the relay's firewall, and check that %s is its address (--public-ip). "+
+		return advice(fmt.Sprintf("No answer from %s. Open %d/%s in the relay's firewall, or forward it on its router, and check that %s is its address. "+
 			"If it works from elsewhere, this network blocks the port.", t, t.port, t.network, t.ip))
 	case code == stun.CodeUnauthorized || code == stun.CodeBadRequest:
 		return advice(fmt.Sprintf("%s refuses the relay's credentials. --turn-secret must equal that server's static-auth-secret, and both clocks must be right.", t))

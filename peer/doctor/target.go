@@ -35,28 +35,44 @@ func public(ip netip.Addr) bool {
 	return ip.IsGlobalUnicast() && !ip.IsPrivate() && !netip.MustParsePrefix("100.64.0.0/10").Contains(ip)
 }
 
-// resolve finds the target's address. It refuses a private one named by a relay on
-// the internet, which would lead into this player's own network.
-func (e examiner) resolve(ctx context.Context, t *target) (err error) {
-	ctx, cancel := context.WithTimeout(ctx, e.patience)
+// resolve returns t once for each address family. It refuses a private address named
+// by a relay on the internet, which would lead into this player's own network.
+func (ch checker) resolve(ctx context.Context, t target) (resolved []target, err error) {
+	ctx, cancel := context.WithTimeout(ctx, ch.timeout)
 	defer cancel()
-	if t.ip, err = lookUp(ctx, t.host); err != nil {
-		return advice(fmt.Sprintf("The relay names %s for TURN, and that name cannot be found. Check its DNS record, or set --public-ip.", t.host))
+	ips, err := lookUp(ctx, t.host)
+	if err != nil {
+		return nil, advice(fmt.Sprintf("The relay names %s for TURN, and that name cannot be found. Check its DNS record, or set --public-ip.", t.host))
 	}
-	if relay, err := lookUp(ctx, e.relayHost); err == nil && public(relay) && !public(t.ip) {
-		return privateAddress(t.ip)
+	relay, _ := lookUp(ctx, ch.relayHost) // behind a web proxy this may fail
+	for _, t.ip = range ips {
+		if public(t.ip) || len(relay) == 0 || !public(relay[0]) {
+			resolved = append(resolved, t)
+		}
 	}
-	return nil
+	if len(resolved) == 0 {
+		return nil, advice(fmt.Sprintf("The relay names the private address %s for TURN, which players cannot reach. Start it with --public-ip and its public address.", ips[0]))
+	}
+	return resolved, nil
 }
 
-// lookUp prefers IPv4, where the NATs are, if this machine has a route for it.
-func lookUp(ctx context.Context, host string) (netip.Addr, error) {
+// lookUp returns one address of each family for which this machine has a route, or
+// else any one. IPv4 comes first, since that is where the NATs are.
+func lookUp(ctx context.Context, host string) ([]netip.Addr, error) {
 	ips, err := net.DefaultResolver.LookupNetIP(ctx, "ip", host)
 	if err != nil {
-		return netip.Addr{}, err
+		return nil, err
 	}
-	usable := slices.IndexFunc(ips, func(ip netip.Addr) bool { return ip.Unmap().Is4() && sourceFor(ip.Unmap()).IsValid() })
-	return ips[max(usable, 0)].Unmap(), nil
+	var usable []netip.Addr
+	for _, v4 := range []bool{true, false} {
+		if i := slices.IndexFunc(ips, func(ip netip.Addr) bool { return ip.Unmap().Is4() == v4 && sourceFor(ip.Unmap()).IsValid() }); i >= 0 {
+			usable = append(usable, ips[i].Unmap())
+		}
+	}
+	if len(usable) == 0 {
+		usable = append(usable, ips[0].Unmap())
+	}
+	return usable, nil
 }
 
 // sourceFor is this machine's address on the way to ip. Finding it sends nothing.
@@ -75,10 +91,10 @@ func localAddr(conn net.Conn) netip.AddrPort {
 }
 
 // dial returns a client whose connection closes with ctx.
-func (e examiner) dial(ctx context.Context, t target) (*turnclient.Client, error) {
+func (ch checker) dial(ctx context.Context, t target) (*turnclient.Client, error) {
 	var conn net.Conn
 	var err error
-	dialer := &net.Dialer{Timeout: e.patience}
+	dialer := &net.Dialer{Timeout: ch.timeout}
 	switch {
 	case t.secure:
 		conn, err = (&tls.Dialer{NetDialer: dialer, Config: &tls.Config{ServerName: t.host}}).DialContext(ctx, "tcp", t.addr().String())
@@ -87,19 +103,19 @@ func (e examiner) dial(ctx context.Context, t target) (*turnclient.Client, error
 	default:
 		var socket *net.UDPConn
 		socket, err = net.ListenUDP("udp", net.UDPAddrFromAddrPort(netip.AddrPortFrom(sourceFor(t.ip), 0)))
-		conn = aimed{socket, t.addr()}
+		conn = udpClient{socket, t.addr()}
 	}
 	if err != nil {
 		return nil, err
 	}
 	context.AfterFunc(ctx, func() { _ = conn.Close() })
-	return &turnclient.Client{Conn: conn, Stream: t.network == "tcp", Username: t.username, Password: t.password, Patience: e.patience}, nil
+	return &turnclient.Client{Conn: conn, Stream: t.network == "tcp", Username: t.username, Password: t.password, Patience: ch.timeout}, nil
 }
 
-// aimed is a UDP socket that writes to one server, and unlike a connected one can also write elsewhere.
-type aimed struct {
+// udpClient is a UDP socket that writes to one server, and unlike a connected one can also write elsewhere.
+type udpClient struct {
 	*net.UDPConn
 	server netip.AddrPort
 }
 
-func (a aimed) Write(data []byte) (int, error) { return a.WriteToUDPAddrPort(data, a.server) }
+func (a udpClient) Write(data []byte) (int, error) { return a.WriteToUDPAddrPort(data, a.server) }
