@@ -47,7 +47,8 @@ type Config struct {
 	// TURNListen is the address for STUN and TURN. If empty, it is port 3478 on
 	// Listen's interface, or any free port when that is taken or Listen's port is 0.
 	TURNListen string
-	// PublicIP is the machine's address as players see it, if no interface has it.
+	// PublicIP is the machine's address as players see it, if no interface has it. It is needed
+	// only in a cluster, or if the relay's name leads to another machine.
 	PublicIP netip.Addr
 	// PublicURL is the relay's address as players see it, behind a proxy or tunnel.
 	PublicURL string
@@ -84,9 +85,10 @@ type Config struct {
 
 // TLS says where a certificate comes from: an ACME authority for Domain, or files.
 type TLS struct {
+	// Domain is a name, or a public IP address.
 	Domain            string
 	CertFile, KeyFile string
-	// ACMEDirectory defaults to Let's Encrypt. ACMERoots is a PEM file that vouches for another.
+	// ACMEDirectory defaults to Let's Encrypt. ACMERoots is a PEM file with the roots of another's HTTPS.
 	ACMEDirectory, ACMERoots, ACMEEmail string
 	// RedirectListen, if set and free, is a second address for plain HTTP, which
 	// answers the authority's challenges and sends visitors to HTTPS.
@@ -128,12 +130,20 @@ func (c Config) Validate() error {
 	return cmp.Or(c.TLS.validate(c.DataDir), c.TURN.validate())
 }
 
+// domainIP is the address that Domain holds, or the invalid one if it holds a name.
+func (t TLS) domainIP() netip.Addr {
+	ip, _ := netip.ParseAddr(strings.Trim(t.Domain, "[]"))
+	return ip.Unmap().WithZone("")
+}
+
 func (t TLS) validate(dataDir string) error {
-	switch {
+	switch ip := t.domainIP(); {
 	case (t.CertFile == "") != (t.KeyFile == ""):
 		return errors.New("--tls-cert and --tls-key go together")
-	case t.Domain != "" && !regexp.MustCompile(`^[a-zA-Z0-9]([a-zA-Z0-9.-]{0,251}[a-zA-Z0-9])?$`).MatchString(t.Domain):
-		return fmt.Errorf("--domain %q is not a bare name such as play.example.org", t.Domain)
+	case ip.IsValid() && !public(ip) && t.CertFile == "" && t.ACMEDirectory == "":
+		return fmt.Errorf("--domain %s is not a public address, and Let's Encrypt certifies no other", ip)
+	case t.Domain != "" && !ip.IsValid() && !regexp.MustCompile(`^[a-zA-Z0-9]([a-zA-Z0-9.-]{0,251}[a-zA-Z0-9])?$`).MatchString(t.Domain):
+		return fmt.Errorf("--domain %q is not a bare name such as play.example.org, or an IP address", t.Domain)
 	case t.Domain != "" && t.CertFile == "" && dataDir == "":
 		return errors.New("--domain needs --data, to keep the certificate")
 	}

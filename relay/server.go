@@ -75,6 +75,9 @@ func Start(cfg Config) (*Server, error) {
 	cfg.PublicIP = cfg.PublicIP.Unmap()
 	cfg.PublicURL = strings.TrimRight(cfg.PublicURL, "/")
 	cfg.TLS.Domain = strings.ToLower(cfg.TLS.Domain)
+	if ip := cfg.TLS.domainIP(); ip.IsValid() {
+		cfg.TLS.Domain = ip.String()
+	}
 	cfg.TURN.CredentialTTL = cmp.Or(cfg.TURN.CredentialTTL, defaultTTL)
 	s := &Server{
 		cfg:     cfg,

@@ -23,16 +23,16 @@ import (
 type flags struct {
 	Listen         string  `group:"Addresses" placeholder:"ADDR" help:"HTTP and signaling. Default :9293, or :443 with --domain."`
 	TURNListen     string  `group:"Addresses" name:"turn-listen" default:":3478" placeholder:"ADDR" help:"STUN and TURN, on UDP and TCP. Default :3478."`
-	PublicIP       address `group:"Addresses" name:"public-ip" placeholder:"IP" help:"This machine's public address, if it is behind a NAT."`
+	PublicIP       address `group:"Addresses" name:"public-ip" placeholder:"IP" help:"This machine's public address. Needed only behind a CDN, or behind a NAT in a cluster."`
 	PublicURL      string  `group:"Addresses" name:"public-url" placeholder:"URL" help:"The relay's address behind a proxy or tunnel."`
 	TrustedProxies []block `group:"Addresses" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For is believed."`
 
-	Domain         string `group:"TLS" placeholder:"NAME" help:"Get and renew a certificate for this name, accepting the authority's terms."`
+	Domain         string `group:"TLS" placeholder:"NAME" help:"Get and renew a certificate for this name or public IP address, accepting the authority's terms."`
 	TLSCert        string `group:"TLS" name:"tls-cert" placeholder:"FILE" help:"A PEM certificate chain, read again when it changes."`
 	TLSKey         string `group:"TLS" name:"tls-key" placeholder:"FILE" help:"Its PEM key."`
 	ACMEEmail      string `group:"TLS" name:"acme-email" placeholder:"ADDRESS" help:"A contact for the authority."`
 	ACMEDirectory  string `group:"TLS" name:"acme-directory" placeholder:"URL" help:"Another authority than Let's Encrypt."`
-	ACMERoots      string `group:"TLS" name:"acme-roots" placeholder:"FILE" help:"PEM roots that vouch for that authority."`
+	ACMERoots      string `group:"TLS" name:"acme-roots" placeholder:"FILE" help:"PEM roots for that authority's own HTTPS."`
 	RedirectListen string `group:"TLS" placeholder:"ADDR" help:"Plain HTTP that leads to HTTPS. Default :80 with --domain and no --listen."`
 
 	TURNSecret    string        `group:"TURN" name:"turn-secret" placeholder:"SECRET" help:"Signs credentials, as coturn's static-auth-secret. Made and kept if not given."`

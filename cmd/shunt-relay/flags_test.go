@@ -33,7 +33,8 @@ func TestBadUsageIsStatusTwoAndNamesTheFlag(t *testing.T) {
 	for _, line := range []string{
 		"--no-such-flag", "--listen 9293", "--listen :99999", "--turn-listen nowhere", "--public-ip example.org", "--public-ip 0.0.0.0",
 		"--public-url example.org", "--public-url https://example.org/?a", "--allow-peers 10.0.0.0/33", "--trusted-proxies nginx",
-		"--domain https://example.org", "--tls-cert alone.pem", "--credential-ttl 0s", "--credential-ttl soon", "--max-per-ip=-1",
+		"--domain https://example.org", "--domain 192.168.1.2", "--domain [::1]", "--domain 203.0.113.1:443",
+		"--tls-cert alone.pem", "--credential-ttl 0s", "--credential-ttl soon", "--max-per-ip=-1",
 		"--relay-ports 9-1", "--relay-ports 80-90", "--monthly-traffic lots", "--bandwidth 5", "--drain=-1s", "--log-level loud",
 		"--turn-url http://example.org", "--turn-url turn:example.org", "--turn-username alone",
 	} {

@@ -19,10 +19,11 @@ import (
 
 // ACME says where and for what name to get a certificate.
 type ACME struct {
+	// Domain is a name or an IP address.
 	Domain string
 	// Directory is the authority's URL; empty means Let's Encrypt.
 	Directory string
-	// RootsFile holds PEM roots that vouch for a private authority.
+	// RootsFile holds the PEM roots of a private authority's own HTTPS.
 	RootsFile string
 	Email     string
 	// Dir keeps the account and the certificate.
@@ -67,8 +68,12 @@ func FromACME(a ACME, log *slog.Logger) (*Source, error) {
 	if ip := a.TLSAddr.Addr(); !ip.IsUnspecified() {
 		template.ListenHost = ip.String()
 	}
-	issuer := certmagic.NewACMEIssuer(magic, template)
-	magic.Issuers = []certmagic.Issuer{issuer}
+	var issuer *certmagic.ACMEIssuer
+	magic.Issuers = nil // in place of certmagic's default
+	for _, template.Profile = range a.profiles() {
+		issuer = certmagic.NewACMEIssuer(magic, template)
+		magic.Issuers = append(magic.Issuers, issuer)
+	}
 
 	ctx, cancel := context.WithCancel(context.Background())
 	source := newSource(a.Domain, magic.GetCertificate)
@@ -80,6 +85,18 @@ func FromACME(a ACME, log *slog.Logger) (*Source, error) {
 		cache.Stop()
 	}
 	return source, nil
+}
+
+// profiles lists the certificate profiles to ask for, in order; "" is the authority's default.
+// Let's Encrypt certifies an IP address only under shortlived, which another authority may not have.
+func (a ACME) profiles() []string {
+	switch {
+	case !certmagic.SubjectIsIP(a.Domain):
+		return []string{""}
+	case a.Directory == "":
+		return []string{"shortlived"}
+	}
+	return []string{"shortlived", ""}
 }
 
 // readRoots returns nil, which means the system's roots, for no path.
