@@ -4,70 +4,14 @@ package relay
 
 import (
 	"cmp"
-	"context"
 	"net"
 	"net/netip"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/shunt/shunt/signal/hub"
 )
-
-// lookupWithin bounds the look-up of the relay's own domain at start.
-const lookupWithin = 2 * time.Second
-
-// machine is what this computer knows of its addresses without asking anyone.
-type machine struct {
-	addrs []netip.Addr // of interfaces that are up
-	route netip.Addr   // the source of IPv4 packets to the internet, if there is a route
-}
-
-func readMachine() machine {
-	var m machine
-	interfaces, _ := net.Interfaces() // without any, the relay serves loopback
-	for _, iface := range interfaces {
-		addrs, _ := iface.Addrs()
-		for _, addr := range addrs {
-			if prefix, err := netip.ParsePrefix(addr.String()); err == nil && iface.Flags&net.FlagUp != 0 {
-				m.addrs = append(m.addrs, prefix.Addr().Unmap())
-			}
-		}
-	}
-	// Connecting a UDP socket only consults the routing table: no packet is sent.
-	if conn, err := net.Dial("udp4", "192.0.2.1:9"); err == nil {
-		if addr, err := netip.ParseAddrPort(conn.LocalAddr().String()); err == nil {
-			m.route = addr.Addr()
-		}
-		_ = conn.Close()
-	}
-	return m
-}
-
-// best is the address most likely to be reachable. A public IPv6 address ranks
-// below a private IPv4 one, since at home the router's firewall hides it too.
-func (m machine) best() netip.Addr {
-	candidates := append([]netip.Addr{m.route}, m.addrs...)
-	for _, fits := range []func(netip.Addr) bool{
-		func(ip netip.Addr) bool { return ip.Is4() && public(ip) },
-		func(ip netip.Addr) bool { return ip.Is4() && ip.IsGlobalUnicast() },
-		netip.Addr.IsGlobalUnicast,
-		func(ip netip.Addr) bool { return ip.Is4() && ip.IsLinkLocalUnicast() },
-	} {
-		if i := slices.IndexFunc(candidates, fits); i >= 0 {
-			return candidates[i]
-		}
-	}
-	return netip.AddrFrom4([4]byte{127, 0, 0, 1})
-}
-
-func (m machine) has(ip netip.Addr) bool { return ip.IsLoopback() || slices.Contains(m.addrs, ip) }
-
-func public(ip netip.Addr) bool {
-	return ip.IsGlobalUnicast() && !ip.IsPrivate() && !netip.MustParsePrefix("100.64.0.0/10").Contains(ip)
-}
 
 // reachableAt is where players find a socket bound to listen.
 func (s *Server) reachableAt(listen netip.Addr) netip.Addr {
@@ -78,22 +22,6 @@ func (s *Server) reachableAt(listen netip.Addr) netip.Addr {
 		return listen.WithZone("")
 	}
 	return s.machine.best()
-}
-
-// relayIP is the address of allocations. Behind a cloud's NAT, the relay's own
-// domain tells what no interface does.
-func (s *Server) relayIP(listen netip.Addr) netip.Addr {
-	ip := s.reachableAt(listen)
-	if s.cfg.TLS.Domain == "" || s.cfg.PublicIP.IsValid() || public(ip) || ip.IsLoopback() {
-		return ip
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), lookupWithin)
-	defer cancel()
-	found, _ := net.DefaultResolver.LookupNetIP(ctx, "ip4", s.cfg.TLS.Domain) // then the private address must do
-	if len(found) == 1 && public(found[0].Unmap()) {
-		return found[0].Unmap()
-	}
-	return ip
 }
 
 // name is the host name on the relay's certificate, if it has one.

@@ -34,8 +34,8 @@ func (s *Server) origin(r *http.Request) hub.Origin {
 	return o
 }
 
-// turnHost is mostly the name by which the player found the relay, which suits
-// their network and their address family.
+// turnHost is the name or address by which the player reached the relay, unless that leads to a
+// proxy or to loopback. It suits their network and address family, and is never out of date.
 func (s *Server) turnHost(r *http.Request, listen netip.Addr) string {
 	asked := hostOf("//" + r.Host)
 	ip := parseHop(asked)
@@ -44,6 +44,8 @@ func (s *Server) turnHost(r *http.Request, listen netip.Addr) string {
 	switch {
 	case asked == "" || !listen.IsUnspecified() && listen != s.webAddr.Addr():
 		return s.reachableAt(listen).String()
+	case !loopback && !forwarded(r) && !parseHop(r.RemoteAddr).IsLoopback() && !s.cfg.Embedded:
+		return asked
 	case proxied && (s.cfg.PublicIP.IsValid() || s.cfg.Embedded || listen.IsLoopback()):
 		// The name may lead to a tunnel's owner, who should get no TURN traffic.
 		return s.reachableAt(listen).String()
@@ -56,26 +58,39 @@ func (s *Server) turnHost(r *http.Request, listen netip.Addr) string {
 		return s.machine.best().String()
 	case loopback:
 		return listen.String()
-	case s.cfg.PublicIP.IsValid() && !s.machine.has(ip) && !parseHop(r.RemoteAddr).Is6():
+	case s.cfg.PublicIP.IsValid() && !s.machine.has(ip):
+		// Another name on a connection from this machine means a tunnel that adds no headers.
 		return s.cfg.PublicIP.String()
 	}
 	return asked
 }
 
-// iceURLs names each transport once, because players allocate on every URL.
+// iceURLs lists a player's STUN and TURN servers. Players allocate on every URL, so there are few.
 func (s *Server) iceURLs(o hub.Origin) []string {
 	if s.turn == nil {
 		return s.cfg.TURN.Outside
 	}
-	udp := hostPort(o.Host, s.turn.Addr().Port())
-	urls := []string{
-		"stun:" + udp,
-		"turn:" + udp + "?transport=udp",
-		"turn:" + hostPort(o.Host, s.turnTCPPort()) + "?transport=tcp",
+	urls := s.plainURLs(o.Host)
+	if s.certs != nil {
+		urls = append(urls, s.tlsURL(o))
 	}
-	if s.certs == nil {
-		return urls
+	if web := s.webAddr; s.webCarriesTURN() && web.Port() != s.turnTCPPort() && !web.Addr().IsLoopback() && !s.cfg.Embedded {
+		// A home router may forward no other TCP port.
+		urls = append(urls, "turn:"+hostPort(o.Host, web.Port())+"?transport=tcp")
 	}
+	if ip, host := s.cfg.PublicIP, parseHop(o.Host); ip.IsValid() && ip != host && !o.Secure && !s.machine.has(host) {
+		// The player's name for the relay may lead to a load balancer, which the relay cannot detect.
+		urls = append(urls, s.plainURLs(ip.String())...)
+	}
+	return urls
+}
+
+func (s *Server) plainURLs(host string) []string {
+	udp := hostPort(host, s.turn.Addr().Port())
+	return []string{"stun:" + udp, "turn:" + udp + "?transport=udp", "turn:" + hostPort(host, s.turnTCPPort()) + "?transport=tcp"}
+}
+
+func (s *Server) tlsURL(o hub.Origin) string {
 	name, port := o.Host, s.turn.Addr().Port()
 	if !o.Secure && !s.certs.Covers(name) {
 		name = cmp.Or(s.name(), name)
@@ -83,7 +98,7 @@ func (s *Server) iceURLs(o hub.Origin) []string {
 	if s.webCarriesTURN() {
 		port = s.webAddr.Port()
 	}
-	return append(urls, "turns:"+hostPort(name, port)+"?transport=tcp")
+	return "turns:" + hostPort(name, port) + "?transport=tcp"
 }
 
 // webCarriesTURN reports whether the web's port is open wherever TURN's own is.

@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"net/netip"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -96,7 +97,6 @@ func TestTheWebPortCarriesTURNToo(t *testing.T) {
 
 func TestEachPlayerIsSentToATURNHostTheyCanReach(t *testing.T) {
 	// Only the choice is under test: nothing is sent to these addresses.
-	m := machine{addrs: []netip.Addr{netip.MustParseAddr("10.0.0.5")}}
 	behindNAT := Config{PublicIP: netip.MustParseAddr("203.0.113.1")}
 	behindProxy := Config{PublicURL: "https://play.example"}
 	const stranger, stranger6, here = "198.51.100.7:1", "[2001:db8::7]:1", "127.0.0.1:1"
@@ -109,7 +109,10 @@ func TestEachPlayerIsSentToATURNHostTheyCanReach(t *testing.T) {
 		{"by name", "play.example:9293", stranger, Config{}, false, false, "play.example"},
 		{"by IPv6", "[2001:db8::1]:9293", stranger6, behindNAT, false, false, "2001:db8::1"},
 		{"on this machine", "localhost:9293", here, behindNAT, false, false, "10.0.0.5"},
-		{"through a NAT", "play.example", stranger, behindNAT, false, false, "203.0.113.1"},
+		{"through a NAT", "play.example", stranger, behindNAT, false, false, "play.example"},
+		{"at a new address", "203.0.113.2:9293", stranger, behindNAT, false, false, "203.0.113.2"},
+		{"by the public URL, with no proxy", "play.example", stranger, Config{PublicURL: "http://play.example", PublicIP: behindNAT.PublicIP}, false, false, "play.example"},
+		{"through a tunnel that adds no headers", "tunnel.example", here, behindNAT, false, false, "203.0.113.1"},
 		{"inside that NAT", "10.0.0.5:9293", "10.0.0.6:1", behindNAT, false, false, "10.0.0.5"},
 		{"by HTTPS", "play.example", stranger, behindNAT, false, true, "play.example"},
 		{"through a CDN", "play.example", stranger, behindNAT, true, false, "203.0.113.1"},
@@ -125,9 +128,39 @@ func TestEachPlayerIsSentToATURNHostTheyCanReach(t *testing.T) {
 		if c.secure {
 			r = r.WithContext(context.WithValue(r.Context(), secureKey{}, true))
 		}
-		other := &Server{cfg: c.cfg, machine: m, webAddr: netip.MustParseAddrPort("[::]:9293")}
+		other := &Server{cfg: c.cfg, machine: machine{addrs: []netip.Addr{netip.MustParseAddr("10.0.0.5")}}, webAddr: netip.MustParseAddrPort("[::]:9293")}
 		if got := other.turnHost(r, netip.IPv6Unspecified()); got != c.want {
 			t.Errorf("%s: TURN is at %s, want %s", c.name, got, c.want)
+		}
+	}
+}
+
+func TestThePublicIPAndTheWebPortAreOfferedAsWell(t *testing.T) {
+	running := start(t, Config{})
+	s := &Server{cfg: Config{PublicIP: netip.MustParseAddr("203.0.113.1")}, turn: running.turn, webAddr: netip.MustParseAddrPort("[::]:9293")}
+	for host, want := range map[string]string{
+		"203.0.113.1": "stun:203.0.113.1:P turn:203.0.113.1:P?transport=udp turn:203.0.113.1:P?transport=tcp turn:203.0.113.1:9293?transport=tcp",
+		"play.example": "stun:play.example:P turn:play.example:P?transport=udp turn:play.example:P?transport=tcp turn:play.example:9293?transport=tcp " +
+			"stun:203.0.113.1:P turn:203.0.113.1:P?transport=udp turn:203.0.113.1:P?transport=tcp",
+	} {
+		want = strings.ReplaceAll(want, "P", strconv.Itoa(int(running.Ports().UDP)))
+		if got := strings.Join(s.iceURLs(hub.Origin{Host: host}), " "); got != want {
+			t.Errorf("a player who dialled %s is given %s", host, got)
+		}
+	}
+}
+
+func TestAllocationsFollowTheMachinesAddress(t *testing.T) {
+	s := &Server{}
+	for _, step := range []struct{ own, domain, want string }{
+		{"127.0.0.1", "", "127.0.0.1"}, // before DHCP has answered
+		{"10.0.0.5", "", "10.0.0.5"},
+		{"10.0.0.5", "203.0.113.1", "203.0.113.1"},
+		{"203.0.113.2", "203.0.113.1", "203.0.113.2"},
+	} {
+		s.machine.addrs, s.machine.domain = []netip.Addr{parseHop(step.own)}, parseHop(step.domain)
+		if got := s.relayIP(netip.IPv6Unspecified()); got.String() != step.want {
+			t.Errorf("%+v: allocations are at %s", step, got)
 		}
 	}
 }

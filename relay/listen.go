@@ -4,6 +4,7 @@ package relay
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net"
@@ -102,8 +103,8 @@ func (s *Server) listenTURNAt(addr string, cfg turn.Config) (l net.Listener, err
 		}
 		cfg.Listen = boundTo(l)
 	}
-	ip := s.relayIP(cfg.Listen.Addr())
-	cfg.RelayIP = func() netip.Addr { return ip }
+	s.lookUpDomain(context.Background(), cfg.Listen.Addr())
+	cfg.RelayIP = func() netip.Addr { return s.relayIP(cfg.Listen.Addr()) }
 	if s.turn, err = turn.Start(cfg); err != nil && l != nil {
 		_ = l.Close()
 	}

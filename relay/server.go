@@ -80,10 +80,9 @@ func Start(cfg Config) (*Server, error) {
 	}
 	cfg.TURN.CredentialTTL = cmp.Or(cfg.TURN.CredentialTTL, defaultTTL)
 	s := &Server{
-		cfg:     cfg,
-		log:     cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler)),
-		data:    store.Dir(cfg.DataDir),
-		machine: readMachine(),
+		cfg:  cfg,
+		log:  cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler)),
+		data: store.Dir(cfg.DataDir),
 	}
 	s.proof = rand.Text()
 	s.access.Store(new(Access))
@@ -102,10 +101,12 @@ func (s *Server) start() error {
 	if s.bans, err = loadBans(s.data); err != nil {
 		return err
 	}
+	s.machine.readInterfaces()
 	listeners, err := s.listen()
 	if err != nil {
 		return err
 	}
+	s.watchAddresses()
 	if err := s.loadCertificate(listeners.redirect); err != nil {
 		return err
 	}

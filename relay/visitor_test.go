@@ -64,7 +64,7 @@ func TestTheBestAddressIsPublicThenRoutedThenAny(t *testing.T) {
 		for text := range strings.FieldsSeq(addrs) {
 			all = append(all, parseHop(text))
 		}
-		if got := (machine{route: all[0], addrs: all[1:]}).best(); got.String() != want {
+		if got := (&machine{route: all[0], addrs: all[1:]}).best(); got.String() != want {
 			t.Errorf("of %s, the best is %s, want %s", addrs, got, want)
 		}
 	}

@@ -66,19 +66,25 @@ func TestTwoOpenPortsAreEnough(t *testing.T) {
 	office.say(t, "turn-udp", false, "Open 3478/udp")
 }
 
-func TestBehindACloudsNATTheDoctorAsksForThePublicAddress(t *testing.T) {
+func TestBehindACloudsNATTheDoctorPassesWithOrWithoutThePublicAddress(t *testing.T) {
 	lab := labUp(t, "home=cone")
 	onServer(t, lab, `ip addr flush dev wan; ip addr add 10.0.0.5/32 dev wan; ip route replace default via 203.0.113.254 dev wan onlink
 		ip route add local 203.0.113.1 dev lo table local
 		nft 'table ip cloud { chain in { type nat hook prerouting priority dstnat; ip daddr 203.0.113.1 dnat to 10.0.0.5; }
 			chain out { type nat hook postrouting priority srcnat; oifname wan snat to 203.0.113.1; }; }'`)
 	url := "http://" + natlab.ServerIPv4 + ":9293"
-	unaware, _ := launchRelay(t, lab.Command(natlab.Server, os.Args[0], "--data", t.TempDir()))
-	examine(t, lab.Command("home", os.Args[0], url, generous), "").say(t, "turn-udp", false, "private address 10.0.0.5")
-	unaware.Kill()
+	for _, publicIP := range []string{"", natlab.ServerIPv4} {
+		relay, _ := launchRelay(t, lab.Command(natlab.Server, os.Args[0], "--data", t.TempDir(), "--public-ip="+publicIP))
+		found := examine(t, lab.Command("home", os.Args[0], url, generous), "")
+		found.pass(t, "signaling", "turn-udp", "turn-tcp")
+		found.say(t, "stun", true, "NAT type: cone")
+		relay.Kill()
+	}
+}
 
-	launchRelay(t, lab.Command(natlab.Server, os.Args[0], "--data", t.TempDir(), "--public-ip", natlab.ServerIPv4))
-	found := examine(t, lab.Command("home", os.Args[0], url, generous), "")
-	found.pass(t, "signaling", "turn-udp", "turn-tcp")
-	found.say(t, "stun", true, "NAT type: cone")
+func TestAnIPv6RequestIsAnsweredFromTheAddressThatWasAsked(t *testing.T) {
+	lab := labUp(t, "home=ipv6")
+	onServer(t, lab, "ip addr add 2001:db8:99::1/128 dev wan; ip -6 route change default via fe80::fe dev wan src 2001:db8:99::1")
+	launchRelay(t, lab.Command(natlab.Server, os.Args[0], "--data", t.TempDir()))
+	examine(t, lab.Command("home", os.Args[0], "http://["+natlab.ServerIPv6+"]:9293", generous), "").pass(t, "stun", "turn-udp", "turn-tcp")
 }

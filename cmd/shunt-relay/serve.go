@@ -60,7 +60,7 @@ func welcome(w io.Writer, server *relay.Server, cfg relay.Config) {
 	fmt.Fprintf(w, "  Check it:       shunt doctor %s\n", url)
 	fmt.Fprintf(w, "  Host a game:    shunt host --relay %s\n", url)
 	if server.LANOnly() {
-		fmt.Fprintln(w, "That address is private, so it works on this network only. If this machine is behind a NAT,")
-		fmt.Fprintln(w, "give its public address with --public-ip; behind a proxy or tunnel, use --public-url.")
+		fmt.Fprintln(w, "That address is private, so it works on this network only. For players elsewhere, forward the ports on")
+		fmt.Fprintln(w, "your router and use its public address or name in those commands, or give it with --public-ip or --public-url.")
 	}
 }

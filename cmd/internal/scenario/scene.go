@@ -43,6 +43,8 @@ func All() []Scenario {
 		{"long-outage", longOutage},
 		{"matrix", matrix},
 		{"wire-cost", wireCost},
+		{"home-relay", homeRelay},
+		{"home-relay-public-ip", homeRelayWithPublicIP},
 		{"migration", migration},
 		{"bad-line", badLine},
 		{"relay-restart", relayRestart},
@@ -57,6 +59,7 @@ func All() []Scenario {
 		{"three-homes", threeHomes},
 		{"tls", turnTLS},
 		{"ipv6", ipv6},
+		{"nat64", nat64},
 		{"cloud", cloud},
 	}
 }
