@@ -55,8 +55,7 @@ type Access struct {
 
 // SetAccess replaces what the relay knows of how it is reached.
 func (s *Server) SetAccess(a Access) {
-	s.access.Store(&a)
-	if a.Room != "" {
+	if old := s.access.Swap(&a); a.Room != old.Room {
 		s.browserGame.Need() // from a clone it takes minutes to build, and friends are on their way
 	}
 }

@@ -15,11 +15,26 @@ type hostingEvent struct {
 	Code    signal.Code `json:"code"`
 	Invite  string      `json:"invite"`
 	LANOnly bool        `json:"lan_only"`
+	Via     string      `json:"via,omitempty"`
 }
 
 func (hostingEvent) kind() string { return "hosting" }
 func (e hostingEvent) String() string {
 	return fmt.Sprintf("Hosting room %s. Invite: %s", e.Code, e.Invite)
+}
+
+type inviteEvent struct {
+	Invite  string `json:"invite"`
+	LANOnly bool   `json:"lan_only"`
+	Via     string `json:"via"`
+}
+
+func (inviteEvent) kind() string { return "invite" }
+func (e inviteEvent) String() string {
+	if e.LANOnly {
+		return "The invite is now " + e.Invite + ", and works on this network only."
+	}
+	return "The invite is now " + e.Invite
 }
 
 type joinedEvent struct {

@@ -68,11 +68,17 @@ func (o *output) failure(err error) {
 func (o *output) session(happened session.Event) {
 	switch e := happened.(type) {
 	case session.Opened:
-		o.print(hostingEvent{Code: e.Invite.Code, Invite: e.Invite.String(), LANOnly: e.LANOnly})
-		if e.LANOnly {
-			o.note("This invite works on this network only. For one that works anywhere, host with --relay URL, " +
-				"or put an HTTP tunnel in front and give its address as --public-url (see docs/connectivity.md).")
+		o.print(hostingEvent{Code: e.Invite.Code, Invite: e.Invite.String(), LANOnly: e.LANOnly, Via: e.Access.Via})
+		if e.Access.Message != "" {
+			o.note("%s", e.Access.Message)
 		}
+		if e.LANOnly && e.Access.Internet != session.InternetOff {
+			o.note("This invite works on this network only.")
+		} else if e.LANOnly {
+			o.note("This invite works on this network only. For one that works anywhere, host with --internet or --relay URL.")
+		}
+	case session.InviteChanged:
+		o.print(inviteEvent{Invite: e.Invite.String(), LANOnly: e.LANOnly, Via: e.Via})
 	case session.Joined:
 		o.print(joinedEvent{Code: e.Invite.Code, MS: e.Took.Milliseconds()})
 	case session.PathChanged:

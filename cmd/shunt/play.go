@@ -31,6 +31,7 @@ type hostCommand struct {
 	Title    string     `help:"The room's name in lists."`
 	Password string     `env:"SHUNT_PASSWORD" help:"What guests must give to join."`
 	HostKey  string     `env:"SHUNT_HOST_KEY" placeholder:"KEY" help:"For a relay on which only some may host."`
+	Internet bool       `env:"SHUNT_INTERNET" help:"Invite over the internet with no relay: through a public tunnel, your router and STUN."`
 	Embed    embedFlags `embed:""`
 }
 
@@ -42,10 +43,13 @@ func (c *hostCommand) Run(a *app) error {
 	if err := errors.Join(rulesErr, settingsErr, c.Embed.config().Validate()); err != nil {
 		return usageError{err}
 	}
-	if c.Embed != (embedFlags{}) && a.flags.Relay == "" {
+	if (c.Embed.given() || c.Internet) && a.flags.Relay == "" {
 		o.Relay = "" // asking for the built-in relay overrides a saved one
 	}
-	if o.Relay == "" && o.RelayOnly {
+	if err := c.chooseInternet(a, &o); err != nil {
+		return err
+	}
+	if o.Relay == "" && o.RelayOnly && !o.Internet {
 		a.out.note("Guests connect to the built-in relay on this machine, so it cannot hide your address. Use --relay for that.")
 	}
 	o.Public, o.Title, o.Password, o.HostKey = c.Public, c.Title, c.Password, c.HostKey
@@ -53,6 +57,22 @@ func (c *hostCommand) Run(a *app) error {
 		o.Sit = room.Sit{}
 	}
 	return a.play(c.Embed, ui.Config{Options: o}, func(l session.Launcher) *session.Session { return l.Host(o) })
+}
+
+func (c *hostCommand) chooseInternet(a *app, o *session.Options) error {
+	services, err := c.Embed.Services.config(a)
+	switch {
+	case err != nil, !c.Internet:
+		return err
+	case c.Embed.PublicURL != "":
+		return usage("--internet makes a link of its own, so it cannot go with --public-url")
+	case o.Relay != "":
+		a.out.note("The room is on %s, so --internet has nothing to do.", o.Relay)
+		return nil
+	}
+	o.Internet = true
+	a.listServices(services.Services(o.RelayOnly))
+	return nil
 }
 
 type joinCommand struct {

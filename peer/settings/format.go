@@ -41,6 +41,7 @@ func (s *Settings) fields() []field {
 		textField("last_relay", &s.LastRelay),
 		switchField("hide_address", &s.HideAddress),
 		switchField("record", &s.Record),
+		textField("services", &s.Services),
 	}
 	for l := range s.Keys {
 		for a, action := range [Actions]string{"throttle", "brake", "left", "right", "drift", "boost"} {

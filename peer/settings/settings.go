@@ -3,6 +3,11 @@
 // world only through a Storage.
 package settings
 
+import (
+	"slices"
+	"strings"
+)
+
 // MaxVolume is full volume.
 const MaxVolume = 100
 
@@ -52,6 +57,9 @@ type Settings struct {
 	HideAddress bool
 	// Record saves a replay of every match.
 	Record bool
+	// Services lists the outside services that the player allows for an invite
+	// over the internet, with commas between them.
+	Services string
 	// Keys holds the two layouts that share one keyboard.
 	Keys [2]Layout
 }
@@ -65,6 +73,20 @@ func Default() Settings {
 			{"W", "S", "A", "D", "ShiftLeft", "Space"},
 			{"ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "Period", "Slash"},
 		},
+	}
+}
+
+// Allows reports whether the player has agreed to every one of these services.
+func (s Settings) Allows(services []string) bool {
+	allowed := strings.Split(s.Services, ", ")
+	return !slices.ContainsFunc(services, func(name string) bool { return !slices.Contains(allowed, name) })
+}
+
+// Allow replaces the services that the player has agreed to. A list that is too
+// long to store is not kept, so the player is asked again.
+func (s *Settings) Allow(services []string) {
+	if list := strings.Join(services, ", "); len(list) <= maxText {
+		s.Services = list
 	}
 }
 

@@ -51,10 +51,10 @@ func (p *play) drawInvite(a *app, r *paint.Rect) {
 	line := r.Top(22, 0)
 	a.Text(link, line.Centre(), paint.Body(12.5, paint.Grape).Centred().Within(line.W))
 	if warning := p.inviteWarning(); warning != "" {
-		if warning == lanWarning && p.builtIn {
-			warning += "\nTo invite anyone, set a relay in Settings."
-		}
-		r.Top(a.Paragraph(warning, *r, paint.Body(11, errorColour).Centred()), 0)
+		r.Top(a.Paragraph(warning, *r, paint.Body(11, errorColour).Centred()), 3)
+	}
+	if access := p.session.Access(); access != nil {
+		p.drawInternet(a, r, access, true)
 	}
 	r.Top(4, 0)
 }
@@ -75,12 +75,15 @@ func (m *roomMenu) invite(a *app, r paint.Rect) {
 	if a.Tinted(line, "Copy link", "Copy link", paint.Sky) {
 		a.copyText("Invite link", link)
 	}
-	m.hostOnly(a, true, func() { m.editAdmission(a, &r) })
-	warning := p.inviteWarning()
-	if warning == lanWarning && p.builtIn {
-		warning += " For one that works anywhere, enter a relay under Settings and host again. Anyone with a small server can run shunt-relay."
+	if warning := p.inviteWarning(); warning != "" {
+		r.Top(a.Paragraph(warning, r.Move(0, -8), paint.Body(14.5, errorColour).Centred()), -6)
 	}
-	a.Paragraph(warning, r, paint.Body(14.5, errorColour))
+	if access := p.session.Access(); access != nil {
+		p.drawInternet(a, &r, access, false)
+		chooseAddress(a, &r, access)
+		m.explain(a, "Network", "Which of this computer's networks the link is for.")
+	}
+	m.hostOnly(a, true, func() { m.editAdmission(a, &r) })
 }
 
 func (a *app) share(link string) {

@@ -31,7 +31,7 @@ type settingsScreen struct {
 func newSettingsScreen(a *app) *settingsScreen {
 	return &settingsScreen{
 		name: nameField(a.options().Name), art: scene.For(game.Sumo),
-		relay: widget.Field{Limit: maxAddress, Hint: "None: host on this network only"},
+		relay: widget.Field{Limit: maxAddress, Hint: "None: rooms run on this computer"},
 	}
 }
 

@@ -23,6 +23,13 @@ func (s *settingsScreen) network(a *app, r, foot paint.Rect) {
 		effect = "A change counts from the next room that you enter, not in this one."
 	}
 	a.Text(effect, r.Top(24, 4).Left().Plus(12, 0), note().Within(r.W-12))
+	if a.settings.Services != "" {
+		line := r.Top(34, 6)
+		if a.Button(line.Trail(150, gap), "Take back") {
+			a.forgetInternet()
+		}
+		a.Paragraph("Invites over the internet may use "+a.settings.Services+".", line.Inset(6, 0).Move(6, 0), paint.Body(13, paint.Grape))
+	}
 	if a.Tinted(foot.Lead(200, 14), "doctor", "Test the relay", paint.Sky) && !s.examining {
 		a.withRelay(func() { s.relay.Set(a.options().Relay); s.examine(a) })
 	}
@@ -42,7 +49,7 @@ func (s *settingsScreen) chooseRelay(a *app, r *paint.Rect) {
 	advice, style := "Rooms that you host are opened here, and friends anywhere can join them.", note()
 	switch {
 	case strings.TrimSpace(s.relay.Text()) == "":
-		address, err, advice = "", nil, "With a relay, friends in other homes can join your rooms."
+		address, err, advice = "", nil, "With a relay, your rooms need no tunnel, and go on when you leave."
 	case err != nil:
 		advice, style.Colour = err.Error(), errorColour
 	}
