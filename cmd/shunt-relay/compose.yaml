@@ -1,4 +1,4 @@
-# SHUNT_RELAY_DOMAIN=play.example.org SHUNT_RELAY_PUBLIC_IP=203.0.113.1 docker compose up -d --build
+# SHUNT_RELAY_DOMAIN=play.example.org docker compose up -d --build
 services:
   relay:
     build:
@@ -6,9 +6,8 @@ services:
       dockerfile: cmd/shunt-relay/Dockerfile
     restart: unless-stopped
     environment:
-      SHUNT_RELAY_DOMAIN: ${SHUNT_RELAY_DOMAIN:?name the relay's domain}
-      # A container is behind a NAT of its own.
-      SHUNT_RELAY_PUBLIC_IP: ${SHUNT_RELAY_PUBLIC_IP:?name this machine's public address}
+      SHUNT_RELAY_DOMAIN: ${SHUNT_RELAY_DOMAIN:?give the relay's name or public address}
+      SHUNT_RELAY_PUBLIC_IP: ${SHUNT_RELAY_PUBLIC_IP:-}
     ports:
       - "80:80/tcp"
       - "443:443/tcp"
@@ -22,6 +21,17 @@ services:
     read_only: true
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
+
+networks:
+  default:
+    # Without IPv6 here, Docker's proxy replaces the address of every IPv6 player with its
+    # own, and they share one set of limits. Before version 27, Docker also needs
+    # {"experimental": true, "ip6tables": true} in /etc/docker/daemon.json.
+    # Remove this section on a machine whose kernel has IPv6 switched off.
+    enable_ipv6: true
+    ipam:
+      config:
+        - subnet: fd73:6875:6e74::/64
 
 volumes:
   data:
