@@ -36,6 +36,7 @@ func (s *Server) origin(r *http.Request) hub.Origin {
 
 // turnHost is the name or address by which the player reached the relay, unless that leads to a
 // proxy or to loopback. It suits their network and address family, and is never out of date.
+// "" means the machine's own address, which may change while a player on it stays connected.
 func (s *Server) turnHost(r *http.Request, listen netip.Addr) string {
 	asked := hostOf("//" + r.Host)
 	ip := parseHop(asked)
@@ -55,7 +56,7 @@ func (s *Server) turnHost(r *http.Request, listen netip.Addr) string {
 		return asked
 	case loopback && listen.IsUnspecified():
 		// A browser sends ICE packets from its real interfaces, which do not lead to loopback.
-		return s.machine.best().String()
+		return ""
 	case loopback:
 		return listen.String()
 	case s.cfg.PublicIP.IsValid() && !s.machine.has(ip):
@@ -70,6 +71,7 @@ func (s *Server) iceURLs(o hub.Origin) []string {
 	if s.turn == nil {
 		return s.cfg.TURN.Outside
 	}
+	o.Host = cmp.Or(o.Host, s.machine.best().String())
 	urls := s.plainURLs(o.Host)
 	if s.certs != nil {
 		urls = append(urls, s.tlsURL(o))

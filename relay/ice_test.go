@@ -108,7 +108,7 @@ func TestEachPlayerIsSentToATURNHostTheyCanReach(t *testing.T) {
 	}{
 		{"by name", "play.example:9293", stranger, Config{}, false, false, "play.example"},
 		{"by IPv6", "[2001:db8::1]:9293", stranger6, behindNAT, false, false, "2001:db8::1"},
-		{"on this machine", "localhost:9293", here, behindNAT, false, false, "10.0.0.5"},
+		{"on this machine", "localhost:9293", here, behindNAT, false, false, ""},
 		{"through a NAT", "play.example", stranger, behindNAT, false, false, "play.example"},
 		{"at a new address", "203.0.113.2:9293", stranger, behindNAT, false, false, "203.0.113.2"},
 		{"by the public URL, with no proxy", "play.example", stranger, Config{PublicURL: "http://play.example", PublicIP: behindNAT.PublicIP}, false, false, "play.example"},
@@ -137,8 +137,9 @@ func TestEachPlayerIsSentToATURNHostTheyCanReach(t *testing.T) {
 
 func TestThePublicIPAndTheWebPortAreOfferedAsWell(t *testing.T) {
 	running := start(t, Config{})
-	s := &Server{cfg: Config{PublicIP: netip.MustParseAddr("203.0.113.1")}, turn: running.turn, webAddr: netip.MustParseAddrPort("[::]:9293")}
+	s := &Server{cfg: Config{PublicIP: netip.MustParseAddr("203.0.113.1")}, turn: running.turn, machine: machine{addrs: []netip.Addr{parseHop("10.0.0.5")}}, webAddr: netip.MustParseAddrPort("[::]:9293")}
 	for host, want := range map[string]string{
+		"":            "stun:10.0.0.5:P turn:10.0.0.5:P?transport=udp turn:10.0.0.5:P?transport=tcp turn:10.0.0.5:9293?transport=tcp",
 		"203.0.113.1": "stun:203.0.113.1:P turn:203.0.113.1:P?transport=udp turn:203.0.113.1:P?transport=tcp turn:203.0.113.1:9293?transport=tcp",
 		"play.example": "stun:play.example:P turn:play.example:P?transport=udp turn:play.example:P?transport=tcp turn:play.example:9293?transport=tcp " +
 			"stun:203.0.113.1:P turn:203.0.113.1:P?transport=udp turn:203.0.113.1:P?transport=tcp",
