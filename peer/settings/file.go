@@ -9,11 +9,7 @@ import (
 	"sync"
 )
 
-const (
-	fileName = "settings.json"
-	// maxAside bounds how many damaged files are kept beside the good one.
-	maxAside = 100
-)
+const fileName = "settings.json"
 
 // File is the stored settings. It is safe for concurrent use.
 type File struct {
@@ -24,9 +20,9 @@ type File struct {
 	current Settings
 	saved   Settings // current, as it was when last read or written
 	unknown entries
-	// locked is why the stored file must not be replaced: it may hold
+	// readOnly is why the stored file must not be replaced: it may hold
 	// something that is kept nowhere else.
-	locked error
+	readOnly error
 }
 
 // Open reads the settings. It cannot fail: whatever is unreadable takes its
@@ -41,7 +37,7 @@ func Open(storage Storage) *File {
 	case errors.Is(err, errTooLarge):
 		faults = []string{err.Error()}
 	case err != nil:
-		f.locked = err
+		f.readOnly = err
 		f.problem = fmt.Sprintf("Your settings could not be read, so changes will not be saved: %v.", err)
 		return f
 	default:
@@ -57,21 +53,18 @@ func Open(storage Storage) *File {
 // setAside moves the stored file to a free name, stores what was recovered
 // from it, and says how that went.
 func (f *File) setAside() string {
-	for n := 1; n <= maxAside; n++ {
-		name := fmt.Sprintf("settings-damaged-%d.json", n)
-		if _, err := f.storage.Read(name); !errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		if f.locked = f.storage.Rename(fileName, name); f.locked != nil {
-			return fmt.Sprintf("It could not be set aside, so changes will not be saved: %v.", f.locked)
-		}
-		if err := f.storage.Write(fileName, encode(f.current, f.unknown)); err != nil {
-			return fmt.Sprintf("It is kept as %s, but a new one could not be written: %v.", name, err)
-		}
-		return fmt.Sprintf("The rest is in use, and the original is kept as %s.", name)
+	var name string
+	for n, err := 1, error(nil); err == nil || errors.Is(err, errTooLarge); n++ {
+		name = fmt.Sprintf("settings-damaged-%d.json", n)
+		_, err = f.storage.Read(name)
 	}
-	f.locked = errors.New("too many settings-damaged files")
-	return "Delete the old settings-damaged files so that changes can be saved."
+	if f.readOnly = f.storage.Rename(fileName, name); f.readOnly != nil {
+		return fmt.Sprintf("It could not be set aside, so changes will not be saved: %v.", f.readOnly)
+	}
+	if err := f.storage.Write(fileName, encode(f.current, f.unknown)); err != nil {
+		return fmt.Sprintf("It is kept as %s, but a new one could not be written: %v.", name, err)
+	}
+	return fmt.Sprintf("The rest is in use, and the original is kept as %s.", name)
 }
 
 // Problem is a message for the player about what Open met, or "".
@@ -104,12 +97,12 @@ func (f *File) Update(change func(*Settings)) error {
 // an editor may have changed the rest. Having to set the file aside counts as an
 // error, so that the player hears of it.
 func (f *File) save() error {
-	if f.locked != nil {
-		return f.locked
+	if f.readOnly != nil {
+		return f.readOnly
 	}
 	stored := Open(f.storage)
-	if stored.locked != nil {
-		return stored.locked
+	if stored.readOnly != nil {
+		return stored.readOnly
 	}
 	was, into := f.saved.fields(), stored.current.fields()
 	for i, now := range f.current.fields() {

@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/hjson/hjson-go/v4"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -35,12 +35,12 @@ func (s *Settings) fields() []field {
 		textField("name", &s.Name),
 		numberField("colour", &s.Colour, colours-1),
 		numberField("volume", &s.Volume, MaxVolume),
-		switchField("fullscreen", &s.Fullscreen),
-		switchField("shake", &s.Shake),
+		boolField("fullscreen", &s.Fullscreen),
+		boolField("shake", &s.Shake),
 		textField("relay", &s.Relay),
 		textField("last_relay", &s.LastRelay),
-		switchField("hide_address", &s.HideAddress),
-		switchField("record", &s.Record),
+		boolField("hide_address", &s.HideAddress),
+		boolField("record", &s.Record),
 		textField("services", &s.Services),
 	}
 	for l := range s.Keys {
@@ -72,7 +72,7 @@ func numberField(key string, p *int, most int) field {
 	}, func() json.RawMessage { return []byte(strconv.Itoa(*p)) }}
 }
 
-func switchField(key string, p *bool) field {
+func boolField(key string, p *bool) field {
 	return field{key, func(text string) bool {
 		switch strings.ToLower(strings.TrimSpace(text)) {
 		case "true", "yes", "on", "1":
@@ -100,7 +100,7 @@ func decode(data []byte) (s Settings, unknown entries, faults []string) {
 	}
 	var found entries
 	if err := json.Unmarshal(data, &found); err != nil {
-		found = salvage(data)
+		found = readableLines(data)
 		fault := "it is not a valid JSON object"
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			fault += fmt.Sprintf(" (see line %d)", 1+bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n")))
@@ -141,17 +141,14 @@ func scalar(raw json.RawMessage) (string, bool) {
 	return string(raw), !bytes.ContainsAny(raw, "{[")
 }
 
-// salvage picks the complete "key": value pairs out of broken JSON. A bare
-// value must be followed by something, or a file cut inside 70 would read as 7.
-func salvage(data []byte) entries {
-	comment := regexp.MustCompile(`(?m)^\s*(//|#).*$`)
-	pair := regexp.MustCompile(`["']?(\w+)["']?\s*[:=]\s*(?:("(?:[^"\\\n]|\\.)*")|'([^'\n]*)'|([\w.%-]+)[\s,}])`)
+// readableLines reads each line of a damaged file by itself, as Hjson, which
+// allows comments and missing quotes or commas. It leaves out an unfinished last
+// value, or a file cut inside 70 would read as 7.
+func readableLines(data []byte) entries {
 	found := entries{}
-	for _, m := range pair.FindAllSubmatch(comment.ReplaceAll(data, nil), -1) {
-		if json.Valid(m[2]) {
-			found[string(m[1])] = m[2]
-		} else if m[2] == nil {
-			found[string(m[1])] = quote(string(m[3]) + string(m[4]))
+	for line := range bytes.Lines(data[:bytes.LastIndexAny(data, ",}\n")+1]) {
+		if utf8.Valid(line) {
+			_ = hjson.Unmarshal(bytes.Trim(line, "{}, \t\r\n"), &found) // The caller reports the damage.
 		}
 	}
 	return found

@@ -34,8 +34,12 @@ func TestVersionOneSampleReadsAndWritesBack(t *testing.T) {
 	if f.Get() != want || f.Problem() != "" {
 		t.Fatalf("got %+v, problem %q", f.Get(), f.Problem())
 	}
-	if got := encode(want, nil); !bytes.Equal(got, bytes.ReplaceAll(sample, []byte("\r"), nil)) {
-		t.Fatalf("wrote %s", got)
+	// Keys may be added, but each of version 1 is still written as it was.
+	got := encode(want, nil)
+	for line := range bytes.Lines(sample) {
+		if !bytes.Contains(got, bytes.TrimSpace(line)) {
+			t.Errorf("%s is not in %s", line, got)
+		}
 	}
 }
 
@@ -54,6 +58,7 @@ func TestEditedFilesAreReadAndDamagedOnesKept(t *testing.T) {
 		"not UTF-8":       {"{\"name\": \"Ada\", \"volume\": 30, \"relay\": \"caf\xe9\"}", 30, true},
 		"trailing comma":  {`{"name": "Ada", "volume": 30,}`, 30, true},
 		"comments":        {"{name: 'Ada',\nvolume: 30\n// \"volume\": 5,\n}", 30, true},
+		"a bad line":      {"{\r\n\"name\": \"Ada\"\r\n# mine\r\n\"relay\": \"oops,\r\n\"volume\": 30\r\n", 30, true},
 		"cut short":       {`{"name": "Ada", "volume": 3`, 70, true},
 		"out of range":    {`{"name": "Ada", "volume": 900}`, 70, true},
 		"newer version":   {`{"version": 2, "name": "Ada", "volume": 30}`, 30, true},
