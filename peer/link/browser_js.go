@@ -13,8 +13,13 @@ func newAPI(context.Context, Config, signal) (*webrtc.API, error) { return webrt
 // prepare asks for messages as bytes; some browsers default to blobs.
 func prepare(dc *webrtc.DataChannel) { dc.JSValue().Set("binaryType", "arraybuffer") }
 
-func closeConnection(pc *webrtc.PeerConnection) {
-	_ = pc.Close() // its errors are those of a path that is already dead
+// closeConnection also releases the channel's callbacks. While one is left, the
+// browser cannot collect the connection, and Chromium allows a page only 500.
+func closeConnection(pc *webrtc.PeerConnection, dc *webrtc.DataChannel) {
+	_, _ = dc.Close(), pc.Close() // their errors are those of a path that is already dead
+	// pion releases the last callback on a close event, which has already
+	// passed if the other end closed first.
+	dc.JSValue().Call("dispatchEvent", js.Global().Get("Event").New("close"))
 }
 
 // selectedLeg is how pc's own end of a relayed pair reaches TURN, or 0 if no

@@ -2,6 +2,7 @@ package link
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -60,10 +61,6 @@ func newChannel(ctx context.Context, l *Link, offer signal) (*channel, error) {
 		cancel()
 		return nil, fmt.Errorf("making a peer connection: %w", err)
 	}
-	l.done.Go(func() {
-		<-ctx.Done()
-		closeConnection(pc)
-	})
 	// With no retransmission at all, pion answers each message with a
 	// FORWARD-TSN and more than doubles the traffic.
 	dc, err := pc.CreateDataChannel("shunt", &webrtc.DataChannelInit{
@@ -71,7 +68,7 @@ func newChannel(ctx context.Context, l *Link, offer signal) (*channel, error) {
 	})
 	if err != nil {
 		cancel()
-		return nil, fmt.Errorf("making a data channel: %w", err)
+		return nil, fmt.Errorf("making a data channel: %w", errors.Join(err, pc.Close()))
 	}
 	c := &channel{link: l, run: offer.Run, id: offer.Channel, relayed: offer.Relayed, born: l.now(), pc: pc, dc: dc, close: cancel}
 	prepare(dc)
@@ -89,6 +86,10 @@ func newChannel(ctx context.Context, l *Link, offer signal) (*channel, error) {
 	dc.OnClose(func() {
 		c.broken.Store(true)
 		l.post(event{channel: c})
+	})
+	l.done.Go(func() {
+		<-ctx.Done()
+		closeConnection(pc, dc)
 	})
 	return c, nil
 }
@@ -144,11 +145,10 @@ func (c *channel) onCandidate(candidate *webrtc.ICECandidate) {
 		return
 	}
 	c.link.reach.add(candidate)
-	text := withoutRelatedAddress(candidate.ToJSON().Candidate)
 	if c.relayed && candidate.Typ != webrtc.ICECandidateTypeRelay {
 		return
 	}
-	s := signal{Kind: kindCandidate, Run: c.run, Channel: c.id, Text: text}
+	s := signal{Kind: kindCandidate, Run: c.run, Channel: c.id, Text: candidateText(*candidate)}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.described {
@@ -156,6 +156,17 @@ func (c *channel) onCandidate(candidate *webrtc.ICECandidate) {
 	} else {
 		c.held = append(c.held, s)
 	}
+}
+
+// candidateText writes one of this end's candidates for the other end.
+func candidateText(c webrtc.ICECandidate) string {
+	// Chromium and WebKit put an IPv6 address in brackets, which pion cannot parse.
+	c.Address = strings.Trim(c.Address, "[]")
+	// For a relay candidate, the related address is the one that relaying should hide.
+	if c.Typ != webrtc.ICECandidateTypeHost {
+		c.RelatedAddress, c.RelatedPort = "0.0.0.0", 9
+	}
+	return c.ToJSON().Candidate
 }
 
 func (c *channel) addCandidate(text string) {

@@ -113,18 +113,3 @@ func withoutAddresses(sdp string) string {
 	}
 	return out.String()
 }
-
-// withoutRelatedAddress blanks the address that a candidate was derived from.
-// For a relay candidate that is the very address that relaying should hide.
-func withoutRelatedAddress(candidate string) string {
-	fields := strings.Fields(candidate)
-	for i := 1; i < len(fields); i++ {
-		switch fields[i-1] {
-		case "raddr":
-			fields[i] = "0.0.0.0"
-		case "rport":
-			fields[i] = "9"
-		}
-	}
-	return strings.Join(fields, " ")
-}

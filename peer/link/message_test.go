@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pion/webrtc/v4"
 	"pgregory.net/rapid"
 )
 
@@ -19,11 +20,24 @@ func TestNoAddressSurvivesScrubbing(t *testing.T) {
 		if got := withoutAddresses(sdp); strings.Contains(got, address) || !strings.Contains(got, "a=ice-ufrag:abcd\r\n") {
 			t.Fatalf("description became %q", got)
 		}
-		got := withoutRelatedAddress("candidate:1 1 udp 9 203.0.113.1 7 typ relay raddr " + address + " rport 4000 ufrag x")
-		if got != "candidate:1 1 udp 9 203.0.113.1 7 typ relay raddr 0.0.0.0 rport 9 ufrag x" {
+		got := candidateText(webrtc.ICECandidate{
+			Foundation: "1", Component: 1, Protocol: webrtc.ICEProtocolUDP, Priority: 9, Typ: webrtc.ICECandidateTypeRelay,
+			Address: "203.0.113.1", Port: 7, RelatedAddress: address, RelatedPort: 4000,
+		})
+		if got != "candidate:1 1 udp 9 203.0.113.1 7 typ relay raddr 0.0.0.0 rport 9" {
 			t.Fatalf("candidate became %q", got)
 		}
 	})
+}
+
+func TestABrowsersIPv6CandidateLosesItsBrackets(t *testing.T) {
+	got := candidateText(webrtc.ICECandidate{
+		Foundation: "1", Component: 1, Protocol: webrtc.ICEProtocolUDP, Priority: 9, Typ: webrtc.ICECandidateTypeSrflx,
+		Address: "[2001:db8::2]", Port: 7, RelatedAddress: "[::]",
+	})
+	if got != "candidate:1 1 udp 9 2001:db8::2 7 typ srflx raddr 0.0.0.0 rport 9" {
+		t.Errorf("the candidate became %q", got)
+	}
 }
 
 func TestSignalsSurviveEncoding(t *testing.T) {

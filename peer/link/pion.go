@@ -112,7 +112,7 @@ func (n boundNet) DialTCP(network string, _, remote *net.TCPAddr) (transport.TCP
 
 func prepare(*webrtc.DataChannel) {}
 
-func closeConnection(pc *webrtc.PeerConnection) {
+func closeConnection(pc *webrtc.PeerConnection, _ *webrtc.DataChannel) {
 	_ = pc.GracefulClose() // its errors are those of a path that is already dead
 }
 
