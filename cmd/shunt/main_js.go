@@ -59,7 +59,7 @@ func configure(p page, out *output, level slog.Level) ui.Config {
 	if code := signal.Code(p.Get("code").String()); code != "" {
 		o, saved := &cfg.Options, cfg.Settings.Get()
 		o.Name, o.RelayOnly = cmp.Or(name, saved.Name), o.RelayOnly || saved.HideAddress
-		if !p.flag("spectate") {
+		if !p.Get("watching").Bool() {
 			o.Sit = room.Solo(room.Colour(saved.Colour))
 		}
 		cfg.Invite = signal.Invite{Relay: p.relay(), Code: code}.String()
@@ -71,11 +71,11 @@ func observe(p page, out *output, happened session.Event) {
 	out.session(happened)
 	switch e := happened.(type) {
 	case session.Opened:
-		p.Call("setRoom", string(e.Invite.Code))
+		p.enterRoom(e.Invite.Code)
 	case session.Joined:
-		p.Call("setRoom", string(e.Invite.Code))
+		p.enterRoom(e.Invite.Code)
 	case session.Finished:
-		if p.Call("setRoom", ""); e.Err != nil {
+		if p.Call("setOnline", false); e.Err != nil {
 			out.failure(e.Err)
 		}
 	}

@@ -13,6 +13,12 @@ type page struct{ js.Value }
 
 func (p page) relay() string { return p.Get("relay").String() }
 
+// enterRoom puts a room's invite in the address bar, and keeps the game at full speed in a hidden tab.
+func (p page) enterRoom(code signal.Code) {
+	p.Call("setRoom", string(code))
+	p.Call("setOnline", code != "")
+}
+
 // flag reports whether the address has a word in its query.
 func (page) flag(name string) bool {
 	return js.Global().Get("URLSearchParams").New(js.Global().Get("location").Get("search")).Call("has", name).Bool()

@@ -31,6 +31,9 @@ func (a *app) title() {
 	logo := paint.V(menu.Centre().X+8, (menu.Y+a.Screen.H/2-270)/2)
 	if a.Portrait() {
 		menu = paint.R(a.Screen.W/2-200, a.Screen.H-height-50, 400, height)
+		if inBrowser {
+			menu.Y -= 44 // The page puts its links to rooms and statistics below.
+		}
 		logo = paint.V(a.Screen.W/2, 112)
 	}
 	a.drawLogo(logo)

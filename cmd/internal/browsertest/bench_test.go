@@ -23,57 +23,57 @@ func BenchmarkLine(b *testing.B) {
 		{"browser-host", "cone", "direct", true},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			w := newTown(b, "ada=cone:25", "bob="+c.home+":25")
-			w.relay()
-			host, invite := w.host("--bots", "6", "--autopilot")
+			n := newNetwork(b, "ada=cone:25", "bob="+c.home+":25")
+			n.relay()
+			host, invite := n.host("--bots", "6", "--autopilot")
 			if c.browserHosts {
-				heir := w.chromium("ada").tab("Heir")
-				heir.join(invite, "autopilot")
-				heir.stopDrawing()
-				w.stop(host)
-				host = heir.events
-				w.await(host, host.Started, drive.Is("host_changed"))
+				successor := n.chromium("ada").tab("Successor")
+				successor.join(invite, "autopilot")
+				successor.stopDrawing()
+				n.stop(host)
+				host = successor.events
+				n.await(host, host.Started, drive.Is("host_changed"))
 			}
-			bob := w.chromium("bob").tab("Bob")
+			bob := n.chromium("bob").tab("Bob")
 			bob.join(invite, "autopilot")
 			bob.stopDrawing()
-			w.reach(bob.events, bob.events.Started, c.path)
-			w.status(bob.events, func(e drive.Event) bool { return e.Phase == "playing" })
+			n.awaitPath(bob.events, bob.events.Started, c.path)
+			n.status(bob.events, func(e drive.Event) bool { return e.Phase == "playing" })
 
-			down, up := w.traffic("bob", 10*time.Second)
+			down, up := n.traffic("bob", 10*time.Second)
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(down, "B/s-down")
 			b.ReportMetric(up, "B/s-up")
-			b.ReportMetric(w.recovery(bob, "bob", c.path, 2*time.Second, 3), "ms-after-2s")
-			b.ReportMetric(w.recovery(bob, "bob", c.path, 12*time.Second, 1), "ms-after-12s")
-			w.agree(host, bob.events)
+			b.ReportMetric(n.recovery(bob, "bob", c.path, 2*time.Second, 3), "ms-after-2s")
+			b.ReportMetric(n.recovery(bob, "bob", c.path, 12*time.Second, 1), "ms-after-12s")
+			n.agree(host, bob.events)
 		})
 	}
 }
 
 // traffic returns the bytes a second on a home's line.
-func (w *town) traffic(home string, span time.Duration) (down, up float64) {
-	down0, up0, err := w.lab.Count(home)
-	w.must(err)
+func (n *network) traffic(home string, span time.Duration) (down, up float64) {
+	down0, up0, err := n.lab.Count(home)
+	n.must(err)
 	began := time.Now()
 	time.Sleep(span)
-	down1, up1, err := w.lab.Count(home)
-	w.must(err)
+	down1, up1, err := n.lab.Count(home)
+	n.must(err)
 	seconds := time.Since(began).Seconds()
 	return float64(down1-down0) / seconds, float64(up1-up0) / seconds
 }
 
 // recovery returns the most milliseconds, over some blackouts, from the line's return to current play.
-func (w *town) recovery(guest *tab, home, path string, blackout time.Duration, times int) float64 {
+func (n *network) recovery(guest *tab, home, path string, blackout time.Duration, times int) float64 {
 	var took []time.Duration
 	for range times {
-		w.must(w.lab.Cut(home))
+		n.must(n.lab.Cut(home))
 		time.Sleep(blackout)
 		mending := time.Now()
-		w.must(w.lab.Mend(home))
-		took = append(took, w.await(guest.events, mending, drive.Is("resumed")).At.Sub(mending))
-		w.settleOn(guest.events, path)
+		n.must(n.lab.Mend(home))
+		took = append(took, n.await(guest.events, mending, drive.Is("resumed")).At.Sub(mending))
+		n.awaitPlayOn(guest.events, path)
 	}
-	w.Logf("after %v: %v", blackout, took)
+	n.Logf("after %v: %v", blackout, took)
 	return float64(slices.Max(took).Milliseconds())
 }

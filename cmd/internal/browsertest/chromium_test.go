@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"testing"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -21,6 +22,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
+	"github.com/shunt/shunt/cmd/internal/axe"
 	"github.com/shunt/shunt/cmd/internal/drive"
 	"github.com/shunt/shunt/cmd/internal/natlab"
 	"github.com/shunt/shunt/cmd/internal/need"
@@ -36,16 +38,16 @@ const slowFrames = `{
 
 // A browser is one Chromium, with a profile of its own.
 type browser struct {
-	*town
+	*network
 	ctx context.Context
 }
 
 // chromium starts a headless browser in a home.
-func (w *town) chromium(home string, options ...chromedp.ExecAllocatorOption) *browser {
-	w.Helper()
+func (n *network) chromium(home string, options ...chromedp.ExecAllocatorOption) *browser {
+	n.Helper()
 	options = append([]chromedp.ExecAllocatorOption{
 		chromedp.ExecPath("chromium"), chromedp.NoFirstRun, chromedp.NoDefaultBrowserCheck,
-		chromedp.NoInheritEnv, chromedp.Env("PATH="+os.Getenv("PATH"), "HOME="+filepath.Join(w.dir, home)),
+		chromedp.NoInheritEnv, chromedp.Env("PATH="+os.Getenv("PATH"), "HOME="+filepath.Join(n.dir, home)),
 		chromedp.Flag("headless", true), chromedp.Flag("disable-renderer-backgrounding", true),
 		chromedp.WindowSize(640, 480),
 		chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("enable-unsafe-swiftshader", true),
@@ -55,41 +57,41 @@ func (w *town) chromium(home string, options ...chromedp.ExecAllocatorOption) *b
 		chromedp.Flag("password-store", "basic"), chromedp.Flag("host-resolver-rules", "MAP other.test "+natlab.ServerIPv4+", MAP *.com ~NOTFOUND"),
 		chromedp.ModifyCmdFunc(func(cmd *exec.Cmd) {
 			// As root, Chromium would put its drawing ahead of everything else on the machine.
-			inside := w.lab.Command(home, "setpriv", append([]string{"--bounding-set", "-sys_nice", cmd.Path}, cmd.Args[1:]...)...)
+			inside := n.lab.Command(home, "setpriv", append([]string{"--bounding-set", "-sys_nice", cmd.Path}, cmd.Args[1:]...)...)
 			cmd.Path, cmd.Args, cmd.SysProcAttr = inside.Path, inside.Args, &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 		}),
 	}, options...)
 	ctx, release := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, quit := chromedp.NewContext(ctx)
-	w.Cleanup(func() { quit(); release() })
-	w.must(chromedp.Do(ctx))
-	return &browser{town: w, ctx: ctx}
+	n.Cleanup(func() { quit(); release() })
+	n.must(chromedp.Do(ctx))
+	return &browser{network: n, ctx: ctx}
 }
 
 // windowed starts a browser with a real window, and all of its throttling on.
-func (w *town) windowed(home string) *browser {
-	w.Helper()
-	return w.chromium(home, chromedp.Flag("headless", false), chromedp.Flag("disable-renderer-backgrounding", false),
-		chromedp.Env("DISPLAY="+w.display()))
+func (n *network) windowed(home string) *browser {
+	n.Helper()
+	return n.chromium(home, chromedp.Flag("headless", false), chromedp.Flag("disable-renderer-backgrounding", false),
+		chromedp.Env("DISPLAY="+n.display()))
 }
 
 // display starts an X server, and returns its name.
-func (w *town) display() string {
-	w.Helper()
-	need.Programs(w, "Xvfb")
+func (n *network) display() string {
+	n.Helper()
+	need.Programs(n, "Xvfb")
 	x := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp")
 	out, err := x.StdoutPipe()
-	w.must(err)
-	w.must(x.Start())
-	w.Cleanup(func() { _, _ = x.Process.Signal(syscall.SIGTERM), x.Wait() })
+	n.must(err)
+	n.must(x.Start())
+	n.Cleanup(func() { _, _ = x.Process.Signal(syscall.SIGTERM), x.Wait() })
 	display, err := bufio.NewReader(out).ReadString('\n')
-	w.must(err)
+	n.must(err)
 	return ":" + strings.TrimSpace(display)
 }
 
 // A tab is one page. Its test fails if the page throws or breaks its policy.
 type tab struct {
-	*town
+	*network
 	ctx   context.Context
 	close context.CancelFunc
 	// events is the console, where a page with ?json prints what the program would.
@@ -103,7 +105,7 @@ func (b *browser) tab(name string, options ...chromedp.ContextOption) *tab {
 	ctx, closeTab := chromedp.NewContext(b.ctx, options...)
 	b.must(chromedp.Do(ctx))
 	r, console := io.Pipe()
-	t := &tab{town: b.town, ctx: ctx, close: closeTab, events: drive.Follow(name, r)}
+	t := &tab{network: b.network, ctx: ctx, close: closeTab, events: drive.Follow(name, r)}
 	messages := chromedp.Console(ctx)
 	var reading sync.WaitGroup
 	reading.Go(func() {
@@ -121,7 +123,7 @@ func (b *browser) tab(name string, options ...chromedp.ContextOption) *tab {
 	b.Cleanup(func() {
 		if b.Failed() {
 			b.Logf("%s:\n%s", name, t.events.Log())
-			t.picture("failed-" + name)
+			t.screenshot("failed-" + name)
 		}
 		closeTab()
 		reading.Wait()
@@ -192,19 +194,27 @@ func (t *tab) shows(text string) {
 	t.until("document.body.innerText.includes(%q)", text)
 }
 
-func keepingPictures() bool { return flag.Lookup("test.artifacts").Value.String() == "true" }
+// inspect checks that the page is accessible and does not scroll sideways, and leaves a screenshot.
+func (t *tab) inspect(name string) {
+	t.Helper()
+	t.screenshot(name)
+	t.until("document.documentElement.scrollWidth <= innerWidth")
+	axe.Check(t.ctx, t.TB.(*testing.T), name)
+}
+
+func keepingScreenshots() bool { return flag.Lookup("test.artifacts").Value.String() == "true" }
 
 // density draws a quarter of the pixels, unless someone is to look at them.
 func density() chromedp.EmulateViewportOption {
-	if keepingPictures() {
+	if keepingScreenshots() {
 		return chromedp.EmulateScale(1)
 	}
 	return chromedp.EmulateScale(0.5)
 }
 
-// picture leaves a screenshot for go test -artifacts.
-func (t *tab) picture(name string) {
-	if !keepingPictures() {
+// screenshot leaves a screenshot for go test -artifacts.
+func (t *tab) screenshot(name string) {
+	if !keepingScreenshots() {
 		return
 	}
 	if png, err := run(t, chromedp.CaptureScreenshot()); err == nil {

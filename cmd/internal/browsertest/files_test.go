@@ -21,20 +21,20 @@ import (
 )
 
 // secureRelay serves https, with a certificate that the browser must be told to accept.
-func (w *town) secureRelay() {
-	w.Helper()
+func (n *network) secureRelay() {
+	n.Helper()
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	w.must(err)
+	n.must(err)
 	self := &x509.Certificate{NotBefore: time.Now(), NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.ParseIP(natlab.ServerIPv4)}}
 	certificate, err := x509.CreateCertificate(rand.Reader, self, self, key.Public(), key)
-	w.must(err)
+	n.must(err)
 	secret, err := x509.MarshalPKCS8PrivateKey(key)
-	w.must(err)
-	file := filepath.Join(w.dir, "relay.pem")
-	w.must(os.WriteFile(file, append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}),
+	n.must(err)
+	file := filepath.Join(n.dir, "relay.pem")
+	n.must(os.WriteFile(file, append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}),
 		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: secret})...), 0o600))
-	w.relay("--listen", ":443", "--tls-cert", file, "--tls-key", file)
-	w.url = "https://" + natlab.ServerIPv4
+	n.relay("--listen", ":443", "--tls-cert", file, "--tls-key", file)
+	n.url = "https://" + natlab.ServerIPv4
 }
 
 // allowClipboard answers the browser's question about reading the clipboard.
@@ -55,6 +55,15 @@ func (t *tab) saveDownloads() string {
 	})
 	t.must(err)
 	return dir
+}
+
+// exportAccount uses the settings' Account tab, and returns the file.
+func (t *tab) exportAccount(downloads string) string {
+	t.Helper()
+	t.pressUntil("Export to a file", `!shunt.controls()["Export to a file"]`)
+	file, account := filepath.Join(downloads, "shunt-account.json"), t.stored("identity.json")
+	t.eventually("the export is downloaded", func() bool { data, _ := os.ReadFile(file); return string(data) == account })
+	return file
 }
 
 // pick presses a control that opens the browser's file chooser, and chooses a file there.

@@ -36,16 +36,16 @@ func TestFirefoxPlaysDirectlyAndThroughTURN(t *testing.T) {
 	need.Programs(t, "firefox-esr")
 	for kind, path := range map[string]string{"cone": "direct", "symmetric": "turn-udp"} {
 		t.Run(path, func(t *testing.T) {
-			w := newTown(t, "ada=cone", "fox="+kind)
-			w.relay()
-			ada, invite := w.host("--bots", "3")
-			display := w.display()
-			fox := w.firefox("fox", display, invite+"?json&verbose&autopilot&name=Fox")
-			w.reach(fox, fox.Started, path)
-			w.status(fox, func(e drive.Event) bool { return e.Phase == "playing" })
-			start := w.car(ada, "Fox", present)
-			w.car(ada, "Fox", func(car drive.Player) bool { return car.X != start.X })
-			w.agree(ada, fox)
+			n := newNetwork(t, "ada=cone", "fox="+kind)
+			n.relay()
+			ada, invite := n.host("--bots", "3")
+			display := n.display()
+			fox := n.firefox("fox", display, invite+"?json&verbose&autopilot&name=Fox")
+			n.awaitPath(fox, fox.Started, path)
+			n.status(fox, func(e drive.Event) bool { return e.Phase == "playing" })
+			start := n.car(ada, "Fox", present)
+			n.car(ada, "Fox", func(car drive.Player) bool { return car.X != start.X })
+			n.agree(ada, fox)
 			// The picture is only for looking at.
 			_ = exec.Command("import", "-display", display, "-window", "root", filepath.Join(t.ArtifactDir(), "firefox-"+path+".png")).Run()
 		})
@@ -53,16 +53,16 @@ func TestFirefoxPlaysDirectlyAndThroughTURN(t *testing.T) {
 }
 
 // firefox opens a page and follows its console.
-func (w *town) firefox(home, display, url string) *drive.Process {
-	w.Helper()
-	profile := filepath.Join(w.dir, home)
-	w.must(os.MkdirAll(profile, 0o700))
-	w.must(os.WriteFile(filepath.Join(profile, "user.js"), []byte(firefoxPreferences), 0o600))
-	cmd := w.lab.Command(home, "firefox-esr", "--no-remote", "--profile", profile, "--width", "640", "--height", "480", url)
+func (n *network) firefox(home, display, url string) *drive.Process {
+	n.Helper()
+	profile := filepath.Join(n.dir, home)
+	n.must(os.MkdirAll(profile, 0o700))
+	n.must(os.WriteFile(filepath.Join(profile, "user.js"), []byte(firefoxPreferences), 0o600))
+	cmd := n.lab.Command(home, "firefox-esr", "--no-remote", "--profile", profile, "--width", "640", "--height", "480", url)
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + profile, "DISPLAY=" + display}
 	out, err := cmd.StdoutPipe()
-	w.must(err)
-	w.must(cmd.Start())
+	n.must(err)
+	n.must(cmd.Start())
 	r, console := io.Pipe()
 	go func() {
 		defer console.Close()
@@ -74,6 +74,6 @@ func (w *town) firefox(home, display, url string) *drive.Process {
 			fmt.Fprintln(console, text)
 		}
 	}()
-	w.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
+	n.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
 	return drive.Follow("Fox", r)
 }

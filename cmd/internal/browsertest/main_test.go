@@ -21,8 +21,8 @@ import (
 	"github.com/shunt/shunt/cmd/internal/drive"
 )
 
-// buildPatience allows for compiling the whole client on a busy machine.
-const buildPatience = 8 * time.Minute
+// buildTimeout allows for compiling the whole client on a busy machine.
+const buildTimeout = 8 * time.Minute
 
 // An installation is what go install made, with its relay running on loopback.
 // That relay has built the browser client into a cache that all others share.
@@ -98,7 +98,7 @@ func (in *installation) awaitClient(relay *drive.Process) error {
 		return err
 	}
 	in.relayURL = regexp.MustCompile(`http://127\.0\.0\.1:\d+`).FindString(line)
-	for poll := time.Tick(100 * time.Millisecond); time.Since(relay.Started) < buildPatience; <-poll {
+	for poll := time.Tick(100 * time.Millisecond); time.Since(relay.Started) < buildTimeout; <-poll {
 		resp, err := http.Get(in.relayURL + "/client/status")
 		if err != nil {
 			return err

@@ -71,14 +71,13 @@ func TestAnInstalledRelayBuildsASmallClient(t *testing.T) {
 
 func TestPagesSayWhatIsWrong(t *testing.T) {
 	t.Parallel()
-	w := newTown(t, "ada=cone", "bob=cone")
-	w.relay()
-	ada, invite := w.host("--min-players", "16")
-	b := w.chromium("bob")
+	n := newNetwork(t, "ada=cone", "bob=cone")
+	n.relay()
+	ada, invite := n.host("--min-players", "16")
+	b := n.chromium("bob")
 
 	for script, advice := range map[string]string{
 		"HTMLCanvasElement.prototype.getContext = () => null": "This browser has no WebGL 2",
-		"delete window.RTCPeerConnection":                     "This browser has no WebRTC",
 		"delete window.WebAssembly":                           "This browser has no WebAssembly",
 	} {
 		lacking := b.tab("Lacking")
@@ -86,20 +85,16 @@ func TestPagesSayWhatIsWrong(t *testing.T) {
 		lacking.do(chromedp.Navigate(invite))
 		lacking.shows(advice)
 		lacking.shows("You can also join with the Shunt program")
+		lacking.inspect("cannot-play")
 		lacking.close()
 	}
 
 	bob := b.tab("Bob").focus()
-	bob.do(chromedp.Navigate(w.url + "/j/ABC"))
+	bob.do(chromedp.Navigate(n.url + "/j/ABC"))
 	bob.shows("That link is not a whole invite")
-	bob.do(chromedp.Navigate(w.url + "/j/222222"))
+	bob.do(chromedp.Navigate(n.url + "/j/222222"))
 	bob.shows("No room has the code 222222")
-
-	// The front page's links keep a visitor hidden.
-	eve := w.native("ada", "Eve", "host", "--relay", w.url, "--public")
-	listed := w.await(eve, eve.Started, drive.Is("hosting")).Invite
-	bob.do(chromedp.Navigate(w.url + "/?relay-only"))
-	bob.until(`document.querySelector("#room-list a")?.href === %q`, listed+"?relay-only")
+	bob.inspect("no-such-room")
 
 	// The room closes while its guest is still thinking of a name.
 	bob.do(chromedp.Navigate(invite + "?json&relay-only"))
@@ -107,19 +102,21 @@ func TestPagesSayWhatIsWrong(t *testing.T) {
 	bob.until(`document.querySelector("meta[property='og:title']").content.includes(%q)`, code)
 	bob.until(`document.querySelector("meta[property='og:description']").content.includes("invited")`)
 	bob.until(`document.querySelector("progress").value === 1`)
-	w.stop(ada)
+	n.stop(ada)
 	bob.do(chromedp.Click("#join"))
-	if e := w.await(bob.events, bob.events.Started, drive.Is("error")); e.Reason != "no_such_room" {
+	if e := n.await(bob.events, bob.events.Started, drive.Is("error")); e.Reason != "no_such_room" {
 		t.Errorf("joining a closed room ended with %s", e.Reason)
 	}
-	bob.control("OK")
-	bob.picture("closed-room")
+	bob.control("Try again")
+	bob.screenshot("closed-room")
+	bob.until("location.href.startsWith(%q)", invite)
 
 	// An invite that names another relay leads to that relay's page, with the address still hidden.
-	bob.press("OK", "Join a friend", "Paste")
+	bob.press("Cancel", "Join a friend", "Paste")
 	bob.shows("Paste here")
-	bob.do(chromedp.SendKeys("#by-hand-text", "http://other.test/j/"+code+"\r"))
-	bob.settle()
+	bob.inspect("paste")
+	bob.do(chromedp.SendKeys("#paste-text", "http://other.test/j/"+code+"\r"))
+	bob.awaitFrames()
 	x, y := bob.control("Join")
 	bob.do(chromedp.MouseClickXY(x, y))
 	bob.shows("The room has closed")

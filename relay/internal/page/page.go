@@ -64,10 +64,15 @@ func (s *Site) AddAssets(from embed.FS) {
 	paths, _ := fs.Glob(from, "assets/*") // the pattern is valid
 	for _, p := range paths {
 		data, _ := from.ReadFile(p) // an embedded file can always be read
-		name, sum := path.Base(p), sha256.Sum256(data)
-		s.hashed[name] = hex.EncodeToString(sum[:6]) + "-" + name
-		s.assets[s.hashed[name]] = data
+		s.AddAsset(path.Base(p), data)
 	}
+}
+
+// AddAsset is AddAssets for one file.
+func (s *Site) AddAsset(name string, data []byte) {
+	sum := sha256.Sum256(data)
+	s.hashed[name] = hex.EncodeToString(sum[:6]) + "-" + name
+	s.assets[s.hashed[name]] = data
 }
 
 // Root is the relative address of the relay's front page, ending in a slash. Links

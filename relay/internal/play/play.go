@@ -18,8 +18,12 @@ import (
 
 const pitch = "Shove your friends' cars off the edge. It plays in the browser, with nothing to install."
 
-//go:embed play.html assets
+//go:embed play.html assets script
 var files embed.FS
+
+// scripts are served as one file, which saves a visitor round trips. The first
+// has what the others share, and the last starts the game.
+var scripts = []string{"page", "tab", "address", "visibility", "clipboard", "files", "keyboard", "touch", "media", "room-list", "loader"}
 
 // Config is what the pages need from the rest of the relay.
 type Config struct {
@@ -38,6 +42,12 @@ type pages struct {
 
 // Register adds the routes to mux.
 func Register(mux *http.ServeMux, cfg Config) {
+	var script []byte
+	for _, name := range scripts {
+		part, _ := files.ReadFile("script/" + name + ".js") // an embedded file can always be read
+		script = append(script, part...)
+	}
+	cfg.Site.AddAsset("play.js", script)
 	cfg.Site.AddAssets(files)
 	p := &pages{Config: cfg, body: template.Must(template.ParseFS(files, "play.html"))}
 	mux.HandleFunc("GET /{$}", p.front)
@@ -48,7 +58,7 @@ func Register(mux *http.ServeMux, cfg Config) {
 }
 
 func (p *pages) front(w http.ResponseWriter, r *http.Request) {
-	p.game(w, r, "", page.Page{Title: "Shunt", Description: pitch, Assets: []string{"rooms.js"}})
+	p.game(w, r, "", page.Page{Title: "Shunt", Description: pitch})
 }
 
 func (p *pages) invite(w http.ResponseWriter, r *http.Request) {
@@ -84,13 +94,13 @@ func preview(code signal.Code, listing signal.Listing) page.Page {
 
 func (p *pages) game(w http.ResponseWriter, r *http.Request, code signal.Code, doc page.Page) {
 	body, err := page.Body(p.body, struct {
-		Root, Pulse string
-		Code        signal.Code
-	}{page.Root(r), p.Site.Asset(r, "pulse.js"), code})
+		Root, Worker string
+		Code         signal.Code
+	}{page.Root(r), p.Site.Asset(r, "timer-worker.js"), code})
 	if err != nil {
 		http.Error(w, "The page could not be made.", http.StatusInternalServerError)
 		return
 	}
-	doc.Body, doc.Bare, doc.Assets = body, true, append(doc.Assets, "play.css", "tab.js", "desk.js", "touch.js", "media.js", "loader.js")
+	doc.Body, doc.Bare, doc.Assets = body, true, []string{"play.css", "play.js"}
 	p.Site.Write(w, r, http.StatusOK, doc)
 }

@@ -9,31 +9,13 @@ import (
 
 // Devices is the Source that reads the real window.
 type Devices struct {
-	glass
-	pads  []ebiten.GamepadID
-	names map[Key]string
-}
-
-// KeyName implements Source.
-func (d *Devices) KeyName(k Key) string {
-	// Asking costs a trip to the main thread, so answers are kept until the
-	// window loses focus, as it does when most people switch layouts.
-	name, known := d.names[k]
-	if !known {
-		if d.names == nil {
-			d.names = map[Key]string{}
-		}
-		name = ebiten.KeyName(k)
-		d.names[k] = name
-	}
-	return name
+	platform
+	pads []ebiten.GamepadID
 }
 
 // Read implements Source.
 func (d *Devices) Read(s *Sample) {
-	if s.Unfocused = !ebiten.IsFocused(); s.Unfocused {
-		clear(d.names)
-	}
+	s.Unfocused = !ebiten.IsFocused()
 	for k := range Key(len(s.Down)) {
 		s.Down[k] = ebiten.IsKeyPressed(k)
 	}

@@ -26,7 +26,7 @@ func (s *Synth) Speak(ctx context.Context) error {
 	}
 	page, out := js.Global().Get("shunt"), speaker{lead: shortestLead}
 	for ctx.Err() == nil {
-		if device := page.Call("speaker", sampleRate); device.Truthy() {
+		if device := page.Call("audioContext", sampleRate, s.muted()); device.Truthy() {
 			out.feed(device, s)
 			time.Sleep(feedEvery)
 		} else {
@@ -35,6 +35,12 @@ func (s *Synth) Speak(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (s *Synth) muted() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.volume == 0
 }
 
 // A speaker counts in frames of the device's clock, so that chunks meet exactly.

@@ -9,15 +9,35 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/exp/textinput"
 )
 
-// glass is a touch screen and its keyboard.
-type glass struct {
+// platform is the input that a desktop and a browser read differently: the
+// touch screen, its keyboard, and the labels of keys.
+type platform struct {
 	softKeyboard
 	touches []ebiten.TouchID
+	names   map[Key]string
 }
 
-func (g *glass) read(s *Sample) {
-	g.touches = ebiten.AppendTouchIDs(g.touches[:0])
-	for _, id := range g.touches {
+// KeyName implements Source.
+func (p *platform) KeyName(k Key) string {
+	// Asking costs a trip to the main thread, so answers are kept until the
+	// window loses focus, as it does when most people switch layouts.
+	name, known := p.names[k]
+	if !known {
+		if p.names == nil {
+			p.names = map[Key]string{}
+		}
+		name = ebiten.KeyName(k)
+		p.names[k] = name
+	}
+	return name
+}
+
+func (p *platform) read(s *Sample) {
+	if s.Unfocused {
+		clear(p.names)
+	}
+	p.touches = ebiten.AppendTouchIDs(p.touches[:0])
+	for _, id := range p.touches {
 		s.Touches = append(s.Touches, Touch{int(id), vec(ebiten.TouchPositionF(id))})
 	}
 }

@@ -24,8 +24,14 @@ func (t *tab) enter(how chromedp.Action[chromedp.Void]) {
 	t.Helper()
 	since := time.Now()
 	t.do(how)
-	t.await(t.events, since, drive.Is("joined"))
+	t.await(t.events, since, func(e drive.Event) bool { return e.Event == "joined" || e.Event == "hosting" })
 	t.until(`document.body.dataset.showing === "room"`)
+}
+
+// reload loads the page again, and returns once it is back in its room.
+func (t *tab) reload() {
+	t.Helper()
+	t.enter(chromedp.Reload())
 }
 
 // menu opens the relay's front page.
@@ -62,7 +68,7 @@ func (t *tab) press(ids ...string) {
 		} else {
 			t.do(chromedp.MouseClickXY(x, y))
 		}
-		t.settle()
+		t.awaitFrames()
 	}
 }
 
@@ -84,8 +90,8 @@ func (t *tab) stopDrawing() {
 	t.until("frameGap = 1e9")
 }
 
-// settle lets the game see a press and its release, and draw what they did.
-func (t *tab) settle() {
+// awaitFrames lets the game see a press and its release, and draw what they did.
+func (t *tab) awaitFrames() {
 	t.Helper()
 	t.until("framesDrawn >= %d", eval[int](t, "framesDrawn")+3)
 }
@@ -100,41 +106,65 @@ func (t *tab) lift(how input.DispatchTouchEventType) {
 	call(t, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: how, TouchPoints: []*input.TouchPoint{}})
 }
 
-// key returns the two halves of a press of a letter's key.
-func (t *tab) key(letter string) (down, up func()) {
-	send := func(what input.DispatchKeyEventType) func() {
-		return func() {
-			t.Helper()
-			call(t, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: what, Key: letter, Code: "Key" + strings.ToUpper(letter)})
-		}
-	}
-	return send(input.DispatchKeyEventTypeKeyDown), send(input.DispatchKeyEventTypeKeyUp)
-}
+// Modifier keys, as Chromium numbers them.
+const (
+	withControl = 2
+	withCommand = 4
+	withShift   = 8
+)
 
-// paste presses Control and V.
-func (t *tab) paste() {
+// keyDown presses the key at a place, which bears a label.
+func (t *tab) keyDown(code, label string, modifiers int64) {
 	t.Helper()
-	const control = 2
-	for _, e := range []input.DispatchKeyEventParams{
-		{Type: input.DispatchKeyEventTypeRawKeyDown, Key: "Control", Code: "ControlLeft", Modifiers: control},
-		{Type: input.DispatchKeyEventTypeRawKeyDown, Key: "v", Code: "KeyV", WindowsVirtualKeyCode: 'V', Modifiers: control},
-		{Type: input.DispatchKeyEventTypeKeyUp, Key: "v", Code: "KeyV", Modifiers: control},
-		{Type: input.DispatchKeyEventTypeKeyUp, Key: "Control", Code: "ControlLeft"},
-	} {
-		call(t, input.DispatchKeyEvent, e)
-	}
-	t.settle()
+	virtual := map[string]int64{"Tab": '\t', "KeyV": 'V'}[code] // Chromium acts on these itself.
+	call(t, input.DispatchKeyEvent, input.DispatchKeyEventParams{
+		Type: input.DispatchKeyEventTypeRawKeyDown, Code: code, Key: label, Modifiers: modifiers, WindowsVirtualKeyCode: virtual,
+	})
 }
 
-// typeSoftly writes as an on-screen keyboard does, with no key events, and presses its Go.
-func (t *tab) typeSoftly(text string) {
+func (t *tab) keyUp(code, label string) {
+	t.Helper()
+	call(t, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyUp, Code: code, Key: label})
+}
+
+// hit presses and releases a key that is named by its label, such as Tab.
+func (t *tab) hit(key string, modifiers int64) {
+	t.Helper()
+	t.keyDown(key, key, modifiers)
+	t.keyUp(key, key)
+	t.awaitFrames()
+}
+
+// shortcut presses Control and a letter.
+func (t *tab) shortcut(letter string) {
+	t.Helper()
+	code := "Key" + strings.ToUpper(letter)
+	t.keyDown("ControlLeft", "Control", withControl)
+	t.keyDown(code, letter, withControl)
+	t.keyUp(code, letter)
+	t.keyUp("ControlLeft", "Control")
+	t.awaitFrames()
+}
+
+// write replaces the text in the game's field that has the focus.
+func (t *tab) write(text string) {
+	t.Helper()
+	t.shortcut("a")
+	for _, letter := range text {
+		t.keyDown("", string(letter), 0)
+	}
+	t.awaitFrames()
+}
+
+// typeOnScreen writes as an on-screen keyboard does, with no key events, and presses its Go.
+func (t *tab) typeOnScreen(text string) {
 	t.Helper()
 	t.until(`document.activeElement.matches("#typing input")`)
 	call(t, input.ImeSetComposition, input.ImeSetCompositionParams{Text: text})
-	t.settle()
+	t.awaitFrames()
 	call(t, input.InsertText, input.InsertTextParams{Text: text})
 	t.do(chromedp.KeyEvent("\r"))
-	t.settle()
+	t.awaitFrames()
 }
 
 // phone makes the tab a touch screen of a size.
