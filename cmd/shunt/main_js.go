@@ -45,7 +45,7 @@ func configure(p page, out *output, level slog.Level) ui.Config {
 	account, notices := openAccount(stored, uint8(p.Get("copy").Int()))
 	cfg := ui.Config{
 		Settings: settings.Open(stored), ReplaceIdentity: account.replace, Notices: notices, Logger: log,
-		Clipboard: p, Files: p, Divert: p.divert,
+		Clipboard: p, Files: p, Divert: p.redirect,
 		Launcher: session.Launcher{Identity: account.identity, Log: log, Observe: func(e session.Event) { observe(p, out, e) }},
 	}
 	if p.Get("share").Truthy() {

@@ -24,10 +24,10 @@ func (page) flag(name string) bool {
 	return js.Global().Get("URLSearchParams").New(js.Global().Get("location").Get("search")).Call("has", name).Bool()
 }
 
-// divert goes to another relay's own page for its invite, since this one may
-// connect only to the relay that served it. That page has settings of its own,
-// so the wish for a hidden address travels in the link.
-func (p page) divert(text string, relayOnly bool) bool {
+// redirect opens another relay's invite in that relay's own page, since this one
+// may connect only to the relay that served it. That page has settings of its own,
+// so relayOnly goes into the link.
+func (p page) redirect(text string, relayOnly bool) bool {
 	invite, err := signal.ParseInvite(text)
 	if here, _ := signal.ParseRelay(p.relay()); err != nil || invite.Relay == "" || invite.Relay == here {
 		return false

@@ -44,7 +44,7 @@ func (s storage) Rename(from, to string) error {
 	return err
 }
 
-// An account is the identity that a browser keeps, as signal.Home is a folder's.
+// An account keeps the identity in a browser's storage, as signal.Home does in a folder.
 type account struct {
 	storage settings.Storage
 

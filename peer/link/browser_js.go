@@ -10,8 +10,8 @@ import (
 // newAPI returns the browser's own WebRTC, which has nothing to tune.
 func newAPI(context.Context, Config, signal) (*webrtc.API, error) { return webrtc.NewAPI(), nil }
 
-// prepare asks for messages as bytes; some browsers default to blobs.
-func prepare(dc *webrtc.DataChannel) { dc.JSValue().Set("binaryType", "arraybuffer") }
+// setBinaryType asks for messages as bytes; some browsers default to blobs.
+func setBinaryType(dc *webrtc.DataChannel) { dc.JSValue().Set("binaryType", "arraybuffer") }
 
 // closeConnection also releases the channel's callbacks. While one is left, the
 // browser cannot collect the connection, and Chromium allows a page only 500.

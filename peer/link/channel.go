@@ -16,26 +16,26 @@ const (
 	// maxUnacknowledged bounds a channel's send buffer in bytes. It holds a few
 	// checkpoints, or several seconds of play; beyond it datagrams are dropped.
 	maxUnacknowledged = 32 << 10
-	// retireAfter lets datagrams in flight land before a replaced channel closes.
-	retireAfter = time.Second
+	// drainTime lets datagrams that are on their way arrive before a replaced channel closes.
+	drainTime = time.Second
 )
 
-// A channel is one peer connection with its one data channel. A link mends a
+// A channel is one peer connection with its one data channel. A link repairs a
 // path by making a new channel rather than by restarting ICE, so that the old
-// one carries on until the new one has proved itself.
+// one stays in use until the new one works.
 type channel struct {
 	link    *Link
 	run, id uint32
 	relayed bool
-	born    time.Duration
+	created time.Duration
 	pc      *webrtc.PeerConnection
 	dc      *webrtc.DataChannel
 	close   context.CancelFunc
 
-	connected atomic.Bool // ICE has found a way
+	connected atomic.Bool // ICE has found a working pair of addresses
 	open      atomic.Bool
 	broken    atomic.Bool
-	heard     atomic.Int64 // a time.Duration on the link's clock
+	heard     atomic.Int64 // when the last message arrived, as a time.Duration on the link's clock
 
 	// Candidates are held until the description has gone out, to keep the order.
 	mu        sync.Mutex
@@ -70,8 +70,8 @@ func newChannel(ctx context.Context, l *Link, offer signal) (*channel, error) {
 		cancel()
 		return nil, fmt.Errorf("making a data channel: %w", errors.Join(err, pc.Close()))
 	}
-	c := &channel{link: l, run: offer.Run, id: offer.Channel, relayed: offer.Relayed, born: l.now(), pc: pc, dc: dc, close: cancel}
-	prepare(dc)
+	c := &channel{link: l, run: offer.Run, id: offer.Channel, relayed: offer.Relayed, created: l.now(), pc: pc, dc: dc, close: cancel}
+	setBinaryType(dc)
 	pc.OnICECandidate(c.onCandidate)
 	pc.OnICEConnectionStateChange(func(state webrtc.ICEConnectionState) {
 		if state == webrtc.ICEConnectionStateConnected {
@@ -220,4 +220,4 @@ func (c *channel) hangUp() {
 	c.link.signal(signal{Kind: kindHangUp, Run: c.run, Channel: c.id})
 }
 
-func (c *channel) retire() { time.AfterFunc(retireAfter, c.close) }
+func (c *channel) closeAfterDrain() { time.AfterFunc(drainTime, c.close) }

@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// guestReview is how often the guest's end looks at its timers.
-	guestReview = 50 * time.Millisecond
+	// guestPollEvery is how often the guest's end looks at its timers.
+	guestPollEvery = 50 * time.Millisecond
 	// probeAfter is the silence that starts probing: just over the longest gap
 	// between a host's datagrams, so that a working path costs no probes.
 	probeAfter = 400 * time.Millisecond
@@ -29,53 +29,53 @@ type guestEnd struct {
 	run  uint32
 
 	current   *channel // the best channel that has worked, or nil
-	path      Path     // current's
+	path      Path     // the path that current takes
 	roundTrip time.Duration
 	using     bool // false while current is quiet
 	choice    uint32
 	agreed    bool // the host has echoed choice
 	lastProbe time.Duration
-	lastAsked time.Duration // for the bridge
+	lastAsked time.Duration // when the bridge was last asked for
 	bridgedAt time.Duration // when the bridge first worked with current quiet, or 0
 
-	direct, relayed search
+	direct, relayed dialer
 	channels        uint32 // made so far
 	noDirect        bool   // one end hides its address
 }
 
 func newGuestEnd(ctx context.Context, l *Link) *guestEnd {
-	return &guestEnd{ctx: ctx, link: l, run: rand.Uint32(), relayed: search{relayed: true}, noDirect: l.config.RelayOnly}
+	return &guestEnd{ctx: ctx, link: l, run: rand.Uint32(), relayed: dialer{relayed: true}, noDirect: l.config.RelayOnly}
 }
 
 func (g *guestEnd) onSignal(s signal) {
 	if s.Run != g.run {
 		return
 	}
-	if s.Kind == kindDeaf && g.using && s.Channel == g.current.id {
+	if s.Kind == kindNoData && g.using && s.Channel == g.current.id {
 		g.fallBack()
 	}
-	search, now := g.searchFor(s.Channel), g.link.now()
+	d, now := g.dialerFor(s.Channel), g.link.now()
 	switch {
-	case search == nil:
+	case d == nil:
 	case s.Kind == kindCandidate:
-		search.trial.addCandidate(s.Text)
-	case s.Kind == kindHidden:
+		d.attempt.addCandidate(s.Text)
+	case s.Kind == kindRelayOnly:
 		g.noDirect = true
-		search.abandon(now)
-	case s.Kind == kindAnswer && search.answeredIn == 0:
-		search.answeredIn = max(now-search.trial.born, 1)
-		if err := search.trial.accept(s); err != nil {
+		d.abandon(now)
+	case s.Kind == kindAnswer && d.answeredIn == 0:
+		d.answeredIn = max(now-d.attempt.created, 1)
+		if err := d.attempt.accept(s); err != nil {
 			g.link.config.Log.Debug("cannot connect", "error", err)
-			search.abandon(now)
+			d.abandon(now)
 		}
 	}
 }
 
-// searchFor returns the search whose trial is the channel, or nil.
-func (g *guestEnd) searchFor(id uint32) *search {
-	for _, s := range []*search{&g.direct, &g.relayed} {
-		if s.trial != nil && s.trial.id == id {
-			return s
+// dialerFor returns the dialer whose attempt is the channel, or nil.
+func (g *guestEnd) dialerFor(id uint32) *dialer {
+	for _, d := range []*dialer{&g.direct, &g.relayed} {
+		if d.attempt != nil && d.attempt.id == id {
+			return d
 		}
 	}
 	return nil
@@ -83,9 +83,9 @@ func (g *guestEnd) searchFor(id uint32) *search {
 
 // onProbe takes the host's answer to a probe, which proves both directions.
 func (g *guestEnd) onProbe(c *channel, p probe) {
-	switch search := g.searchFor(c.id); {
-	case search != nil && p.Path.valid() && c.localLeg().valid():
-		g.adopt(search, max(p.Path, c.localLeg()))
+	switch d := g.dialerFor(c.id); {
+	case d != nil && p.Path.valid() && c.localLeg().valid():
+		g.adopt(d, max(p.Path, c.localLeg()))
 	case c == g.current && !g.using:
 		g.useCurrent()
 	case c == g.current && p.Choice == g.choice:
@@ -93,36 +93,36 @@ func (g *guestEnd) onProbe(c *channel, p probe) {
 	}
 }
 
-// adopt moves to a trial that works, unless the path in use is as good.
-func (g *guestEnd) adopt(s *search, path Path) {
+// adopt moves to an attempt that works, unless the path in use is as good.
+func (g *guestEnd) adopt(d *dialer, path Path) {
 	now := g.link.now()
 	if g.using && path >= g.path {
-		s.abandon(now)
+		d.abandon(now)
 		return
 	}
 	if g.current != nil {
-		g.current.retire()
+		g.current.closeAfterDrain()
 	}
-	g.current, g.path, g.roundTrip = s.trial, path, min(now-s.firstProbe, time.Second)
-	s.worked = true
-	s.end(now)
+	g.current, g.path, g.roundTrip = d.attempt, path, min(now-d.firstProbe, time.Second)
+	d.worked = true
+	d.end(now)
 	if !g.direct.worked {
-		g.direct.pause = max(g.direct.pause, unlikelyPause/pauseGrowth)
+		g.direct.pause = max(g.direct.pause, relayedPause/pauseGrowth)
 	}
 	g.useCurrent()
 }
 
-func (g *guestEnd) review() {
+func (g *guestEnd) poll() {
 	if g.current != nil {
-		g.watchCurrent()
+		g.checkCurrent()
 	}
 	if !g.using {
-		g.watchBridge()
+		g.checkBridge()
 	}
 	now := g.link.now()
-	g.direct.watch(now)
-	g.relayed.watch(now)
-	// Signals share the bridge's fate, so a silent bridge would mean a lost offer.
+	g.direct.check(now)
+	g.relayed.check(now)
+	// Signals use the same connection as the bridge. While it is silent, an offer would be lost.
 	if !g.using && g.channels > 0 && !g.bridgeWorks() {
 		return
 	}
@@ -130,12 +130,12 @@ func (g *guestEnd) review() {
 		g.try(&g.direct)
 	}
 	// A guest that has needed TURN before does not wait to find that out again.
-	if g.link.Path() > TURNUDP && (!g.direct.promising(now) || g.path > Direct) {
+	if g.link.Path() > TURNUDP && (!g.direct.worthWaitingFor(now) || g.path > Direct) {
 		g.try(&g.relayed)
 	}
 }
 
-func (g *guestEnd) watchCurrent() {
+func (g *guestEnd) checkCurrent() {
 	now, broken := g.link.now(), g.current.broken.Load()
 	if g.using && (broken || g.current.silence() > quietAfter+g.roundTrip) {
 		g.fallBack()
@@ -149,7 +149,7 @@ func (g *guestEnd) watchCurrent() {
 	if g.using && !g.agreed {
 		every += g.roundTrip
 	}
-	if doubt := !g.using || !g.agreed || g.current.silence() > probeAfter; doubt && now-g.lastProbe >= every {
+	if unsure := !g.using || !g.agreed || g.current.silence() > probeAfter; unsure && now-g.lastProbe >= every {
 		g.probeCurrent()
 	}
 }
@@ -163,9 +163,9 @@ func (g *guestEnd) probeCurrent() {
 	}
 }
 
-// watchBridge sends both ways while neither is known to work, since either may
+// checkBridge sends both ways while neither is known to work, since either may
 // be the first to return.
-func (g *guestEnd) watchBridge() {
+func (g *guestEnd) checkBridge() {
 	now := g.link.now()
 	if g.bridgeWorks() {
 		g.link.setRoute(route{path: WebSocket, bridge: true})
@@ -203,7 +203,7 @@ func (g *guestEnd) fallBack() {
 	g.using, g.bridgedAt = false, 0
 	g.choice++
 	g.askForBridge()
-	// Trials under way began on a line that has changed.
+	// The network has changed since the current attempts began.
 	g.direct.restart(g.link.now())
 	g.relayed.restart(g.link.now())
 }
@@ -213,13 +213,13 @@ func (g *guestEnd) askForBridge() {
 	g.link.signal(signal{Kind: kindBridge, Run: g.run, Choice: g.choice})
 }
 
-// try starts a search's next trial, if it is due.
-func (g *guestEnd) try(s *search) {
-	if s.trial != nil || g.link.now() < s.next {
+// try starts a dialer's next attempt, if it is due.
+func (g *guestEnd) try(d *dialer) {
+	if d.attempt != nil || g.link.now() < d.next {
 		return
 	}
 	g.channels++
-	offer := signal{Kind: kindOffer, Run: g.run, Channel: g.channels, Relayed: s.relayed, Beat: g.link.Path()}
+	offer := signal{Kind: kindOffer, Run: g.run, Channel: g.channels, Relayed: d.relayed, InUse: g.link.Path()}
 	c, err := newChannel(g.ctx, g.link, offer)
 	if err == nil {
 		if err = c.describe(offer); err != nil {
@@ -228,8 +228,8 @@ func (g *guestEnd) try(s *search) {
 	}
 	if err != nil {
 		g.link.config.Log.Debug("cannot connect", "error", err)
-		s.end(g.link.now())
+		d.end(g.link.now())
 		return
 	}
-	s.begin(c)
+	d.begin(c)
 }

@@ -10,16 +10,16 @@ import (
 )
 
 const (
-	// hostReview is how often the host's end looks at its timers.
-	hostReview = 500 * time.Millisecond
-	// deafAfter is the silence after which the host reports that a channel works
+	// hostPollEvery is how often the host's end looks at its timers.
+	hostPollEvery = 500 * time.Millisecond
+	// noDataAfter is the silence after which the host reports that a channel works
 	// one way only. A guest sends at least once a second.
-	deafAfter = 2500 * time.Millisecond
+	noDataAfter = 2500 * time.Millisecond
 	// A guest may open offerBurst channels at once, then one each offerEvery.
 	offerBurst = 6
 	offerEvery = time.Second
-	// maxTrials leaves room for one of each kind and one just chosen.
-	maxTrials = 3
+	// maxAttempts leaves room for one of each kind and one just chosen.
+	maxAttempts = 3
 )
 
 // A hostEnd answers the guest's offers and sends where the guest asks.
@@ -28,10 +28,10 @@ type hostEnd struct {
 	link   *Link
 	offers *rate.Limiter
 
-	run     uint32
-	choice  uint32
-	current *channel   // the channel that the guest last chose, or nil
-	trials  []*channel // offered and not yet chosen, oldest first
+	run      uint32
+	choice   uint32
+	current  *channel   // the channel that the guest last chose, or nil
+	attempts []*channel // offered and not yet chosen, oldest first
 }
 
 func newHostEnd(ctx context.Context, l *Link) *hostEnd {
@@ -47,13 +47,13 @@ func (h *hostEnd) onSignal(s signal) {
 	switch s.Kind {
 	case kindOffer:
 		if h.link.config.RelayOnly && !s.Relayed {
-			h.link.signal(signal{Kind: kindHidden, Run: h.run, Channel: s.Channel})
+			h.link.signal(signal{Kind: kindRelayOnly, Run: h.run, Channel: s.Channel})
 		} else if err := h.answer(s); err != nil {
 			h.link.config.Log.Debug("cannot connect", "error", err)
 		}
 	case kindCandidate:
-		if i := slices.IndexFunc(h.trials, named); i >= 0 {
-			h.trials[i].addCandidate(s.Text)
+		if i := slices.IndexFunc(h.attempts, named); i >= 0 {
+			h.attempts[i].addCandidate(s.Text)
 		}
 	case kindHangUp:
 		h.drop(named)
@@ -67,7 +67,7 @@ func (h *hostEnd) onSignal(s signal) {
 
 // drop closes the channels that match.
 func (h *hostEnd) drop(match func(*channel) bool) {
-	h.trials = slices.DeleteFunc(h.trials, func(c *channel) bool {
+	h.attempts = slices.DeleteFunc(h.attempts, func(c *channel) bool {
 		if match(c) {
 			c.close()
 			return true
@@ -85,9 +85,9 @@ func (h *hostEnd) answer(offer signal) error {
 	if !h.offers.Allow() {
 		return errors.New("too many offers")
 	}
-	if len(h.trials) == maxTrials {
-		h.trials[0].close()
-		h.trials = h.trials[1:]
+	if len(h.attempts) == maxAttempts {
+		h.attempts[0].close()
+		h.attempts = h.attempts[1:]
 	}
 	c, err := newChannel(h.ctx, h.link, offer)
 	if err != nil {
@@ -100,21 +100,21 @@ func (h *hostEnd) answer(offer signal) error {
 		c.close()
 		return err
 	}
-	h.trials = append(h.trials, c)
+	h.attempts = append(h.attempts, c)
 	return nil
 }
 
 func (h *hostEnd) onProbe(c *channel, p probe) {
-	trial := slices.Index(h.trials, c)
-	if c != h.current && trial < 0 {
+	attempt := slices.Index(h.attempts, c)
+	if c != h.current && attempt < 0 {
 		return
 	}
 	if p.Choice > h.choice && p.Path.valid() {
-		if trial >= 0 {
+		if attempt >= 0 {
 			if h.current != nil {
-				h.current.retire()
+				h.current.closeAfterDrain()
 			}
-			h.current, h.trials = c, slices.Delete(h.trials, trial, trial+1)
+			h.current, h.attempts = c, slices.Delete(h.attempts, attempt, attempt+1)
 		}
 		h.choice = p.Choice
 		h.link.setRoute(route{path: p.Path, channel: c})
@@ -122,12 +122,14 @@ func (h *hostEnd) onProbe(c *channel, p probe) {
 	c.sendProbe(probe{Choice: p.Choice, Path: c.localLeg()})
 }
 
-func (h *hostEnd) review() {
-	h.drop(func(c *channel) bool { return c.broken.Load() || c != h.current && h.link.now()-c.born > 2*openWithin })
-	if h.link.Path() != WebSocket && h.current.silence() > deafAfter {
-		// The guest may be gone rather than deafened, so it is told once and
-		// then gets its datagrams both ways until it chooses again.
-		h.link.signal(signal{Kind: kindDeaf, Run: h.run, Channel: h.current.id})
+func (h *hostEnd) poll() {
+	h.drop(func(c *channel) bool {
+		return c.broken.Load() || c != h.current && h.link.now()-c.created > 2*openWithin
+	})
+	if h.link.Path() != WebSocket && h.current.silence() > noDataAfter {
+		// The guest may have gone, so it is told only once. Until it chooses
+		// again, its datagrams go over both the channel and the bridge.
+		h.link.signal(signal{Kind: kindNoData, Run: h.run, Channel: h.current.id})
 		h.link.setRoute(route{path: WebSocket, bridge: true, channel: h.current})
 	}
 }

@@ -1,7 +1,7 @@
 // Package link carries unreliable datagrams to one other machine over the best
-// path there is. A link works at once over a bridge that the caller supplies,
-// moves to a WebRTC data channel when one opens, moves back when that goes
-// quiet, and keeps looking for a better path.
+// path there is. A link works at once over the bridge, a fallback transport that
+// the caller supplies: in the game, the relay's WebSocket. It moves to a WebRTC data
+// channel when one opens, moves back when that goes quiet, and keeps looking for a better path.
 //
 // The guest's end makes every choice, because it always hears from the host
 // several times a second and so can tell a dead path without a heartbeat. The
@@ -72,7 +72,7 @@ type Link struct {
 	stop   context.CancelFunc
 	done   sync.WaitGroup
 
-	reach       reachGuess
+	reach       reachEstimate
 	route       atomic.Pointer[route]
 	bridgeHeard atomic.Int64 // a time.Duration since start
 
@@ -98,7 +98,7 @@ type event struct {
 type end interface {
 	onSignal(s signal)
 	onProbe(c *channel, p probe)
-	review()
+	poll()
 }
 
 // New starts a link, which carries datagrams over the bridge at once.
@@ -110,9 +110,9 @@ func New(config Config) *Link {
 	l := &Link{config: config, start: time.Now(), inbox: make(chan event, inboxSize), stop: stop}
 	l.route.Store(&route{path: WebSocket, bridge: true})
 	if config.Guest {
-		l.done.Go(func() { l.run(ctx, newGuestEnd(ctx, l), guestReview) })
+		l.done.Go(func() { l.run(ctx, newGuestEnd(ctx, l), guestPollEvery) })
 	} else {
-		l.done.Go(func() { l.run(ctx, newHostEnd(ctx, l), hostReview) })
+		l.done.Go(func() { l.run(ctx, newHostEnd(ctx, l), hostPollEvery) })
 	}
 	return l
 }
@@ -121,7 +121,7 @@ func (l *Link) run(ctx context.Context, e end, every time.Duration) {
 	ticker := time.NewTicker(every)
 	defer ticker.Stop()
 	for ctx.Err() == nil {
-		e.review()
+		e.poll()
 		select {
 		case <-ctx.Done():
 		case <-ticker.C:

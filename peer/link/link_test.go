@@ -19,35 +19,35 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-// A valve is a TURN server's socket that a test can shut, each way apart.
-type valve struct {
+// A faultyConn is a TURN server's socket that can drop packets in either direction.
+type faultyConn struct {
 	net.PacketConn
-	deaf, mute atomic.Bool
+	dropIn, dropOut atomic.Bool
 }
 
-func (v *valve) ReadFrom(p []byte) (int, net.Addr, error) {
+func (conn *faultyConn) ReadFrom(p []byte) (int, net.Addr, error) {
 	for {
-		n, from, err := v.PacketConn.ReadFrom(p)
-		if err != nil || !v.deaf.Load() {
+		n, from, err := conn.PacketConn.ReadFrom(p)
+		if err != nil || !conn.dropIn.Load() {
 			return n, from, err
 		}
 	}
 }
 
-func (v *valve) WriteTo(p []byte, to net.Addr) (int, error) {
-	if v.mute.Load() {
+func (conn *faultyConn) WriteTo(p []byte, to net.Addr) (int, error) {
+	if conn.dropOut.Load() {
 		return len(p), nil
 	}
-	return v.PacketConn.WriteTo(p, to)
+	return conn.PacketConn.WriteTo(p, to)
 }
 
-func (v *valve) shut(shut bool) {
-	v.deaf.Store(shut)
-	v.mute.Store(shut)
+func (conn *faultyConn) dropAll(drop bool) {
+	conn.dropIn.Store(drop)
+	conn.dropOut.Store(drop)
 }
 
 // startTURN serves TURN on loopback and returns its UDP and its TCP entry.
-func startTURN(t *testing.T) (udp, tcp Server, v *valve) {
+func startTURN(t *testing.T) (udp, tcp Server, conn *faultyConn) {
 	t.Helper()
 	packets, err := net.ListenPacket("udp4", "127.0.0.1:0")
 	if err != nil {
@@ -57,7 +57,7 @@ func startTURN(t *testing.T) (udp, tcp Server, v *valve) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	v = &valve{PacketConn: packets}
+	conn = &faultyConn{PacketConn: packets}
 	relays := &turn.RelayAddressGeneratorStatic{RelayAddress: net.IPv4(127, 0, 0, 1), Address: "127.0.0.1"}
 	server, err := turn.NewServer(turn.ServerConfig{
 		Realm:         "test",
@@ -65,7 +65,7 @@ func startTURN(t *testing.T) (udp, tcp Server, v *valve) {
 		AuthHandler: func(user, realm string, _ net.Addr) ([]byte, bool) {
 			return turn.GenerateAuthKey(user, realm, "p"), true
 		},
-		PacketConnConfigs: []turn.PacketConnConfig{{PacketConn: v, RelayAddressGenerator: relays}},
+		PacketConnConfigs: []turn.PacketConnConfig{{PacketConn: conn, RelayAddressGenerator: relays}},
 		ListenerConfigs:   []turn.ListenerConfig{{Listener: streams, RelayAddressGenerator: relays}},
 	})
 	if err != nil {
@@ -74,7 +74,7 @@ func startTURN(t *testing.T) (udp, tcp Server, v *valve) {
 	t.Cleanup(func() { _ = server.Close() })
 	udp = Server{URLs: []string{"turn:" + packets.LocalAddr().String() + "?transport=udp"}, Username: "u", Password: "p"}
 	tcp = Server{URLs: []string{"turn:" + streams.Addr().String() + "?transport=tcp"}, Username: "u", Password: "p"}
-	return udp, tcp, v
+	return udp, tcp, conn
 }
 
 // A side is one end of a pair, which sends numbered datagrams.
@@ -205,31 +205,31 @@ func TestPathIsTheWorseOfTheTwoLegs(t *testing.T) {
 
 func TestFallsBackWhenQuietAndReturns(t *testing.T) {
 	t.Parallel()
-	udp, _, v := startTURN(t)
+	udp, _, conn := startTURN(t)
 	p := newPair(t, Config{}, Config{RelayOnly: true}, []Server{udp}, []Server{udp})
 	p.reach(TURNUDP)
-	v.shut(true)
+	conn.dropAll(true)
 	p.reach(WebSocket)
-	v.shut(false)
+	conn.dropAll(false)
 	p.reach(TURNUDP)
 }
 
 func TestFallsBackWhenOnlyTheWayUpDies(t *testing.T) {
 	t.Parallel()
-	udp, _, v := startTURN(t)
+	udp, _, conn := startTURN(t)
 	p := newPair(t, Config{}, Config{RelayOnly: true}, []Server{udp}, []Server{udp})
 	p.reach(TURNUDP)
-	v.deaf.Store(true)
+	conn.dropIn.Store(true)
 	p.reach(WebSocket)
 }
 
 func TestMovesUpWhenABetterPathAppears(t *testing.T) {
 	t.Parallel()
-	udp, tcp, v := startTURN(t)
-	v.shut(true)
+	udp, tcp, conn := startTURN(t)
+	conn.dropAll(true)
 	p := newPair(t, Config{}, Config{RelayOnly: true}, []Server{udp, tcp}, []Server{udp, tcp})
 	p.reach(TURNTCP)
-	v.shut(false)
+	conn.dropAll(false)
 	p.reach(TURNUDP)
 }
 

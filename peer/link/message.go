@@ -20,11 +20,11 @@ type signalKind string
 const (
 	kindOffer     signalKind = "offer"     // guest: open channel Channel
 	kindAnswer    signalKind = "answer"    // host: agreed
-	kindHidden    signalKind = "hidden"    // host: offer only relayed channels
+	kindRelayOnly signalKind = "hidden"    // host: offer only relayed channels
 	kindHangUp    signalKind = "hang-up"   // guest: Channel is given up
 	kindCandidate signalKind = "candidate" // either: an address to try
 	kindBridge    signalKind = "bridge"    // guest: send over the bridge
-	kindDeaf      signalKind = "deaf"      // host: nothing arrives on Channel
+	kindNoData    signalKind = "deaf"      // host: nothing arrives on Channel
 )
 
 // A signal travels between the ends by way of the relay.
@@ -35,8 +35,8 @@ type signal struct {
 	Channel uint32 `json:"channel,omitempty"`
 	// Text is a session description or a candidate.
 	Text string `json:"text,omitempty"`
-	// Beat, in an offer, is the path that the new channel has to improve on.
-	Beat Path `json:"beat,omitempty"`
+	// InUse, in an offer, is the current path, which the new channel has to improve on.
+	InUse Path `json:"beat,omitempty"`
 	// Relayed, in an offer, asks for TURN at both ends rather than at neither.
 	Relayed bool `json:"relayed,omitempty"`
 	// Choice numbers the guest's choices, which can overtake each other.
@@ -69,7 +69,7 @@ func parseSignal(data []byte) (signal, error) {
 	}
 	switch s.Kind {
 	case kindOffer, kindAnswer:
-		if s.Kind == kindOffer && !s.Beat.valid() {
+		if s.Kind == kindOffer && !s.InUse.valid() {
 			return signal{}, errors.New("an offer names no path to improve on")
 		}
 		if strings.Count(s.Text, "\nm=") != 1 || !strings.Contains(s.Text, "\nm=application ") {
@@ -81,7 +81,7 @@ func parseSignal(data []byte) (signal, error) {
 		if len(s.Text) > maxCandidate {
 			return signal{}, errors.New("oversized candidate")
 		}
-	case kindHidden, kindHangUp, kindBridge, kindDeaf:
+	case kindRelayOnly, kindHangUp, kindBridge, kindNoData:
 	default:
 		return signal{}, fmt.Errorf("unknown signal %.20q", s.Kind)
 	}

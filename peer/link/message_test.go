@@ -43,7 +43,7 @@ func TestABrowsersIPv6CandidateLosesItsBrackets(t *testing.T) {
 func TestSignalsSurviveEncoding(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		want := signal{
-			Kind:    rapid.SampledFrom([]signalKind{kindCandidate, kindBridge, kindDeaf}).Draw(t, "kind"),
+			Kind:    rapid.SampledFrom([]signalKind{kindCandidate, kindBridge, kindNoData}).Draw(t, "kind"),
 			Run:     rapid.Uint32().Draw(t, "run"),
 			Channel: rapid.Uint32().Draw(t, "channel"),
 			Choice:  rapid.Uint32().Draw(t, "choice"),
@@ -56,11 +56,11 @@ func TestSignalsSurviveEncoding(t *testing.T) {
 }
 
 func FuzzMessages(f *testing.F) {
-	f.Add(signal{Kind: kindOffer, Beat: WebSocket, Text: "v=0\r\nm=application 9\r\na=candidate:1\r\n"}.encode())
+	f.Add(signal{Kind: kindOffer, InUse: WebSocket, Text: "v=0\r\nm=application 9\r\na=candidate:1\r\n"}.encode())
 	f.Add([]byte(probe{Choice: 3, Path: TURNTLS}.encode()))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if s, err := parseSignal(data); err == nil && s.Kind == kindOffer {
-			if !s.Beat.valid() || strings.Contains(s.Text, "\na=candidate:") {
+			if !s.InUse.valid() || strings.Contains(s.Text, "\na=candidate:") {
 				t.Fatalf("accepted %+v", s)
 			}
 		}

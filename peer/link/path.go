@@ -56,7 +56,7 @@ func serversFor(offer signal, servers []Server) []Server {
 	for _, server := range servers {
 		var urls []string
 		for _, url := range server.URLs {
-			if path := pathOf(url); offer.Relayed == (path != Direct) && path < offer.Beat {
+			if path := pathOf(url); offer.Relayed == (path != Direct) && path < offer.InUse {
 				urls = append(urls, url)
 			}
 		}

@@ -19,17 +19,17 @@ const (
 	Open              // a public IPv4 address
 )
 
-// reachGuess works out a Reach from the candidates that ICE gathers anyway.
-type reachGuess struct {
+// reachEstimate works out a Reach from the candidates that ICE gathers anyway.
+type reachEstimate struct {
 	mu   sync.Mutex
 	own  map[string]bool
 	best Reach
 }
 
-func (g *reachGuess) add(c *webrtc.ICECandidate) {
+func (g *reachEstimate) add(c *webrtc.ICECandidate) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	// IPv6 says nothing of how the many guests without it will fare.
+	// IPv6 is ignored, since many guests do not have it.
 	if address, err := netip.ParseAddr(c.Address); err != nil || !address.Is4() {
 		return
 	}

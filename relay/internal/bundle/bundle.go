@@ -19,7 +19,7 @@ import (
 const (
 	wasmFile    = "shunt.wasm.gz"
 	runtimeFile = "wasm_exec.js"
-	// retryAfter is how long a failure stands, so that visitors cannot keep the compiler busy.
+	// retryAfter is the wait after a failed build, so that visitors cannot keep the compiler busy.
 	retryAfter = 30 * time.Second
 )
 
@@ -33,7 +33,7 @@ type Bundle struct {
 	Runtime []byte
 }
 
-// Size is the program's length in bytes once unpacked, which ends a gzip file.
+// Size is the program's uncompressed length in bytes. A gzip file ends with that number.
 func (b *Bundle) Size() int { return int(binary.LittleEndian.Uint32(b.Wasm[len(b.Wasm)-4:])) }
 
 func load(dir fs.FS) (*Bundle, error) {
@@ -58,7 +58,7 @@ func newBundle(wasm, runtime []byte) (*Bundle, error) {
 	return &Bundle{Hash: hex.EncodeToString(sum.Sum(nil)[:10]), Wasm: wasm, Runtime: runtime}, nil
 }
 
-// Status is how far the client has come. With neither Bundle nor Problem, it is being built.
+// Status is the state of the client. With neither Bundle nor Problem, it is being built.
 type Status struct {
 	Bundle *Bundle
 	// Problem tells a visitor why there is no client, and what to do.
@@ -76,10 +76,10 @@ type Provider struct {
 	stop    context.CancelFunc
 	running sync.WaitGroup
 
-	mu      sync.Mutex
-	status  Status
-	working bool
-	failed  time.Time
+	mu       sync.Mutex
+	status   Status
+	building bool
+	failed   time.Time
 }
 
 // New returns a provider that has done nothing yet.
@@ -93,14 +93,14 @@ func New(src Source, log *slog.Logger) *Provider {
 func (p *Provider) Need() Status {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.status.Bundle == nil && !p.working && time.Since(p.failed) > retryAfter && p.stopped.Err() == nil {
-		p.working, p.status = true, Status{}
-		p.running.Go(p.work)
+	if p.status.Bundle == nil && !p.building && time.Since(p.failed) > retryAfter && p.stopped.Err() == nil {
+		p.building, p.status = true, Status{}
+		p.running.Go(p.build)
 	}
 	return p.status
 }
 
-func (p *Provider) work() {
+func (p *Provider) build() {
 	began := time.Now()
 	b, err := p.obtain(p.stopped, func(done float64) {
 		p.mu.Lock()
@@ -109,20 +109,20 @@ func (p *Provider) work() {
 	})
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.working = false
+	p.building = false
 	if err == nil {
 		p.status = Status{Bundle: b, Progress: 1}
 		p.log.Info("the browser game is ready", "bytes", len(b.Wasm), "took", time.Since(began).Round(time.Millisecond))
 		return
 	}
-	p.failed, p.status = time.Now(), Status{Problem: advice(err)}
+	p.failed, p.status = time.Now(), Status{Problem: visitorMessage(err)}
 	if p.stopped.Err() == nil {
 		p.log.Error("cannot provide the browser game", "error", err)
 	}
 }
 
-// advice leaves out the error's own text, which names paths on this machine.
-func advice(err error) string {
+// visitorMessage explains a failed build. It leaves out the error's own text, which names paths on this machine.
+func visitorMessage(err error) string {
 	const meanwhile = " Until then you can join with the Shunt program, using this same link."
 	switch {
 	case errors.Is(err, errNoToolchain):

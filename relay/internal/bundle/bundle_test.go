@@ -73,7 +73,7 @@ func TestTheClientIsBuiltOnceForEachSource(t *testing.T) {
 		t.Fatalf("the cache was not used: %v", err)
 	}
 	edit(t, s, `println("two")`)
-	if _, err := s.obtain(t.Context(), nil); !errors.Is(err, errNoToolchain) || !strings.Contains(advice(err), "install Go") {
+	if _, err := s.obtain(t.Context(), nil); !errors.Is(err, errNoToolchain) || !strings.Contains(visitorMessage(err), "install Go") {
 		t.Fatalf("changed source with no toolchain gives %v", err)
 	}
 }

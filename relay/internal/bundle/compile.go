@@ -19,7 +19,7 @@ import (
 
 const (
 	clientPackage = "./cmd/shunt"
-	// compileShare is the part of the progress bar that compiling takes; linking and packing take the rest.
+	// compileShare is the part of the progress bar that compiling takes; linking and compressing take the rest.
 	compileShare = 0.85
 )
 
@@ -37,9 +37,9 @@ func Compile(ctx context.Context, root, dir string, progress func(float64), flag
 	if err != nil {
 		return err
 	}
-	place := map[string]int{}
+	order := map[string]int{}
 	for i, name := range strings.Fields(deps) {
-		place[name] = i
+		order[name] = i
 	}
 
 	program := filepath.Join(dir, "shunt.wasm")
@@ -57,27 +57,27 @@ func Compile(ctx context.Context, root, dir string, progress func(float64), flag
 		return err
 	}
 	// go names each package as it compiles it, in about the order of the list, and skips those in its cache.
-	var complaints []string
+	var messages []string
 	furthest := 0
 	for lines := bufio.NewScanner(output); lines.Scan(); {
-		if i, ok := place[lines.Text()]; ok {
+		if i, ok := order[lines.Text()]; ok {
 			furthest = max(furthest, i)
-			progress(compileShare * float64(furthest+1) / float64(len(place)))
+			progress(compileShare * float64(furthest+1) / float64(len(order)))
 		} else {
-			complaints = append(complaints, lines.Text())
+			messages = append(messages, lines.Text())
 		}
 	}
 	if err := cmd.Wait(); err != nil {
-		return fmt.Errorf("go build: %w: %s", err, strings.Join(complaints, "\n"))
+		return fmt.Errorf("go build: %w: %s", err, strings.Join(messages, "\n"))
 	}
 	progress((1 + compileShare) / 2)
-	if err := pack(ctx, program, filepath.Join(dir, wasmFile)); err != nil {
+	if err := compress(ctx, program, filepath.Join(dir, wasmFile)); err != nil {
 		return err
 	}
 	return os.WriteFile(filepath.Join(dir, runtimeFile), runtime, 0o644)
 }
 
-// goCommand runs the toolchain for wasm, politely, since this machine may be hosting a game.
+// goCommand runs the toolchain for wasm at a low priority, since this machine may be hosting a game.
 func goCommand(ctx context.Context, dir string, args ...string) (*exec.Cmd, error) {
 	program, err := exec.LookPath("go")
 	if err != nil {
@@ -105,25 +105,25 @@ func goOutput(ctx context.Context, dir string, args ...string) (string, error) {
 	return strings.TrimSpace(string(out)), err
 }
 
-func pack(ctx context.Context, from, to string) error {
+func compress(ctx context.Context, from, to string) error {
 	program, err := os.ReadFile(from)
 	if err != nil {
 		return err
 	}
-	var packed bytes.Buffer
-	z, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // the level is valid
+	var compressed bytes.Buffer
+	z, _ := gzip.NewWriterLevel(&compressed, gzip.BestCompression) // the level is valid
 	for rest := bytes.NewBuffer(program); rest.Len() > 0; {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 		_, _ = z.Write(rest.Next(1 << 18)) // a buffer takes any write
 	}
-	return errors.Join(z.Close(), os.WriteFile(to, packed.Bytes(), 0o644))
+	return errors.Join(z.Close(), os.WriteFile(to, compressed.Bytes(), 0o644))
 }
 
-// verify checks a packed program against its checksum.
-func verify(packed []byte) error {
-	z, err := gzip.NewReader(bytes.NewReader(packed))
+// verify checks a compressed program against its checksum.
+func verify(compressed []byte) error {
+	z, err := gzip.NewReader(bytes.NewReader(compressed))
 	if err == nil {
 		_, err = io.Copy(io.Discard, z)
 	}

@@ -91,7 +91,7 @@ func (s Source) build(ctx context.Context, dir string, progress func(float64)) e
 	return errors.Join(os.RemoveAll(dir), os.Rename(work, dir))
 }
 
-// prune is best effort: what it cannot remove only takes up room.
+// prune removes old builds. It ignores errors, since a build that stays only takes up disk space.
 func (s Source) prune() {
 	entries, _ := os.ReadDir(s.Cache)
 	var builds []fs.FileInfo
@@ -110,7 +110,7 @@ func (s Source) prune() {
 
 // findRoot looks where this file was compiled from, which is a clone or the module
 // cache. A build with -trimpath does not know that, so next come this release's
-// place in the module cache, and a clone round the working directory.
+// place in the module cache, and a clone that contains the working directory.
 func findRoot(ctx context.Context) (string, error) {
 	if _, file, _, ok := runtime.Caller(0); ok && filepath.IsAbs(file) {
 		if root, ok := rootAbove(filepath.Dir(file)); ok {

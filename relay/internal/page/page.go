@@ -31,7 +31,7 @@ type Page struct {
 	Body template.HTML
 	// Assets names files given to AddAssets: ".css" is linked and ".js" run deferred.
 	Assets []string
-	// Bare leaves out the header with the relay's links, and the <main> round Body.
+	// Bare leaves out the header with the relay's links, and the <main> around Body.
 	Bare bool
 }
 

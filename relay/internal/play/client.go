@@ -15,7 +15,7 @@ import (
 	"github.com/shunt/shunt/relay/internal/page"
 )
 
-const capReached = "This relay has used up its traffic for the month. Ask the host to use another relay."
+const quotaUsedUp = "This relay has used up its traffic for the month. Ask the host to use another relay."
 
 // clientStatus is what the loader polls. Addresses are relative to the front page.
 type clientStatus struct {
@@ -27,7 +27,7 @@ type clientStatus struct {
 }
 
 func (p *pages) status(w http.ResponseWriter, _ *http.Request) {
-	out := clientStatus{Problem: capReached}
+	out := clientStatus{Problem: quotaUsedUp}
 	if !p.Paused() {
 		status := p.Client()
 		out = clientStatus{Progress: status.Progress, Problem: status.Problem}
@@ -43,7 +43,7 @@ func (p *pages) status(w http.ResponseWriter, _ *http.Request) {
 // bundle returns the client that r names, or nil once it has answered that there is none.
 func (p *pages) bundle(w http.ResponseWriter, r *http.Request, contentType string) *bundle.Bundle {
 	if p.Paused() {
-		http.Error(w, capReached, http.StatusServiceUnavailable)
+		http.Error(w, quotaUsedUp, http.StatusServiceUnavailable)
 		return nil
 	}
 	b := p.Client().Bundle

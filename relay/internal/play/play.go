@@ -16,7 +16,7 @@ import (
 	"github.com/shunt/shunt/signal"
 )
 
-const pitch = "Shove your friends' cars off the edge. It plays in the browser, with nothing to install."
+const tagline = "Shove your friends' cars off the edge. It plays in the browser, with nothing to install."
 
 //go:embed play.html assets script
 var files embed.FS
@@ -58,7 +58,7 @@ func Register(mux *http.ServeMux, cfg Config) {
 }
 
 func (p *pages) front(w http.ResponseWriter, r *http.Request) {
-	p.game(w, r, "", page.Page{Title: "Shunt", Description: pitch})
+	p.game(w, r, "", page.Page{Title: "Shunt", Description: tagline})
 }
 
 func (p *pages) invite(w http.ResponseWriter, r *http.Request) {
@@ -85,7 +85,7 @@ func (p *pages) invite(w http.ResponseWriter, r *http.Request) {
 
 // preview tells nothing about a private room, since chat services fetch and keep it.
 func preview(code signal.Code, listing signal.Listing) page.Page {
-	p := page.Page{Title: fmt.Sprintf("Join room %s in Shunt", code), Description: "You are invited! " + pitch}
+	p := page.Page{Title: fmt.Sprintf("Join room %s in Shunt", code), Description: "You are invited! " + tagline}
 	if name := strings.TrimSpace(listing.Name); listing.Public && name != "" {
 		p.Title = fmt.Sprintf("Join %s in Shunt", name)
 	}

@@ -122,7 +122,7 @@ func TestTheClientIsServedUnderItsHashAlone(t *testing.T) {
 	}
 	fresh := status()
 	f.paused = true
-	if got := f.get("/"+fresh.Wasm, "gzip").Code; got != http.StatusServiceUnavailable || status().Problem != capReached {
+	if got := f.get("/"+fresh.Wasm, "gzip").Code; got != http.StatusServiceUnavailable || status().Problem != quotaUsedUp {
 		t.Errorf("over the cap, the download gives %d", got)
 	}
 }

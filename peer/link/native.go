@@ -22,7 +22,7 @@ const (
 	relayWait = 300 * time.Millisecond
 	// iceGiveUp outlasts any outage that a link should ride out on one channel.
 	iceGiveUp = time.Minute
-	// Checks go out every 200 ms and on each new candidate. A search for a better
+	// Checks go out every 200 ms and on each new candidate. An attempt at a better
 	// path sends fewer, since it mostly fails and is repeated.
 	firstChecks, laterChecks = 12, 7
 	// dtlsRetry replaces a default of 1 s, which one lost packet would add to a join.
@@ -33,8 +33,8 @@ const (
 	sctpRetry  = 700 * time.Millisecond
 	// sctpBuffer bounds what the other end can make this one hold.
 	sctpBuffer = 256 << 10
-	// farewell is the time left to release a TURN allocation over TCP.
-	farewell = 200 * time.Millisecond
+	// closeGrace is the time left to release a TURN allocation over TCP.
+	closeGrace = 200 * time.Millisecond
 )
 
 // newAPI tunes pion for one channel, whose sockets end with ctx.
@@ -55,7 +55,7 @@ func newAPI(ctx context.Context, config Config, offer signal) (*webrtc.API, erro
 	// that the other end consents, and they would be a fifth of an idle lobby's cost.
 	e.SetICETimeouts(iceGiveUp, iceGiveUp, 0)
 	e.SetICEMaxBindingRequests(firstChecks)
-	if offer.Beat != WebSocket {
+	if offer.InUse != WebSocket {
 		e.SetICEMaxBindingRequests(laterChecks)
 	}
 
@@ -106,11 +106,11 @@ func (n boundNet) DialTCP(network string, _, remote *net.TCPAddr) (transport.TCP
 	if err != nil {
 		return nil, err
 	}
-	context.AfterFunc(n.ctx, func() { _ = conn.SetDeadline(time.Now().Add(farewell)) })
+	context.AfterFunc(n.ctx, func() { _ = conn.SetDeadline(time.Now().Add(closeGrace)) })
 	return conn.(*net.TCPConn), nil
 }
 
-func prepare(*webrtc.DataChannel) {}
+func setBinaryType(*webrtc.DataChannel) {}
 
 func closeConnection(pc *webrtc.PeerConnection, _ *webrtc.DataChannel) {
 	_ = pc.GracefulClose() // its errors are those of a path that is already dead
