@@ -84,7 +84,7 @@ func (c relayCommand) signaling() error {
 		fmt.Println("connections  rooms  peak MB  kB each  join p50, ms  join p99, ms  CPU a join, µs  idle CPU each, µs/s")
 	}
 	for _, connections := range c.Connections {
-		r, err := relayload.MeasureCrowd(c.Program, connections, c.Arrivals)
+		r, err := relayload.MeasureSignaling(c.Program, connections, c.Arrivals)
 		if err != nil {
 			return err
 		}

@@ -25,7 +25,7 @@ func serve(cfg relay.Config, drain time.Duration, stdout io.Writer) error {
 	if err != nil {
 		return err
 	}
-	welcome(stdout, server, cfg)
+	printInstructions(stdout, server, cfg)
 	if <-stop == syscall.SIGTERM {
 		ctx, cancel := context.WithTimeout(context.Background(), drain)
 		go func() {
@@ -41,8 +41,8 @@ func serve(cfg relay.Config, drain time.Duration, stdout io.Writer) error {
 	return server.Close()
 }
 
-// welcome tells the operator what to share and what to open.
-func welcome(w io.Writer, server *relay.Server, cfg relay.Config) {
+// printInstructions tells the operator what to share and what to open.
+func printInstructions(w io.Writer, server *relay.Server, cfg relay.Config) {
 	ports := server.Ports()
 	open := []string{fmt.Sprintf("%d/tcp", ports.Web)}
 	if ports.UDP != 0 {

@@ -40,7 +40,7 @@ func FromACME(a ACME, log *slog.Logger) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	logger := zap.New(toSlog{log: log.With("part", "certificates")})
+	logger := zap.New(slogCore{log: log.With("part", "certificates")})
 	var magic *certmagic.Config
 	cache := certmagic.NewCache(certmagic.CacheOptions{
 		GetConfigForCert: func(certmagic.Certificate) (*certmagic.Config, error) { return magic, nil },
@@ -115,27 +115,27 @@ func readRoots(path string) (*x509.CertPool, error) {
 	return roots, nil
 }
 
-// toSlog passes certmagic's log to the relay's.
-type toSlog struct{ log *slog.Logger }
+// slogCore is a zap core that passes certmagic's log to the relay's.
+type slogCore struct{ log *slog.Logger }
 
-func (toSlog) Enabled(level zapcore.Level) bool { return level >= zapcore.InfoLevel }
-func (toSlog) Sync() error                      { return nil }
+func (slogCore) Enabled(level zapcore.Level) bool { return level >= zapcore.InfoLevel }
+func (slogCore) Sync() error                      { return nil }
 
-func (t toSlog) With(fields []zapcore.Field) zapcore.Core {
-	return toSlog{slog.New(t.log.Handler().WithAttrs(attrs(fields)))}
+func (c slogCore) With(fields []zapcore.Field) zapcore.Core {
+	return slogCore{slog.New(c.log.Handler().WithAttrs(attrs(fields)))}
 }
 
-func (t toSlog) Check(entry zapcore.Entry, checked *zapcore.CheckedEntry) *zapcore.CheckedEntry {
-	if !t.Enabled(entry.Level) {
+func (c slogCore) Check(entry zapcore.Entry, checked *zapcore.CheckedEntry) *zapcore.CheckedEntry {
+	if !c.Enabled(entry.Level) {
 		return checked
 	}
-	return checked.AddCore(entry, t)
+	return checked.AddCore(entry, c)
 }
 
-func (t toSlog) Write(entry zapcore.Entry, fields []zapcore.Field) error {
+func (c slogCore) Write(entry zapcore.Entry, fields []zapcore.Field) error {
 	// Both count from zero at Info, and slog in steps of four.
 	level := min(slog.Level(entry.Level)*4, slog.LevelError)
-	t.log.LogAttrs(context.Background(), level, entry.Message, attrs(fields)...)
+	c.log.LogAttrs(context.Background(), level, entry.Message, attrs(fields)...)
 	return nil
 }
 

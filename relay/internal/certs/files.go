@@ -12,17 +12,18 @@ import (
 	"time"
 )
 
+// files is a certificate and key on disk.
 type files struct {
 	certPath, keyPath string
 	log               *slog.Logger
 
 	mu      sync.Mutex
-	seen    [2]stamp
+	seen    [2]fileVersion
 	current *tls.Certificate
 }
 
-// stamp changes when a file is rewritten, replaced or made readable.
-type stamp struct {
+// fileVersion changes when a file is rewritten, replaced or made readable.
+type fileVersion struct {
 	modified int64
 	size     int64
 	mode     os.FileMode
@@ -32,7 +33,7 @@ type stamp struct {
 // they have changed; if the new pair is unusable, the old one stays in service.
 func FromFiles(certPath, keyPath string, log *slog.Logger) (*Source, error) {
 	f := &files{certPath: certPath, keyPath: keyPath, log: log}
-	f.seen = f.stamps()
+	f.seen = f.versions()
 	if err := f.load(); err != nil {
 		return nil, err
 	}
@@ -51,13 +52,13 @@ func (f *files) covers(host string) bool {
 	return f.current.Leaf.VerifyHostname(host) == nil
 }
 
-func (f *files) stamps() (stamps [2]stamp) {
+func (f *files) versions() (versions [2]fileVersion) {
 	for i, path := range []string{f.certPath, f.keyPath} {
 		if info, err := os.Stat(path); err == nil {
-			stamps[i] = stamp{info.ModTime().UnixNano(), info.Size(), info.Mode()}
+			versions[i] = fileVersion{info.ModTime().UnixNano(), info.Size(), info.Mode()}
 		}
 	}
-	return stamps
+	return versions
 }
 
 func (f *files) load() error {
@@ -75,7 +76,7 @@ func (f *files) load() error {
 func (f *files) get(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if now := f.stamps(); now != f.seen {
+	if now := f.versions(); now != f.seen {
 		f.seen = now
 		if err := f.load(); err != nil {
 			f.log.Error("keeping the old certificate", "error", err)

@@ -1,5 +1,5 @@
-// Package limit bounds rates in fixed memory and without locks, for paths that
-// every packet takes and for sources that can be forged without end.
+// Package limit has rate limiters that take no lock and use fixed memory. They
+// suit the path of every packet, and source addresses that an attacker can forge.
 package limit
 
 import (
@@ -17,51 +17,51 @@ func Network(ip netip.Addr) netip.Prefix {
 	return network
 }
 
-// Bucket is a rate limiter in one word: the time at which all that it has let
-// through will have been paid for. Its zero value is full.
-type Bucket struct{ paid atomic.Int64 }
+// Bucket is a rate limiter that uses the generic cell rate algorithm. Each event costs some
+// time, and the bucket stores when the costs so far will have passed. Its zero value is ready.
+type Bucket struct{ busyUntil atomic.Int64 }
 
-// Take lets through something that costs this much time, unless that would put
-// the bucket more than burst in debt. now counts from any fixed moment.
+// Take allows an event that costs this much time, unless the total cost would then
+// reach more than burst past now. now counts from any fixed moment.
 func (b *Bucket) Take(now, cost, burst time.Duration) bool {
 	for {
-		paid := b.paid.Load()
-		next := max(time.Duration(paid), now) + cost
+		old := b.busyUntil.Load()
+		next := max(time.Duration(old), now) + cost
 		if next > now+burst {
 			return false
 		}
-		if b.paid.CompareAndSwap(paid, int64(next)) {
+		if b.busyUntil.CompareAndSwap(old, int64(next)) {
 			return true
 		}
 	}
 }
 
-// maxDebt bounds how long Charge can shut a network out.
-const maxDebt = 10 * time.Minute
+// maxPenalty bounds how long Charge can block a network.
+const maxPenalty = 10 * time.Minute
 
-// ByAddress limits each Network. The few that share a bucket, by a hash that
-// nobody can predict, share its allowance. A nil ByAddress allows everything.
+// ByAddress limits each Network. Networks are spread over the buckets by a secret
+// hash, and those in one bucket share a limit. A nil ByAddress allows everything.
 type ByAddress struct {
-	every, burst time.Duration
-	began        time.Time
-	seed         maphash.Seed
-	buckets      [4096]Bucket
+	interval, burst time.Duration
+	began           time.Time
+	seed            maphash.Seed
+	buckets         [4096]Bucket
 }
 
-// NewByAddress allows each network burst at once, and then one every so often.
-func NewByAddress(burst int, every time.Duration) *ByAddress {
-	return &ByAddress{every: every, burst: time.Duration(burst) * every, began: time.Now(), seed: maphash.MakeSeed()}
+// NewByAddress allows each network burst events at once, and then one in each interval.
+func NewByAddress(burst int, interval time.Duration) *ByAddress {
+	return &ByAddress{interval: interval, burst: time.Duration(burst) * interval, began: time.Now(), seed: maphash.MakeSeed()}
 }
 
 // Allow reports whether ip may do one more, and if so counts it.
 func (l *ByAddress) Allow(ip netip.Addr) bool {
-	return l == nil || l.bucket(ip).Take(time.Since(l.began), l.every, l.burst)
+	return l == nil || l.bucket(ip).Take(time.Since(l.began), l.interval, l.burst)
 }
 
-// Charge counts n more that ip has already had, which may leave it in debt beyond its burst.
+// Charge counts n events that ip has already had, even if they exceed its burst.
 func (l *ByAddress) Charge(ip netip.Addr, n int) {
 	if l != nil {
-		l.bucket(ip).Take(time.Since(l.began), time.Duration(n)*l.every, l.burst+maxDebt)
+		l.bucket(ip).Take(time.Since(l.began), time.Duration(n)*l.interval, l.burst+maxPenalty)
 	}
 }
 

@@ -13,13 +13,13 @@ func TestTheDriverCountsWhatArrivesAndNothingElse(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	r := &rig{}
+	r := &testbed{}
 	defer r.close()
 	listen := func() (*socket, *net.UDPAddr) {
 		conn, err := net.ListenUDP("udp4", &net.UDPAddr{IP: net.IP{127, 0, 0, 1}})
 		must(err)
 		defer conn.Close()
-		s, err := r.adopt(conn, true)
+		s, err := r.addSocket(conn, true)
 		must(err)
 		return s, conn.LocalAddr().(*net.UDPAddr)
 	}
@@ -27,7 +27,7 @@ func TestTheDriverCountsWhatArrivesAndNothingElse(t *testing.T) {
 		conn, err := net.DialUDP("udp4", nil, to)
 		must(err)
 		defer conn.Close()
-		s, err := r.adopt(conn, true)
+		s, err := r.addSocket(conn, true)
 		must(err)
 		return s
 	}

@@ -22,7 +22,7 @@ type Cost struct {
 	CPU    float64 `json:"cpu_us"`    // for each packet delivered, user and system
 	P99    float64 `json:"p99_us"`    // from the send call to the receiver's kernel
 	Memory float64 `json:"memory_mb"` // resident, the pages of its program and libraries included
-	Heap   float64 `json:"heap_mb"`   // the part of that which no file backs
+	Heap   float64 `json:"heap_mb"`   // the part of Memory that is not mapped from a file
 	Sent   int     `json:"sent"`
 	Lost   int     `json:"lost"`
 }
@@ -34,15 +34,15 @@ type Comparison struct {
 	Coturn Cost `json:"coturn"`
 }
 
-// Crowd is what a number of signaling connections cost, five to a room.
-type Crowd struct {
+// SignalingCost is what a number of signaling connections cost, five to a room.
+type SignalingCost struct {
 	Connections int     `json:"connections"`
 	Rooms       int     `json:"rooms"`
 	Memory      float64 `json:"memory_mb"`      // the peak, resident
 	MemoryEach  float64 `json:"memory_each_kb"` // above the empty relay's
 	JoinP50     float64 `json:"join_p50_ms"`
 	JoinP99     float64 `json:"join_p99_ms"`
-	JoinCPU     float64 `json:"join_cpu_us"` // all that the relay spent while they came, for each
+	JoinCPU     float64 `json:"join_cpu_us"` // the relay's CPU time while they joined, for each
 	IdleCPU     float64 `json:"idle_cpu_us"` // for each connection and second afterwards
 }
 
@@ -72,5 +72,7 @@ func quantile[T cmp.Ordered](values []T, q float64) T {
 	slices.Sort(values)
 	return values[min(int(q*float64(len(values))), len(values)-1)]
 }
+
+func megabytes(bytes uint64) float64 { return float64(bytes) / 1e6 }
 
 func micros(d time.Duration) float64 { return float64(d) / float64(time.Microsecond) }

@@ -7,17 +7,18 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/prometheus/procfs"
 
 	"github.com/shunt/shunt/peer/doctor/turnclient"
 )
 
 const (
-	secret   = "relay benchmark"
-	patience = 20 * time.Second
+	secret  = "relay benchmark"
+	timeout = 20 * time.Second
 )
 
 // server is a process under test, which answers TURN and, if it is ours, HTTP on one port.
@@ -60,8 +61,8 @@ func startServer(command func(port, dir string) *exec.Cmd) (*server, error) {
 	if err := s.cmd.Start(); err != nil {
 		return nil, errors.Join(err, os.RemoveAll(s.dir))
 	}
-	for deadline := time.Now().Add(patience); ; time.Sleep(20 * time.Millisecond) {
-		if err = s.answers(); err == nil {
+	for deadline := time.Now().Add(timeout); ; time.Sleep(20 * time.Millisecond) {
+		if err = s.ping(); err == nil {
 			return s, nil
 		} else if time.Now().After(deadline) {
 			s.stop()
@@ -70,7 +71,7 @@ func startServer(command func(port, dir string) *exec.Cmd) (*server, error) {
 	}
 }
 
-func (s *server) answers() error {
+func (s *server) ping() error {
 	conn, err := net.Dial("tcp", s.addr)
 	if err != nil {
 		return err
@@ -88,29 +89,23 @@ func (s *server) stop() {
 
 // cpu is the time that all of the process's threads have run, as the scheduler counts it.
 func (s *server) cpu() (time.Duration, error) {
-	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", s.cmd.Process.Pid)) // the pattern is valid
+	threads, err := procfs.AllThreads(s.cmd.Process.Pid)
 	var total time.Duration
 	for _, thread := range threads {
-		var ran time.Duration
-		if text, err := os.ReadFile(thread); err == nil {
-			_, _ = fmt.Sscan(string(text), &ran) // a thread that has just ended counts nothing
-		}
-		total += ran
+		stat, _ := thread.Schedstat() // a thread that has just ended counts nothing
+		total += time.Duration(stat.RunningNanoseconds)
 	}
 	if total == 0 {
-		return 0, errors.New("the server has ended, or this kernel keeps no schedstat")
+		return 0, errors.Join(errors.New("the server has ended, or this kernel keeps no schedstat"), err)
 	}
 	return total, nil
 }
 
-// memory reads a size from the process's status, such as VmRSS, in megabytes.
-func (s *server) memory(field string) (float64, error) {
-	text, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.cmd.Process.Pid))
+// status has the process's use of memory, in bytes.
+func (s *server) status() (procfs.ProcStatus, error) {
+	process, err := procfs.NewProc(s.cmd.Process.Pid)
 	if err != nil {
-		return 0, err
+		return procfs.ProcStatus{}, err
 	}
-	_, rest, _ := strings.Cut(string(text), field+":")
-	number, _, _ := strings.Cut(rest, "kB")
-	kibibytes, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-	return kibibytes * 1024 / 1e6, err
+	return process.NewStatus()
 }

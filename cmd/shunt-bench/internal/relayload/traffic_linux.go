@@ -15,12 +15,12 @@ import (
 const (
 	tick        = time.Second / 60
 	payloadSize = 100
-	// stragglers is how long after the last send a packet still counts as delivered.
-	stragglers = 250 * time.Millisecond
+	// lateLimit is how long after the last send a packet still counts as delivered.
+	lateLimit = 250 * time.Millisecond
 )
 
 // socket is outside Go's poller, and the kernel stamps what it receives. So one
-// thread can drive every flow, and its own lateness is not measured.
+// thread can drive every flow, and the time until it reads a packet is not measured.
 type socket struct {
 	fd     int
 	client bool // it speaks ChannelData
@@ -109,7 +109,7 @@ func drive(flows []flow, clumped bool, duration time.Duration) (sent int, delays
 			collectAll(flows, &delays, began, 1)
 		}
 	}
-	time.Sleep(stragglers)
+	time.Sleep(lateLimit)
 	collectAll(flows, &delays, began, ticks)
 	return sent, delays, nil
 }

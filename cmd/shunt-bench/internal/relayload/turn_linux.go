@@ -1,14 +1,13 @@
 package relayload
 
 import (
-	"crypto/hmac"
-	"crypto/sha1"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"net"
 	"net/netip"
 	"time"
+
+	"github.com/pion/turn/v4"
 
 	"github.com/shunt/shunt/peer/doctor/turnclient"
 )
@@ -38,10 +37,10 @@ func CompareTURN(program string, load Load, rounds int, each time.Duration) (Com
 }
 
 func measure(s *server, load Load, duration time.Duration) (Cost, error) {
-	r := &rig{server: s}
+	r := &testbed{server: s}
 	defer r.close()
 	for i := 0; i < load.Allocations; i += 2 {
-		if err := r.addTwo(load.Outside); err != nil {
+		if err := r.addPair(load.Outside); err != nil {
 			return Cost{}, err
 		}
 	}
@@ -60,33 +59,32 @@ func measure(s *server, load Load, duration time.Duration) (Cost, error) {
 		return Cost{}, errors.New("no packet arrived")
 	}
 	after, cpuErr := s.cpu()
-	memory, err := s.memory("VmRSS")
-	heap, heapErr := s.memory("RssAnon")
+	status, err := s.status()
 	return Cost{
 		CPU:    micros(after-before) / float64(len(delays)),
 		P99:    micros(quantile(delays, 0.99)),
-		Memory: memory,
-		Heap:   heap,
+		Memory: megabytes(status.VmRSS),
+		Heap:   megabytes(status.RssAnon),
 		Sent:   sent,
 		Lost:   sent - len(delays),
-	}, errors.Join(cpuErr, err, heapErr)
+	}, errors.Join(cpuErr, err)
 }
 
-// rig is the sockets of one run.
-type rig struct {
+// testbed holds the sockets of one run.
+type testbed struct {
 	server  *server
 	sockets []*socket
 	flows   []flow
 }
 
-func (r *rig) close() {
+func (r *testbed) close() {
 	for _, s := range r.sockets {
 		s.close()
 	}
 }
 
-// addTwo makes two allocations and their two flows.
-func (r *rig) addTwo(outside bool) error {
+// addPair makes two allocations and their two flows.
+func (r *testbed) addPair(outside bool) error {
 	var (
 		clients [2]*turnclient.Client
 		relayed [2]netip.AddrPort
@@ -98,8 +96,11 @@ func (r *rig) addTwo(outside bool) error {
 			return err
 		}
 		defer conn.Close()
-		clients[i] = &turnclient.Client{Conn: conn, Patience: patience}
-		clients[i].Username, clients[i].Password = credentials(len(r.flows) + i)
+		clients[i] = &turnclient.Client{Conn: conn, Patience: timeout}
+		user := fmt.Sprint("user", len(r.flows)+i)
+		if clients[i].Username, clients[i].Password, err = turn.GenerateLongTermTURNRESTCredentials(secret, user, time.Hour); err != nil {
+			return err
+		}
 		if relayed[i], err = clients[i].Allocate(); err != nil {
 			return fmt.Errorf("allocate: %w", err)
 		}
@@ -113,13 +114,13 @@ func (r *rig) addTwo(outside bool) error {
 			}
 			defer conn.Close()
 			peer = netip.MustParseAddrPort(conn.LocalAddr().String())
-			if ends[i][1], err = r.adopt(conn, false); err != nil {
+			if ends[i][1], err = r.addSocket(conn, false); err != nil {
 				return err
 			}
 		}
 		err := client.Bind(peer)
 		if err == nil {
-			ends[i][0], err = r.adopt(client.Conn.(*net.UDPConn), true)
+			ends[i][0], err = r.addSocket(client.Conn.(*net.UDPConn), true)
 		}
 		if err != nil {
 			return fmt.Errorf("bind a channel: %w", err)
@@ -133,17 +134,10 @@ func (r *rig) addTwo(outside bool) error {
 	return nil
 }
 
-func (r *rig) adopt(conn *net.UDPConn, client bool) (*socket, error) {
+func (r *testbed) addSocket(conn *net.UDPConn, client bool) (*socket, error) {
 	s, err := newSocket(conn, client)
 	if err == nil {
 		r.sockets = append(r.sockets, s)
 	}
 	return s, err
-}
-
-func credentials(user int) (username, password string) {
-	username = fmt.Sprintf("%d:user%d", time.Now().Add(time.Hour).Unix(), user)
-	mac := hmac.New(sha1.New, []byte(secret))
-	mac.Write([]byte(username))
-	return username, base64.StdEncoding.EncodeToString(mac.Sum(nil))
 }

@@ -13,54 +13,55 @@ import (
 
 const (
 	roomSize    = 5
-	idleFor     = 5 * time.Second
-	crowdMemory = 2 << 30 // bytes
+	idleTime    = 5 * time.Second
+	memoryLimit = 2 << 30 // bytes
 )
 
-// MeasureCrowd fills a fresh relay with the game's own signaling clients. So many
-// arrive each second, whether or not earlier ones are in yet.
-func MeasureCrowd(program string, connections, arrivals int) (Crowd, error) {
+// MeasureSignaling fills a fresh relay with the game's own signaling clients. arrivals of
+// them start each second, without waiting for earlier ones.
+func MeasureSignaling(program string, connections, arrivals int) (SignalingCost, error) {
 	s, err := startShunt(program)
 	if err != nil {
-		return Crowd{}, err
+		return SignalingCost{}, err
 	}
 	defer s.stop()
 	// Thousands of players share this process. Collecting all their garbage at
 	// once would stall the joins being timed, and that is no cost of the relay's.
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	defer debug.SetMemoryLimit(debug.SetMemoryLimit(crowdMemory))
-	c := &crowd{relay: "http://" + s.addr}
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(memoryLimit))
+	c := &players{relay: "http://" + s.addr}
 	defer c.close()
 
-	empty, err1 := s.memory("VmRSS")
+	empty, err1 := s.status()
 	began, err2 := s.cpu()
 	c.fill(connections/roomSize, roomSize*time.Second/time.Duration(arrivals))
 	filled, err3 := s.cpu()
-	time.Sleep(idleFor)
+	time.Sleep(idleTime)
 	idled, err4 := s.cpu()
-	peak, err5 := s.memory("VmHWM")
+	full, err5 := s.status()
 	if err := errors.Join(c.err, err1, err2, err3, err4, err5); err != nil {
-		return Crowd{}, err
+		return SignalingCost{}, err
 	}
 	for _, client := range c.clients {
 		if !client.Stats().Online {
-			return Crowd{}, errors.New("the relay dropped a connection")
+			return SignalingCost{}, errors.New("the relay dropped a connection")
 		}
 	}
 	n := float64(len(c.clients))
-	return Crowd{
+	return SignalingCost{
 		Connections: len(c.clients),
 		Rooms:       connections / roomSize,
-		Memory:      peak,
-		MemoryEach:  (peak - empty) * 1000 / n,
+		Memory:      megabytes(full.VmHWM),
+		MemoryEach:  megabytes(full.VmHWM-empty.VmRSS) * 1000 / n,
 		JoinP50:     micros(quantile(c.joins, 0.5)) / 1000,
 		JoinP99:     micros(quantile(c.joins, 0.99)) / 1000,
 		JoinCPU:     micros(filled-began) / n,
-		IdleCPU:     micros(idled-filled) / n / idleFor.Seconds(),
+		IdleCPU:     micros(idled-filled) / n / idleTime.Seconds(),
 	}, nil
 }
 
-type crowd struct {
+// players holds the connected clients.
+type players struct {
 	relay string
 
 	mu      sync.Mutex
@@ -69,9 +70,9 @@ type crowd struct {
 	err     error
 }
 
-func (c *crowd) fill(rooms int, roomEvery time.Duration) {
+func (c *players) fill(rooms int, roomInterval time.Duration) {
 	var arriving sync.WaitGroup
-	pace := time.NewTicker(roomEvery)
+	pace := time.NewTicker(roomInterval)
 	defer pace.Stop()
 	for range rooms {
 		<-pace.C
@@ -86,7 +87,7 @@ func (c *crowd) fill(rooms int, roomEvery time.Duration) {
 }
 
 // enter joins a room, or opens one if there is no code, and returns its code or "" on failure.
-func (c *crowd) enter(code signal.Code) signal.Code {
+func (c *players) enter(code signal.Code) signal.Code {
 	cfg := signal.Config{Relay: c.relay, Identity: signal.NewIdentity(), Name: "Player"}
 	var client *signal.Client
 	var err error
@@ -108,7 +109,7 @@ func (c *crowd) enter(code signal.Code) signal.Code {
 	return client.Room().Invite.Code
 }
 
-func (c *crowd) close() {
+func (c *players) close() {
 	for _, client := range c.clients {
 		client.Close()
 	}
