@@ -13,6 +13,9 @@ type Event struct {
 	Event    string  `json:"event"`
 	Code     string  `json:"code"`
 	Invite   string  `json:"invite"`
+	LANOnly  bool    `json:"lan_only"`
+	Via      string  `json:"via"`
+	RTT      int     `json:"rtt_ms"`
 	MS       int     `json:"ms"`
 	Path     string  `json:"path"`
 	Tick     int     `json:"tick"`

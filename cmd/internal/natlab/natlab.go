@@ -76,6 +76,27 @@ func (l *Lab) Rebind(home string) error {
 // DNS makes a name lead to an IPv4 address. A program sees only the names of a lab that had one when it started.
 func (l *Lab) DNS(name, address string) error { return l.do("dns", name, address) }
 
+// Map lets a home's router map ports by "pcp", "natpmp" or "upnp". It needs
+// miniupnpd, and changes the home's address. Leases by PCP last 4 s.
+func (l *Lab) Map(home, protocol string) error {
+	out, err := l.run("map", home, protocol)
+	if address, moved := strings.CutPrefix(out, home+" "); moved {
+		l.addresses[home] = strings.TrimSpace(address)
+	}
+	return err
+}
+
+// Mappings counts the ports that a home's router has mapped.
+func (l *Lab) Mappings(home string) (int, error) {
+	out, err := l.Command(home+".router", "nft", "list", "chain", "inet", "mapped", "pre").Output()
+	return bytes.Count(out, []byte("dnat")), err
+}
+
+// Uplink limits what a home sends, behind a long queue such as modems have.
+func (l *Lab) Uplink(home string, megabits int) error {
+	return l.do("uplink", home, strconv.Itoa(megabits))
+}
+
 // Count returns the IP bytes that have crossed a home's line so far.
 func (l *Lab) Count(home string) (down, up int, err error) {
 	out, err := l.run("count", home)

@@ -8,6 +8,8 @@
 #   natlab loss NAME PERCENT     drop that share each way (0 ends it)
 #   natlab rebind NAME           new public address, NAT mappings forgotten
 #   natlab dns DOMAIN IPV4       make DOMAIN lead to IPV4 for programs in the lab
+#   natlab map NAME PROTOCOL     let NAME's router map ports by pcp, natpmp or upnp (needs miniupnpd)
+#   natlab uplink NAME MBIT      limit what NAME sends, with a queue of two seconds
 #   natlab count NAME            IP bytes so far on NAME's line: down, then up
 #   natlab down                  end every process in the lab and remove it
 #
@@ -234,6 +236,37 @@ rebind() {
 	inside "$(edge "$1")" conntrack -F 2>/dev/null
 }
 
+# map NAME PROTOCOL: miniupnpd maps nothing at an address for documentation, so
+# the router moves to the next block, which nothing outside the lab ever sees.
+map() {
+	known "$1"
+	local router=$lab.$1.router conf=$state/$1.miniupnpd upnp=no natpmp=yes drop=''
+	if [[ $(edge "$1") == "$router" ]]; then
+		publish "$1" "$router" "$(ip -n "$router" -4 -br addr show wan | grep -o '198\.51\.[0-9.]*' | sed 's/\.100\./.101./')"
+	fi
+	case $2 in
+	upnp) upnp=yes natpmp=no ;;
+	natpmp) drop='udp dport 5351 @ih,0,8 2 drop' ;; # one switch turns on both, and 2 is PCP's version
+	pcp) ;;
+	*) die "PROTOCOL is pcp, natpmp or upnp" ;;
+	esac
+	inside "$router" nft -f - <<-END
+		table inet mapped {
+		  chain forward {}
+		  chain pre {}
+		  chain post {}
+		  chain in { type nat hook prerouting priority dstnat - 1; jump pre; }
+		  chain input { type filter hook input priority filter; $drop
+		  }
+		}
+	END
+	printf '%s\n' ext_ifname=wan listening_ip=lan ipv6_disable=yes "enable_upnp=$upnp" "enable_natpmp=$natpmp" secure_mode=yes \
+		min_lifetime=2 max_lifetime=4 upnp_table_name=mapped upnp_nat_table_name=mapped upnp_forward_chain=forward \
+		upnp_nat_chain=pre upnp_nat_postrouting_chain=post uuid=00000000-0000-4000-8000-000000000001 >"$conf"
+	inside "$router" setsid -f miniupnpd -d -f "$conf" -P "$conf.pid" </dev/null >"$conf.log" 2>&1
+	timeout 20 sh -c "until grep -q 'Listening for NAT-PMP\|HTTP listening' '$conf.log'; do sleep 0.05; done" || die "miniupnpd: $(<"$conf.log")"
+}
+
 down() {
 	local path
 	for path in "/run/netns/$lab".*; do
@@ -257,6 +290,8 @@ loss:3)
 	if (($3 > 0)); then fault loss "$2" "numgen random mod 100 <= $(($3 - 1))"; else fault loss "$2"; fi ;;
 count:2) known "$2"; inside "$core" nft list chain inet faults "count_$2" | sed -n 's/.* bytes //p' ;;
 dns:3) dns "$2" "$3" ;;
+map:3) map "$2" "$3" ;;
+uplink:3) known "$2"; inside "$(edge "$2")" tc qdisc replace dev wan root tbf rate "$3mbit" burst 16k latency 2s ;;
 rebind:2) rebind "$2" ;;
 down:1) down ;;
 *) usage ;;

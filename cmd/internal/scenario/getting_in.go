@@ -22,6 +22,12 @@ const (
 // from the start of its attempt.
 func (s *scene) getsIn(name string, guest *drive.Process, path string) {
 	s.Helper()
+	s.getsInWithin(name, guest, path, joinTarget)
+}
+
+// getsInWithin is getsIn with another target, for a join that has further to go.
+func (s *scene) getsInWithin(name string, guest *drive.Process, path string, joinTarget time.Duration) {
+	s.Helper()
 	joined := guest.Events("joined")[0]
 	moved := s.reach(guest, guest.Started, path)
 	s.took(name+": playing", milliseconds(joined.MS), joinTarget)

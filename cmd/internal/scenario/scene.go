@@ -42,6 +42,11 @@ func All() []Scenario {
 	return []Scenario{
 		{"long-outage", longOutage},
 		{"matrix", matrix},
+		{"internet-matrix", internetMatrix},
+		{"internet-faults", internetFaults},
+		{"internet-crowd", internetCrowd},
+		{"internet-router", internetRouter},
+		{"internet-failure", internetFailure},
 		{"wire-cost", wireCost},
 		{"home-relay", homeRelay},
 		{"home-relay-public-ip", homeRelayWithPublicIP},
@@ -55,7 +60,10 @@ func All() []Scenario {
 		{"relay-only", relayOnly},
 		{"expired-credentials", expiredCredentials},
 		{"lobby-migration", lobbyMigration},
+		{"internet-sshd", internetSSHD},
+		{"internet-hidden", internetHidden},
 		{"lan", sameNetwork},
+		{"vpn", homeLinkBesideVPN},
 		{"three-homes", threeHomes},
 		{"tls", turnTLS},
 		{"ipv6", ipv6},
@@ -72,7 +80,9 @@ func (s Scenario) Play(t T, programs drive.Programs) []Figure {
 }
 
 // Programs lists what the scenarios need on the PATH.
-func Programs() []string { return append(natlab.Programs(), "tcpdump") }
+func Programs() []string {
+	return append(natlab.Programs(), "tcpdump", "tc", "miniupnpd", "sshd", "turnserver")
+}
 
 // A scene is one lab and the programs running in it.
 type scene struct {
@@ -85,11 +95,13 @@ type scene struct {
 	figures  []Figure
 }
 
-// up builds the lab, with 25 ms each way on every home's line.
+// up builds the lab, with 25 ms each way on the line of every home that names no delay.
 func (s *scene) up(homes ...string) {
 	s.Helper()
 	for i := range homes {
-		homes[i] += ":25"
+		if !strings.Contains(homes[i], ":") {
+			homes[i] += ":25"
+		}
 	}
 	var err error
 	s.lab, err = natlab.Up(homes...)
@@ -129,14 +141,20 @@ func (s *scene) relay(args ...string) *drive.Process {
 func (s *scene) relayAt(home, port string, args ...string) *drive.Process {
 	s.Helper()
 	p := s.start(home, "relay", s.programs.Relay, append([]string{"--listen", ":" + port, "--data", filepath.Join(s.dir, "relay")}, args...)...)
+	s.awaitPort(p, home, "127.0.0.1:"+port)
+	return p
+}
+
+func (s *scene) awaitPort(p *drive.Process, home, address string) {
+	s.Helper()
 	for poll := time.Tick(10 * time.Millisecond); ; <-poll {
-		conn, err := s.dial(home, "127.0.0.1:"+port)
+		conn, err := s.dial(home, address)
 		if err == nil {
 			s.must(conn.Close())
-			return p
+			return
 		}
 		if time.Since(p.Started) > drive.Patience {
-			s.Fatalf("the relay does not listen: %v\n%s", err, p.Log())
+			s.Fatalf("%s does not listen: %v\n%s", p.Name, err, p.Log())
 		}
 	}
 }

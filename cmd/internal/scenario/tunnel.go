@@ -87,12 +87,12 @@ func (s *scene) connect(w http.ResponseWriter, r *http.Request) {
 
 // certificate makes one for the lab's server, which programs started from now
 // on trust, and returns its files.
-func (s *scene) certificate() (certFile, keyFile string) {
+func (s *scene) certificate(names ...string) (certFile, keyFile string) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	s.must(err)
 	template := &x509.Certificate{
 		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(time.Hour),
-		IPAddresses: []net.IP{net.ParseIP(natlab.ServerIPv4)}, IsCA: true, BasicConstraintsValid: true,
+		DNSNames: names, IPAddresses: []net.IP{net.ParseIP(natlab.ServerIPv4)}, IsCA: true, BasicConstraintsValid: true,
 	}
 	cert, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
 	s.must(err)
