@@ -7,7 +7,7 @@ var cays = arena{
 	mode:   Ships,
 	extent: fixed.V(54, 34),
 	spawn:  fixed.V(41, 26),
-	lay: func(_ *World, l *Layout) {
+	build: func(_ *World, l *Layout) {
 		l.add(Floor, box(fixed.Vec{}, fixed.V(54, 34), 24*fixed.One))
 		for _, turn := range [...]int{1, -1} {
 			l.add(Wall, Shape{Center: fixed.V(21*turn, 7*turn), Half: fixed.V(2, 0), Round: 3 * fixed.One, Angle: fixed.Quarter / 3 * 4})

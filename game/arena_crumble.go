@@ -7,17 +7,17 @@ const (
 	crumbleTiles                = crumbleColumns * crumbleRows
 	tileSize                    = 6 * fixed.One
 
-	// A tile wears while cars are on it. Once doomed it gives way by itself,
+	// A tile wears while cars are on it. Once cracked, it gives way by itself,
 	// and later comes back as new.
-	tileDoomed = 2 * Second
-	tileGone   = tileDoomed + 3*Second/2
-	tileBack   = tileGone + 4*Second
+	tileCracked = 2 * Second
+	tileGone    = tileCracked + 3*Second/2
+	tileBack    = tileGone + 4*Second
 
-	// A crowd wears the floor no faster than crumbleCrowd cars would, or a full
+	// A crowd wears the floor no faster than maxWearingCars cars would, or a full
 	// room would have nothing left to drive on.
-	crumbleCrowd = 3
-	// crumbleMercy is how many times slower tiles wear in an elimination.
-	crumbleMercy = 4
+	maxWearingCars = 3
+	// eliminationWearDivisor is how many times slower tiles wear in an elimination.
+	eliminationWearDivisor = 4
 )
 
 var crumble = arena{
@@ -25,17 +25,17 @@ var crumble = arena{
 	extent: fixed.V(21, 15),
 	spawn:  fixed.V(16, 10),
 	pitch:  box(fixed.Vec{}, fixed.V(19, 13), 6*fixed.One),
-	lay: func(w *World, l *Layout) {
+	build: func(w *World, l *Layout) {
 		for i, wear := range w.wear {
 			if wear >= tileGone {
 				continue
 			}
 			center := fixed.V(i%crumbleColumns-crumbleColumns/2, i/crumbleColumns-crumbleRows/2).Scale(tileSize)
-			// Tiles overlap by a hair, so that no car drops between rounded corners.
+			// Tiles overlap a little, so that no car drops between rounded corners.
 			const half = tileSize/2 + fixed.One/8
 			tile := l.add(Floor, box(center, fixed.Vec{X: half, Y: half}, fixed.One/4))
-			tile.Crack = fixed.Ratio(int(min(wear, tileDoomed)), int(2*tileDoomed)) +
-				fixed.Ratio(int(wear-min(wear, tileDoomed)), int(2*(tileGone-tileDoomed)))
+			tile.Crack = fixed.Ratio(int(min(wear, tileCracked)), int(2*tileCracked)) +
+				fixed.Ratio(int(wear-min(wear, tileCracked)), int(2*(tileGone-tileCracked)))
 		}
 	},
 	step: wearTiles,
@@ -43,19 +43,19 @@ var crumble = arena{
 
 func wearTiles(w *World) {
 	for i := range w.wear {
-		if w.wear[i] >= tileDoomed {
+		if w.wear[i] >= tileCracked {
 			w.wear[i] = (w.wear[i] + 1) % tileBack
 		}
 	}
 	// Where a fall is final the tiles are larger, and so hold more cars for longer.
 	turn := w.Match.Age
 	if w.Match.Elimination {
-		if turn%crumbleMercy != 0 {
+		if turn%eliminationWearDivisor != 0 {
 			return
 		}
-		turn /= crumbleMercy
+		turn /= eliminationWearDivisor
 	}
-	if cars := Tick(w.Count(Driving)); cars > crumbleCrowd && turn%cars >= crumbleCrowd {
+	if cars := Tick(w.Count(Driving)); cars > maxWearingCars && turn%cars >= maxWearingCars {
 		return
 	}
 	for s := range w.Vehicles {
@@ -69,7 +69,7 @@ func wearTiles(w *World) {
 		if x < 0 || y < 0 || x >= size*crumbleColumns || y >= size*crumbleRows {
 			continue
 		}
-		if wear := &w.wear[y/size*crumbleColumns+x/size]; *wear < tileDoomed {
+		if wear := &w.wear[y/size*crumbleColumns+x/size]; *wear < tileCracked {
 			*wear++
 		}
 	}

@@ -7,7 +7,7 @@ var maelstrom = arena{
 	mode:   Ships,
 	extent: fixed.V(49, 35),
 	spawn:  fixed.V(38, 27),
-	lay: func(_ *World, l *Layout) {
+	build: func(_ *World, l *Layout) {
 		l.add(Floor, box(fixed.Vec{}, fixed.V(49, 35), 34*fixed.One))
 		l.add(Whirl, disc(fixed.Vec{}, 16*fixed.One))
 		l.add(Hole, disc(fixed.Vec{}, 3*fixed.One))

@@ -7,7 +7,7 @@ var pinball = arena{
 	extent: fixed.V(23, 14),
 	spawn:  fixed.V(17, 9),
 	pitch:  box(fixed.Vec{}, fixed.V(21, 12), 7*fixed.One),
-	lay: func(_ *World, l *Layout) {
+	build: func(_ *World, l *Layout) {
 		l.add(Floor, box(fixed.Vec{}, fixed.V(23, 14), 8*fixed.One))
 		for _, at := range [...]fixed.Vec{fixed.V(7, 4), fixed.V(-7, 4), fixed.V(7, -4), fixed.V(-7, -4)} {
 			l.add(Bumper, disc(at, 3*fixed.One/2))

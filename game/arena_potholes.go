@@ -7,7 +7,7 @@ var potholes = arena{
 	extent: fixed.V(24, 15),
 	spawn:  fixed.V(19, 11),
 	pitch:  box(fixed.Vec{}, fixed.V(22, 13), 6*fixed.One),
-	lay: func(_ *World, l *Layout) {
+	build: func(_ *World, l *Layout) {
 		l.add(Floor, box(fixed.Vec{}, fixed.V(24, 15), 5*fixed.One))
 		for _, at := range [...]fixed.Vec{fixed.V(9, 4), fixed.V(-9, -4)} {
 			l.add(Hole, disc(at, 5*fixed.One/2))

@@ -7,7 +7,7 @@ var ring = arena{
 	extent: fixed.V(16, 16),
 	spawn:  fixed.V(10, 10),
 	pitch:  disc(fixed.Vec{}, 14*fixed.One),
-	lay: func(_ *World, l *Layout) {
+	build: func(_ *World, l *Layout) {
 		l.add(Floor, disc(fixed.Vec{}, 16*fixed.One))
 	},
 }

@@ -7,7 +7,7 @@ var rink = arena{
 	extent: fixed.V(24, 14),
 	spawn:  fixed.V(18, 9),
 	pitch:  box(fixed.Vec{}, fixed.V(22, 12), 9*fixed.One),
-	lay: func(_ *World, l *Layout) {
+	build: func(_ *World, l *Layout) {
 		l.add(Floor, box(fixed.Vec{}, fixed.V(24, 14), 10*fixed.One))
 		l.add(Ice, box(fixed.Vec{}, fixed.V(16, 9), 8*fixed.One))
 		for _, y := range [...]int{-13, 13} {

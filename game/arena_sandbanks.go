@@ -7,7 +7,7 @@ var sandbanks = arena{
 	mode:   Ships,
 	extent: fixed.V(54, 34),
 	spawn:  fixed.V(43, 26),
-	lay: func(_ *World, l *Layout) {
+	build: func(_ *World, l *Layout) {
 		l.add(Floor, box(fixed.Vec{}, fixed.V(54, 34), 29*fixed.One))
 		l.add(Shoal, disc(fixed.Vec{}, 7*fixed.One))
 		for _, turn := range [...]int{1, -1} {

@@ -10,7 +10,7 @@ var sweeper = arena{
 	extent: fixed.V(17, 17),
 	spawn:  fixed.V(13, 13),
 	pitch:  disc(fixed.Vec{}, 15*fixed.One),
-	lay: func(w *World, l *Layout) {
+	build: func(w *World, l *Layout) {
 		l.add(Floor, disc(fixed.Vec{}, 17*fixed.One))
 		turned := fixed.Quarter.Add(sweeperSpin * fixed.Turn(w.Match.Age))
 		// Football needs the centre spot, so it gets two short arms beside it.

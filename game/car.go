@@ -25,7 +25,7 @@ type handling struct {
 	punch           fixed.Num  // share of its speed that a nose adds to a hit
 }
 
-func stockCar() handling {
+func defaultHandling() handling {
 	return handling{
 		radius: carRadius, mass: fixed.One,
 		accel: 24 * metrePerSecond2, topSpeed: 13 * metrePerSecond,
@@ -44,9 +44,9 @@ const (
 	// predict it: see docs/netcode.md before making either quicker.
 	steerResponse  = 16 * percent
 	engineResponse = 10 * percent
-	// A parked car turns at parkedTurn of the full rate, reached at fullTurnSpeed:
+	// A stopped car turns at stoppedTurn of the full rate, reached at fullTurnSpeed:
 	// nobody should need a three-point turn beside a drop.
-	parkedTurn    = 65 * percent
+	stoppedTurn   = 65 * percent
 	fullTurnSpeed = 6 * metrePerSecond
 	driftTurn     = 135 * percent
 
@@ -86,13 +86,13 @@ type Car struct {
 }
 
 func (w *World) handling(s Seat) handling {
-	h := stockCar()
+	h := defaultHandling()
 	if w.Rules.Mutators == 0 {
 		return h
 	}
 	for m := range mutators {
-		if w.Rules.Mutators.Has(Mutator(m)) && mutators[m].tune != nil {
-			h = mutators[m].tune(w, s, h)
+		if w.Rules.Mutators.Has(Mutator(m)) && mutators[m].tuneCar != nil {
+			h = mutators[m].tuneCar(w, s, h)
 		}
 	}
 	return h
@@ -106,12 +106,12 @@ func moveCars(w *World) {
 		case Driving:
 			cars[s] = w.handling(s)
 			v.drive(&cars[s], w.Layout.Ground(v.Pos))
-			v.Car.warm(v.Input.Has(Boost), cars[s].heating)
+			v.Car.updateHeat(v.Input.Has(Boost), cars[s].heating)
 		case Falling:
 			v.Vel = v.Vel.Scale(fallingKeep)
 			v.advance()
 		case Ghost:
-			w.haunt(s)
+			w.moveGhost(s)
 		}
 	}
 	w.collideCars(&cars)
@@ -136,7 +136,7 @@ func foreseeCar(w *World, s Seat, plan []Input) Vehicle {
 	ground := w.Layout.Ground(v.Pos)
 	for _, v.Input = range plan {
 		v.drive(&h, ground)
-		v.Car.warm(v.Input.Has(Boost), h.heating)
+		v.Car.updateHeat(v.Input.Has(Boost), h.heating)
 	}
 	return v
 }
@@ -155,7 +155,7 @@ func (v *Vehicle) drive(h *handling, ground *Piece) {
 	along, across := v.Vel.Dot(ahead), v.Vel.Dot(ahead.Perp())
 
 	turn := h.turnRate * fixed.Turn(v.Input.Steer()) / MaxSteer
-	turn = turn.Scale(parkedTurn + (fixed.One - parkedTurn).Mul(min((along.Abs()+across.Abs()).Div(fullTurnSpeed), fixed.One)))
+	turn = turn.Scale(stoppedTurn + (fixed.One - stoppedTurn).Mul(min((along.Abs()+across.Abs()).Div(fullTurnSpeed), fixed.One)))
 	hold := grip
 	if v.Input.Has(Drift) {
 		turn, hold = turn.Scale(driftTurn), driftGrip
@@ -195,7 +195,7 @@ func (v *Vehicle) thrust(h *handling, along, traction fixed.Num) fixed.Num {
 	return -along.Mul(coastDrag).Mul(traction)
 }
 
-func (c *Car) warm(boosting bool, heating fixed.Num) {
+func (c *Car) updateHeat(boosting bool, heating fixed.Num) {
 	if !boosting || heating == 0 {
 		heating = -cooling
 	}

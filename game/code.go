@@ -29,7 +29,7 @@ func (w *World) Code(c *codec.Codec) {
 		rules := &rulesets[w.Rules.Ruleset]
 		w.Match.Teams, w.Match.Elimination = rules.teams, rules.elimination
 		c.Check(arenas[w.Match.Arena].mode == w.Rules.Mode)
-		w.lay()
+		w.buildLayout()
 	}
 }
 
@@ -61,7 +61,7 @@ func (m *Match) code(c *codec.Codec) {
 	codec.Uint(c, &m.Age)
 	codec.Uint(c, &m.Clock)
 	c.Bool(&m.SuddenDeath)
-	codec.Max(c, &m.Squeeze, fullSqueeze)
+	codec.Max(c, &m.Squeeze, maxSqueeze)
 	codec.Uint(c, &m.starters)
 	codec.Int(c, &m.Goals[0])
 	codec.Int(c, &m.Goals[1])
@@ -164,5 +164,5 @@ func (w *World) codeItems(c *codec.Codec) {
 		codec.Max(c, &w.wear[i], tileBack-1)
 	}
 	codec.Word(c, &w.Wind.Toward)
-	codec.Word(c, &w.Wind.goal)
+	codec.Word(c, &w.Wind.target)
 }

@@ -3,8 +3,8 @@ package game
 import "github.com/shunt/shunt/game/fixed"
 
 const (
-	// A touch softer than noticeSpeed still earns credit, but makes no sound or spark.
-	noticeSpeed = 3 * metrePerSecond / 2
+	// A touch softer than minEventSpeed still earns credit, but makes no sound or spark.
+	minEventSpeed = 3 * metrePerSecond / 2
 	// A car skids for a tick for each skidSpeed that a hit gives it, up to maxSkid.
 	skidSpeed      = 55 * metrePerSecond / 100
 	maxSkid   Tick = 40
@@ -13,7 +13,7 @@ const (
 
 	// Cars that find themselves inside each other, as when a shield ends, part at
 	// this speed rather than in one jump.
-	partSpeed = 4 * metrePerSecond
+	separationSpeed = 4 * metrePerSecond
 
 	wallBounce  = 60 * percent
 	bumperSpeed = 15 * metrePerSecond // the least with which a bumper returns anything
@@ -42,7 +42,7 @@ func (w *World) collide(sa, sb Seat, ha, hb *handling) {
 	shareA := hb.mass.Div(ha.mass + hb.mass)
 	shareB := fixed.One - shareA
 	closing := a.Vel.Sub(b.Vel).Dot(normal)
-	overlap := min(ha.radius+hb.radius-dist, max(closing, 0)+partSpeed)
+	overlap := min(ha.radius+hb.radius-dist, max(closing, 0)+separationSpeed)
 	a.Pos = a.Pos.Sub(normal.Scale(overlap.Mul(shareA)))
 	b.Pos = b.Pos.Add(normal.Scale(overlap.Mul(shareB)))
 	w.touch(sa, w.credited(sb))
@@ -60,7 +60,7 @@ func (w *World) collide(sa, sb Seat, ha, hb *handling) {
 	a.shove(normal.Neg(), (bounce + punchB).Mul(shareA), punchA > punchB)
 	b.shove(normal, (bounce + punchA).Mul(shareB), punchB > punchA)
 
-	if closing < noticeSpeed {
+	if closing < minEventSpeed {
 		return
 	}
 	w.emit(Event{Kind: Hit, Seat: sa, Other: sb, Pos: a.Pos.Add(normal.Scale(ha.radius)), Force: closing * ticksPerSecond})
@@ -127,7 +127,7 @@ func (w *World) collideWithArena(b *Body, seat Seat, radius fixed.Num) {
 			}
 		}
 		b.Vel = b.Vel.Add(normal.Scale(closing + back))
-		if closing+back >= 2*noticeSpeed {
+		if closing+back >= 2*minEventSpeed {
 			w.emit(Event{Kind: kind, Seat: seat, Other: NoSeat, Pos: contact, Force: closing * ticksPerSecond})
 		}
 	}

@@ -48,7 +48,7 @@ func TestAPlayerWhoTouchesNoKeyNeverScores(t *testing.T) {
 		}
 		rules.Round = 45 * Second
 		w := started(rules, Seats)
-		for _, in := range mash(uint64(i), rules.Round) {
+		for _, in := range randomInputs(uint64(i), rules.Round) {
 			clear(in[:Seats/2])
 			Step(w, &in)
 			for s, v := range w.Vehicles[:Seats/2] {

@@ -49,15 +49,15 @@ type Event struct {
 
 // Events is the events of one tick.
 type Events struct {
-	list [effectLimit + outcomeRoom]Event
+	list [effectLimit + outcomeLimit]Event
 	n    uint8
 }
 
 // Effects and Struck events beyond effectLimit in one tick are dropped. The room
 // after it is enough for every seat to go out as the round ends, so no other is.
 const (
-	effectLimit = 20
-	outcomeRoom = Seats + 4
+	effectLimit  = 20
+	outcomeLimit = Seats + 4
 )
 
 // All lists the events in order. The slice is valid until the next Step.
@@ -71,8 +71,8 @@ func (w *World) emit(ev Event) {
 	}
 }
 
-// announce emits an event that is about nobody.
-func (w *World) announce(kind EventKind) {
+// emitGlobal emits an event that is about nobody.
+func (w *World) emitGlobal(kind EventKind) {
 	w.emit(Event{Kind: kind, Seat: NoSeat, Other: NoSeat})
 }
 

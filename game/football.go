@@ -38,7 +38,7 @@ func stepBall(w *World) {
 			w.centreBall()
 			if w.Match.Phase == Playing {
 				clear(w.wear[:]) // or a car could kick off over a gap
-				w.lay()
+				w.buildLayout()
 				w.lineUp()
 			}
 		}
@@ -56,7 +56,7 @@ func stepBall(w *World) {
 		}
 	}
 	w.collideWithArena(&b.Body, NoSeat, BallRadius)
-	w.fenceBall()
+	w.keepBallIn()
 }
 
 func (w *World) kick(s Seat) {
@@ -75,13 +75,13 @@ func (w *World) kick(s Seat) {
 	impulse := closing.Mul(fixed.One + ballBounce)
 	b.Vel = b.Vel.Add(normal.Scale(impulse.Mul(ballShare)))
 	v.Vel = v.Vel.Sub(normal.Scale(impulse.Mul(fixed.One - ballShare)))
-	if closing >= noticeSpeed {
+	if closing >= minEventSpeed {
 		w.emit(Event{Kind: Kick, Seat: s, Other: NoSeat, Pos: b.Pos.Sub(normal.Scale(BallRadius)), Force: closing * ticksPerSecond})
 	}
 }
 
-// fenceBall keeps the ball on the pitch, except through a goal's mouth.
-func (w *World) fenceBall() {
+// keepBallIn keeps the ball on the pitch, except through a goal's mouth.
+func (w *World) keepBallIn() {
 	b, pitch := &w.Ball, &w.Layout.Pitch
 	if pitch.Near(b.Pos, -BallRadius) {
 		return

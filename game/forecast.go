@@ -3,7 +3,7 @@ package game
 import "github.com/shunt/shunt/game/fixed"
 
 // Forecast is a scratch copy of a world, in which a bot tries out what might
-// happen: the real physics, for a few bodies, which look about them only
+// happen: the real physics, for a few bodies, which check the arena only
 // every few ticks. The vehicles that it moves are the caller's own copies.
 type Forecast struct {
 	w     World
@@ -47,7 +47,7 @@ func (f *Forecast) Ground(p fixed.Vec, at Tick) *Piece {
 			}
 		}
 	}
-	const crackRate = (fixed.One - CrackWarning) / fixed.Num(tileGone-tileDoomed)
+	const crackRate = (fixed.One - CrackWarning) / fixed.Num(tileGone-tileCracked)
 	if ground != nil && ground.Crack >= CrackWarning && ground.Crack+crackRate*fixed.Num(at) >= fixed.One {
 		return nil
 	}
@@ -55,12 +55,12 @@ func (f *Forecast) Ground(p fixed.Vec, at Tick) *Piece {
 }
 
 // Drive moves seat s's car v from a time on, for a few ticks of v.Input. It
-// reports whether the car set out from floor.
+// reports whether the car started on floor.
 func (f *Forecast) Drive(s Seat, v *Vehicle, at, ticks Tick) (floored bool) {
 	h, ground := f.handling(s), f.Ground(v.Pos, at)
 	for range ticks {
 		v.drive(h, ground)
-		v.Car.warm(v.Input.Has(Boost), h.heating)
+		v.Car.updateHeat(v.Input.Has(Boost), h.heating)
 	}
 	if f.solids {
 		f.turnTo(at + ticks)
@@ -107,7 +107,7 @@ func (f *Forecast) Roll(ball *Body, ticks Tick) {
 	if f.solids {
 		w.collideWithArena(&w.Ball.Body, NoSeat, BallRadius)
 	}
-	if w.fenceBall(); w.Ball.Dead > 0 {
+	if w.keepBallIn(); w.Ball.Dead > 0 {
 		w.Ball.Vel = fixed.Vec{}
 	}
 	*ball = w.Ball.Body
@@ -116,10 +116,10 @@ func (f *Forecast) Roll(ball *Body, ticks Tick) {
 // Sail moves a ship v on for a few ticks of v.Input. It gives the speed at which
 // the ship struck land, if it did, and reports whether it is still afloat.
 func (f *Forecast) Sail(v *Vehicle, ticks Tick) (struck fixed.Num, afloat bool) {
-	r, wind, water := f.w.rigging(), f.w.Wind.Toward.Dir(), f.w.Layout.Ground(v.Pos)
+	r, wind, water := f.w.shipTuning(), f.w.Wind.Toward.Dir(), f.w.Layout.Ground(v.Pos)
 	for range ticks {
 		v.sail(&r, wind, water)
 	}
-	_, struck = f.w.Layout.fendOff(&v.Body)
+	_, struck = f.w.Layout.pushOffLand(&v.Body)
 	return struck, water != nil
 }

@@ -9,11 +9,11 @@ const (
 	gustRecover = fixed.One / (4 * ticksPerSecond)
 )
 
-// haunt moves a ghost, which drives like a car over floor and drop alike, and
+// moveGhost moves a ghost, which drives like a car over floor and drop alike, and
 // blows a gust with the boost button.
-func (w *World) haunt(s Seat) {
+func (w *World) moveGhost(s Seat) {
 	v := &w.Vehicles[s]
-	h := stockCar()
+	h := defaultHandling()
 	h.boostAccel, h.boostSpeed = h.accel, h.topSpeed
 	v.drive(&h, nil)
 	bounds := w.Layout.Extent.Scale(max(w.Layout.Scale, fixed.One))

@@ -24,7 +24,7 @@ type Piece struct {
 	Shape
 	Kind PieceKind
 	spin fixed.Turn // a tick, about its centre
-	// Crack is 0 to 1: how worn a floor is. From CrackWarning on it is doomed,
+	// Crack is 0 to 1: how worn a floor is. From CrackWarning on it will give way,
 	// and at 1 it leaves the layout.
 	Crack fixed.Num
 }
@@ -110,12 +110,12 @@ type arena struct {
 	extent fixed.Vec
 	spawn  fixed.Vec
 	pitch  Shape
-	lay    func(w *World, l *Layout) // adds the pieces as they are at w.Match.Age
+	build  func(w *World, l *Layout) // adds the pieces as they are at w.Match.Age
 	step   func(w *World)            // optional: runs each tick, after the physics
 }
 
-// fullSqueeze is the Match.Squeeze at which the arena is at its smallest.
-const fullSqueeze Tick = 6000
+// maxSqueeze is the Match.Squeeze at which the arena is at its smallest.
+const maxSqueeze Tick = 6000
 
 const (
 	// smallestScale leaves room for about one car.
@@ -125,18 +125,18 @@ const (
 	eliminationScale = 5 * fixed.One / 2
 )
 
-// lay rebuilds the layout from the rest of the world.
-func (w *World) lay() {
+// buildLayout rebuilds the layout from the rest of the world.
+func (w *World) buildLayout() {
 	a, l := &arenas[w.Match.Arena], &w.Layout
 	was := l.n
 	l.n, l.Extent, l.Pitch = 0, a.extent, a.pitch
-	a.lay(w, l)
+	a.build(w, l)
 	clear(l.pieces[l.n:max(was, l.n)]) // so that equal worlds compare equal
 	full := fixed.One
 	if w.Match.Elimination {
 		full = eliminationScale
 	}
-	l.Scale = full - (full - smallestScale).Mul(fixed.Ratio(int(w.Match.Squeeze), int(fullSqueeze)))
+	l.Scale = full - (full - smallestScale).Mul(fixed.Ratio(int(w.Match.Squeeze), int(maxSqueeze)))
 	l.spawn = a.spawn.Scale(l.Scale)
 	if l.Scale != fixed.One {
 		for i := range l.Pieces() {
@@ -148,6 +148,6 @@ func (w *World) lay() {
 // Preview is the arena's layout at its usual size.
 func (a Arena) Preview() Layout {
 	w := World{Match: Match{Arena: a}}
-	w.lay()
+	w.buildLayout()
 	return w.Layout
 }

@@ -40,7 +40,7 @@ type Match struct {
 	Age         Tick // ticks that the arena has been running, which drives its moving parts
 	Clock       Tick // ticks left in the round, or in its sudden death
 	SuddenDeath bool
-	Squeeze     Tick // how far the arena has shrunk, up to fullSqueeze
+	Squeeze     Tick // how far the arena has shrunk, up to maxSqueeze
 
 	// Copied from the rule set, whose hooks cannot look it up without an
 	// initialisation cycle.
@@ -54,14 +54,14 @@ type Match struct {
 // StartMatch begins the first round's countdown, from any phase.
 func (w *World) StartMatch() {
 	w.clearTotals()
-	w.dealTeams()
-	w.setUp(Countdown, 1, w.Rules.Arena)
+	w.balanceTeams()
+	w.setUpRound(Countdown, 1, w.Rules.Arena)
 }
 
 // OpenLobby abandons any match and lets everyone drive about under w.Rules.
 func (w *World) OpenLobby() {
 	w.clearTotals()
-	w.setUp(Lobby, 0, w.Rules.Arena)
+	w.setUpRound(Lobby, 0, w.Rules.Arena)
 }
 
 // SetRules changes the rules, which must be valid. It ends a running match. In
@@ -83,8 +83,8 @@ func (w *World) clearTotals() {
 	}
 }
 
-// setUp lays out a fresh arena and puts every vehicle on its mark.
-func (w *World) setUp(phase Phase, round uint8, arena Arena) {
+// setUpRound lays out a fresh arena and puts every vehicle at its starting point.
+func (w *World) setUpRound(phase Phase, round uint8, arena Arena) {
 	rules := &rulesets[w.Rules.Ruleset]
 	w.Match = Match{
 		Phase: phase, Round: round, Arena: arena, Clock: w.Rules.Round,
@@ -101,27 +101,27 @@ func (w *World) setUp(phase Phase, round uint8, arena Arena) {
 	if begin := modes[w.Rules.Mode].begin; begin != nil {
 		begin(w)
 	}
-	w.lay()
+	w.buildLayout()
 	w.centreBall()
 	w.lineUp()
 }
 
-func (w *World) enter(phase Phase) { w.Match.Phase, w.Match.Since = phase, 0 }
+func (w *World) setPhase(phase Phase) { w.Match.Phase, w.Match.Since = phase, 0 }
 
 func (w *World) stepMatch() {
 	switch m := &w.Match; {
 	case m.Phase == Countdown && m.Since >= CountdownTicks:
-		w.enter(Playing)
-		w.announce(Go)
+		w.setPhase(Playing)
+		w.emitGlobal(Go)
 	case m.Phase == Countdown && m.Since%Second == 1:
-		w.announce(Beep)
+		w.emitGlobal(Beep)
 	case m.Phase == Playing:
 		w.stepRound()
 	case m.Phase == Scoreboard && m.Since >= ScoreboardTicks && m.Round < w.Rules.Rounds:
-		w.setUp(Countdown, m.Round+1, w.nextArena())
+		w.setUpRound(Countdown, m.Round+1, w.nextArena())
 	case m.Phase == Scoreboard && m.Since >= ScoreboardTicks:
-		w.enter(Podium)
-		w.announce(MatchEnd)
+		w.setPhase(Podium)
+		w.emitGlobal(MatchEnd)
 	case m.Phase == Podium && m.Since >= podiumTicks:
 		w.OpenLobby()
 	}
@@ -132,7 +132,7 @@ func (w *World) stepMatch() {
 		}
 	}
 	if w.Match.Phase > Playing {
-		w.Match.Squeeze -= min(w.Match.Squeeze, fullSqueeze/Second)
+		w.Match.Squeeze -= min(w.Match.Squeeze, maxSqueeze/Second)
 	}
 }
 
@@ -156,7 +156,7 @@ func (w *World) stepRound() {
 	}
 	mode := &modes[w.Rules.Mode]
 	if m.SuddenDeath && !m.Teams && mode.shrinks {
-		m.Squeeze = fullSqueeze * (mode.suddenDeath - min(m.Clock, mode.suddenDeath)) / mode.suddenDeath
+		m.Squeeze = maxSqueeze * (mode.suddenDeath - min(m.Clock, mode.suddenDeath)) / mode.suddenDeath
 	}
 	if m.Clock > 0 && !m.SuddenDeath {
 		return
@@ -166,7 +166,7 @@ func (w *World) stepRound() {
 		w.endRound(leaders)
 	case !m.SuddenDeath:
 		m.SuddenDeath, m.Clock = true, mode.suddenDeath
-		w.announce(SuddenDeath)
+		w.emitGlobal(SuddenDeath)
 	case m.Clock == 0:
 		w.endRound(0)
 	}
@@ -178,7 +178,7 @@ func (w *World) stepRound() {
 func (w *World) stepElimination() {
 	m := &w.Match
 	gone := uint64(w.Rules.Round - min(m.Clock, w.Rules.Round))
-	m.Squeeze = Tick(uint64(fullSqueeze) * gone / uint64(w.Rules.Round))
+	m.Squeeze = Tick(uint64(maxSqueeze) * gone / uint64(w.Rules.Round))
 	left := w.Count(Driving)
 	for s := range w.Vehicles {
 		if v := &w.Vehicles[s]; v.State == Driving {
@@ -232,15 +232,15 @@ func (w *World) endRound(winners SeatSet) {
 			w.teamWins[team]++
 		}
 	}
-	w.enter(Scoreboard)
-	w.announce(RoundEnd)
+	w.setPhase(Scoreboard)
+	w.emitGlobal(RoundEnd)
 }
 
 // Standings lists the taken seats, best first: on the podium by rounds won and
 // then points in all, and otherwise by this round's result and score. It follows
 // players as they come and go; room.State.Result keeps a result as it ended.
 func (w *World) Standings() []Seat {
-	seats := listed(Seats, func(s Seat) bool { return w.Vehicles[s].State != Vacant })
+	seats := enumerate(Seats, func(s Seat) bool { return w.Vehicles[s].State != Vacant })
 	rank := func(s Seat) int {
 		const lead = 1 << 20 // more than any score
 		v := &w.Vehicles[s]

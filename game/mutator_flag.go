@@ -5,8 +5,8 @@ import "github.com/shunt/shunt/game/fixed"
 // flagPointTicks is how long the flag must be held for each point.
 const flagPointTicks = 4 * Second
 
-// flagCool is how long before the flag can be stolen again.
-const flagCool = 3 * Second / 4
+// flagCooldown is how long before the flag can be stolen again.
+const flagCooldown = 3 * Second / 4
 
 // Flag is the flag that kings carry.
 type Flag struct {
@@ -18,7 +18,7 @@ type Flag struct {
 var kingOfTheFlag = mutator{
 	About:  About{"flag", "King of the Flag", "The flag earns points and makes you heavy. Hit the king to steal it."},
 	scores: true,
-	tune: func(w *World, s Seat, h handling) handling {
+	tuneCar: func(w *World, s Seat, h handling) handling {
 		if s == w.Flag.Holder {
 			h.mass = h.mass * 3 / 2
 			h.topSpeed = h.topSpeed * 9 / 10
@@ -30,7 +30,7 @@ var kingOfTheFlag = mutator{
 		if w.Flag.Holder == b {
 			a, b = b, a
 		}
-		if w.Flag.Holder == a && w.Flag.Held >= flagCool && !w.Vehicles[b].parked {
+		if w.Flag.Holder == a && w.Flag.Held >= flagCooldown && !w.Vehicles[b].parked {
 			w.giveFlag(b)
 		}
 	},

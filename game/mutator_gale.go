@@ -3,9 +3,9 @@ package game
 var gale = mutator{
 	About: About{"gale", "Gale", "A wind that drives ships hard, and shifts in a moment."},
 	mode:  Ships,
-	rig: func(r rigging) rigging {
+	tuneShip: func(r shipTuning) shipTuning {
 		r.topSpeed = r.topSpeed * 7 / 5
-		r.veer *= 6
+		r.windTurn *= 6
 		return r
 	},
 }

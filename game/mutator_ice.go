@@ -2,7 +2,7 @@ package game
 
 var blackIce = mutator{
 	About: About{"ice", "Black Ice", "Every floor is slippery."},
-	tune: func(_ *World, _ Seat, h handling) handling {
+	tuneCar: func(_ *World, _ Seat, h handling) handling {
 		h.traction = iceTraction
 		return h
 	},

@@ -29,7 +29,7 @@ type Pickup struct {
 
 var powerUps = mutator{
 	About: About{"pickups", "Pickups", "Anvils, coolant and shockwaves lie about the floor."},
-	tune: func(w *World, s Seat, h handling) handling {
+	tuneCar: func(w *World, s Seat, h handling) handling {
 		switch w.Vehicles[s].Car.Power {
 		case Anvil:
 			h.mass *= 3

@@ -3,7 +3,7 @@ package game
 var plunder = mutator{
 	About: About{"plunder", "Plunder", "Sink a ship, and its timbers mend yours."},
 	mode:  Ships,
-	rig: func(r rigging) rigging {
+	tuneShip: func(r shipTuning) shipTuning {
 		r.plunder = 60 * percent
 		return r
 	},

@@ -4,8 +4,8 @@ package game
 const BombFuse = 10 * Second
 
 const (
-	bombGap  = 3 * Second // between bombs
-	bombCool = Second / 2 // before a bomb can be passed again
+	bombGap      = 3 * Second // between bombs
+	bombCooldown = Second / 2 // before a bomb can be passed again
 )
 
 // Bomb is the hot potato.
@@ -18,7 +18,7 @@ type Bomb struct {
 
 var hotPotato = mutator{
 	About: About{"hot-potato", "Hot Potato", "Someone carries a bomb. Hit another car to pass it on."},
-	tune: func(w *World, s Seat, h handling) handling {
+	tuneCar: func(w *World, s Seat, h handling) handling {
 		if s == w.Bomb.Holder { // or it could never catch anyone
 			h.topSpeed = h.topSpeed * 6 / 5
 		}
@@ -29,7 +29,7 @@ var hotPotato = mutator{
 		if w.Bomb.Holder == b {
 			a, b = b, a
 		}
-		if w.Bomb.Holder == a && w.Bomb.held >= bombCool {
+		if w.Bomb.Holder == a && w.Bomb.held >= bombCooldown {
 			w.Bomb = Bomb{Holder: b, from: w.credited(a), Fuse: w.Bomb.Fuse}
 			w.emitAt(Pass, b, a)
 		}

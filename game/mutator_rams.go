@@ -3,7 +3,7 @@ package game
 var ironRams = mutator{
 	About: About{"iron-rams", "Iron Rams", "One good ram sends a ship to the bottom."},
 	mode:  Ships,
-	rig: func(r rigging) rigging {
+	tuneShip: func(r shipTuning) shipTuning {
 		r.ram *= 4
 		return r
 	},

@@ -2,7 +2,7 @@ package game
 
 var rubber = mutator{
 	About: About{"rubber", "Rubber", "Cars bounce apart faster than they met."},
-	tune: func(_ *World, _ Seat, h handling) handling {
+	tuneCar: func(_ *World, _ Seat, h handling) handling {
 		h.bounce = 140 * percent
 		return h
 	},

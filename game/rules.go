@@ -82,10 +82,10 @@ type mode struct {
 	shrinks                             bool  // the arena does, in sudden death
 	controls                            Input // those that move a vehicle at rest
 
-	move    func(*World) // one tick of every vehicle's physics
-	foresee func(w *World, s Seat, plan []Input) Vehicle
-	launch  func(*World, *Vehicle) // fits out a vehicle that has just been placed
-	begin   func(*World)           // optional: runs as a round or the lobby is set up
+	move        func(*World) // one tick of every vehicle's physics
+	foresee     func(w *World, s Seat, plan []Input) Vehicle
+	initVehicle func(*World, *Vehicle) // prepares a vehicle that has just been placed
+	begin       func(*World)           // optional: runs as a round or the lobby is set up
 }
 
 var modes = [...]mode{
@@ -93,17 +93,17 @@ var modes = [...]mode{
 		About: About{"sumo", "Car Sumo", "Shove the other cars off the platform."},
 		round: 90 * Second, suddenDeath: 15 * Second, respawn: 3 * Second / 4, shield: Second, shrinks: true,
 		controls: Throttle | Brake | Boost, move: moveCars, foresee: foreseeCar,
-		launch: func(_ *World, v *Vehicle) { v.Car = Car{Radius: carRadius} },
+		initVehicle: func(_ *World, v *Vehicle) { v.Car = Car{Radius: carRadius} },
 	},
 	Ships: {
 		About: About{"ships", "Ship Battle", "Catch the wind, turn broadside and send them to the bottom."},
 		round: 120 * Second, suddenDeath: 30 * Second, respawn: 2 * Second, shield: 3 * Second,
-		controls: ^Input(0), move: moveShips, foresee: foreseeShip, launch: launchShip, begin: raiseWind,
+		controls: ^Input(0), move: moveShips, foresee: foreseeShip, initVehicle: initShip, begin: initWind,
 	},
 }
 
 // Modes lists every mode.
-func Modes() []Mode { return listed(len(modes), func(Mode) bool { return true }) }
+func Modes() []Mode { return enumerate(len(modes), func(Mode) bool { return true }) }
 
 // About describes the mode.
 func (m Mode) About() About { return modes[m].About }
@@ -113,20 +113,20 @@ func (m Mode) String() string { return m.About().ID }
 
 // Rulesets lists the mode's rule sets, the default first.
 func (m Mode) Rulesets() []Ruleset {
-	return listed(len(rulesets), func(r Ruleset) bool { return rulesets[r].mode == m })
+	return enumerate(len(rulesets), func(r Ruleset) bool { return rulesets[r].mode == m })
 }
 
 // Arenas lists the mode's arenas, the default first.
 func (m Mode) Arenas() []Arena {
-	return listed(len(arenas), func(a Arena) bool { return arenas[a].mode == m })
+	return enumerate(len(arenas), func(a Arena) bool { return arenas[a].mode == m })
 }
 
 // Mutators lists the mode's mutators. A rule set may allow fewer.
 func (m Mode) Mutators() []Mutator {
-	return listed(len(mutators), func(u Mutator) bool { return mutators[u].mode == m })
+	return enumerate(len(mutators), func(u Mutator) bool { return mutators[u].mode == m })
 }
 
-func listed[T ~uint8](n int, keep func(T) bool) (list []T) {
+func enumerate[T ~uint8](n int, keep func(T) bool) (list []T) {
 	for i := range T(n) {
 		if keep(i) {
 			list = append(list, i)
@@ -184,7 +184,7 @@ func (r Ruleset) About() About { return rulesets[r].About }
 func (r Ruleset) Teams() bool { return rulesets[r].teams }
 
 // Mutators lists the mutators that can be played with the rule set.
-func (r Ruleset) Mutators() []Mutator { return listed(len(mutators), r.allows) }
+func (r Ruleset) Mutators() []Mutator { return enumerate(len(mutators), r.allows) }
 
 func (r Ruleset) allows(m Mutator) bool {
 	set := &rulesets[r]
@@ -242,10 +242,10 @@ type mutator struct {
 	// scores says that it is about earning points, and so is only for rule sets that they decide.
 	scores bool
 	// Each hook is optional.
-	tune func(w *World, s Seat, h handling) handling // changes how a car drives
-	rig  func(r rigging) rigging                     // changes how ships sail and fight
-	step func(w *World)                              // runs each tick, after the physics
-	hit  func(w *World, a, b Seat)                   // runs when two vehicles collide
+	tuneCar  func(w *World, s Seat, h handling) handling // changes how a car drives
+	tuneShip func(r shipTuning) shipTuning               // changes how ships sail and fight
+	step     func(w *World)                              // runs each tick, after the physics
+	hit      func(w *World, a, b Seat)                   // runs when two vehicles collide
 }
 
 var mutators = [...]mutator{

@@ -2,7 +2,7 @@ package game
 
 import "github.com/shunt/shunt/game/fixed"
 
-// A ship's keys. Sails stay as they were left; with none set, Furl rows astern.
+// A ship's keys. Sails stay as they were left; with none set, Furl rows backward.
 const (
 	MakeSail      = Throttle
 	Furl          = Brake
@@ -16,10 +16,10 @@ const (
 	ShipBeam = 5 * fixed.One / 4
 )
 
-// rigging is how ships sail and fight. Mutators change it.
-type rigging struct {
+// shipTuning is how ships sail and fight. Mutators change it.
+type shipTuning struct {
 	topSpeed fixed.Num
-	veer     fixed.Turn // the most that the wind turns in a tick
+	windTurn fixed.Turn // the most that the wind turns in a tick
 	reload   Tick       // longer than FlightTicks, so that a side has one volley in the air
 	shot     fixed.Num  // damage of one ball
 	ram      fixed.Num  // damage for each metre a second, bow first
@@ -28,34 +28,34 @@ type rigging struct {
 	plunder  fixed.Num  // damage mended by sinking another
 }
 
-func stockShip() rigging {
-	return rigging{
-		topSpeed: 8 * metrePerSecond, veer: 4 * degreePerSecond,
+func defaultShipTuning() shipTuning {
+	return shipTuning{
+		topSpeed: 8 * metrePerSecond, windTurn: 4 * degreePerSecond,
 		reload: 3 * Second, shot: fixed.One/12 + 1, ram: 4 * percent,
 	}
 }
 
 const (
 	hoistRate  = fixed.One / 50 // of the sails, each tick
-	rudderRate = fixed.One / 20 // of full helm, each tick
+	rudderRate = fixed.One / 20 // of full steering, each tick
 
 	// A ship takes up these shares of the way to its due speed and turn each tick.
 	// They are small, which gives it weight and makes it easy to predict on a bad line.
-	wayResponse  = 15 * percent / 10
-	helmResponse = 7 * percent
-	keelGrip     = 5 * percent // of sideways speed, each tick
+	speedResponse = 15 * percent / 10
+	turnResponse  = 7 * percent
+	keelGrip      = 5 * percent // of sideways speed, each tick
 
 	shipTurn = 70 * degreePerSecond
-	// A ship with no way on turns at stillTurn of that, reached at steerageWay.
+	// A ship that is not moving turns at stillTurn of that, reached at shipFullTurnSpeed.
 	// Full sail costs sailTurn of it, so shortening sail wins a turning fight.
-	stillTurn   = 45 * percent
-	steerageWay = 4 * metrePerSecond
-	sailTurn    = 25 * percent
+	stillTurn         = 45 * percent
+	shipFullTurnSpeed = 4 * metrePerSecond
+	sailTurn          = 25 * percent
 
-	// Head to wind a ship makes inIrons of its speed: slow, but never stuck.
-	inIrons    = 30 * percent
-	sternSpeed = 5 * metrePerSecond / 2
-	shoalSpeed = 45 * percent
+	// Facing the wind, a ship makes headwindSpeed of its speed: slow, but never stuck.
+	headwindSpeed    = 30 * percent
+	shipReverseSpeed = 5 * metrePerSecond / 2
+	shoalSpeed       = 45 * percent
 
 	// A whirlpool's current at its middle, round and inward. It fades to nothing at the rim.
 	whirlRound = 9 * metrePerSecond
@@ -70,23 +70,23 @@ type Ship struct {
 	Guns   [2]Battery
 }
 
-func (w *World) rigging() rigging {
-	r := stockShip()
+func (w *World) shipTuning() shipTuning {
+	r := defaultShipTuning()
 	if w.Rules.Mutators == 0 {
 		return r
 	}
 	for m := range mutators {
-		if w.Rules.Mutators.Has(Mutator(m)) && mutators[m].rig != nil {
-			r = mutators[m].rig(r)
+		if w.Rules.Mutators.Has(Mutator(m)) && mutators[m].tuneShip != nil {
+			r = mutators[m].tuneShip(r)
 		}
 	}
 	return r
 }
 
-// launchShip fits out a fresh ship. Its guns are empty, since it starts
+// initShip prepares a fresh ship. Its guns are empty, since it starts
 // broadside on to its neighbours. In the lobby it lies still until asked.
-func launchShip(w *World, v *Vehicle) {
-	reload := w.rigging().reload
+func initShip(w *World, v *Vehicle) {
+	reload := w.shipTuning().reload
 	v.Ship = Ship{Guns: [2]Battery{{Reload: reload}, {Reload: reload}}}
 	if w.Match.Phase != Lobby {
 		v.Ship.Sail = fixed.One / 2
@@ -95,15 +95,15 @@ func launchShip(w *World, v *Vehicle) {
 
 // moveShips is one tick of the ship battle.
 func moveShips(w *World) {
-	r := w.rigging()
-	w.veer(r.veer)
+	r := w.shipTuning()
+	w.turnWind(r.windTurn)
 	wind := w.Wind.Toward.Dir()
 	for s := range Seat(Seats) {
 		switch v := &w.Vehicles[s]; v.State {
 		case Driving:
 			water := w.Layout.Ground(v.Pos)
 			v.sail(&r, wind, water)
-			w.workGuns(s, &r)
+			w.stepGuns(s, &r)
 			w.collideWithLand(s, &r)
 			if water == nil && v.State == Driving {
 				w.sink(s, Fell, &r)
@@ -114,11 +114,11 @@ func moveShips(w *World) {
 		}
 	}
 	w.collideShips(&r)
-	w.flyShots(&r)
+	w.stepShots(&r)
 }
 
 func foreseeShip(w *World, s Seat, plan []Input) Vehicle {
-	v, r := w.Vehicles[s], w.rigging()
+	v, r := w.Vehicles[s], w.shipTuning()
 	wind, water := w.Wind.Toward.Dir(), w.Layout.Ground(v.Pos)
 	for _, v.Input = range plan {
 		v.sail(&r, wind, water)
@@ -126,8 +126,8 @@ func foreseeShip(w *World, s Seat, plan []Input) Vehicle {
 	return v
 }
 
-// sail works the sails and the helm, and moves the ship.
-func (v *Vehicle) sail(r *rigging, wind fixed.Vec, water *Piece) {
+// sail applies the sails and the rudder, and moves the ship.
+func (v *Vehicle) sail(r *shipTuning, wind fixed.Vec, water *Piece) {
 	ship := &v.Ship
 	switch {
 	case v.Input.Has(MakeSail):
@@ -135,25 +135,25 @@ func (v *Vehicle) sail(r *rigging, wind fixed.Vec, water *Piece) {
 	case v.Input.Has(Furl) || v.Away:
 		ship.Sail = max(ship.Sail-hoistRate, 0)
 	}
-	helm := fixed.One * fixed.Num(v.Input.Steer()) / MaxSteer
-	ship.Rudder += (helm - ship.Rudder).Clamp(-rudderRate, rudderRate)
+	steering := fixed.One * fixed.Num(v.Input.Steer()) / MaxSteer
+	ship.Rudder += (steering - ship.Rudder).Clamp(-rudderRate, rudderRate)
 
 	ahead := v.Angle.Dir()
 	along, across := v.Vel.Dot(ahead), v.Vel.Dot(ahead.Perp())
 	due := r.topSpeed.Mul(ship.Sail).Mul(Draw(ahead, wind))
 	if ship.Sail == 0 && v.Input.Has(Furl) {
-		due = -sternSpeed
+		due = -shipReverseSpeed
 	}
 	if water != nil && water.Kind == Shoal {
 		due = due.Mul(shoalSpeed)
 	}
 	// What is left is scaled, which rounds toward zero, so that a ship comes to rest.
-	along = due + (along - due).Mul(fixed.One-wayResponse)
+	along = due + (along - due).Mul(fixed.One-speedResponse)
 	v.Vel = ahead.Scale(along).Add(ahead.Perp().Scale(across.Mul(fixed.One - keelGrip)))
 
-	bite := stillTurn + (fixed.One - stillTurn).Mul(min(along.Abs().Div(steerageWay), fixed.One))
+	bite := stillTurn + (fixed.One - stillTurn).Mul(min(along.Abs().Div(shipFullTurnSpeed), fixed.One))
 	turn := shipTurn.Scale(ship.Rudder.Mul(bite).Mul(fixed.One - sailTurn.Mul(ship.Sail)))
-	v.Spin = turn + (v.Spin - turn).Scale(fixed.One-helmResponse)
+	v.Spin = turn + (v.Spin - turn).Scale(fixed.One-turnResponse)
 	v.advance()
 	if water != nil && water.Kind == Whirl {
 		out, dist := v.Pos.Sub(water.Center).Unit()
@@ -163,12 +163,12 @@ func (v *Vehicle) sail(r *rigging, wind fixed.Vec, water *Piece) {
 }
 
 // Draw is how well sails draw, up to 1, on a heading in a wind; both are unit
-// vectors. It is best with the wind abeam, and falls off sharply toward the wind's eye.
+// vectors. It is best with the wind from the side, and falls sharply when heading into it.
 func Draw(heading, wind fixed.Vec) fixed.Num {
 	const closeHauled = -35 * percent
 	following := heading.Dot(wind)
 	if following < closeHauled {
-		return inIrons + (fixed.One - inIrons).Mul((fixed.One + following).Div(fixed.One+closeHauled))
+		return headwindSpeed + (fixed.One - headwindSpeed).Mul((fixed.One + following).Div(fixed.One+closeHauled))
 	}
 	return fixed.One - max(following, 0)/8
 }

@@ -19,13 +19,13 @@ func (b *Body) onKeel(ahead, p fixed.Vec) fixed.Vec {
 	return b.Pos.Add(ahead.Scale(p.Sub(b.Pos).Dot(ahead).Clamp(-ShipKeel, ShipKeel)))
 }
 
-// knock pushes a ship at a point of its keel, which also turns it.
-func (b *Body) knock(at, push fixed.Vec) {
+// pushAt pushes a ship at a point of its keel, which also turns it.
+func (b *Body) pushAt(at, push fixed.Vec) {
 	b.Vel = b.Vel.Add(push)
 	b.Spin += hullSpin.Scale(push.Dot(at.Sub(b.Pos).Perp()))
 }
 
-func (w *World) collideShips(r *rigging) {
+func (w *World) collideShips(r *shipTuning) {
 	for a := range Seat(Seats) {
 		for b := a + 1; b < Seats && w.Vehicles[a].solid(); b++ {
 			if w.Vehicles[b].solid() && w.Vehicles[b].Pos.Sub(w.Vehicles[a].Pos).Within(2*(ShipKeel+ShipBeam)) {
@@ -37,10 +37,10 @@ func (w *World) collideShips(r *rigging) {
 
 // collideHulls parts two ships if they overlap. Each harms the other by the
 // speed at which its own bow came on.
-func (w *World) collideHulls(sa, sb Seat, r *rigging) {
+func (w *World) collideHulls(sa, sb Seat, r *shipTuning) {
 	a, b := &w.Vehicles[sa], &w.Vehicles[sb]
 	aheadA, aheadB := a.Angle.Dir(), b.Angle.Dir()
-	// Going to and fro between the keels closes in on their nearest points.
+	// Going back and forth between the keels finds their nearest points.
 	onA, onB := a.Pos, b.Pos
 	for range 3 {
 		onA, onB = a.onKeel(aheadA, onB), b.onKeel(aheadB, onA)
@@ -57,8 +57,8 @@ func (w *World) collideHulls(sa, sb Seat, r *rigging) {
 	byA, byB := max(ram(a, aheadA, normal), 0), max(ram(b, aheadB, normal.Neg()), 0)
 	if closing > 0 {
 		push := normal.Scale(closing.Mul(fixed.One+hullBounce) / 2)
-		a.knock(onA, push.Neg())
-		b.knock(onB, push)
+		a.pushAt(onA, push.Neg())
+		b.pushAt(onB, push)
 	}
 	apart := normal.Scale(ShipBeam - dist/2)
 	a.Pos, b.Pos = a.Pos.Sub(apart), b.Pos.Add(apart)
@@ -74,16 +74,16 @@ func (w *World) collideHulls(sa, sb Seat, r *rigging) {
 }
 
 // collideWithLand keeps a ship off the islands and inside the reef.
-func (w *World) collideWithLand(s Seat, r *rigging) {
-	if contact, speed := w.Layout.fendOff(&w.Vehicles[s].Body); speed >= scrapeSpeed {
+func (w *World) collideWithLand(s Seat, r *shipTuning) {
+	if contact, speed := w.Layout.pushOffLand(&w.Vehicles[s].Body); speed >= scrapeSpeed {
 		w.emit(Event{Kind: Bump, Seat: s, Other: NoSeat, Pos: contact, Force: speed * ticksPerSecond})
 		w.damage(s, NoSeat, (speed * ticksPerSecond).Mul(groundDamage), Wrecked, contact, r)
 	}
 }
 
-// fendOff moves a hull clear of land, and gives the hardest blow that it took.
+// pushOffLand moves a hull clear of land, and gives the hardest blow that it took.
 // The first piece is the sea, whose edge is a reef.
-func (l *Layout) fendOff(b *Body) (contact fixed.Vec, speed fixed.Num) {
+func (l *Layout) pushOffLand(b *Body) (contact fixed.Vec, speed fixed.Num) {
 	const reach = ShipKeel + ShipBeam
 	pieces := l.Pieces()
 	for i := range pieces {
@@ -102,7 +102,7 @@ func (l *Layout) fendOff(b *Body) (contact fixed.Vec, speed fixed.Num) {
 				continue
 			}
 			closing := -b.Vel.Dot(normal)
-			b.knock(at, normal.Scale(max(closing, 0).Mul(fixed.One+hullBounce)))
+			b.pushAt(at, normal.Scale(max(closing, 0).Mul(fixed.One+hullBounce)))
 			b.Pos = b.Pos.Add(normal.Scale(overlap))
 			if closing > speed {
 				contact, speed = at.Sub(normal.Scale(ShipBeam)), closing

@@ -73,10 +73,10 @@ func (v *Volley) Ball(ball int, age Tick) fixed.Vec {
 }
 
 // ReloadTicks is how long guns take to load under the rules in force.
-func (w *World) ReloadTicks() Tick { return w.rigging().reload }
+func (w *World) ReloadTicks() Tick { return w.shipTuning().reload }
 
-// workGuns loads, and fires each side whose key is down.
-func (w *World) workGuns(s Seat, r *rigging) {
+// stepGuns loads, and fires each side whose key is down.
+func (w *World) stepGuns(s Seat, r *shipTuning) {
 	v := &w.Vehicles[s]
 	for side := range Side(len(v.Ship.Guns)) {
 		guns := &v.Ship.Guns[side]
@@ -91,8 +91,8 @@ func (w *World) workGuns(s Seat, r *rigging) {
 	}
 }
 
-// flyShots finds what each ball has hit. A sunk ship's last volley flies on.
-func (w *World) flyShots(r *rigging) {
+// stepShots finds what each ball has hit. A sunk ship's last volley flies on.
+func (w *World) stepShots(r *shipTuning) {
 	for s := range Seat(Seats) {
 		for side := range w.Vehicles[s].Ship.Guns {
 			volley := &w.Vehicles[s].Ship.Guns[side].Volley
@@ -101,7 +101,7 @@ func (w *World) flyShots(r *rigging) {
 			}
 			age := w.Match.Age - volley.Fired
 			for ball := range VolleyBalls {
-				if volley.Flies(ball) && w.strike(s, volley.Ball(ball, age), volley.Vel, r) {
+				if volley.Flies(ball) && w.hitWithShot(s, volley.Ball(ball, age), volley.Vel, r) {
 					volley.Live &^= 1 << ball
 				}
 			}
@@ -112,8 +112,8 @@ func (w *World) flyShots(r *rigging) {
 	}
 }
 
-// strike reports whether seat by's ball at p has hit land or an enemy, and does the damage.
-func (w *World) strike(by Seat, p, vel fixed.Vec, r *rigging) bool {
+// hitWithShot reports whether seat by's ball at p has hit land or an enemy, and does the damage.
+func (w *World) hitWithShot(by Seat, p, vel fixed.Vec, r *shipTuning) bool {
 	for s := range Seat(Seats) {
 		v := &w.Vehicles[s]
 		if !v.solid() || !p.Sub(v.Pos).Within(ShipKeel+ShipBeam+ballRadius) || w.Allies(s, by) {
@@ -143,7 +143,7 @@ func (w *World) Allies(a, b Seat) bool {
 func (v *Vehicle) solid() bool { return v.State == Driving && v.Shield == 0 }
 
 // damage harms a ship at a point, on behalf of seat by or NoSeat. In sudden death any blow sinks.
-func (w *World) damage(s, by Seat, amount fixed.Num, cause Cause, at fixed.Vec, r *rigging) {
+func (w *World) damage(s, by Seat, amount fixed.Num, cause Cause, at fixed.Vec, r *shipTuning) {
 	v := &w.Vehicles[s]
 	if !v.solid() || amount <= 0 {
 		return
@@ -161,7 +161,7 @@ func (w *World) damage(s, by Seat, amount fixed.Num, cause Cause, at fixed.Vec, 
 	}
 }
 
-func (w *World) sink(s Seat, cause Cause, r *rigging) {
+func (w *World) sink(s Seat, cause Cause, r *shipTuning) {
 	v := &w.Vehicles[s]
 	w.knockOut(s, cause)
 	if w.Match.Teams && w.Match.Phase == Playing && (v.Toucher != NoSeat || !v.Away) {

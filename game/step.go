@@ -26,10 +26,10 @@ func Step(w *World, in *Inputs) {
 				mutators[m].step(w)
 			}
 		}
-		w.stepLives()
+		w.stepStates()
 	}
 	w.stepMatch()
-	w.lay()
+	w.buildLayout()
 }
 
 // Foresee is where a seat's vehicle would be after the given inputs, one a

@@ -243,7 +243,7 @@ func TestAPickupsPowerLastsAWhile(t *testing.T) {
 	heavy := w.handling(0).mass
 	w.Vehicles[0].Pos = fixed.V(14, 0) // out of reach of the next ones
 	run(w, powerTicks)
-	if heavy <= stockCar().mass || w.handling(0).mass != stockCar().mass {
+	if heavy <= defaultHandling().mass || w.handling(0).mass != defaultHandling().mass {
 		t.Fatalf("mass %v with the anvil and %v after", heavy, w.handling(0).mass)
 	}
 }

@@ -45,8 +45,8 @@ func started(r Rules, seats Seat) *World {
 	return &w
 }
 
-// mash is the inputs of people pressing keys at random, mostly forward.
-func mash(seed uint64, ticks Tick) []Inputs {
+// randomInputs is the inputs of people pressing keys at random, mostly forward.
+func randomInputs(seed uint64, ticks Tick) []Inputs {
 	random := rand.New(rand.NewPCG(seed, 1))
 	list := make([]Inputs, ticks)
 	var in Inputs
@@ -76,7 +76,7 @@ func decode(data []byte) (*World, error) {
 func TestRewindingAndReplayingChangesNothing(t *testing.T) {
 	const rewind = 23
 	for i, rules := range everyRules() {
-		w, inputs := started(rules, Seats), mash(uint64(i), 18*Second)
+		w, inputs := started(rules, Seats), randomInputs(uint64(i), 18*Second)
 		for len(inputs) >= rewind {
 			// The rewound world goes through its encoding, as a checkpoint does.
 			saved, err := decode(encode(w))
@@ -98,7 +98,7 @@ func TestRewindingAndReplayingChangesNothing(t *testing.T) {
 }
 
 func TestStepAndChecksumAllocateNothing(t *testing.T) {
-	inputs := mash(1, 6*Second)
+	inputs := randomInputs(1, 6*Second)
 	for _, rules := range everyRules() {
 		start := started(rules, Seats)
 		w := new(World)
@@ -159,7 +159,7 @@ func TestEveryMatchEnds(t *testing.T) {
 		// Half of them with nobody touching a key, which is a tie to the last.
 		w, inputs := started(rules, 4), make([]Inputs, CountdownTicks+rules.Round+modes[rules.Mode].suddenDeath+ScoreboardTicks)
 		if i%2 == 0 {
-			inputs = mash(uint64(i), Tick(len(inputs)))
+			inputs = randomInputs(uint64(i), Tick(len(inputs)))
 		}
 		for j := 0; j < len(inputs) && w.Match.Phase != Podium; j++ {
 			Step(w, &inputs[j])
@@ -190,7 +190,7 @@ func TestEveryoneStartsOnFirmGroundAndApart(t *testing.T) {
 
 // A world comes from another player's machine: whatever decodes must be safe to step and show.
 func FuzzWorld(f *testing.F) {
-	inputs := mash(1, 5*Second)
+	inputs := randomInputs(1, 5*Second)
 	for i, rules := range everyRules() {
 		if w := started(rules, 3); i%6 == 0 {
 			for j := range inputs {
@@ -219,7 +219,7 @@ func FuzzWorld(f *testing.F) {
 func BenchmarkStep(b *testing.B) {
 	for _, seats := range []Seat{8, Seats} {
 		b.Run(fmt.Sprint(seats, " cars"), func(b *testing.B) {
-			w, inputs := started(DefaultRules(Sumo), seats), mash(1, 60*Second)
+			w, inputs := started(DefaultRules(Sumo), seats), randomInputs(1, 60*Second)
 			w.Rules.Round, w.Match.Clock = MaxRound, MaxRound
 			b.ReportAllocs()
 			for i := 0; b.Loop(); i++ {

@@ -180,7 +180,7 @@ func (w *World) random(n int) int {
 	return int(uint64(x^x>>16) * uint64(n) >> 32)
 }
 
-func (v *Vehicle) become(state State) { v.State, v.Since = state, 0 }
+func (v *Vehicle) setState(state State) { v.State, v.Since = state, 0 }
 
 // countDown takes a tick off a timer that stops at zero.
 func countDown(t *Tick) {

@@ -15,30 +15,30 @@ import (
 // level is what sets one skill apart from another.
 type level struct {
 	reaction game.Tick
-	// think is the ticks between decisions. It keeps a bot near a person's five
+	// interval is the ticks between decisions. It keeps a bot near a person's five
 	// changes of keys a second, each of which costs a packet.
-	think game.Tick
-	// blur is how far out its idea of where others are can be.
-	blur fixed.Num
-	// Of each hundred moments, the bot dawdles in idle and is willing to boost or ram in bold.
+	interval game.Tick
+	// positionError is how wrong its idea of where others are can be.
+	positionError fixed.Num
+	// idle is the chance, in percent, that it slows down for a while, and bold that it is willing to boost or ram.
 	idle, bold uint32
-	// nerve, if set, is the skid beyond which a hit leaves the bot too dazed to react.
-	nerve game.Tick
+	// dazeSkid, if set, is the skid beyond which a hit leaves the bot too dazed to react.
+	dazeSkid game.Tick
 	// wary bots see what others are about to do, and what a collision would cost them.
 	wary bool
 }
 
-// momentTicks is how long a mood and a misjudgement last.
-const momentTicks = 48
+// lapseTicks is how long a bot's lapses last.
+const lapseTicks = 48
 
 func levelOf(skill room.Skill) level {
 	switch skill {
 	case room.Easy:
-		return level{reaction: 18, think: 12, blur: 4 * metre, idle: 55, bold: 25, nerve: 8}
+		return level{reaction: 18, interval: 12, positionError: 4 * metre, idle: 55, bold: 25, dazeSkid: 8}
 	case room.Hard:
-		return level{reaction: 10, think: 8, bold: 100, wary: true}
+		return level{reaction: 10, interval: 8, bold: 100, wary: true}
 	}
-	return level{reaction: 14, think: 8, blur: 8 * metre / 5, idle: 15, bold: 65, nerve: 24, wary: true}
+	return level{reaction: 14, interval: 8, positionError: 8 * metre / 5, idle: 15, bold: 65, dazeSkid: 24, wary: true}
 }
 
 // Bot is one driver. Ask it once a tick, with either Plan or Drive.
@@ -48,14 +48,14 @@ type Bot struct {
 	// queue holds the inputs decided on but not yet in effect, oldest first.
 	queue       []game.Input
 	clock, rand uint32
-	mood        mood
-	future      game.Forecast
-	car         driver
-	ship        captain
+	lapses      lapses
+	forecast    game.Forecast
+	car         carPlanner
+	ship        shipPlanner
 }
 
-// mood is the failings of the moment.
-type mood struct {
+// lapses is the mistakes that a bot makes for a while, as a person would.
+type lapses struct {
 	idle, bold bool
 	error      fixed.Vec // added to where others are
 }
@@ -63,9 +63,9 @@ type mood struct {
 // New makes a bot. Bots with different seeds do not move in step.
 func New(skill room.Skill, seed uint32) *Bot {
 	l := levelOf(skill)
-	b := &Bot{skill: skill, level: l, queue: make([]game.Input, l.reaction), clock: seed % momentTicks, rand: seed}
-	b.ship.turns = b.random(helmEvery)
-	b.changeMood()
+	b := &Bot{skill: skill, level: l, queue: make([]game.Input, l.reaction), clock: seed % lapseTicks, rand: seed}
+	b.ship.decisions = b.random(steerEvery)
+	b.pickLapses()
 	return b
 }
 
@@ -79,8 +79,8 @@ func (b *Bot) Reaction() game.Tick { return b.reaction }
 // logs it at once, so that guests know a bot's moves before they happen.
 func (b *Bot) Plan(w *game.World, seat game.Seat) game.Input {
 	in := b.held()
-	if b.clock++; b.clock%momentTicks == 0 {
-		b.changeMood()
+	if b.clock++; b.clock%lapseTicks == 0 {
+		b.pickLapses()
 	}
 	m := &w.Match
 	racing := m.Phase == game.Playing || m.Phase == game.Countdown && m.Since+b.reaction >= game.CountdownTicks
@@ -89,8 +89,8 @@ func (b *Bot) Plan(w *game.World, seat game.Seat) game.Input {
 		in = 0
 	case !racing:
 		in = b.rest(w, seat)
-	case b.clock%uint32(b.think) == 0:
-		b.future.Begin(w)
+	case b.clock%uint32(b.interval) == 0:
+		b.forecast.Begin(w)
 		in = b.decide(w, seat)
 	}
 	copy(b.queue, b.queue[1:])
@@ -126,11 +126,11 @@ func (b *Bot) rest(w *game.World, seat game.Seat) game.Input {
 // held is the latest input decided on.
 func (b *Bot) held() game.Input { return b.queue[len(b.queue)-1] }
 
-func (b *Bot) changeMood() {
-	b.mood = mood{
+func (b *Bot) pickLapses() {
+	b.lapses = lapses{
 		idle:  b.random(100) < b.idle,
 		bold:  b.random(100) < b.bold,
-		error: fixed.Angle(b.random(uint32(fixed.Circle))).Dir().Scale(b.blur),
+		error: fixed.Angle(b.random(uint32(fixed.Circle))).Dir().Scale(b.positionError),
 	}
 }
 

@@ -5,11 +5,11 @@ import (
 	"github.com/shunt/shunt/game/fixed"
 )
 
-// goalWorth is a shot that is on target.
-const goalWorth = 40 * point
+// goalScore is a shot that is on target.
+const goalScore = 40 * point
 
 // target is the middle of the goal that the bot's team attacks.
-func (d *driver) target() fixed.Vec {
+func (d *carPlanner) target() fixed.Vec {
 	pitch := &d.w.Layout.Pitch
 	end := fixed.Vec{X: pitch.Half.X + pitch.Round}
 	if d.me.Team == 1 {
@@ -18,22 +18,22 @@ func (d *driver) target() fixed.Vec {
 	return end
 }
 
-// playBall picks a goal in football. Whoever is best placed goes for the ball,
+// footballAim picks a goal in football. Whoever is best placed goes for the ball,
 // the next keeps goal, and the rest wait behind the ball for it to come loose.
-func (d *driver) playBall() aim {
+func (d *carPlanner) footballAim() aim {
 	w := d.w
-	a := aim{haven: d.haven(), ball: w.Ball.Dead == 0}
+	a := aim{safeSpot: d.safeSpot(), ball: w.Ball.Dead == 0}
 	if !a.ball {
-		a.goal = a.haven
+		a.goal = a.safeSpot
 		return a
 	}
 	ball := w.Ball.Body
-	ball.Pos = ball.Pos.Add(d.mood.error)
-	d.future.Roll(&ball, d.reaction/2)
-	d.future.Roll(&ball, d.reaction-d.reaction/2)
+	ball.Pos = ball.Pos.Add(d.lapses.error)
+	d.forecast.Roll(&ball, d.reaction/2)
+	d.forecast.Roll(&ball, d.reaction-d.reaction/2)
 	for i := range d.ball {
 		d.ball[i] = ball
-		d.future.Roll(&ball, stride)
+		d.forecast.Roll(&ball, stride)
 	}
 	meet := d.ball[min(int(length(d.ball[0].Pos.Sub(d.me.Pos))/metre)*3/4, strides)].Pos
 	home := d.target().Neg()
@@ -44,8 +44,8 @@ func (d *driver) playBall() aim {
 	case rank > 1:
 		wing := fixed.Num(rank/2*(rank%2*2-1)) * 4 * metre
 		a.goal = meet.Sub(line.Scale(7 * metre)).Add(fixed.Vec{Y: wing}).Scale(70 * percent)
-	case d.future.Ground(meet, game.Second) == nil:
-		a.goal = a.haven
+	case d.forecast.Ground(meet, game.Second) == nil:
+		a.goal = a.safeSpot
 	default:
 		a.path, a.goal, a.hurry = &d.ball, d.approach(meet, line), true
 	}
@@ -54,7 +54,7 @@ func (d *driver) playBall() aim {
 
 // approach is where to make for, relative to the ball, so as to send it along a
 // line: through it if the car is behind it, and otherwise round its side.
-func (d *driver) approach(ball, line fixed.Vec) fixed.Vec {
+func (d *carPlanner) approach(ball, line fixed.Vec) fixed.Vec {
 	toBall, gap := unit(ball.Sub(d.me.Pos))
 	touching := game.BallRadius + d.me.Car.Radius
 	behind := toBall.Dot(line)
@@ -70,7 +70,7 @@ func (d *driver) approach(ball, line fixed.Vec) fixed.Vec {
 }
 
 // rank is how many of the team are better placed for the ball.
-func (d *driver) rank() (n int) {
+func (d *carPlanner) rank() (n int) {
 	ball := after(&d.w.Ball.Body, 20)
 	line, _ := unit(d.target().Sub(ball))
 	cost := func(v *game.Vehicle) fixed.Num {
@@ -86,22 +86,22 @@ func (d *driver) rank() (n int) {
 	return n
 }
 
-// kick is the worth of meeting the ball at a stride. It bounces the car too.
-func (d *driver) kick(v *game.Vehicle, step int) worth {
+// kickScore is the score of meeting the ball at a stride. It bounces the car too.
+func (d *carPlanner) kickScore(v *game.Vehicle, step int) score {
 	ball := d.ball[step]
-	before := d.threat(&ball)
-	d.future.Kick(d.seat, v, &ball)
-	return d.threat(&ball) - before
+	before := d.ballScore(&ball)
+	d.forecast.Kick(d.seat, v, &ball)
+	return d.ballScore(&ball) - before
 }
 
-// threat is how much a ball's course favours the bot's team.
-func (d *driver) threat(ball *game.Body) (value worth) {
+// ballScore is how much a ball's course favours the bot's team.
+func (d *carPlanner) ballScore(ball *game.Body) (value score) {
 	dir, speed := unit(ball.Vel)
-	toward := func(goal fixed.Vec) worth {
+	toward := func(goal fixed.Vec) score {
 		line, gap := unit(goal.Sub(ball.Pos))
 		value := ball.Vel.Dot(line) * 30
 		if dir.Dot(line) > 0 && dir.Dot(line.Perp()).Abs().Mul(gap) < (game.GoalHalfWidth-game.BallRadius/2).Mul(line.X.Abs()) {
-			value += goalWorth.Mul(min((speed * 70).Div(gap), fixed.One))
+			value += goalScore.Mul(min((speed * 70).Div(gap), fixed.One))
 		}
 		return value
 	}

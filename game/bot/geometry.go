@@ -13,12 +13,12 @@ const (
 	percent        = fixed.One / 100
 )
 
-// worth is how good an outcome is. A metre nearer the goal is worth about a point.
-type worth = fixed.Num
+// score is how good an outcome is. A metre nearer the goal is worth about a point.
+type score = fixed.Num
 
 const (
-	point worth = fixed.One
-	worst worth = -30000 * point
+	point score = fixed.One
+	worst score = -30000 * point
 )
 
 // length is Vec.Len, several times as fast. A float's square root is the same on every machine.

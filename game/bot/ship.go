@@ -5,53 +5,53 @@ import (
 	"github.com/shunt/shunt/game/fixed"
 )
 
-// A course is tried for legs steps of leg ticks each: long enough to come about
+// A course is tried for legs steps of leg ticks each: long enough to turn round
 // before an island at full speed.
 const (
 	leg  = game.Tick(15)
 	legs = 10
-	// helmEvery is how many decisions pass for each look at the course. The guns
-	// are looked to at every one.
-	helmEvery = 3
+	// steerEvery is how many decisions pass for each look at the course. The guns
+	// are checked at every one.
+	steerEvery = 3
 )
 
-// What things are worth to a captain.
+// The scores of what can happen to a ship.
 const (
-	groundCost = 120 * point
-	shoreCost  = 5 * point // for each leg with land close ahead
-	shotWorth  = 30 * point
-	exposeCost = 18 * point    // for lying under an enemy's loaded guns
-	boardWorth = 25 * point    // a ram at full speed
-	crowdCost  = 3 * point / 2 // for each leg at close quarters, where guns cannot be brought to bear
-	// standOff is the range at which a captain likes to fight.
-	standOff = 13 * metre
+	groundCost   = 120 * point
+	shoreCost    = 5 * point // for each leg with land close ahead
+	shotScore    = 30 * point
+	exposeCost   = 18 * point    // for lying under an enemy's loaded guns
+	shipRamScore = 25 * point    // a ram at full speed
+	crowdCost    = 3 * point / 2 // for each leg at close quarters, where guns cannot be aimed
+	// fightRange is the range at which a bot likes to fight.
+	fightRange = 13 * metre
 )
 
-// captain is a bot's picture of a ship battle while it decides.
-type captain struct {
+// shipPlanner is a bot's view of a ship battle while it decides.
+type shipPlanner struct {
 	*Bot
 	w    *game.World
 	seat game.Seat
 	me   game.Vehicle // as it will be when the decision takes effect
 
-	sails [watched]sail
-	seen  int
-	prey  *sail // nil if no enemy is afloat
-	goal  fixed.Vec
-	turns uint32
-	// spot is where the ship has lingered, and for how long.
-	spot     fixed.Vec
-	lingered game.Tick
+	others    [maxWatched]otherShip
+	seen      int
+	target    *otherShip // nil if no enemy is afloat
+	goal      fixed.Vec
+	decisions uint32
+	// stuckAt is where the ship has stayed, and for how long.
+	stuckAt  fixed.Vec
+	stuckFor game.Tick
 }
 
-// sail is another ship, and where it is expected to be at each leg.
-type sail struct {
+// otherShip is another ship, and where it is expected to be at each leg.
+type otherShip struct {
 	*game.Vehicle
 	enemy bool
 	path  [legs + 5]game.Body // longer than a course by a ball's flight
 }
 
-// course is keys to hold for some legs, before the helm is centred and all sail made.
+// course is keys to hold for some legs, and then to go straight at full sail.
 type course struct {
 	keys game.Input
 	hold int
@@ -60,29 +60,29 @@ type course struct {
 const guns = game.PortGuns | game.StarboardGuns
 
 // decide picks the keys to hold next.
-func (c *captain) decide(b *Bot, w *game.World, seat game.Seat) game.Input {
+func (c *shipPlanner) decide(b *Bot, w *game.World, seat game.Seat) game.Input {
 	c.Bot, c.w, c.seat = b, w, seat
 	c.me = w.Foresee(seat, b.queue)
-	c.lookOut()
-	helm := b.held() &^ guns
-	if c.lingered += b.think; !c.me.Pos.Sub(c.spot).Within(2 * game.ShipKeel) {
-		c.spot, c.lingered = c.me.Pos, 0
+	c.watchOthers()
+	steering := b.held() &^ guns
+	if c.stuckFor += b.interval; !c.me.Pos.Sub(c.stuckAt).Within(2 * game.ShipKeel) {
+		c.stuckAt, c.stuckFor = c.me.Pos, 0
 	}
-	if c.turns++; c.lingered > 4*game.Second {
-		helm = c.getUnderWay(helm)
-	} else if c.turns%helmEvery == 0 {
-		helm = c.chooseCourse(helm)
+	if c.decisions++; c.stuckFor > 4*game.Second {
+		steering = c.getUnstuck(steering)
+	} else if c.decisions%steerEvery == 0 {
+		steering = c.chooseCourse(steering)
 	}
-	return helm | c.fire()
+	return steering | c.fire()
 }
 
-// getUnderWay frees a ship that no course has moved: astern if land or a ship is
-// across its bow, and otherwise ahead. It keeps to the way chosen while that is clear.
-func (c *captain) getUnderWay(held game.Input) game.Input {
+// getUnstuck frees a ship that no course has moved: backward if land or a ship is
+// in front of it, and otherwise forward. It keeps to the way chosen while that is clear.
+func (c *shipPlanner) getUnstuck(held game.Input) game.Input {
 	blocked := func(way fixed.Num) bool {
 		end := c.me.Pos.Add(c.me.Angle.Dir().Scale(way * (game.ShipKeel + game.ShipBeam)))
 		for i := range c.seen {
-			if c.sails[i].Pos.Sub(end).Within(game.ShipKeel + game.ShipBeam) {
+			if c.others[i].Pos.Sub(end).Within(game.ShipKeel + game.ShipBeam) {
 				return true
 			}
 		}
@@ -94,11 +94,11 @@ func (c *captain) getUnderWay(held game.Input) game.Input {
 	return game.MakeSail
 }
 
-// lookOut picks the nearest enemy and the other nearest ships, and guesses their paths.
-func (c *captain) lookOut() {
+// watchOthers picks the nearest enemy and the other nearest ships, and guesses their paths.
+func (c *shipPlanner) watchOthers() {
 	taken := game.SeatSet(1) << c.seat
-	c.prey = nil
-	for c.seen = 0; c.seen < watched; c.seen++ {
+	c.target = nil
+	for c.seen = 0; c.seen < maxWatched; c.seen++ {
 		nearest, best := game.NoSeat, 1000*metre
 		for s := range game.NoSeat {
 			v := &c.w.Vehicles[s]
@@ -117,17 +117,17 @@ func (c *captain) lookOut() {
 			return
 		}
 		taken |= 1 << nearest
-		other := &c.sails[c.seen]
+		other := &c.others[c.seen]
 		other.Vehicle, other.enemy = &c.w.Vehicles[nearest], !c.w.Allies(nearest, c.seat)
-		c.plot(other)
-		c.prey = &c.sails[0]
+		c.predictPath(other)
+		c.target = &c.others[0]
 	}
 }
 
-// plot guesses a ship's path. A wary captain allows for its turn, and expects that to ease.
-func (c *captain) plot(s *sail) {
+// predictPath guesses a ship's path. A wary bot allows for its turn, and expects that to ease.
+func (c *shipPlanner) predictPath(s *otherShip) {
 	b := s.Body
-	b.Pos = b.Pos.Add(c.mood.error.Scale(2 * fixed.One))
+	b.Pos = b.Pos.Add(c.lapses.error.Scale(2 * fixed.One))
 	if !c.wary {
 		b.Spin = 0
 	}
@@ -142,8 +142,8 @@ func (c *captain) plot(s *sail) {
 	}
 }
 
-// fire presses the key of each loaded side that bears on an enemy now, and would bear no better a moment later.
-func (c *captain) fire() (keys game.Input) {
+// fire presses the key of each loaded side that points at an enemy now, and would point no better a moment later.
+func (c *shipPlanner) fire() (keys game.Input) {
 	soon := c.me.Body
 	soon.Pos, soon.Angle = after(&soon, leg), soon.Angle.Add(soon.Spin*fixed.Turn(leg))
 	for side := range game.Side(len(c.me.Ship.Guns)) {
@@ -151,12 +151,12 @@ func (c *captain) fire() (keys game.Input) {
 			continue
 		}
 		for i := range c.seen {
-			s := &c.sails[i]
+			s := &c.others[i]
 			if !s.enemy || s.Shield > c.reaction+leg {
 				continue
 			}
-			now := c.bears(&c.me.Body, side, s.path[:])
-			if now > 0 && (!c.wary || now > 70*percent || now >= c.bears(&soon, side, s.path[1:])) {
+			now := c.hitChance(&c.me.Body, side, s.path[:])
+			if now > 0 && (!c.wary || now > 70*percent || now >= c.hitChance(&soon, side, s.path[1:])) {
 				keys |= side.Key()
 			}
 		}
@@ -164,13 +164,13 @@ func (c *captain) fire() (keys game.Input) {
 	return keys
 }
 
-func (c *captain) loaded(v *game.Vehicle, side game.Side, step int) bool {
+func (c *shipPlanner) loaded(v *game.Vehicle, side game.Side, step int) bool {
 	return v.Ship.Guns[side].Reload <= c.reaction+game.Tick(step)*leg
 }
 
-// bears is from 0 to 1: how well a broadside fired from a ship would hit one
+// hitChance is from 0 to 1: how well a broadside fired from a ship would hit one
 // that follows a path from then on. That is what leads a shot.
-func (c *captain) bears(from *game.Body, side game.Side, path []game.Body) fixed.Num {
+func (c *shipPlanner) hitChance(from *game.Body, side game.Side, path []game.Body) fixed.Num {
 	volley := from.Broadside(side)
 	dir, speed := unit(volley.Vel)
 	var gap fixed.Vec
@@ -198,17 +198,17 @@ func (c *captain) bears(from *game.Body, side game.Side, path []game.Body) fixed
 	return (fixed.One - miss.Div(spread)).Mul(fixed.One - fixed.Ratio(int(flight), 3*int(game.FlightTicks)))
 }
 
-func (c *captain) chooseCourse(held game.Input) (choice game.Input) {
+func (c *shipPlanner) chooseCourse(held game.Input) (choice game.Input) {
 	c.goal = c.me.Pos.Neg()
-	if c.prey != nil {
-		c.goal = c.prey.path[legs/2].Pos
+	if c.target != nil {
+		c.goal = c.target.path[legs/2].Pos
 	}
 	c.goal = detour(&c.w.Layout, c.me.Pos, c.goal, 5*metre)
 	best, safe := worst, false
 	try := func(keys game.Input, hold int) {
-		value, risky := c.imagine(course{keys, hold})
+		value, risky := c.simulate(course{keys, hold})
 		if keys == held {
-			value += habit
+			value += sameKeysBonus
 		}
 		if value > best {
 			choice, best, safe = keys, value, !risky
@@ -220,13 +220,13 @@ func (c *captain) chooseCourse(held game.Input) (choice game.Input) {
 			try(game.MakeSail.WithSteer(steer), hold)
 		}
 	}
-	if safe && c.mood.idle && c.me.Ship.Sail >= fixed.One/2 {
+	if safe && c.lapses.idle && c.me.Ship.Sail >= fixed.One/2 {
 		return 0
 	}
-	// Shortening sail to turn needs way to spare, or the ship would spin on the spot.
-	near := c.prey != nil && c.prey.Pos.Sub(c.me.Pos).Within(2*standOff) && !c.me.Vel.Within(3*metrePerSecond)
+	// Shortening sail to turn needs speed to spare, or the ship would spin on the spot.
+	near := c.target != nil && c.target.Pos.Sub(c.me.Pos).Within(2*fightRange) && !c.me.Vel.Within(3*metrePerSecond)
 	for _, steer := range [...]int{-game.MaxSteer, game.MaxSteer} {
-		if !safe || near && c.wary && c.mood.bold {
+		if !safe || near && c.wary && c.lapses.bold {
 			try(game.Furl.WithSteer(steer), 3)
 		}
 		if !safe {
@@ -236,8 +236,8 @@ func (c *captain) chooseCourse(held game.Input) (choice game.Input) {
 	return choice
 }
 
-// imagine sails a course. The wind needs no rule of its own: a course into it gets nowhere.
-func (c *captain) imagine(k course) (value worth, risky bool) {
+// simulate sails a course. The wind needs no rule of its own: a course into it gets nowhere.
+func (c *shipPlanner) simulate(k course) (value score, risky bool) {
 	v := c.me
 	var shots [2]fixed.Num
 	var exposed fixed.Num
@@ -253,39 +253,39 @@ func (c *captain) imagine(k course) (value worth, risky bool) {
 			v.Input = game.MakeSail
 		}
 		sure := fixed.One - fixed.Num(i)*fixed.One/(2*legs)
-		struck, afloat := c.future.Sail(&v, leg)
+		struck, afloat := c.forecast.Sail(&v, leg)
 		path[i] = v.Body
 		switch {
 		case !afloat:
 			return value - fallCost.Mul(sure) - fallCost, true
 		case struck > 0:
 			value, risky = value-groundCost.Mul(sure).Mul(fixed.One/8+struck*10), true
-		case !c.seaRoom(after(&v.Body, 2*leg)):
+		case !c.openWater(after(&v.Body, 2*leg)):
 			value -= shoreCost
 		}
 		for o := range c.seen {
-			s := &c.sails[o]
+			s := &c.others[o]
 			gap := s.path[i].Pos.Sub(v.Pos)
 			if gap.Within(game.ShipKeel + 2*game.ShipBeam) {
-				value += c.collision(&v.Body, s, i).Mul(sure) / 2
-			} else if gap.Within(standOff * 3 / 4) {
+				value += c.collisionScore(&v.Body, s, i).Mul(sure) / 2
+			} else if gap.Within(fightRange * 3 / 4) {
 				value -= crowdCost
 			}
 			if !s.enemy || !gap.Within(25*metre) {
 				continue
 			}
 			if side := facing(&v.Body, gap); c.loaded(&c.me, side, i) {
-				shots[side] = max(shots[side], c.bears(&v.Body, side, s.path[i:]).Mul(sure))
+				shots[side] = max(shots[side], c.hitChance(&v.Body, side, s.path[i:]).Mul(sure))
 			}
 			if side := facing(&s.path[i-1], gap.Neg()); c.wary && c.loaded(s.Vehicle, side, i) {
-				exposed = max(exposed, c.bears(&s.path[i-1], side, path[i-1:i]).Mul(sure))
+				exposed = max(exposed, c.hitChance(&s.path[i-1], side, path[i-1:i]).Mul(sure))
 			}
 		}
 	}
-	if !c.seaRoom(after(&v.Body, 4*leg)) {
+	if !c.openWater(after(&v.Body, 4*leg)) {
 		value -= shoreCost
 	}
-	return value + (shots[0] + shots[1]).Mul(shotWorth) - exposed.Mul(exposeCost) + c.station(&v.Body), risky
+	return value + (shots[0] + shots[1]).Mul(shotScore) - exposed.Mul(exposeCost) + c.positionScore(&v.Body), risky
 }
 
 // facing is the side of a ship that something at an offset lies on.
@@ -296,8 +296,8 @@ func facing(b *game.Body, gap fixed.Vec) game.Side {
 	return game.Starboard
 }
 
-// seaRoom reports whether a point is well clear of land, the reef and a whirlpool's eye.
-func (c *captain) seaRoom(p fixed.Vec) bool {
+// openWater reports whether a point is well clear of land, the reef and a whirlpool's eye.
+func (c *shipPlanner) openWater(p fixed.Vec) bool {
 	const margin = 3 * metre
 	pieces := c.w.Layout.Pieces()
 	for i := range pieces {
@@ -309,25 +309,25 @@ func (c *captain) seaRoom(p fixed.Vec) bool {
 	return pieces[0].Near(p, -margin)
 }
 
-// collision is the worth of meeting a ship at a leg: good bow first, and bad across its bow.
-func (c *captain) collision(me *game.Body, s *sail, step int) worth {
+// collisionScore is the score of meeting a ship at a leg: good bow first, and bad across its bow.
+func (c *shipPlanner) collisionScore(me *game.Body, s *otherShip, step int) score {
 	them := &s.path[step]
 	dir, _ := unit(them.Pos.Sub(me.Pos))
 	mine, theirs := max(me.Vel.Dot(dir), 0)*7, max(-them.Vel.Dot(dir), 0)*7
-	if !s.enemy || !c.mood.bold {
-		return -(mine + theirs + fixed.One/4).Mul(boardWorth) / 2
+	if !s.enemy || !c.lapses.bold {
+		return -(mine + theirs + fixed.One/4).Mul(shipRamScore) / 2
 	}
-	return (mine - theirs - fixed.One/2).Mul(boardWorth)
+	return (mine - theirs - fixed.One/2).Mul(shipRamScore)
 }
 
-// station is the worth of where a course ends: closing on a distant goal, or
-// abreast of the enemy at a good range, and with the wind to keep going.
-func (c *captain) station(b *game.Body) worth {
+// positionScore is the score of where a course ends: closing on a distant goal, or
+// beside the enemy at a good range, and with the wind to keep going.
+func (c *shipPlanner) positionScore(b *game.Body) score {
 	ahead := b.Angle.Dir()
 	value := game.Draw(ahead, c.w.Wind.Toward.Dir()).Mul(4 * point)
-	if c.prey != nil && c.goal == c.prey.path[legs/2].Pos {
-		if dir, gap := unit(c.prey.path[legs].Pos.Sub(b.Pos)); gap < 2*standOff {
-			return value - (gap-standOff).Abs()/2 - ahead.Dot(dir).Abs().Mul(4*point)
+	if c.target != nil && c.goal == c.target.path[legs/2].Pos {
+		if dir, gap := unit(c.target.path[legs].Pos.Sub(b.Pos)); gap < 2*fightRange {
+			return value - (gap-fightRange).Abs()/2 - ahead.Dot(dir).Abs().Mul(4*point)
 		}
 	}
 	dir, gap := unit(c.goal.Sub(b.Pos))

@@ -1,6 +1,6 @@
 // Package fixed is the arithmetic of the rules: 16.16 numbers, vectors and
-// angles. Floats fuse their multiply-adds on some processors, which parts two
-// worlds within a few ticks; integers give the same bits everywhere. No
+// angles. Floats fuse their multiply-adds on some processors, which makes two
+// worlds differ within a few ticks; integers give the same bits everywhere. No
 // operation panics, whatever its operands.
 package fixed
 

@@ -27,11 +27,11 @@ type frame struct {
 	ticks  game.Tick
 	setup  *setup // shared by frames until it changes
 	row    row    // at stored precision
-	events []moment
+	events []frameEvent
 }
 
-// moment is an event, some ticks before its frame.
-type moment struct {
+// frameEvent is an event, some ticks before its frame.
+type frameEvent struct {
 	game.Event
 	ago game.Tick
 }
@@ -58,9 +58,9 @@ func setupOf(state *room.State) (s setup) {
 	return s
 }
 
-// coder writes or reads the frames of one block. It keeps what it needs to
-// guess each number, and stores only the errors.
-type coder struct {
+// blockCoder writes or reads the frames of one block. It keeps what it needs to
+// predict each number, and stores only the errors.
+type blockCoder struct {
 	codec.Codec
 	setup     *setup
 	last      row
@@ -70,7 +70,7 @@ type coder struct {
 	newer bool
 }
 
-func (c *coder) frame(f *frame) {
+func (c *blockCoder) frame(f *frame) {
 	first := c.setup == nil
 	codec.Max(&c.Codec, &f.ticks, sampleTicks)
 	c.Check(first == (f.ticks == 0))
@@ -98,38 +98,38 @@ func (c *coder) frame(f *frame) {
 	}
 }
 
-// guess is a channel's next number, some ticks on.
-func (c *coder) guess(i int, ticks game.Tick) int32 {
+// predict is a channel's next number, some ticks on.
+func (c *blockCoder) predict(i int, ticks game.Tick) int32 {
 	if c.change[i] == 0 || c.lastTicks == 0 {
 		return c.last[i]
 	}
 	return schema[i].wrap(c.last[i] + c.change[i]*int32(ticks)/int32(c.lastTicks))
 }
 
-// codeRow codes each wrong guess as how many channels on from the last it is,
+// codeRow codes each wrong prediction as how many channels on from the last it is,
 // and the error. A distance of 0 ends the list.
-func (c *coder) codeRow(r *row, ticks game.Tick) {
+func (c *blockCoder) codeRow(r *row, ticks game.Tick) {
 	var step uint32
-	var miss int32
+	var residual int32
 	if c.Reading() {
 		for i := range r {
-			r[i] = c.guess(i, ticks)
+			r[i] = c.predict(i, ticks)
 		}
 		for at := -1; ; {
 			if codec.Max(&c.Codec, &step, uint32(channels-1-at)); step == 0 {
 				break
 			}
 			at += int(step)
-			codec.Int(&c.Codec, &miss)
-			r[at] = schema[at].wrap(r[at] + miss)
+			codec.Int(&c.Codec, &residual)
+			r[at] = schema[at].wrap(r[at] + residual)
 		}
 	} else {
 		at := -1
 		for i := range r {
-			if guess := c.guess(i, ticks); guess != r[i] {
-				step, miss, at = uint32(i-at), schema[i].gap(guess, r[i]), i
+			if guess := c.predict(i, ticks); guess != r[i] {
+				step, residual, at = uint32(i-at), schema[i].delta(guess, r[i]), i
 				codec.Uint(&c.Codec, &step)
-				codec.Int(&c.Codec, &miss)
+				codec.Int(&c.Codec, &residual)
 			}
 		}
 		codec.Uint(&c.Codec, new(uint32))
@@ -141,7 +141,7 @@ func (c *coder) codeRow(r *row, ticks game.Tick) {
 		ch := &schema[i]
 		c.Check(v >= ch.lo>>ch.shift && v <= ch.hi>>ch.shift)
 		// A jump says nothing of what comes next.
-		if gap := ch.gap(c.last[i], v); ch.trend && max(gap, -gap) <= min(ch.glide, 4*metre)>>ch.shift {
+		if gap := ch.delta(c.last[i], v); ch.extrapolate && max(gap, -gap) <= min(ch.maxStep, 4*metre)>>ch.shift {
 			c.change[i] = gap
 		}
 	}
@@ -150,8 +150,8 @@ func (c *coder) codeRow(r *row, ticks game.Tick) {
 
 type choice interface{ About() game.About }
 
-// named codes one of the host's choices by its ID, and reports whether a reader knows it.
-func named[T choice](c *coder, v *T, known []T) bool {
+// codeChoice codes one of the host's choices by its ID, and reports whether a reader knows it.
+func codeChoice[T choice](c *blockCoder, v *T, known []T) bool {
 	var id string
 	if !c.Reading() {
 		id = (*v).About().ID
@@ -166,15 +166,15 @@ func named[T choice](c *coder, v *T, known []T) bool {
 
 // codeSetup names things by ID, so that a new arena or mutator needs no new
 // format. A reader can show an arena or do without a mutator that it does not know.
-func (c *coder) codeSetup(s *setup) {
+func (c *blockCoder) codeSetup(s *setup) {
 	r := &s.rules
-	modeKnown := named(c, &r.Mode, game.Modes())
-	c.newer = !named(c, &r.Ruleset, r.Mode.Rulesets()) || !modeKnown || c.newer
-	named(c, &r.Arena, r.Mode.Arenas())
+	modeKnown := codeChoice(c, &r.Mode, game.Modes())
+	c.newer = !codeChoice(c, &r.Ruleset, r.Mode.Rulesets()) || !modeKnown || c.newer
+	codeChoice(c, &r.Arena, r.Mode.Arenas())
 	mutators := slices.DeleteFunc(r.Mode.Mutators(), func(m game.Mutator) bool { return !r.Mutators.Has(m) })
 	codec.Len(&c.Codec, &mutators, 64)
 	for _, m := range mutators {
-		if named(c, &m, r.Mode.Mutators()) && c.Reading() {
+		if codeChoice(c, &m, r.Mode.Mutators()) && c.Reading() {
 			r.Mutators = r.Mutators.With(m, true)
 		}
 	}
@@ -200,9 +200,9 @@ var eventKinds = []game.EventKind{
 
 const firstSeated = 8
 
-// listed codes a value by its place in a list. A reader takes a place beyond the
+// codeEnum codes a value by its place in a list. A reader takes a place beyond the
 // end, from a later release, as the first value.
-func listed[T comparable](c *coder, v *T, list []T) (place int, known bool) {
+func codeEnum[T comparable](c *blockCoder, v *T, list []T) (place int, known bool) {
 	i := uint8(max(slices.Index(list, *v), 0))
 	codec.Uint(&c.Codec, &i)
 	if known = int(i) < len(list); !known {
@@ -214,12 +214,12 @@ func listed[T comparable](c *coder, v *T, list []T) (place int, known bool) {
 	return int(i), known
 }
 
-func (c *coder) event(ev *game.Event) (known bool) {
-	kind, known := listed(c, &ev.Kind, eventKinds)
+func (c *blockCoder) event(ev *game.Event) (known bool) {
+	kind, known := codeEnum(c, &ev.Kind, eventKinds)
 	codec.Max(&c.Codec, &ev.Seat, game.NoSeat)
 	c.Check(kind < firstSeated || ev.Seat != game.NoSeat)
 	codec.Max(&c.Codec, &ev.Other, game.NoSeat)
-	listed(c, &ev.Cause, causes)
+	codeEnum(c, &ev.Cause, causes)
 	codec.Max(&c.Codec, &ev.Team, 1)
 	c.coarse(&ev.Pos.X, 13)
 	c.coarse(&ev.Pos.Y, 13)
@@ -228,8 +228,8 @@ func (c *coder) event(ev *game.Event) (known bool) {
 }
 
 // coarse codes a number, of at most 500, without its low bits.
-func (c *coder) coarse(v *fixed.Num, shift uint8) {
-	limit := place.hi >> shift
+func (c *blockCoder) coarse(v *fixed.Num, shift uint8) {
+	limit := position.hi >> shift
 	n := min(max(int32(*v)>>shift, -limit), limit)
 	codec.Int(&c.Codec, &n)
 	if c.Check(n >= -limit && n <= limit); c.Reading() {
@@ -239,7 +239,7 @@ func (c *coder) coarse(v *fixed.Num, shift uint8) {
 
 // decode reads a block's frames, into frames if it has room.
 func decode(block []byte, frames []frame) ([]frame, error) {
-	c := &coder{Codec: codec.Reader(block)}
+	c := &blockCoder{Codec: codec.Reader(block)}
 	var ticks game.Tick
 	for frames = frames[:0]; len(c.Bytes()) > 0 && ticks < blockTicks; {
 		frames = append(frames, frame{})

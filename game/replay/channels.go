@@ -18,11 +18,11 @@ type row [channels]int32
 type channel struct {
 	shift  uint8 // low bits dropped
 	lo, hi int32 // what a reader accepts, and so what is safe to draw
-	// trend says that it tends to carry on at the rate that it had.
-	trend bool
-	// glide is the largest change between two states that playback draws as
+	// extrapolate says that it tends to carry on at the rate that it had.
+	extrapolate bool
+	// maxStep is the largest change between two states that playback draws as
 	// movement. Anything more is a jump.
-	glide int32
+	maxStep int32
 	// wraps marks an angle.
 	wraps bool
 	// life is the channel whose change makes this one jump: its body's life, or else the phase.
@@ -33,20 +33,20 @@ const metre = int32(fixed.One)
 
 // The kinds of channel.
 var (
-	bit     = channel{hi: 1}
-	small   = channel{hi: math.MaxUint8}
-	seat    = channel{hi: int32(game.NoSeat)}
-	score   = channel{lo: math.MinInt16, hi: math.MaxInt16}
-	instant = channel{hi: 1 << 30}
-	timer   = channel{hi: 1 << 30, trend: true, glide: int32(sampleTicks)}
-	place   = channel{shift: 9, lo: -500 * metre, hi: 500 * metre, trend: true, glide: 500 * metre}
-	site    = channel{shift: 8, lo: -500 * metre, hi: 500 * metre, glide: metre / 2}
-	size    = channel{shift: 8, hi: 100 * metre, glide: metre / 2}
-	speed   = channel{shift: 8, lo: -2 * metre, hi: 2 * metre, glide: 4 * metre}
-	shot    = channel{shift: 4, lo: -2 * metre, hi: 2 * metre}
-	heading = channel{shift: 6, hi: math.MaxUint16, trend: true, glide: 1 << 13, wraps: true}
-	share   = channel{shift: 10, hi: metre, glide: metre / 8}
-	helm    = channel{shift: 13, lo: -metre, hi: metre, glide: metre}
+	bit           = channel{hi: 1}
+	small         = channel{hi: math.MaxUint8}
+	seat          = channel{hi: int32(game.NoSeat)}
+	score         = channel{lo: math.MinInt16, hi: math.MaxInt16}
+	tickCount     = channel{hi: 1 << 30}
+	timer         = channel{hi: 1 << 30, extrapolate: true, maxStep: int32(sampleTicks)}
+	position      = channel{shift: 9, lo: -500 * metre, hi: 500 * metre, extrapolate: true, maxStep: 500 * metre}
+	fixedPosition = channel{shift: 8, lo: -500 * metre, hi: 500 * metre, maxStep: metre / 2}
+	size          = channel{shift: 8, hi: 100 * metre, maxStep: metre / 2}
+	speed         = channel{shift: 8, lo: -2 * metre, hi: 2 * metre, maxStep: 4 * metre}
+	shot          = channel{shift: 4, lo: -2 * metre, hi: 2 * metre}
+	heading       = channel{shift: 6, hi: math.MaxUint16, extrapolate: true, maxStep: 1 << 13, wraps: true}
+	share         = channel{shift: 10, hi: metre, maxStep: metre / 8}
+	rudder        = channel{shift: 13, lo: -metre, hi: metre, maxStep: metre}
 )
 
 // The format's numbers for the game's enumerations are their places in these lists.
@@ -61,14 +61,14 @@ var (
 
 // schema describes each channel.
 var schema = func() (all [channels]channel) {
-	w := walker{row: new(row), schema: &all}
+	w := rowCopier{row: new(row), schema: &all}
 	w.world(new(game.World))
 	return all
 }()
 
-// walker copies a world to a row, or with restore a row to a world. The row is
+// rowCopier copies a world to a row, or with restore a row to a world. The row is
 // at the world's own precision.
-type walker struct {
+type rowCopier struct {
 	row     *row
 	restore bool
 	next    int
@@ -81,7 +81,7 @@ type integer interface {
 	~uint8 | ~uint16 | ~uint32 | ~int16 | ~int32
 }
 
-func number[T integer](w *walker, v *T, kind *channel) {
+func number[T integer](w *rowCopier, v *T, kind *channel) {
 	if w.restore {
 		*v = T(w.row[w.next])
 	} else {
@@ -94,7 +94,7 @@ func number[T integer](w *walker, v *T, kind *channel) {
 	w.next++
 }
 
-func oneOf[T comparable](w *walker, v *T, list []T) {
+func oneOf[T comparable](w *rowCopier, v *T, list []T) {
 	i := int32(max(slices.Index(list, *v), 0))
 	number(w, &i, &channel{hi: int32(len(list) - 1)})
 	if w.restore {
@@ -102,14 +102,14 @@ func oneOf[T comparable](w *walker, v *T, list []T) {
 	}
 }
 
-func (w *walker) flag(v *bool) { oneOf(w, v, []bool{false, true}) }
+func (w *rowCopier) flag(v *bool) { oneOf(w, v, []bool{false, true}) }
 
-func (w *walker) vec(v *fixed.Vec, kind *channel) {
+func (w *rowCopier) vec(v *fixed.Vec, kind *channel) {
 	number(w, &v.X, kind)
 	number(w, &v.Y, kind)
 }
 
-func (w *walker) world(g *game.World) {
+func (w *rowCopier) world(g *game.World) {
 	m := &g.Match
 	oneOf(w, &m.Phase, phases)
 	number(w, &m.Since, &timer)
@@ -130,11 +130,11 @@ func (w *walker) world(g *game.World) {
 	number(w, &g.Bomb.Fuse, &timer)
 	number(w, &g.Flag.Holder, &seat)
 	number(w, &g.Flag.Held, &timer)
-	w.vec(&g.Flag.Pos, &site)
+	w.vec(&g.Flag.Pos, &fixedPosition)
 	for i := range g.Pickups {
 		p := &g.Pickups[i]
 		oneOf(w, &p.Power, powers)
-		w.vec(&p.Pos, &site)
+		w.vec(&p.Pos, &fixedPosition)
 		number(w, &p.Since, &timer)
 	}
 	for s := range g.Vehicles {
@@ -143,22 +143,22 @@ func (w *walker) world(g *game.World) {
 	w.layout(&g.Layout)
 }
 
-func (w *walker) body(b *game.Body) {
+func (w *rowCopier) body(b *game.Body) {
 	life := w.next
 	number(w, &b.Life, &small)
 	w.life = life
-	w.vec(&b.Pos, &place)
+	w.vec(&b.Pos, &position)
 	w.vec(&b.Vel, &speed)
 	number(w, &b.Angle, &heading)
 	w.life = 0
 }
 
-func (w *walker) vehicle(v *game.Vehicle) {
+func (w *rowCopier) vehicle(v *game.Vehicle) {
 	w.body(&v.Body)
 	w.input(&v.Input)
 	number(w, &v.Car.Heat, &share)
 	number(w, &v.Ship.Sail, &share)
-	number(w, &v.Ship.Rudder, &helm)
+	number(w, &v.Ship.Rudder, &rudder)
 	number(w, &v.Ship.Damage, &channel{shift: 8, hi: metre})
 	oneOf(w, &v.State, states)
 	number(w, &v.Since, &timer)
@@ -176,15 +176,15 @@ func (w *walker) vehicle(v *game.Vehicle) {
 		guns := &v.Ship.Guns[side]
 		number(w, &guns.Reload, &timer)
 		number(w, &guns.Volley.Live, &small)
-		w.vec(&guns.Volley.Origin, &channel{shift: site.shift, lo: site.lo, hi: site.hi})
+		w.vec(&guns.Volley.Origin, &channel{shift: fixedPosition.shift, lo: fixedPosition.lo, hi: fixedPosition.hi})
 		w.vec(&guns.Volley.Vel, &shot)
 		number(w, &guns.Volley.Keel, &channel{shift: 8, hi: math.MaxUint16, wraps: true})
-		number(w, &guns.Volley.Fired, &instant)
+		number(w, &guns.Volley.Fired, &tickCount)
 	}
 }
 
 // input is a bit for each of keys, and above them the steering: 0 straight, 1 left, 2 right.
-func (w *walker) input(in *game.Input) {
+func (w *rowCopier) input(in *game.Input) {
 	steers := [...]int{0, -game.MaxSteer, game.MaxSteer}
 	var bits int32
 	for i, key := range keys {
@@ -207,9 +207,9 @@ func (w *walker) input(in *game.Input) {
 }
 
 // layout is stored like the rest, so that an old replay shows the arena as it was.
-func (w *walker) layout(l *game.Layout) {
+func (w *rowCopier) layout(l *game.Layout) {
 	w.vec(&l.Extent, &size)
-	number(w, &l.Scale, &channel{shift: 4, hi: 4 * metre, glide: metre / 8})
+	number(w, &l.Scale, &channel{shift: 4, hi: 4 * metre, maxStep: metre / 8})
 	w.vec(&l.Pitch.Half, &size)
 	number(w, &l.Pitch.Round, &size)
 	spawn := l.SpawnRing()
@@ -221,7 +221,7 @@ func (w *walker) layout(l *game.Layout) {
 	for i := range pieces {
 		p := &pieces[i]
 		oneOf(w, &p.Kind, kinds)
-		w.vec(&p.Center, &site)
+		w.vec(&p.Center, &fixedPosition)
 		w.vec(&p.Half, &size)
 		number(w, &p.Round, &size)
 		number(w, &p.Angle, &heading)
@@ -251,8 +251,8 @@ func (c *channel) wrap(stored int32) int32 {
 	return stored
 }
 
-// gap is the change from one stored number to another: for an angle, the short way round.
-func (c *channel) gap(from, to int32) int32 {
+// delta is the change from one stored number to another: for an angle, the short way round.
+func (c *channel) delta(from, to int32) int32 {
 	if c.wraps {
 		return int32(int16((to-from)<<c.shift)) >> c.shift
 	}

@@ -11,7 +11,7 @@ import (
 // encoder turns a room's ticks into blocks. It does no I/O and no compression,
 // so it is cheap enough for the goroutine that runs the game.
 type encoder struct {
-	coder
+	blockCoder
 	frame frame
 	// pending says that frame holds a state that is not yet in the block.
 	pending bool
@@ -36,9 +36,9 @@ func (e *encoder) add(state *room.State) (block []byte) {
 	due := f.setup == nil || f.ticks == sampleTicks
 	for _, ev := range state.World.Events.All() {
 		if len(f.events) < maxEvents && slices.Contains(eventKinds, ev.Kind) {
-			f.events = append(f.events, moment{Event: ev})
+			f.events = append(f.events, frameEvent{Event: ev})
 		}
-		due = due || marked(ev.Kind)
+		due = due || isMark(ev.Kind)
 	}
 	if due {
 		e.save()
@@ -47,8 +47,8 @@ func (e *encoder) add(state *room.State) (block []byte) {
 		return nil
 	}
 	block = e.Bytes()
-	e.coder, e.ticks = coder{Codec: codec.Writer(make([]byte, 0, len(block)))}, 0
-	e.coder.frame(f)
+	e.blockCoder, e.ticks = blockCoder{Codec: codec.Writer(make([]byte, 0, len(block)))}, 0
+	e.blockCoder.frame(f)
 	return block
 }
 
@@ -58,13 +58,13 @@ func (e *encoder) save() {
 	if f.setup == nil || *f.setup != e.setup {
 		f.setup = new(e.setup)
 	}
-	(&walker{row: &f.row}).world(&e.world)
+	(&rowCopier{row: &f.row}).world(&e.world)
 	for i, v := range f.row {
 		if v != 0 {
 			f.row[i] = schema[i].round(v)
 		}
 	}
-	e.coder.frame(f)
+	e.blockCoder.frame(f)
 	e.ticks, e.pending = e.ticks+f.ticks, false
 	f.ticks, f.events = 0, f.events[:0]
 }

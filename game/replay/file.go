@@ -37,11 +37,11 @@ const (
 
 // What can be wrong with a file.
 var (
-	errForeign  = errors.New("this is not a Shunt replay")
-	errNewer    = errors.New("this replay was made by a newer version of Shunt; update to watch it")
-	errDamaged  = errors.New("this replay is damaged")
-	errEmpty    = errors.New("this replay ends before any play")
-	errTooLarge = fmt.Errorf("a replay holds at most %d MB and %d hours", MaxSize>>20, maxBlocks*blockSeconds/3600)
+	errNotReplay = errors.New("this is not a Shunt replay")
+	errNewer     = errors.New("this replay was made by a newer version of Shunt; update to watch it")
+	errDamaged   = errors.New("this replay is damaged")
+	errEmpty     = errors.New("this replay ends before any play")
+	errTooLarge  = fmt.Errorf("a replay holds at most %d MB and %d hours", MaxSize>>20, maxBlocks*blockSeconds/3600)
 )
 
 func header() []byte { return binary.BigEndian.AppendUint16([]byte(magic), version) }
@@ -50,7 +50,7 @@ func header() []byte { return binary.BigEndian.AppendUint16([]byte(magic), versi
 func checkHeader(data []byte) error {
 	switch {
 	case len(data) == 0 || !bytes.HasPrefix([]byte(magic), data[:min(len(data), len(magic))]):
-		return errForeign
+		return errNotReplay
 	case len(data) < headerSize:
 		return errEmpty
 	}
@@ -103,14 +103,14 @@ func nextChunk(file []byte) (data, rest []byte, err error) {
 	return data, file, err
 }
 
-// packer compresses blocks. It is large, and worth keeping.
-type packer struct {
+// compressor compresses blocks. It is large, and worth keeping.
+type compressor struct {
 	flate *flate.Writer
 	buf   bytes.Buffer
 }
 
 // appendBlock appends a block as a chunk.
-func (p *packer) appendBlock(out, block []byte) []byte {
+func (p *compressor) appendBlock(out, block []byte) []byte {
 	p.buf.Reset()
 	if p.flate == nil {
 		p.flate, _ = flate.NewWriter(&p.buf, flate.DefaultCompression) // fails only for a bad level
@@ -121,14 +121,14 @@ func (p *packer) appendBlock(out, block []byte) []byte {
 	return appendChunk(out, p.buf.Bytes())
 }
 
-// unpacker undoes a packer.
-type unpacker struct {
+// decompressor undoes a compressor.
+type decompressor struct {
 	flate io.Reader
 	buf   bytes.Buffer
 }
 
-// unpack gives a block, which is valid until the next call.
-func (u *unpacker) unpack(chunk []byte) ([]byte, error) {
+// decompress gives a block, which is valid until the next call.
+func (u *decompressor) decompress(chunk []byte) ([]byte, error) {
 	if reused, ok := u.flate.(flate.Resetter); !ok || reused.Reset(bytes.NewReader(chunk), nil) != nil {
 		u.flate = flate.NewReader(bytes.NewReader(chunk))
 	}

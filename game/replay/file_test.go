@@ -32,7 +32,7 @@ func rawBlock(t testing.TB, mode string) []byte {
 	if err != nil {
 		t.Fatal(err)
 	}
-	raw, err := new(unpacker).unpack(r.blocks[1].chunk)
+	raw, err := new(decompressor).decompress(r.blocks[1].chunk)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,7 +40,7 @@ func rawBlock(t testing.TB, mode string) []byte {
 }
 
 // fileOf packs blocks with true checksums, whatever is in them.
-func fileOf(p *packer, blocks ...[]byte) []byte {
+func fileOf(p *compressor, blocks ...[]byte) []byte {
 	file := header()
 	for _, block := range blocks {
 		file = p.appendBlock(file, block)
@@ -91,7 +91,7 @@ func TestAnyFlippedBitIsNoticed(t *testing.T) {
 		_, err := Parse(bad)
 		want := errDamaged
 		if at < len(magic) {
-			want = errForeign
+			want = errNotReplay
 		}
 		if !errors.Is(err, want) && (at >= headerSize || !errors.Is(err, errNewer)) {
 			t.Fatalf("byte %d: %v", at, err)
@@ -100,7 +100,7 @@ func TestAnyFlippedBitIsNoticed(t *testing.T) {
 }
 
 func TestBadFilesGetClearErrorsInBoundedMemory(t *testing.T) {
-	var p packer
+	var p compressor
 	good, raw := sample(t, "sumo"), rawBlock(t, "sumo")
 	newer := slices.Clone(good)
 	newer[headerSize-1]++
@@ -112,9 +112,9 @@ func TestBadFilesGetClearErrorsInBoundedMemory(t *testing.T) {
 		size int64
 		want error
 	}{
-		"empty":                {want: errForeign},
-		"a picture":            {[]byte("\x89PNG\r\n\x1a\n"), 1 << 30, errForeign},
-		"sent as text":         {file: bytes.ReplaceAll(good, []byte("\r\n"), []byte("\n")), want: errForeign},
+		"empty":                {want: errNotReplay},
+		"a picture":            {[]byte("\x89PNG\r\n\x1a\n"), 1 << 30, errNotReplay},
+		"sent as text":         {file: bytes.ReplaceAll(good, []byte("\r\n"), []byte("\n")), want: errNotReplay},
 		"only a header":        {file: header(), want: errEmpty},
 		"a newer version":      {file: newer, want: errNewer},
 		"a newer mode":         {file: fileOf(&p, bytes.Replace(raw, []byte("sumo"), []byte("golf"), 1)), want: errNewer},
@@ -143,7 +143,7 @@ func TestAnUnknownArenaStillPlaysAndNamesStayText(t *testing.T) {
 	raw := bytes.Replace(rawBlock(t, "sumo"), []byte("sweeper"), []byte("volcano"), 1)
 	raw = bytes.Replace(raw, []byte("Бот 0"), []byte("\x1b[2J\nabc"), 1)
 	var state room.State
-	parse(t, fileOf(new(packer), raw)).At(0, &state)
+	parse(t, fileOf(new(compressor), raw)).At(0, &state)
 	if pieces := state.World.Layout.Pieces(); len(pieces) != 2 || state.Drivers[0].Name != "[2J abc" {
 		t.Errorf("%d pieces, and a driver called %q", len(pieces), state.Drivers[0].Name)
 	}
@@ -174,7 +174,7 @@ func playAll(t *testing.T, file []byte) (accepted bool) {
 }
 
 func TestScrambledBlocksAreRefusedOrSafe(t *testing.T) {
-	var p packer
+	var p compressor
 	chance, accepted := rand.New(rand.NewPCG(3, 3)), 0
 	const tries = 200
 	for _, mode := range []string{"sumo", "ships"} {
@@ -199,7 +199,7 @@ func FuzzParse(f *testing.F) {
 	f.Add(sample(f, "sumo")[:3000])
 	f.Add(rawBlock(f, "sumo"))
 	f.Add(rawBlock(f, "ships"))
-	var p packer
+	var p compressor
 	f.Fuzz(func(t *testing.T, data []byte) {
 		playAll(t, data)
 		playAll(t, fileOf(&p, data))

@@ -62,7 +62,7 @@ func Claim(path string) (*os.File, error) {
 		return nil, err
 	}
 	start := make([]byte, len(magic))
-	if n, _ := f.ReadAt(start, 0); n > 0 && errors.Is(checkHeader(start[:n]), errForeign) {
+	if n, _ := f.ReadAt(start, 0); n > 0 && errors.Is(checkHeader(start[:n]), errNotReplay) {
 		return nil, errors.Join(fmt.Errorf("%q is already there and is not a replay; choose another name", path), f.Close())
 	}
 	return f, nil

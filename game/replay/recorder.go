@@ -59,7 +59,7 @@ func (r *Recorder) Close() error {
 
 // write writes each block as it comes, so that a crash loses only the open one.
 func write(w io.Writer, blocks <-chan []byte) error {
-	var p packer
+	var p compressor
 	end := appendChunk(nil, nil)
 	size, count, full := headerSize+len(end), 0, false
 	if _, err := w.Write(header()); err != nil {

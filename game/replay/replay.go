@@ -25,7 +25,7 @@ type Mark struct {
 	At Time
 }
 
-func marked(kind game.EventKind) bool {
+func isMark(kind game.EventKind) bool {
 	return kind == game.Out || kind == game.Goal || kind == game.RoundEnd
 }
 
@@ -40,8 +40,8 @@ type Replay struct {
 	Cut   bool
 	Marks []Mark
 
-	blocks   []block
-	unpacker unpacker
+	blocks       []block
+	decompressor decompressor
 	// frames holds block number loaded, and times when each is.
 	loaded int
 	frames []frame
@@ -124,9 +124,9 @@ func (r *Replay) index(chunk []byte) error {
 			r.Start, r.started = r.times[i], true
 		}
 		// The knockout that ends a round leaves it no longer being played.
-		counts := phases[f.row[0]] == game.Playing || slices.ContainsFunc(f.events, func(m moment) bool { return m.Kind == game.RoundEnd })
+		counts := phases[f.row[0]] == game.Playing || slices.ContainsFunc(f.events, func(m frameEvent) bool { return m.Kind == game.RoundEnd })
 		for _, m := range f.events {
-			if counts && marked(m.Kind) && len(r.Marks) < maxMarks {
+			if counts && isMark(m.Kind) && len(r.Marks) < maxMarks {
 				r.Marks = append(r.Marks, Mark{m.Event, r.times[i] - Time(m.ago)})
 			}
 		}
@@ -136,7 +136,7 @@ func (r *Replay) index(chunk []byte) error {
 }
 
 func (r *Replay) load(i int) error {
-	raw, err := r.unpacker.unpack(r.blocks[i].chunk)
+	raw, err := r.decompressor.decompress(r.blocks[i].chunk)
 	if err != nil {
 		return err
 	}
@@ -210,14 +210,14 @@ func (r *Replay) restore(at Time, state *room.State) {
 	for i := range now {
 		ch := &schema[i]
 		now[i] = from.row[i] << ch.shift
-		gap := ch.gap(from.row[i], to.row[i]) << ch.shift
-		if gap != 0 && max(gap, -gap) <= ch.glide && from.row[ch.life] == to.row[ch.life] {
+		gap := ch.delta(from.row[i], to.row[i]) << ch.shift
+		if gap != 0 && max(gap, -gap) <= ch.maxStep && from.row[ch.life] == to.row[ch.life] {
 			now[i] += int32(float64(gap) * part)
 		}
 	}
 	*state = room.State{Roster: room.Roster{Host: room.NoMember}}
 	w := &state.World
-	(&walker{row: &now, restore: true}).world(w)
+	(&rowCopier{row: &now, restore: true}).world(w)
 	w.Tick, w.Rules, w.Match.Arena = game.Tick(at), from.setup.rules, from.setup.rules.Arena
 	for s, d := range from.setup.drivers {
 		if d.name != "" {

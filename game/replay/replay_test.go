@@ -56,7 +56,7 @@ func parse(t *testing.T, file []byte) *Replay {
 }
 
 func TestEveryChannelIsUsed(t *testing.T) {
-	w := walker{row: new(row)}
+	w := rowCopier{row: new(row)}
 	if w.world(new(game.World)); w.next != channels {
 		t.Errorf("%d channels are used, of %d", w.next, channels)
 	}
@@ -169,7 +169,7 @@ func TestTheDeciderIsTheWinnersLastBlow(t *testing.T) {
 				for _, ev := range s.World.Events.All() {
 					if ev.Kind == game.RoundEnd {
 						end = s.World
-					} else if end.Tick == 0 && marked(ev.Kind) {
+					} else if end.Tick == 0 && isMark(ev.Kind) {
 						blows = append(blows, Mark{ev, Time(s.World.Tick - 1)})
 					}
 				}

@@ -60,7 +60,7 @@ func (t *Tape) Last(ticks game.Tick) []byte {
 		blocks = append(blocks, t.encoder.open())
 	}
 	t.mu.Unlock()
-	var p packer
+	var p compressor
 	file := header()
 	for _, block := range blocks {
 		file = p.appendBlock(file, block)

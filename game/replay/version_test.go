@@ -63,10 +63,10 @@ func TestAnEventOfALaterReleaseIsPassedOver(t *testing.T) {
 	known := eventKinds
 	eventKinds = append(slices.Clone(known), 63)
 	e.add(state)
-	e.frame.events = []moment{{Event: game.Event{Kind: 63}}, {Event: game.Event{Kind: game.Beep}}}
+	e.frame.events = []frameEvent{{Event: game.Event{Kind: 63}}, {Event: game.Event{Kind: game.Beep}}}
 	block := e.open()
 	eventKinds = known
-	r := parse(t, fileOf(new(packer), block))
+	r := parse(t, fileOf(new(compressor), block))
 	if got := r.Events(nil, 0, r.Length); len(got) != 1 || got[0].Kind != game.Beep {
 		t.Errorf("got %+v", got)
 	}

@@ -26,7 +26,7 @@ func (c *Admit) apply(s *State) Notice {
 	old := *m
 	*m = Member{Player: c.Player, Name: c.Name, Presence: Here, Since: s.World.Tick, admitted: s.World.Tick}
 	if old.Player == c.Player {
-		m.tallies = old.tallies
+		m.savedScores = old.savedScores
 	}
 	return s.notice(Joined, c.Member)
 }
@@ -117,7 +117,7 @@ func (c *SetDriver) apply(s *State) Notice {
 	old := s.Drivers[c.Seat]
 	same := old.Name != "" && c.Driver.Name != "" && old.Member == c.Driver.Member && old.Local == c.Driver.Local
 	if !same {
-		s.keepTally(c.Seat)
+		s.saveScore(c.Seat)
 	}
 	s.Drivers[c.Seat] = c.Driver
 	switch {
@@ -126,7 +126,7 @@ func (c *SetDriver) apply(s *State) Notice {
 	case !same:
 		s.World.Exit(c.Seat)
 		s.World.Enter(c.Seat, false)
-		s.restoreTally(c.Seat)
+		s.restoreScore(c.Seat)
 	case s.World.Vehicles[c.Seat].State == game.Vacant:
 		s.World.Enter(c.Seat, true)
 	}
@@ -187,7 +187,7 @@ type SetMatch struct{ Running bool }
 
 func (c *SetMatch) apply(s *State) Notice {
 	for id := range s.Members {
-		s.Members[id].Ready, s.Members[id].tallies = false, [MaxLocal]tally{}
+		s.Members[id].Ready, s.Members[id].savedScores = false, [MaxLocal]savedScore{}
 	}
 	if c.Running {
 		s.World.StartMatch()

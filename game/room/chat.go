@@ -5,8 +5,8 @@ package room
 // host and repeated to the next. 0 is no number.
 type Serial uint16
 
-// repeats notes a member's serial, and reports whether it was their last.
-func (s *State) repeats(id MemberID, serial Serial) bool {
+// isRepeat notes a member's serial, and reports whether it was their last.
+func (s *State) isRepeat(id MemberID, serial Serial) bool {
 	m := &s.Members[id]
 	last := m.serial
 	m.serial = serial
@@ -21,12 +21,12 @@ type Say struct {
 }
 
 func (c *Say) apply(s *State) Notice {
-	if s.repeats(c.Member, c.Serial) {
+	if s.isRepeat(c.Member, c.Serial) {
 		return Notice{}
 	}
 	notice := s.notice(Said, c.Member)
 	notice.Text = c.Text
-	s.remember(s.World.Tick+1, notice)
+	s.addToRecap(s.World.Tick+1, notice)
 	return notice
 }
 
@@ -39,7 +39,7 @@ type Emote struct {
 }
 
 func (c *Emote) apply(s *State) Notice {
-	if s.repeats(c.Member, c.Serial) {
+	if s.isRepeat(c.Member, c.Serial) {
 		return Notice{}
 	}
 	notice := s.notice(Emoted, c.Member)

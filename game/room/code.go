@@ -43,16 +43,16 @@ func (s *State) Code(c *codec.Codec) {
 		s.LastRound = cmp.Or(s.LastRound, new(Result))
 		s.LastRound.code(c)
 	}
-	codec.Len(c, &s.recap, maxMemos)
+	codec.Len(c, &s.recap, maxRecapEntries)
 	for i := range s.recap {
 		s.recap[i].code(c)
 	}
 	if c.Reading() {
-		s.recap = newest(s.recap)
+		s.recap = trimRecap(s.recap)
 	}
 }
 
-func (m *memo) code(c *codec.Codec) {
+func (m *recapEntry) code(c *codec.Codec) {
 	n := &m.notice
 	codec.Uint(c, &m.tick)
 	over := n.Kind == RoundOver
@@ -100,7 +100,7 @@ func (r *Result) code(c *codec.Codec) {
 	c.Check(len(r.Teams) == 0 || len(r.Teams) == 2 && r.Teams[0].Team != r.Teams[1].Team)
 }
 
-func (t *tally) code(c *codec.Codec) {
+func (t *savedScore) code(c *codec.Codec) {
 	if codec.Uint(c, &t.round); t.round != 0 {
 		codec.Int(c, &t.score)
 		codec.Int(c, &t.total)
@@ -119,8 +119,8 @@ func (r *Roster) code(c *codec.Codec) {
 			m.Line.code(c)
 			codec.Uint(c, &m.admitted)
 			codec.Uint(c, &m.serial)
-			for local := range m.tallies {
-				m.tallies[local].code(c)
+			for local := range m.savedScores {
+				m.savedScores[local].code(c)
 			}
 		}
 	}
@@ -145,7 +145,7 @@ func (r *Roster) code(c *codec.Codec) {
 	}
 }
 
-// codeText cleans what it reads, so that no other machine's word is taken for it.
+// codeText cleans what it reads, since it comes from another machine.
 func codeText(c *codec.Codec, text *string, limit int) {
 	c.String(text, uint32(limit*utf8.UTFMax))
 	if c.Reading() {

@@ -18,7 +18,7 @@ const (
 	RoundOver // about NoMember
 )
 
-// Notice is something that a member did or that befell them, or the end of a round.
+// Notice is something that a member did or that happened to them, or the end of a round.
 type Notice struct {
 	Kind   NoticeKind
 	Member MemberID

@@ -7,37 +7,37 @@ import (
 	"github.com/shunt/shunt/game/internal/codec"
 )
 
-// A checkpoint stands in for the log before it, so the state keeps the latest of
-// the notices that it would otherwise show no trace of: chat and results.
+// A machine that loads a checkpoint skips the log before it, and would miss the
+// chat and results there. So the state keeps the latest of them: the recap.
 const (
 	// maxRecap is in encoded bytes: some forty lines, or four of the longest.
-	maxRecap = 3 << 10
-	maxMemos = 64
+	maxRecap        = 3 << 10
+	maxRecapEntries = 64
 )
 
 func roundOver(r *Result) Notice {
 	return Notice{Kind: RoundOver, Member: NoMember, Seat: game.NoSeat, Result: r}
 }
 
-// memo is a Said or a RoundOver notice, and the tick that it belongs to.
-type memo struct {
+// recapEntry is a Said or a RoundOver notice, and the tick that it belongs to.
+type recapEntry struct {
 	tick   game.Tick
 	notice Notice
 }
 
-func (s *State) remember(tick game.Tick, n Notice) {
-	s.recap = newest(slices.Concat(s.recap, []memo{{tick, n}}))
+func (s *State) addToRecap(tick game.Tick, n Notice) {
+	s.recap = trimRecap(slices.Concat(s.recap, []recapEntry{{tick, n}}))
 }
 
-// newest is as many of the last memos as the limits allow.
-func newest(memos []memo) []memo {
+// trimRecap is as many of the last entries as the limits allow.
+func trimRecap(entries []recapEntry) []recapEntry {
 	c := codec.Writer(nil)
-	for i := range slices.Backward(memos) {
-		if memos[i].code(&c); len(c.Bytes()) > maxRecap || len(memos)-i > maxMemos {
-			return memos[i+1:]
+	for i := range slices.Backward(entries) {
+		if entries[i].code(&c); len(c.Bytes()) > maxRecap || len(entries)-i > maxRecapEntries {
+			return entries[i+1:]
 		}
 	}
-	return memos
+	return entries
 }
 
 // Recap appends to list the latest chat and results of the ticks after one, for

@@ -67,7 +67,7 @@ func TestTheRecapKeepsTheLatestLinesAndNoneFromBeforeAMemberCame(t *testing.T) {
 	step(&Admit{Member: 1, Name: "bob"})
 	step(&Say{Text: "new"})
 	forAda, forBob := s.For(0), s.For(1)
-	if all := forAda.Recap(nil, 0); len(all) < 40 || len(all) > maxMemos || all[len(all)-1].Text != "new" {
+	if all := forAda.Recap(nil, 0); len(all) < 40 || len(all) > maxRecapEntries || all[len(all)-1].Text != "new" {
 		t.Errorf("the first member has %d lines", len(all))
 	}
 	if since := forBob.Recap(nil, 0); len(since) != 1 || since[0].Text != "new" {

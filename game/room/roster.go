@@ -79,9 +79,9 @@ type Member struct {
 	Ready    bool
 	Line     Line
 
-	admitted game.Tick
-	serial   Serial
-	tallies  [MaxLocal]tally
+	admitted    game.Tick
+	serial      Serial
+	savedScores [MaxLocal]savedScore
 }
 
 // Skill is how well a bot drives.

@@ -10,7 +10,7 @@ type State struct {
 	// round or the lobby begins. It is shared, and so not to be changed.
 	LastRound *Result
 
-	recap []memo // never changed in place
+	recap []recapEntry // never changed in place
 }
 
 // NewState is an empty lobby. The rules and settings must be valid.
@@ -62,7 +62,7 @@ func (s *State) Step(entries []Entry, tell func(Notice)) {
 		if event.Kind == game.RoundEnd {
 			s.LastRound = s.rankRound()
 			notice := roundOver(s.LastRound)
-			s.remember(s.World.Tick, notice)
+			s.addToRecap(s.World.Tick, notice)
 			tell(notice)
 		}
 	}

@@ -169,7 +169,7 @@ func (c *Codec) Raw(b []byte) {
 }
 
 // Len codes the length of a list of at most limit items, and has a reader make
-// the list. Every item takes a byte at least, which bounds what a lie can cost.
+// the list. Every item takes a byte at least, which bounds the memory that a false length can take.
 func Len[T any](c *Codec, list *[]T, limit uint32) {
 	n := uint32(len(*list))
 	Max(c, &n, limit)

@@ -13,7 +13,7 @@ func (w *World) Enter(s Seat, back bool) {
 		*v = Vehicle{Body: Body{Life: v.Life}, Team: w.smallerTeam()}
 	}
 	v.Away, v.Home = false, w.safestSpawn(s)
-	v.become(Waiting)
+	v.setState(Waiting)
 	if w.Match.Phase == Countdown {
 		w.Match.starters++
 	}
@@ -24,7 +24,7 @@ func (w *World) Enter(s Seat, back bool) {
 
 // Exit empties a seat. Its score stays, in case the driver comes back.
 func (w *World) Exit(s Seat) {
-	w.Vehicles[s].become(Vacant)
+	w.Vehicles[s].setState(Vacant)
 	for o := range w.Vehicles {
 		if w.Vehicles[o].Toucher == s {
 			w.Vehicles[o].Toucher = NoSeat
@@ -54,9 +54,9 @@ func (w *World) smallerTeam() Team {
 	return 0
 }
 
-// dealTeams mends teams that people have left, moving as few as it can. If all
+// balanceTeams evens out teams that people have left, moving as few as it can. If all
 // chose one side, it is the last seats that change.
-func (w *World) dealTeams() {
+func (w *World) balanceTeams() {
 	half := (w.Seated() + 1) / 2
 	var size [2]int
 	for s := range w.Vehicles {
@@ -82,13 +82,13 @@ func (w *World) knockOut(s Seat, cause Cause) {
 	case !v.Away:
 		w.award(s, -1)
 	}
-	v.become(Falling)
+	v.setState(Falling)
 	v.Cause, v.Home = cause, w.safestSpawn(s)
 	w.emit(Event{Kind: Out, Seat: s, Other: v.Toucher, Cause: cause, Pos: v.Pos})
 }
 
-// stepLives moves each vehicle on through falling, waiting and respawning.
-func (w *World) stepLives() {
+// stepStates moves each vehicle on through falling, waiting and respawning.
+func (w *World) stepStates() {
 	for s := range Seat(Seats) {
 		v := &w.Vehicles[s]
 		if v.State == Vacant {
@@ -101,9 +101,9 @@ func (w *World) stepLives() {
 		}
 		switch {
 		case v.State == Falling && v.Since >= FallTicks:
-			v.become(Waiting)
+			v.setState(Waiting)
 		case v.State == Ghost && w.mayRespawn():
-			v.become(Waiting)
+			v.setState(Waiting)
 		case v.State != Waiting || v.Since < modes[w.Rules.Mode].respawn || v.Away:
 			// A driver who is away stays off the arena, where nobody can farm them.
 		case w.mayRespawn():
@@ -161,12 +161,12 @@ func (w *World) place(s Seat, p fixed.Vec, state State) {
 	v.Body = Body{Pos: p, Angle: p.Neg().Angle(), Life: v.Life + 1}
 	v.Toucher, v.touchAge, v.Shield, v.Car, v.Ship = NoSeat, creditTicks, 0, Car{}, Ship{}
 	v.parked = true
-	modes[w.Rules.Mode].launch(w, v)
-	v.become(state)
+	modes[w.Rules.Mode].initVehicle(w, v)
+	v.setState(state)
 }
 
 // lineUp spreads everyone evenly round the spawn ellipse, or each team round
-// its own half. The marks move on each round, since not all are equally safe.
+// its own half. The points move on each round, since not all are equally safe.
 func (w *World) lineUp() {
 	var size, placed [2]int
 	side := func(v *Vehicle) Team {
