@@ -17,12 +17,12 @@ import (
 const (
 	// targetDelay is the queue that downloads may cause. It is above the jitter of Wi-Fi.
 	targetDelay = 30 * time.Millisecond
-	// gain is how much the window grows after a round trip that met no queue.
-	gain = 0.15
+	// gain is the most that the speed changes for good after one round trip.
+	gain = 0.08
 	// Speeds of all downloads together, in bytes a second.
-	startSpeed, minSpeed, maxSpeed = 400_000, 60_000, 50_000_000
-	// piece is the bytes sent at once. They take 6 ms at 10 Mbit/s.
-	piece = 8 << 10
+	startSpeed, minSpeed, maxSpeed = 250_000, 60_000, 50_000_000
+	// piece is the bytes sent at once. They take 3 ms at 10 Mbit/s.
+	piece = 4 << 10
 	// probeEvery is the least time between probes, and probeWithin the most that one may take.
 	probeEvery, probeWithin = 50 * time.Millisecond, time.Second
 )
@@ -34,6 +34,7 @@ type Line func() (roundTrip func(context.Context) error, idle time.Duration)
 type Pacer struct {
 	line    Line
 	limiter *rate.Limiter
+	turn    chan struct{} // only one download waits for the limiter, so that a new speed counts at once
 	sent    atomic.Int64  // bytes since the last probe
 	active  chan struct{} // holds a token once a download has written
 	stop    context.CancelFunc
@@ -43,7 +44,7 @@ type Pacer struct {
 // New returns a pacer, which probes only while something is downloaded.
 func New(line Line) *Pacer {
 	ctx, stop := context.WithCancel(context.Background())
-	p := &Pacer{line: line, limiter: rate.NewLimiter(startSpeed, 2*piece), active: make(chan struct{}, 1), stop: stop}
+	p := &Pacer{line: line, limiter: rate.NewLimiter(startSpeed, 2*piece), turn: make(chan struct{}, 1), active: make(chan struct{}, 1), stop: stop}
 	p.running.Go(func() { p.run(ctx) })
 	return p
 }
@@ -55,7 +56,8 @@ func (p *Pacer) Close() {
 }
 
 func (p *Pacer) run(ctx context.Context) {
-	var previous time.Duration
+	// speed is what the line is thought to carry with the target delay.
+	speed, previous := float64(startSpeed), time.Duration(0)
 	for {
 		select {
 		case <-p.active:
@@ -72,29 +74,23 @@ func (p *Pacer) run(ctx context.Context) {
 		probe, cancel := context.WithTimeout(ctx, probeWithin)
 		err := roundTrip(probe)
 		cancel()
-		took := time.Since(began)
-		time.Sleep(probeEvery - took)
+		delay := max(time.Since(began)-idle, 0)
+		time.Sleep(probeEvery - time.Since(began))
 		if err != nil {
-			took = probeWithin
+			delay = probeWithin
 		}
-		// One slow round trip may be a lost packet, so a queue must show in two.
-		speed := float64(p.limiter.Limit())
-		used := float64(p.sent.Load()) > speed*time.Since(began).Seconds()/2
-		p.limiter.SetLimit(rate.Limit(nextSpeed(speed, max(min(took, previous), idle), max(took, idle), idle, used)))
-		previous = took
+		// One slow round trip may be a lost packet, so a lasting change needs two.
+		// The speed does not grow while the downloads cannot use it.
+		headroom := max(float64(targetDelay-min(delay, previous))/float64(targetDelay), -1)
+		if used := float64(p.sent.Load()) / time.Since(began).Seconds(); headroom < 0 || used > speed/2 && delay < targetDelay {
+			speed = min(max(speed*(1+gain*headroom), minSpeed), maxSpeed)
+		}
+		// As with a window, the same bytes take longer when there is a queue. That
+		// empties it, over a few probes so that the speed does not swing.
+		span := 3 * max(idle, probeEvery)
+		p.limiter.SetLimit(rate.Limit(speed * float64(span+targetDelay) / float64(span+delay)))
+		previous = delay
 	}
-}
-
-// nextSpeed moves towards the target delay. It grows only when the downloads use it.
-func nextSpeed(speed float64, certain, latest, idle time.Duration, used bool) float64 {
-	switch {
-	case certain-idle > targetDelay:
-		// The same window, spread over a longer round trip, empties the queue.
-		speed *= max(0.5, float64(idle+targetDelay)/float64(certain)*(1-gain/2))
-	case used && latest-idle < targetDelay:
-		speed *= 1 + gain*float64(targetDelay-(latest-idle))/float64(targetDelay)
-	}
-	return min(max(speed, minSpeed), maxSpeed)
 }
 
 // Limit returns a writer that takes its turn with all others.
@@ -113,8 +109,10 @@ func (w *writer) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 func (w *writer) Write(data []byte) (written int, err error) {
 	for written < len(data) && err == nil {
 		n := min(len(data)-written, piece)
-		if err := w.pacer.limiter.WaitN(w.ctx, n); err != nil {
-			return written, err
+		w.pacer.turn <- struct{}{}
+		err = w.pacer.limiter.WaitN(w.ctx, n)
+		if <-w.pacer.turn; err != nil {
+			break
 		}
 		select {
 		case w.pacer.active <- struct{}{}:
