@@ -55,11 +55,15 @@ func (c *Client) dialAndNote(ctx context.Context, url string) (Conn, error) {
 	cfg := c.cfg
 	c.mu.Unlock()
 	conn, err := cfg.dial(ctx, url)
-	if outage := outageOf(err); outage != OutageUnexplained && ctx.Err() == nil {
-		c.mu.Lock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch outage := outageOf(err); {
+	case ctx.Err() != nil:
+	case err == nil && c.stats.Outage != OutageLocal:
+		c.stats.Outage = OutageUnexplained // something listens there after all
+	case outage != OutageUnexplained:
 		_, proxyAnswered := errors.AsType[statusError](err)
 		c.stats.Outage, c.room.Proxied = outage, c.room.Proxied || proxyAnswered
-		c.mu.Unlock()
 	}
 	return conn, err
 }

@@ -46,7 +46,10 @@ func configure(p page, out *output, level slog.Level) ui.Config {
 	cfg := ui.Config{
 		Settings: settings.Open(stored), ReplaceIdentity: account.replace, Notices: notices, Logger: log,
 		Clipboard: p, Files: p, Divert: p.redirect,
-		Launcher: session.Launcher{Identity: account.identity, Log: log, Observe: func(e session.Event) { observe(p, out, e) }},
+		Launcher: session.Launcher{
+			Identity: account.identity, Log: log, SaveRoom: p.saveRoom, LoadRoom: p.loadRoom,
+			Observe: func(e session.Event) { observe(p, out, e) },
+		},
 	}
 	if p.Get("share").Truthy() {
 		cfg.Share = p.share

@@ -19,6 +19,10 @@ func (p page) enterRoom(code signal.Code) {
 	p.Call("setOnline", code != "")
 }
 
+func (p page) saveRoom(data []byte) { p.Call("saveRoom", string(data)) }
+
+func (p page) loadRoom() []byte { return []byte(p.Call("loadRoom").String()) }
+
 // flag reports whether the address has a word in its query.
 func (page) flag(name string) bool {
 	return js.Global().Get("URLSearchParams").New(js.Global().Get("location").Get("search")).Call("has", name).Bool()

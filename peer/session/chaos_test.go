@@ -15,13 +15,13 @@ import (
 	"time"
 
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/game/wire"
-	"github.com/shunt/shunt/signal"
 )
 
 // TestChaos puts rooms through random joins, leaves, kills and cuts, over lines
-// that lose and reorder. A room's seed, in its subtest's name, fixes its lines
-// and its misfortunes.
+// that lose and reorder, and whose round trips differ by up to a second. A room's seed, in its subtest's name, fixes its lines
+// and its faults.
 func TestChaos(t *testing.T) {
 	rooms := 1000
 	if testing.Short() {
@@ -47,25 +47,27 @@ func TestChaos(t *testing.T) {
 	}
 }
 
-// A riot is the misfortunes of one room.
-type riot struct {
-	*town
-	audit  *audit
-	dice   *rand.Rand
-	invite string
-	story  []string
-	began  time.Time
-	mends  sync.WaitGroup
+// A chaosRoom is the faults of one room.
+type chaosRoom struct {
+	*testNetwork
+	audit   *audit
+	random  *rand.Rand
+	invite  string
+	far     string // the name of the one whose line is long
+	log     []string
+	began   time.Time
+	outages sync.WaitGroup
 }
 
 func chaos(t *testing.T, seed uint64) *audit {
-	r := &riot{town: newTown(t, seed), audit: newAudit(t), dice: rand.New(rand.NewPCG(seed, 2)), began: time.Now()}
+	r := &chaosRoom{testNetwork: newTestNetwork(t, seed), audit: newAudit(t), random: rand.New(rand.NewPCG(seed, 2)), began: time.Now()}
 	r.observe, r.sniff = r.audit.observe, r.audit.sniff
 	defer func() {
 		if t.Failed() {
-			t.Log(strings.Join(r.story, "\n"))
+			t.Log(strings.Join(r.log, "\n"))
 		}
 	}()
+	r.far = fmt.Sprint("p", r.random.IntN(6))
 	first := r.boot(r.newHome("p0"), hostMidRound)
 	r.until("the room open", first.in(Playing))
 	r.invite = first.State().Invite.String()
@@ -73,9 +75,9 @@ func chaos(t *testing.T, seed uint64) *audit {
 	r.enter("p2")
 	for range 4 {
 		time.Sleep(r.between(500*time.Millisecond, 2*time.Second))
-		r.strike()
+		r.injectFault()
 	}
-	r.mends.Wait()
+	r.outages.Wait()
 	r.settle()
 	r.audit.close()
 	return r.audit
@@ -84,31 +86,32 @@ func chaos(t *testing.T, seed uint64) *audit {
 // hostMidRound skips the countdown, in which nothing can be scored.
 func hostMidRound(l Launcher, o Options) *Session {
 	o.Unattended = true
-	return l.start(o, func(ctx context.Context, d *driver) error {
-		err := d.openOnRelay(ctx)
-		if err == nil {
-			w := &d.hosting.core.State().World
-			w.StartMatch()
-			w.Match.Since = game.CountdownTicks
-		}
-		return err
+	return l.start(o, func(lp *loop, ctx context.Context) error {
+		state := room.NewState(game.DefaultRules(game.Sumo), room.DefaultSettings(), 1)
+		state.World.StartMatch()
+		state.World.Match.Since = game.CountdownTicks
+		return lp.hostRoom(ctx, state)
 	})
 }
 
-func (r *riot) between(low, high time.Duration) time.Duration {
-	return low + time.Duration(r.dice.Int64N(int64(high-low))).Truncate(time.Millisecond)
+func (r *chaosRoom) between(low, high time.Duration) time.Duration {
+	return low + time.Duration(r.random.Int64N(int64(high-low))).Truncate(time.Millisecond)
 }
 
-func (r *riot) newHome(name string) home {
-	return home{name: name, delay: r.between(2*time.Millisecond, 40*time.Millisecond), direct: r.dice.IntN(3) > 0, loss: r.dice.Float64() * 0.03}
+func (r *chaosRoom) newHome(name string) home {
+	longest := 40 * time.Millisecond
+	if name == r.far {
+		longest = 500 * time.Millisecond
+	}
+	return home{name: name, delay: r.between(2*time.Millisecond, longest), direct: r.random.IntN(3) > 0, loss: r.random.Float64() * 0.03}
 }
 
-func (r *riot) note(what string, m *machine) {
-	r.story = append(r.story, fmt.Sprintf("%v: %s %s (hosting: %v)", time.Since(r.began), m.name, what, m.State().Hosting))
+func (r *chaosRoom) note(what string, m *machine) {
+	r.log = append(r.log, fmt.Sprintf("%v: %s (%v away) %s (hosting: %v)", time.Since(r.began), m.name, m.delay, what, m.State().Hosting))
 }
 
 // enter starts a guest who drives straight off the edge, again and again.
-func (r *riot) enter(name string) {
+func (r *chaosRoom) enter(name string) {
 	m := r.boot(r.newHome(name), func(l Launcher, o Options) *Session {
 		o.Unattended = true
 		return l.Join(r.invite, o)
@@ -117,23 +120,21 @@ func (r *riot) enter(name string) {
 	r.note("joins", m)
 }
 
-func (r *riot) living() []*machine {
+func (r *chaosRoom) living() []*machine {
 	return slices.DeleteFunc(slices.Clone(r.machines), func(m *machine) bool {
-		// One who knocks while the host is away is rightly told to try again.
-		err := m.State().Err
-		return r.audit.isGone(m) || err != nil && err.Reason == signal.RoomClosed && !r.audit.confirmedSince(m, r.began)
+		return r.audit.isGone(m)
 	})
 }
 
-func (r *riot) strike() {
+func (r *chaosRoom) injectFault() {
 	living := r.living()
-	victim := living[r.dice.IntN(len(living))]
-	if i := slices.IndexFunc(living, func(m *machine) bool { return m.State().Hosting }); i >= 0 && r.dice.IntN(2) == 0 {
+	victim := living[r.random.IntN(len(living))]
+	if i := slices.IndexFunc(living, func(m *machine) bool { return m.State().Hosting }); i >= 0 && r.random.IntN(2) == 0 {
 		victim = living[i]
 	}
 	// Someone must be left who has a world, or the room rightly closes.
 	spare := slices.ContainsFunc(living, func(m *machine) bool { return m != victim && r.audit.confirmedSince(m, r.began) })
-	switch roll := r.dice.IntN(10); {
+	switch roll := r.random.IntN(12); {
 	case victim.State().Phase == Connecting || victim.cut.Load():
 	case roll < 2 && spare:
 		r.note("leaves", victim)
@@ -148,7 +149,7 @@ func (r *riot) strike() {
 		r.note(fmt.Sprint("is cut off for ", length), victim)
 		r.audit.troubled(victim, length)
 		victim.setCut(true)
-		r.mends.Go(func() {
+		r.outages.Go(func() {
 			time.Sleep(length)
 			victim.setCut(false)
 		})
@@ -156,17 +157,44 @@ func (r *riot) strike() {
 		r.note("changes address", victim)
 		r.audit.troubled(victim, 0)
 		victim.line.Rebind()
+	case roll >= 10:
+		r.changeHostAsOutageEnds(victim, living)
 	default:
 		// Often someone who was here before, and should get their score back.
-		name := fmt.Sprint("p", r.dice.IntN(4))
+		name := fmt.Sprint("p", r.random.IntN(4))
 		if !slices.ContainsFunc(living, func(m *machine) bool { return m.name == name }) {
 			r.enter(name)
 		}
 	}
 }
 
+// changeHostAsOutageEnds brings a guest back, with an old world, just as the host goes.
+func (r *chaosRoom) changeHostAsOutageEnds(guest *machine, living []*machine) {
+	i := slices.IndexFunc(living, func(m *machine) bool { return m.State().Hosting && !m.cut.Load() })
+	if i < 0 || living[i] == guest {
+		return
+	}
+	host, length := living[i], r.between(time.Second, 6*time.Second)
+	r.note(fmt.Sprint("is cut off for ", length), guest)
+	r.audit.troubled(guest, length)
+	guest.setCut(true)
+	r.outages.Go(func() {
+		time.Sleep(length)
+		guest.setCut(false)
+	})
+	time.Sleep(length + r.between(-time.Second, 500*time.Millisecond))
+	r.audit.goes(host)
+	if r.random.IntN(2) == 0 {
+		r.note("leaves", host)
+		host.Leave()
+	} else {
+		r.note("is killed", host)
+		host.kill()
+	}
+}
+
 // settle waits for everyone who is left to be playing under one host.
-func (r *riot) settle() {
+func (r *chaosRoom) settle() {
 	calm := time.Now()
 	took := r.until("the room whole again", func() bool {
 		hosts := 0
@@ -184,7 +212,12 @@ func (r *riot) settle() {
 		}
 		return hosts == 1
 	})
-	if took > 8*time.Second {
+	// The longest way back, a failed attempt to reconnect and then a change of host, takes a dozen round trips.
+	limit := 8 * time.Second
+	for _, m := range r.machines {
+		limit = max(limit, 8*time.Second+12*2*m.delay)
+	}
+	if took > limit {
 		r.t.Errorf("the room took %v to become whole", took)
 	}
 }

@@ -22,7 +22,7 @@ func (m *machine) chat() (lines []string) {
 
 func TestChatMissedInAnOutageArrivesOnceAndANewcomerHearsNone(t *testing.T) {
 	playsMinutes(t)
-	inTown(t, func(w *town) {
+	onTestNetwork(t, func(w *testNetwork) {
 		ada := w.host(nil)
 		bob := w.join("bob", ada)
 		want := []string{"before", "during", "after"}
@@ -48,10 +48,10 @@ func TestChatInFlightAtAChangeOfHostIsSaidOnce(t *testing.T) {
 	for after := 500 * time.Millisecond; after < 620*time.Millisecond; after += 10 * time.Millisecond {
 		t.Run(fmt.Sprint(after), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				w := newTown(t, 1)
+				w := newTestNetwork(t, 1)
 				ada := w.host(nil)
 				bob := w.join("bob", ada)
-				eve := w.knock(home{name: "eve", delay: 25 * time.Millisecond, lag: time.Second}, ada, nil)
+				eve := w.tryJoin(home{name: "eve", delay: 25 * time.Millisecond, lag: time.Second}, ada, nil)
 				time.Sleep(3 * time.Second)
 				eve.Request(&room.Say{Text: "hello"})
 				time.Sleep(after)

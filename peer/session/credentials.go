@@ -27,8 +27,8 @@ type credentials struct {
 	arrived chan struct{}
 }
 
-func (c *credentials) start(relay *signal.Client) {
-	c.relay, c.issued, c.arrived = relay, time.Now(), make(chan struct{})
+func newCredentials(relay *signal.Client) *credentials {
+	return &credentials{relay: relay, issued: time.Now(), arrived: make(chan struct{})}
 }
 
 func (c *credentials) renewed() {

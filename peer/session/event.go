@@ -11,7 +11,7 @@ import (
 // during the call. Later releases may add kinds.
 type Event interface{ event() }
 
-// Opened says that this player's room is open.
+// Opened says that this player's room is open, or is back after a restart.
 type Opened struct {
 	Invite  signal.Invite
 	LANOnly bool
@@ -26,6 +26,9 @@ type InviteChanged struct {
 	LANOnly bool
 	Via     string
 }
+
+// Waiting says why getting in takes longer than usual, in the words of State.Message.
+type Waiting struct{ Message string }
 
 // Joined says that a guest's first world has arrived.
 type Joined struct {
@@ -67,6 +70,7 @@ type Finished struct {
 
 func (Opened) event()        {}
 func (InviteChanged) event() {}
+func (Waiting) event()       {}
 func (Joined) event()        {}
 func (PathChanged) event()   {}
 func (Tick) event()          {}

@@ -24,6 +24,11 @@ type Launcher struct {
 	Nearby func(ctx context.Context) []signal.Invite
 	// Observe is told what happens, on the session's goroutine. It must not block.
 	Observe func(Event)
+	// SaveRoom, if set, is given a few kB of text about once a second, and nil when the
+	// room is left. It must not block. If LoadRoom returns the latest after a restart,
+	// a player who was the only one left can Join the room again just as it was.
+	SaveRoom func(data []byte)
+	LoadRoom func() []byte
 
 	// Lag is added to the round trip between this player and the host, even an
 	// offline one, and Loss is the share of packets dropped each way.
@@ -35,7 +40,7 @@ type Launcher struct {
 	Log  *slog.Logger
 
 	// newLink replaces link.New, for rooms in virtual time.
-	newLink func(from, to signal.Player, config link.Config) carrier
+	newLink func(from, to signal.Player, config link.Config) transport
 }
 
 // Embedded is a relay that runs inside this program for the length of a session.
@@ -83,21 +88,18 @@ type Options struct {
 
 // Offline starts a room with no guests. Like Host and Join it returns at once;
 // progress and failure show in the session's State.
-func (l Launcher) Offline(o Options) *Session {
-	return l.start(o, func(_ context.Context, d *driver) error { return d.open(1) })
-}
+func (l Launcher) Offline(o Options) *Session { return l.start(o, (*loop).playOffline) }
 
 // Host opens a room that others can join.
-func (l Launcher) Host(o Options) *Session {
-	return l.start(o, func(ctx context.Context, d *driver) error { return d.openOnRelay(ctx) })
-}
+func (l Launcher) Host(o Options) *Session { return l.start(o, (*loop).hostNewRoom) }
 
-// Join enters a room by a link or a code, however it was typed.
+// Join enters a room by a link or a code, however it was typed. It waits for a
+// host who is away. A player who was the only one left in the room hosts it again.
 func (l Launcher) Join(invite string, o Options) *Session {
-	return l.start(o, func(ctx context.Context, d *driver) error { return d.join(ctx, invite) })
+	return l.start(o, func(lp *loop, ctx context.Context) error { return lp.joinRoom(ctx, invite) })
 }
 
-func (l Launcher) start(o Options, enter func(context.Context, *driver) error) *Session {
+func (l Launcher) start(o Options, run func(*loop, context.Context) error) *Session {
 	if l.Identity == nil {
 		l.Identity = signal.NewIdentity
 	}
@@ -111,7 +113,7 @@ func (l Launcher) start(o Options, enter func(context.Context, *driver) error) *
 		l.Log = slog.New(slog.DiscardHandler)
 	}
 	if l.newLink == nil {
-		l.newLink = func(_, _ signal.Player, config link.Config) carrier { return link.New(config) }
+		l.newLink = func(_, _ signal.Player, config link.Config) transport { return link.New(config) }
 	}
 	if o.Rules == (game.Rules{}) {
 		o.Rules = game.DefaultRules(game.Sumo)
@@ -122,8 +124,15 @@ func (l Launcher) start(o Options, enter func(context.Context, *driver) error) *
 	ctx, leave := context.WithCancel(context.Background())
 	s := &Session{
 		clock: clock{began: time.Now()}, leave: leave, wake: make(chan struct{}, 1), done: make(chan struct{}),
-		state: State{Message: "Connecting…"},
+		state: State{Message: waitingForRelay},
 	}
-	go newDriver(s, l, o).run(ctx, enter)
+	lp := newLoop(s, l, o)
+	go func() {
+		err := run(lp, ctx)
+		if ctx.Err() != nil && lp.err == nil {
+			err = nil // the player left
+		}
+		lp.finish(err)
+	}()
 	return s
 }

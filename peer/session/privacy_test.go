@@ -28,7 +28,7 @@ func (c tap) Write(frame []byte) error {
 }
 
 func TestThePasswordOfABareCodeReachesOnlyTheRelayWithTheRoom(t *testing.T) {
-	inTown(t, func(w *town) {
+	onTestNetwork(t, func(w *testNetwork) {
 		ada := w.host(func(o *Options) { o.Password = "sesame" })
 		other := hub.New(hub.Config{})
 		defer other.Close()
@@ -59,7 +59,7 @@ func TestThePasswordOfABareCodeReachesOnlyTheRelayWithTheRoom(t *testing.T) {
 }
 
 func TestAHiddenGuestDoesNotAskTheLocalNetwork(t *testing.T) {
-	inTown(t, func(w *town) {
+	onTestNetwork(t, func(w *testNetwork) {
 		w.wantReason(w.boot(home{name: "bob"}, func(l Launcher, o Options) *Session {
 			l.Nearby = func(context.Context) []signal.Invite {
 				w.t.Error("every host on the network was shown this address")
@@ -72,7 +72,7 @@ func TestAHiddenGuestDoesNotAskTheLocalNetwork(t *testing.T) {
 }
 
 func TestAHiddenGuestIsWarnedInTimeToLeaveBeforeDiallingWhatMayBeTheHost(t *testing.T) {
-	inTown(t, func(w *town) {
+	onTestNetwork(t, func(w *testNetwork) {
 		code := string(w.host(nil).State().Invite.Code)
 		for _, c := range []struct {
 			relay, chosen string

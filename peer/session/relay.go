@@ -1,6 +1,14 @@
 package session
 
-import "github.com/shunt/shunt/signal"
+import (
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/shunt/shunt/game/wire"
+	"github.com/shunt/shunt/peer/link"
+	"github.com/shunt/shunt/signal"
+)
 
 // The first byte of a signal says what it holds.
 const (
@@ -8,79 +16,160 @@ const (
 	handoverSignal = 'H'
 )
 
-func (d *driver) hearRelay() {
-	// Read before the events, so that a frame never counts before it is acted on.
-	if bytes := d.relay.Stats().BytesIn; bytes != d.relayBytes {
-		d.relayBytes, d.relayHeard = bytes, d.now
+// A relayConn is this player's place in a room on a relay.
+type relayConn struct {
+	*signal.Client
+	loop        *loop
+	credentials *credentials
+	embedded    bool // the relay runs in some player's program
+
+	bytesIn         uint64
+	heardAt, lostAt time.Duration
+	slowestGuest    time.Duration // round trip, as of the last poll; 0 if unknown
+	reach           link.Reach    // of this machine, as its last link found it
+	addressRevision uint16        // of the last linkNotice from the host
+}
+
+func (l *loop) relayConfig(address string) signal.Config {
+	return signal.Config{
+		Relay: address, Identity: l.identity, Name: l.options.Name, Game: wire.Version,
+		Password: l.options.Password, HostKey: l.options.HostKey, Dial: l.launcher.Dial, Snapshot: l.saver.snapshot,
 	}
-	for d.err == nil {
-		event, ok := d.relay.Next()
+}
+
+// attachRelay takes on a client that has opened or joined a room.
+func (l *loop) attachRelay(client *signal.Client) signal.Room {
+	r := client.Room()
+	l.now = l.session.Now()
+	l.relay = &relayConn{Client: client, loop: l, credentials: newCredentials(client), embedded: r.Embedded, heardAt: l.now}
+	l.state.Invite, l.state.LANOnly, l.state.RelayLost = r.Invite, onLocalNetwork(r.Invite.Relay), false
+	l.relay.copyRoomSettings()
+	return r
+}
+
+func (l *loop) leaveRelay() {
+	switch {
+	case l.relay == nil:
+	case l.builtIn != nil:
+		l.relay.End()
+	default:
+		l.relay.Leave()
+	}
+	l.links.disconnectAll()
+	l.relay, l.role = nil, nil
+}
+
+func (c *relayConn) takeEvents() {
+	// Read before the events, so that a frame never counts before it is acted on.
+	if bytes := c.Stats().BytesIn; bytes != c.bytesIn {
+		c.bytesIn, c.heardAt = bytes, c.loop.now
+	}
+	for c.loop.err == nil {
+		event, ok := c.Next()
 		if !ok {
 			return
 		}
-		d.onRelay(event)
+		c.handle(event)
 	}
 }
 
-func (d *driver) onRelay(event signal.Event) {
+func (c *relayConn) handle(event signal.Event) {
+	l := c.loop
 	switch e := event.(type) {
 	case signal.Datagram:
-		if r := d.remotes[e.From]; r != nil {
+		if r := l.links.remotes[e.From]; r != nil {
 			r.link.FromBridge(e.Data)
 		}
 	case signal.Signal:
-		d.onSignal(e)
-	case signal.Joined:
-		if d.leader == d.self {
-			d.welcome(e.Member)
-		}
-	case signal.Left:
-		// One who is only away from the relay may still be playing on a direct path.
-		if !e.Away && d.leader == d.self {
-			d.seeOff(e.Player)
-		}
+		c.handleSignal(e)
+	case signal.Joined, signal.Left:
+		l.role.onRelay(e)
 	case signal.Poll:
-		d.catchUp()
-		d.relay.Answer(e, d.standing())
+		l.takePackets() // those that came before the event
+		c.slowestGuest = time.Duration(e.SlowestMS) * time.Millisecond
+		c.Answer(e, c.standing())
 	case signal.HostChanged:
-		d.catchUp()
-		d.changeHost(e)
+		l.takePackets()
+		l.changeHost(e)
+		c.copyRoomSettings()
+	case signal.RoomChanged:
+		c.copyRoomSettings()
 	case signal.FreshICE:
-		d.credentials.renewed()
+		c.credentials.renewed()
 	case signal.Offline:
-		d.launcher.Log.Debug("lost the relay")
-		d.state.RelayLost = true
+		l.launcher.Log.Debug("lost the relay")
+		l.state.RelayLost, c.lostAt = true, l.now
 	case signal.Online:
-		d.launcher.Log.Debug("back on the relay")
-		d.state.RelayLost, d.relayHeard = false, d.now
-		d.credentials.renewed()
-		if d.embedded == nil && d.link.revision == 0 {
-			d.state.Invite = d.relay.Room().Invite // in a cluster, it may be another relay
+		l.launcher.Log.Debug("back on the relay")
+		l.state.RelayLost, c.heardAt = false, l.now
+		c.credentials.renewed()
+		c.copyRoomSettings()
+		l.role.onRelay(e)
+		if l.builtIn == nil && c.addressRevision == 0 {
+			l.state.Invite = c.Room().Invite // in a cluster, it may be another relay
 		}
 	case signal.Refused:
-		d.session.refuse(e.Err.Message)
+		l.session.addRefusal(e.Err.Message)
 	case signal.Closed:
-		d.catchUp()
-		d.err = e.Err
+		l.takePackets()
+		l.fail(refusal(l.peer.Err())) // the host's own reason says more
+		if e.Err.Reason == signal.RoomClosed && c.embedded && l.peer.Joined() {
+			l.fail(errHostGone())
+		}
+		l.fail(e.Err)
 	}
 }
 
-// catchUp gives the peer the packets that came before the event in hand.
-func (d *driver) catchUp() {
-	d.takePackets()
-	d.flush()
-}
-
-func (d *driver) onSignal(s signal.Signal) {
-	r := d.remotes[s.From]
+func (c *relayConn) handleSignal(s signal.Signal) {
+	r := c.loop.links.remotes[s.From]
+	successor, _ := c.loop.role.(*successorRole)
 	switch {
 	case r == nil || len(s.Data) == 0:
-	case s.Data[0] == handoverSignal:
-		d.inherit(s.From, s.Data[1:])
-	case s.Data[0] != linkSignal:
-	case r.admitted:
-		r.link.FromSignal(s.Data[1:])
-	case len(r.held) < maxHeldSignals:
-		r.held = append(r.held, s.Data[1:])
+	case s.Data[0] == linkSignal:
+		r.takeSignal(s.Data[1:])
+	case s.Data[0] == handoverSignal && successor != nil:
+		successor.takeHandover(s.From, s.Data[1:])
 	}
+}
+
+// copyRoomSettings shows what the relay holds. A host's own listing is newer than the relay's.
+func (c *relayConn) copyRoomSettings() {
+	r, state := c.Room(), &c.loop.state
+	if state.Password = r.Locked; !state.Hosting {
+		state.Listing = r.Listing
+	}
+}
+
+// standing answers the relay's poll about the host.
+func (c *relayConn) standing() signal.Standing {
+	l := c.loop
+	s := signal.Standing{
+		HearsHost: l.now-l.peer.Heard() < signal.SilenceLimit,
+		Browser:   runtime.GOOS == "js",
+		NAT: [...]signal.NAT{
+			link.Unknown: signal.NATUnknown, link.RelayedOnly: signal.NATBlocked,
+			link.Strict: signal.NATStrict, link.Cone: signal.NATCone, link.Open: signal.NATOpen,
+		}[c.reach],
+	}
+	if state, sound := l.peer.Confirmed(); state != nil {
+		s.HasWorld, s.Declines = true, !sound
+		if sound {
+			s.Tick = uint32(state.World.Tick)
+		}
+	}
+	return s
+}
+
+// failedAtFarEnd reports whether the relay is lost although this player's own line works.
+func (c *relayConn) failedAtFarEnd() bool {
+	outage := c.Stats().Outage
+	return outage == signal.OutageClosed || outage == signal.OutageRefused
+}
+
+func (c *relayConn) member(player signal.Player) signal.Member {
+	members := c.Room().Members
+	if i := slices.IndexFunc(members, func(m signal.Member) bool { return m.Player == player }); i >= 0 {
+		return members[i]
+	}
+	return signal.Member{Player: player}
 }

@@ -5,6 +5,8 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/host"
+	"github.com/shunt/shunt/peer/link"
 	"github.com/shunt/shunt/signal"
 )
 
@@ -16,53 +18,59 @@ const (
 	fallbackCountsAfter = time.Second
 )
 
-// describe keeps the room's entry in lists up to date.
-func (d *driver) describe() {
-	state, listing := d.hosting.core.State(), &d.state.Listing
+// A reporter tells the relay about the room that this player hosts.
+type reporter struct {
+	loop       *loop
+	core       *host.Host
+	reported   link.Stats
+	trafficDue time.Duration
+}
+
+// updateListing keeps the room's entry in lists up to date.
+func (p *reporter) updateListing() {
+	state, listing := p.core.State(), &p.loop.state.Listing
 	listing.Mode, listing.Players = state.World.Rules.Mode.String(), state.People()
 	listing.Capacity, listing.Closed = int(state.Settings.Size), state.Settings.Locked
 	seated := state.World.Seated()
 	listing.Rules = state.World.Rules.Ruleset.About().Name
 	listing.Full = seated >= listing.Capacity && (!state.Settings.Fill || seated == listing.Players)
-	if d.relay != nil {
-		d.relay.SetListing(*listing)
-	}
+	p.loop.relay.SetListing(*listing)
 }
 
-func (d *driver) reportLinks() {
-	for player, r := range d.remotes {
+func (p *reporter) reportLinks() {
+	for player, r := range p.loop.links.remotes {
 		path := roomPath(r.link.Path())
 		if path != room.WebSocket {
-			r.lastOnWebRTC = d.now
-		} else if r.path != room.NoPath && r.heard < r.lastOnWebRTC+fallbackCountsAfter {
+			r.onWebRTCAt = p.loop.now
+		} else if r.reportedPath != room.NoPath && r.heardAt < r.onWebRTCAt+fallbackCountsAfter {
 			continue
 		}
-		if r.admitted && path != r.path {
-			r.path = path
-			d.report(signal.Report{Path: &signal.Path{Player: player, Path: path.String()}})
+		if r.admitted && path != r.reportedPath {
+			r.reportedPath = path
+			p.report(signal.Report{Path: &signal.Path{Player: player, Path: path.String()}})
 		}
 	}
-	if d.now >= d.hosting.reportAt {
-		d.reportTraffic()
+	if p.loop.now >= p.trafficDue {
+		p.reportTraffic()
 	}
 }
 
-func (d *driver) reportTraffic() {
-	h, total := d.hosting, d.traffic()
-	traffic := signal.Traffic{In: uint32(total.BytesIn - h.reported.BytesIn), Out: uint32(total.BytesOut - h.reported.BytesOut)}
-	h.reported, h.reportAt = total, d.now+trafficEvery
+func (p *reporter) reportTraffic() {
+	total := p.loop.links.traffic()
+	traffic := signal.Traffic{In: uint32(total.BytesIn - p.reported.BytesIn), Out: uint32(total.BytesOut - p.reported.BytesOut)}
+	p.reported, p.trafficDue = total, p.loop.now+trafficEvery
 	if traffic != (signal.Traffic{}) {
-		d.report(signal.Report{Traffic: &traffic})
+		p.report(signal.Report{Traffic: &traffic})
 	}
 }
 
-func (d *driver) report(r signal.Report) {
-	r.Tick = uint32(d.hosting.core.State().World.Tick)
-	d.relay.Report(r)
+func (p *reporter) report(r signal.Report) {
+	r.Tick = uint32(p.core.State().World.Tick)
+	p.loop.relay.Report(r)
 }
 
 // reportOutcomes tells the statistics of one tick's knockouts and round result.
-func (d *driver) reportOutcomes(state *room.State) {
+func (p *reporter) reportOutcomes(state *room.State) {
 	w := &state.World
 	events := w.Events.All()
 	// The knockout that ends a round leaves it no longer being played.
@@ -74,9 +82,9 @@ func (d *driver) reportOutcomes(state *room.State) {
 			if event.Other != game.NoSeat {
 				knockout.By = new(actor(state, event.Other))
 			}
-			d.relay.Report(signal.Report{Tick: uint32(w.Tick), Knockout: &knockout})
+			p.loop.relay.Report(signal.Report{Tick: uint32(w.Tick), Knockout: &knockout})
 		case event.Kind == game.RoundEnd:
-			d.relay.Report(signal.Report{Tick: uint32(w.Tick), Round: roundResult(state)})
+			p.loop.relay.Report(signal.Report{Tick: uint32(w.Tick), Round: roundResult(state)})
 		}
 	}
 }
@@ -104,5 +112,5 @@ func actor(state *room.State, seat game.Seat) signal.Actor {
 	if driver.Name == "" || driver.Member == room.NoMember {
 		return signal.Actor{Seat: uint8(seat), Name: driver.Name}
 	}
-	return signal.Actor{Seat: uint8(seat), Player: onRelay(state.Members[driver.Member].Player), Couch: driver.Local > 0}
+	return signal.Actor{Seat: uint8(seat), Player: relayPlayer(state.Members[driver.Member].Player), Couch: driver.Local > 0}
 }

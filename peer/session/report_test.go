@@ -14,13 +14,13 @@ import (
 
 func TestTriesAtAFullRoomAreCountedAsRefusals(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		w := newTown(t, 1)
+		w := newTestNetwork(t, 1)
 		ada := w.host(func(o *Options) { o.Settings = room.Settings{Size: 3, Bots: 1, Skill: room.Easy} })
 		w.join("bob", ada)
 		for range 3 {
-			<-w.knock(home{name: "cy"}, ada, nil).Done()
+			<-w.tryJoin(home{name: "cy"}, ada, nil).Done()
 		}
-		w.knock(home{name: "spectator"}, ada, func(o *Options) { o.Sit = room.Sit{} }).Leave()
+		w.tryJoin(home{name: "spectator"}, ada, func(o *Options) { o.Sit = room.Sit{} }).Leave()
 		time.Sleep(time.Second)
 		if got := w.hub.Counts().Refusals; !maps.Equal(got, map[signal.Reason]uint64{signal.RoomFull: 3}) {
 			t.Errorf("the refusals are %v", got)

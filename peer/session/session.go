@@ -2,6 +2,8 @@
 // and peer cores over links: it joins, reconnects, and changes role when the
 // room changes host. Everything else talks to it through a Session, whose
 // methods never wait for it, and it never waits for them.
+//
+// To read it, start with loop.go, and then role.go.
 package session
 
 import (
@@ -22,7 +24,7 @@ const (
 	maxNews     = 512 // of each kind; beyond it, the oldest is dropped
 )
 
-// Phase is how a session is getting on.
+// Phase says whether a session is connected.
 type Phase uint8
 
 // The phases. A session moves between Playing and Reconnecting until it has Ended.
@@ -63,7 +65,7 @@ type State struct {
 type News struct {
 	Events  []game.Event
 	Notices []room.Notice
-	// Refusals explain wishes that were not met, such as chat that came too fast.
+	// Refusals explain requests that were turned down, such as chat that came too fast.
 	Refusals []string
 }
 
@@ -83,8 +85,7 @@ type Session struct {
 	viewable bool
 	news     News
 	held     [room.MaxLocal]game.Input
-	commands []func(*driver)
-	packets  []packet
+	commands []func(*loop)
 }
 
 // State returns the latest state.
@@ -113,7 +114,7 @@ func (s *Session) Now() time.Duration { return s.clock.now() }
 
 // Pause stops or restarts time in offline play. In a room on a relay it does nothing.
 func (s *Session) Pause(paused bool) {
-	s.do(func(d *driver) { s.clock.pause(paused && d.relay == nil) })
+	s.do(func(l *loop) { s.clock.pause(paused && l.relay == nil) })
 }
 
 // News returns what has happened since the last call.
@@ -130,7 +131,7 @@ func (s *Session) News() News {
 func (s *Session) SetInput(local int, in game.Input) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.held[local] != in && s.queue(func(d *driver) { d.peer.SetInput(local, in) }) {
+	if s.held[local] != in && s.queue(func(l *loop) { l.peer.SetInput(local, in) }) {
 		s.held[local] = in
 	}
 }
@@ -138,31 +139,31 @@ func (s *Session) SetInput(local int, in game.Input) {
 // Request asks the host for a change: chat, ready, seats, rules and so on, as
 // package room describes. The caller must not change it afterwards.
 func (s *Session) Request(change room.Change) {
-	s.do(func(d *driver) {
-		if err := d.peer.Request(d.now, change); err != nil {
-			s.refuse(err.Error())
+	s.do(func(l *loop) {
+		if err := l.peer.Request(l.now, change); err != nil {
+			s.addRefusal(err.Error())
 		}
 	})
 }
 
 // SetPublic lists the room on its relay, or hides it. Only the host can.
 func (s *Session) SetPublic(public bool) {
-	s.do(func(d *driver) {
-		if d.hosting != nil {
-			d.state.Listing.Public = public
-			d.describe()
+	s.do(func(l *loop) {
+		if host, ok := l.role.(*hostRole); ok {
+			l.state.Listing.Public = public
+			host.reporter.updateListing()
 		}
 	})
 }
 
 // SetPassword sets the room's password, or removes it with "". Only the host can.
 func (s *Session) SetPassword(password string) {
-	s.do(func(d *driver) {
+	s.do(func(l *loop) {
 		if len(password) > signal.MaxPassword {
-			s.refuse("That password is too long.")
-		} else if d.hosting != nil && d.relay != nil {
-			d.relay.SetPassword(password)
-			d.state.Password = password != ""
+			s.addRefusal(warnPasswordTooLong)
+		} else if _, ok := l.role.(*hostRole); ok {
+			l.relay.SetPassword(password)
+			l.relay.copyRoomSettings()
 		}
 	})
 }
@@ -174,44 +175,52 @@ func (s *Session) Leave() { s.leave() }
 // should wait for it before exiting, or the others take the exit for a crash.
 func (s *Session) Done() <-chan struct{} { return s.done }
 
-func (s *Session) do(command func(*driver)) {
+func (s *Session) do(command func(*loop)) {
 	s.mu.Lock()
 	queued := s.queue(command)
 	s.mu.Unlock()
 	if !queued {
-		s.refuse(peer.ErrTooFast.Error())
+		s.addRefusal(peer.ErrTooFast.Error())
 	}
 }
 
-func (s *Session) queue(command func(*driver)) bool {
+func (s *Session) queue(command func(*loop)) bool {
 	if len(s.commands) == maxCommands {
 		return false
 	}
 	s.commands = append(s.commands, command)
-	s.nudge()
+	s.wakeLoop()
 	return true
 }
 
-func (s *Session) nudge() {
+func (s *Session) takeCommands() []func(*loop) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	commands := s.commands
+	s.commands = nil
+	return commands
+}
+
+func (s *Session) wakeLoop() {
 	select {
 	case s.wake <- struct{}{}:
 	default:
 	}
 }
 
-func (s *Session) refuse(why string) {
+func (s *Session) addRefusal(why string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.news.Refusals = appendBounded(s.news.Refusals, why)
 }
 
-func (s *Session) show(event game.Event) {
+func (s *Session) addEvent(event game.Event) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.news.Events = appendBounded(s.news.Events, event)
 }
 
-func (s *Session) tell(notice room.Notice) {
+func (s *Session) addNotice(notice room.Notice) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.news.Notices = appendBounded(s.news.Notices, notice)

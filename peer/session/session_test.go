@@ -14,9 +14,9 @@ import (
 	"github.com/shunt/shunt/signal"
 )
 
-func inTown(t *testing.T, test func(*town)) {
+func onTestNetwork(t *testing.T, test func(*testNetwork)) {
 	t.Parallel()
-	synctest.Test(t, func(t *testing.T) { test(newTown(t, 1)) })
+	synctest.Test(t, func(t *testing.T) { test(newTestNetwork(t, 1)) })
 }
 
 func playsMinutes(t *testing.T) {
@@ -25,7 +25,7 @@ func playsMinutes(t *testing.T) {
 	}
 }
 
-func (w *town) wantReason(m *machine, want signal.Reason) {
+func (w *testNetwork) wantReason(m *machine, want signal.Reason) {
 	w.t.Helper()
 	w.until(m.name+" ended", m.in(Ended))
 	if s := m.State(); s.Err == nil || s.Err.Reason != want || s.Message == "" {
@@ -33,16 +33,18 @@ func (w *town) wantReason(m *machine, want signal.Reason) {
 	}
 }
 
-func (w *town) offline(h home) *machine {
+func (w *testNetwork) offline(h home) *machine {
 	m := w.boot(h, Launcher.Offline)
 	w.until("a car", func() bool { return m.view().World.Count(game.Driving) == 1 })
 	return m
 }
 
-func (m *machine) member(of *machine) room.MemberID { return m.view().Roster.Find(inRoom(of.player)) }
+func (m *machine) member(of *machine) room.MemberID {
+	return m.view().Roster.Find(roomPlayer(of.player))
+}
 
 func TestOfflinePlayDrivesPausesAndKeepsItsLastView(t *testing.T) {
-	inTown(t, func(w *town) {
+	onTestNetwork(t, func(w *testNetwork) {
 		m := w.offline(home{name: "ada"})
 		start := m.view().World.Vehicles[0].Pos
 		m.SetInput(0, game.Throttle)
@@ -67,7 +69,7 @@ func TestOfflinePlayDrivesPausesAndKeepsItsLastView(t *testing.T) {
 }
 
 func TestLagIsAddedToTheRoundTrip(t *testing.T) {
-	inTown(t, func(w *town) {
+	onTestNetwork(t, func(w *testNetwork) {
 		m := w.offline(home{name: "ada", lag: 150 * time.Millisecond})
 		time.Sleep(3 * time.Second)
 		if rtt := m.view().Stats.RTT; rtt < 145*time.Millisecond || rtt > 155*time.Millisecond {
@@ -77,12 +79,11 @@ func TestLagIsAddedToTheRoundTrip(t *testing.T) {
 }
 
 func TestLossDropsItsShare(t *testing.T) {
-	line, arrived := badLine{loss: 0.2}, 0
+	lag, arrived := lagSimulator{loss: 0.2, now: new(time.Duration)}, 0
+	send := lag.wrap(func([]byte) { arrived++ })
 	for range 10_000 {
-		line.put(0, nil)
-		for range line.due(0) {
-			arrived++
-		}
+		send(nil)
+		lag.deliverDue()
 	}
 	if arrived < 7600 || arrived > 8400 {
 		t.Errorf("%d of 10,000 arrived", arrived)
@@ -90,7 +91,7 @@ func TestLossDropsItsShare(t *testing.T) {
 }
 
 func TestChatArrivesAndTooMuchIsRefused(t *testing.T) {
-	inTown(t, func(w *town) {
+	onTestNetwork(t, func(w *testNetwork) {
 		ada := w.host(nil)
 		bob := w.join("bob", ada)
 		for range 50 {
@@ -106,7 +107,7 @@ func TestChatArrivesAndTooMuchIsRefused(t *testing.T) {
 }
 
 func TestARoomsSettingsBansAndPasswordOutliveItsHost(t *testing.T) {
-	inTown(t, func(w *town) {
+	onTestNetwork(t, func(w *testNetwork) {
 		ada := w.host(func(o *Options) {
 			o.Settings, o.Public = room.Settings{Size: 9, Bots: 2, Skill: room.Hard}, true
 			o.Rules = game.DefaultRules(game.Sumo)
@@ -126,9 +127,9 @@ func TestARoomsSettingsBansAndPasswordOutliveItsHost(t *testing.T) {
 		if after.Roster.Settings != before.Roster.Settings || after.World.Rules != before.World.Rules || !bob.State().Listing.Public {
 			w.t.Errorf("the room became %+v, %+v, %+v", after.Roster.Settings, after.World.Rules, bob.State().Listing)
 		}
-		w.wantReason(w.knock(home{name: "joe"}, bob, nil), signal.WrongPassword)
+		w.wantReason(w.tryJoin(home{name: "joe"}, bob, nil), signal.WrongPassword)
 		signals := bob.signals.Load()
-		w.wantReason(w.knock(eve.home, bob, func(o *Options) { o.Password = "sesame" }), signal.Kicked)
+		w.wantReason(w.tryJoin(eve.home, bob, func(o *Options) { o.Password = "sesame" }), signal.Kicked)
 		if bob.signals.Load() != signals {
 			w.t.Error("the host's link took an offer from someone banned, and would have answered with its address")
 		}
@@ -136,21 +137,21 @@ func TestARoomsSettingsBansAndPasswordOutliveItsHost(t *testing.T) {
 }
 
 func TestALockedRoomTurnsStrangersAwayButNotItsOwn(t *testing.T) {
-	inTown(t, func(w *town) {
+	onTestNetwork(t, func(w *testNetwork) {
 		ada := w.host(nil)
 		bob := w.join("bob", ada)
 		settings := room.DefaultSettings()
 		settings.Locked = true
 		ada.Request(&room.SetSettings{Settings: settings})
 		bob.kill()
-		w.wantReason(w.knock(home{name: "eve"}, ada, nil), signal.RoomLocked)
+		w.wantReason(w.tryJoin(home{name: "eve"}, ada, nil), signal.RoomLocked)
 		w.join("bob", ada)
 	})
 }
 
 func TestASeatWaitsTwoMinutesForARestartedProgram(t *testing.T) {
 	playsMinutes(t)
-	inTown(t, func(w *town) {
+	onTestNetwork(t, func(w *testNetwork) {
 		ada := w.host(func(o *Options) {
 			o.Rules = game.DefaultRules(game.Sumo)
 			o.Rules.Round = game.MaxRound
@@ -173,7 +174,7 @@ func TestASeatWaitsTwoMinutesForARestartedProgram(t *testing.T) {
 
 func TestAHostThatIsCutOffHoldsItsClockAndReturnsAsAGuest(t *testing.T) {
 	playsMinutes(t)
-	inTown(t, func(w *town) {
+	onTestNetwork(t, func(w *testNetwork) {
 		var adaTick atomic.Uint32
 		w.observe = func(m *machine, e Event) {
 			if tick, ok := e.(Tick); ok && m.name == "ada" {
@@ -198,7 +199,7 @@ func TestAHostThatIsCutOffHoldsItsClockAndReturnsAsAGuest(t *testing.T) {
 }
 
 func TestAHostThatRestartsJoinsItsRoomAsAGuest(t *testing.T) {
-	inTown(t, func(w *town) {
+	onTestNetwork(t, func(w *testNetwork) {
 		ada := w.host(nil)
 		bob := w.join("bob", ada)
 		ada.kill()
@@ -210,7 +211,7 @@ func TestAHostThatRestartsJoinsItsRoomAsAGuest(t *testing.T) {
 
 func TestAGuestGivesUpAfterTwoMinutes(t *testing.T) {
 	playsMinutes(t)
-	inTown(t, func(w *town) {
+	onTestNetwork(t, func(w *testNetwork) {
 		bob := w.join("bob", w.host(nil))
 		bob.setCut(true)
 		if waited := w.until("the end", bob.in(Ended)); waited < giveUpAfter-time.Second {
@@ -222,7 +223,7 @@ func TestAGuestGivesUpAfterTwoMinutes(t *testing.T) {
 
 // The flood goes down a guest's own link, so it passes for that guest.
 func TestOneGuestsGarbageAndFloodsChangeNothingForTheOthers(t *testing.T) {
-	inTown(t, func(w *town) {
+	onTestNetwork(t, func(w *testNetwork) {
 		var troubles, ticks atomic.Int32
 		var last atomic.Pointer[[]byte]
 		w.observe = func(m *machine, e Event) {
@@ -250,12 +251,12 @@ func TestOneGuestsGarbageAndFloodsChangeNothingForTheOthers(t *testing.T) {
 		fromEve := w.links[[2]signal.Player{ada.player, eve.player}].config.Receive
 		w.mu.Unlock()
 
-		dice := rand.NewChaCha8([32]byte{})
+		random := rand.NewChaCha8([32]byte{})
 		ticks.Store(0)
 		for range 100 {
 			for size := range 400 {
 				garbage := make([]byte, size*size/40)
-				_, _ = dice.Read(garbage) // it never fails
+				_, _ = random.Read(garbage) // it never fails
 				fromEve(garbage)
 				fromEve(*last.Load()) // bob's own moves, for a seat that is not hers
 			}
@@ -269,7 +270,7 @@ func TestOneGuestsGarbageAndFloodsChangeNothingForTheOthers(t *testing.T) {
 }
 
 func TestAnUnattendedRoomWaitsForItsPlayers(t *testing.T) {
-	inTown(t, func(w *town) {
+	onTestNetwork(t, func(w *testNetwork) {
 		ada := w.host(func(o *Options) { o.Unattended, o.MinPlayers, o.Sit = true, 2, room.Sit{} })
 		bob := w.join("bob", ada)
 		time.Sleep(3 * time.Second)
@@ -282,7 +283,7 @@ func TestAnUnattendedRoomWaitsForItsPlayers(t *testing.T) {
 }
 
 func TestADedicatedHostGetsItsRoomBackWhenTheGuestsHaveGone(t *testing.T) {
-	inTown(t, func(w *town) {
+	onTestNetwork(t, func(w *testNetwork) {
 		ada := w.host(func(o *Options) { o.Unattended, o.Sit = true, room.Sit{} })
 		bob := w.join("bob", ada)
 		ada.setCut(true)
@@ -297,9 +298,9 @@ func TestADedicatedHostGetsItsRoomBackWhenTheGuestsHaveGone(t *testing.T) {
 }
 
 func TestAnUnattendedGuestIsReadyOnceAPersonIs(t *testing.T) {
-	inTown(t, func(w *town) {
+	onTestNetwork(t, func(w *testNetwork) {
 		ada := w.host(nil)
-		w.knock(home{name: "bob", delay: 25 * time.Millisecond}, ada, func(o *Options) { o.Unattended = true })
+		w.tryJoin(home{name: "bob", delay: 25 * time.Millisecond}, ada, func(o *Options) { o.Unattended = true })
 		time.Sleep(2 * time.Second)
 		if ready, of := ada.view().Roster.Ready(); ready != 0 || of != 2 {
 			w.t.Errorf("%d of %d are ready unasked", ready, of)

@@ -50,8 +50,8 @@ func (r *room) join(c *conn, hello *signal.Hello, revived bool) (refusal *signal
 	alone := r.noOtherHost(hello.Player, r.present())
 	if hello.Player == r.Host && !r.hostGone {
 		switch connected := r.host() != nil; {
-		case alone && !hello.CanHost && connected:
-			return &signal.Error{Reason: signal.Replaced, Message: "You host this room on another device. Carry on there, or update Shunt here."}, false
+		case connected && (alone && !hello.CanHost || r.hub.cfg.Embedded): // an embedded relay would end with that run
+			return &signal.Error{Reason: signal.Replaced, Message: "You host this room on another device. Carry on there."}, false
 		case alone && !hello.CanHost:
 			return hostAway(), false
 		case alone && connected && r.awaitSnapshot():

@@ -17,6 +17,10 @@
 
   shunt.savedPlayer = () => readStoredJSON("sessionStorage", "player-" + code);
 
+  // With the room's state, a tab that was alone in it hosts it again.
+  shunt.saveRoom = (text) => writeStored("sessionStorage", "room", text);
+  shunt.loadRoom = () => readStored("sessionStorage", "room") ?? "";
+
   shunt.setPlayer = (name, watching) => {
     player = { name, watching };
     savePlayer();

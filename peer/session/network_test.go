@@ -18,9 +18,9 @@ import (
 	"github.com/shunt/shunt/signal/signaltest"
 )
 
-// A town is real sessions and a real hub, joined by lines in memory, to run
+// A testNetwork is real sessions and a real hub, joined by lines in memory, to run
 // under synctest. Only WebRTC is replaced.
-type town struct {
+type testNetwork struct {
 	t   *testing.T
 	hub *hub.Hub
 	// observe and sniff, if set, see every living machine's events and datagrams.
@@ -28,13 +28,13 @@ type town struct {
 	sniff   func(from *machine, toGuest bool, datagram []byte)
 
 	mu       sync.Mutex
-	dice     *rand.Rand
+	random   *rand.Rand
 	machines []*machine
-	links    map[[2]signal.Player]*twinLink
+	links    map[[2]signal.Player]*fakeLink
 }
 
-func newTown(t *testing.T, seed uint64) *town {
-	w := &town{t: t, hub: hub.New(hub.Config{}), dice: rand.New(rand.NewPCG(seed, 1)), links: map[[2]signal.Player]*twinLink{}}
+func newTestNetwork(t *testing.T, seed uint64) *testNetwork {
+	w := &testNetwork{t: t, hub: hub.New(hub.Config{}), random: rand.New(rand.NewPCG(seed, 1)), links: map[[2]signal.Player]*fakeLink{}}
 	t.Cleanup(func() {
 		for _, m := range w.machines {
 			m.Leave()
@@ -70,10 +70,20 @@ type machine struct {
 	conns []signal.Conn
 }
 
-func (w *town) boot(h home, start func(Launcher, Options) *Session) *machine {
+func identityOf(name string) signal.Identity {
 	var seed [32]byte
-	copy(seed[:], h.name)
-	identity := signal.IdentityFromSeed(seed)
+	copy(seed[:], name)
+	return signal.IdentityFromSeed(seed)
+}
+
+// useHub replaces the hub, before any machine has started.
+func (w *testNetwork) useHub(config hub.Config) {
+	w.hub.Close()
+	w.hub = hub.New(config)
+}
+
+func (w *testNetwork) boot(h home, start func(Launcher, Options) *Session) *machine {
+	identity := identityOf(h.name)
 	m := &machine{home: h, player: identity.Player()}
 	m.line = signaltest.NewLine(h.delay, func(c signal.Conn) { w.hub.Serve(c, hub.Origin{}) })
 	w.machines = append(w.machines, m)
@@ -84,8 +94,8 @@ func (w *town) boot(h home, start func(Launcher, Options) *Session) *machine {
 				w.observe(m, e)
 			}
 		},
-		newLink: func(from, to signal.Player, config link.Config) carrier {
-			l := &twinLink{town: w, machine: m, back: [2]signal.Player{to, from}, config: config}
+		newLink: func(from, to signal.Player, config link.Config) transport {
+			l := &fakeLink{network: w, machine: m, back: [2]signal.Player{to, from}, config: config}
 			if !m.dead.Load() {
 				w.mu.Lock()
 				w.links[[2]signal.Player{from, to}] = l
@@ -101,7 +111,7 @@ func (w *town) boot(h home, start func(Launcher, Options) *Session) *machine {
 }
 
 // host opens a room, whose host is called ada.
-func (w *town) host(change func(*Options)) *machine {
+func (w *testNetwork) host(change func(*Options)) *machine {
 	m := w.boot(home{name: "ada", delay: 25 * time.Millisecond}, func(l Launcher, o Options) *Session {
 		if change != nil {
 			change(&o)
@@ -112,8 +122,8 @@ func (w *town) host(change func(*Options)) *machine {
 	return m
 }
 
-// knock returns once a guest has either got in or been turned away.
-func (w *town) knock(h home, host *machine, change func(*Options)) *machine {
+// tryJoin returns once a guest has either got in or been turned away.
+func (w *testNetwork) tryJoin(h home, host *machine, change func(*Options)) *machine {
 	m := w.boot(h, func(l Launcher, o Options) *Session {
 		if change != nil {
 			change(&o)
@@ -124,15 +134,15 @@ func (w *town) knock(h home, host *machine, change func(*Options)) *machine {
 	return m
 }
 
-func (w *town) join(name string, host *machine) *machine {
+func (w *testNetwork) join(name string, host *machine) *machine {
 	w.t.Helper()
-	m := w.knock(home{name: name, delay: 25 * time.Millisecond}, host, nil)
+	m := w.tryJoin(home{name: name, delay: 25 * time.Millisecond}, host, nil)
 	w.until(name+" playing", m.in(Playing))
 	return m
 }
 
 // until returns how much virtual time passed before done held.
-func (w *town) until(what string, done func() bool) time.Duration {
+func (w *testNetwork) until(what string, done func() bool) time.Duration {
 	w.t.Helper()
 	began := time.Now()
 	for !done() {
@@ -176,26 +186,30 @@ func (m *machine) setCut(cut bool) {
 
 // kill closes the machine's sockets with no goodbye, as its system would.
 func (m *machine) kill() {
-	m.mu.Lock()
-	defer m.mu.Unlock()
 	m.dead.Store(true)
-	for _, conn := range m.conns {
-		_ = conn.Close()
-	}
+	m.closeConns()
 	m.Leave()
 }
 
-// A twinLink is a link whose direct path loses, doubles and reorders datagrams.
-type twinLink struct {
-	town    *town
+func (m *machine) closeConns() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, conn := range m.conns {
+		_ = conn.Close()
+	}
+}
+
+// A fakeLink is a link whose direct path loses, doubles and reorders datagrams.
+type fakeLink struct {
+	network *testNetwork
 	machine *machine
 	back    [2]signal.Player
 	config  link.Config
 	closed  atomic.Bool
 }
 
-func (l *twinLink) Send(datagram []byte) {
-	w, from := l.town, l.machine
+func (l *fakeLink) Send(datagram []byte) {
+	w, from := l.network, l.machine
 	if from.dead.Load() {
 		return
 	}
@@ -210,13 +224,13 @@ func (l *twinLink) Send(datagram []byte) {
 		return
 	}
 	copies := 1
-	if roll := w.dice.Float64(); roll < from.loss+other.machine.loss || from.cut.Load() {
+	if roll := w.random.Float64(); roll < from.loss+other.machine.loss || from.cut.Load() {
 		copies = 0
 	} else if roll > 0.98 {
 		copies = 2
 	}
 	for range copies {
-		data, jitter := bytes.Clone(datagram), time.Duration(w.dice.Int64N(int64(40*time.Millisecond)))
+		data, jitter := bytes.Clone(datagram), time.Duration(w.random.Int64N(int64(40*time.Millisecond)))
 		time.AfterFunc(from.delay+other.machine.delay+jitter, func() {
 			if !other.machine.cut.Load() {
 				other.config.Receive(data)
@@ -225,10 +239,10 @@ func (l *twinLink) Send(datagram []byte) {
 	}
 }
 
-func (l *twinLink) FromBridge(datagram []byte) { l.config.Receive(datagram) }
-func (l *twinLink) FromSignal([]byte)          { l.machine.signals.Add(1) }
-func (l *twinLink) Path() link.Path            { return link.WebSocket }
-func (l *twinLink) Reach() link.Reach          { return link.Unknown }
-func (l *twinLink) Stats() link.Stats          { return link.Stats{} }
-func (l *twinLink) Close()                     { l.closed.Store(true) }
-func (l *twinLink) Wait()                      {}
+func (l *fakeLink) FromBridge(datagram []byte) { l.config.Receive(datagram) }
+func (l *fakeLink) FromSignal([]byte)          { l.machine.signals.Add(1) }
+func (l *fakeLink) Path() link.Path            { return link.WebSocket }
+func (l *fakeLink) Reach() link.Reach          { return link.Unknown }
+func (l *fakeLink) Stats() link.Stats          { return link.Stats{} }
+func (l *fakeLink) Close()                     { l.closed.Store(true) }
+func (l *fakeLink) Wait()                      {}

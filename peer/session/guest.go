@@ -1,0 +1,129 @@
+package session
+
+import (
+	"math"
+	"time"
+
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/link"
+	"github.com/shunt/shunt/signal"
+)
+
+const (
+	// A newcomer without a world is told after hostAwayAfter that the host is
+	// away, and asks the relay anew after rejoinAfter.
+	hostAwayAfter = 3 * time.Second
+	rejoinAfter   = 15 * time.Second
+	// giveUpAfter is how long a guest keeps trying: as long as its seat is kept.
+	giveUpAfter = 2 * time.Minute
+	// A built-in relay ends with its host. These say how soon a guest believes that
+	// it has, if its machine refuses connections; if it closed this guest's and takes
+	// no new one; and if there is only silence, which may be this guest's own line.
+	builtInRefusedFor = 2 * time.Second
+	builtInClosedFor  = 5 * time.Second
+	builtInSilentFor  = 40 * time.Second
+)
+
+// A guestRole follows another machine's room.
+type guestRole struct {
+	loop  *loop
+	host  *remote
+	since time.Duration
+	// handover is the signal for a successor, kept in case it is lost on the way.
+	handover []byte
+}
+
+func newGuestRole(l *loop) *guestRole {
+	return &guestRole{loop: l, host: l.links.connect(l.relay.member(l.host)), since: l.now}
+}
+
+func (g *guestRole) send(packet []byte)  { g.host.link.Send(packet) }
+func (g *guestRole) next() time.Duration { return math.MaxInt64 }
+func (g *guestRole) leave()              { g.loop.peer.Leave() }
+
+func (g *guestRole) receive(_ *remote, packet []byte) {
+	if notice, ok := parseLinkNotice(packet); ok {
+		g.loop.relay.learnAddress(notice)
+	} else {
+		g.loop.toPeer(packet)
+	}
+}
+
+// handOver reports to a successor. state is nil if this guest has none to offer.
+func (g *guestRole) handOver(state *room.State) {
+	l := g.loop
+	h := handover{epoch: l.epoch, state: state}
+	if state != nil {
+		h.resume = max(l.monitor.hostTick(l.now, l.epoch), state.World.Tick)
+	}
+	g.handover = append([]byte{handoverSignal}, h.encode()...)
+	l.relay.Signal(l.host, g.handover)
+}
+
+// onRelay repeats the handover when either end has reconnected.
+func (g *guestRole) onRelay(event signal.Event) {
+	l := g.loop
+	joined, _ := event.(signal.Joined)
+	if _, online := event.(signal.Online); (online || joined.Player == l.host) && g.handover != nil && !l.peer.Following() {
+		l.relay.Signal(l.host, g.handover)
+	}
+}
+
+func (g *guestRole) advance() {
+	l := g.loop
+	if l.now-l.peer.Heard() >= signal.SilenceLimit+l.launcher.Lag {
+		l.relay.ReportSilence()
+	}
+	if l.peer.Following() {
+		g.reviewPath()
+	}
+	switch waited := l.now - g.since; {
+	case l.peer.Joined():
+		l.fail(g.reasonToGiveUp(l.now - l.monitor.heardAt))
+	case waited > rejoinAfter:
+		l.fail(errHostNeverAnswered())
+	case waited > hostAwayAfter:
+		l.showWait(waitingForAbsentHost)
+	}
+}
+
+func (g *guestRole) reviewPath() {
+	l := g.loop
+	if reach := g.host.link.Reach(); reach != link.Unknown {
+		l.relay.reach = reach
+	}
+	if path := roomPath(g.host.link.Path()); path != l.state.Path {
+		l.state.Path = path
+		l.peer.SetPath(path)
+		l.launcher.Observe(PathChanged{Path: path})
+	}
+}
+
+// reasonToGiveUp says why to stop waiting for a silent host, or is nil.
+func (g *guestRole) reasonToGiveUp(silence time.Duration) error {
+	l := g.loop
+	if !l.state.RelayLost {
+		if silence < giveUpAfter {
+			return nil
+		}
+		return errHostSilent()
+	}
+	outage, r := l.relay.Stats().Outage, l.relay.Room()
+	// A tunnel that drops looks just like a host that has gone, and may come back.
+	if r.Embedded && !r.Proxied {
+		switch {
+		case outage == signal.OutageRefused && silence > builtInRefusedFor,
+			outage == signal.OutageClosed && min(silence, l.now-l.relay.lostAt) > builtInClosedFor:
+			return errHostGone()
+		case outage == signal.OutageUnexplained && silence > builtInSilentFor:
+			return errHostOrLineGone()
+		}
+	}
+	switch {
+	case silence < giveUpAfter:
+		return nil
+	case r.Embedded && l.relay.failedAtFarEnd():
+		return errHostGone()
+	}
+	return errConnectionDown()
+}

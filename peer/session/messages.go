@@ -1,0 +1,105 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/shunt/shunt/game/wire"
+	"github.com/shunt/shunt/signal"
+)
+
+// All that a session says to a player is in this file. The window, the page and
+// the command line show the same words.
+
+// What State.Message says while the session waits.
+const (
+	waitingForRelay      = "Connecting…"
+	waitingForSlowRelay  = "No answer yet. Still trying…"
+	waitingToDial        = "The host may see your address."
+	waitingForHost       = "Waiting for the host…"
+	waitingForAbsentHost = "The host is away. You will join as soon as they are back…"
+	waitingForSilentHost = "The host is not answering…"
+	waitingForNewHost    = "Moving to a new host…"
+	waitingForHostsGame  = "The host's game cannot be reached. Waiting for it…"
+	waitingForLostRelay  = "The relay is down. Reconnecting…"
+	waitingForConnection = "The connection is down. Reconnecting…"
+)
+
+// Warnings and refusals.
+const (
+	warnHostMaySeeAddress = "This invite may lead to the host's own computer, which would see your address."
+	warnHostSeesAddress   = "This room's relay runs on the host's computer, which therefore sees your address. The other guests do not."
+	warnPasswordTooLong   = "That password is too long."
+)
+
+// Reasons for ending that the relay has no part in.
+const (
+	badRules     signal.Reason = "bad_rules"
+	cannotListen signal.Reason = "cannot_listen"
+	noRelay      signal.Reason = "no_relay"
+)
+
+func failure(reason signal.Reason, message string) error {
+	return &signal.Error{Reason: reason, Message: message}
+}
+
+func errBadRules(cause error) error {
+	return failure(badRules, fmt.Sprintf("Those rules cannot be played: %v.", cause))
+}
+
+func errBadSettings() error {
+	return failure(badRules, "A room has from 1 to 16 seats, and no more bots than that.")
+}
+
+func errNoRelay() error {
+	return failure(noRelay, "Hosting from here needs a relay. Choose one in the settings.")
+}
+
+func errCannotListen(cause error) error {
+	return failure(cannotListen, fmt.Sprintf("The built-in relay cannot start: %v.", cause))
+}
+
+func errNowhereToLook(askedNetwork bool) error {
+	if askedNetwork {
+		return failure(signal.NoSuchRoom, "No room on this network has that code, and no relay is set. The room may have closed. Ask the host for the whole link.")
+	}
+	return failure(signal.NoSuchRoom, "No relay is set to look that code up on. Ask the host for the whole link.")
+}
+
+func errHostNeverAnswered() error {
+	return failure(signal.RoomClosed, "The host has not come back. Ask whether their game is still running.")
+}
+
+func errHostSilent() error {
+	return failure(signal.RoomClosed, "The host has not answered for two minutes. Ask for a new invite.")
+}
+
+func errHostGone() error {
+	return failure(signal.RoomClosed, "The host has gone, and the room ran on their computer, so the game is over. On a separate relay a room outlives its host.")
+}
+
+func errHostOrLineGone() error {
+	return failure(signal.RoomClosed, "Either the host has gone or your own connection is down. Check it, then try the invite again.")
+}
+
+func errConnectionDown() error {
+	return failure(signal.RelayUnreachable, "The connection has been down for two minutes. Check it, then join again.")
+}
+
+// refusal words peer.Err, or is nil if that is.
+func refusal(err error) error {
+	why, refused := errors.AsType[wire.Reason](err)
+	switch {
+	case !refused:
+		return nil
+	case why == wire.VersionMismatch:
+		return signal.VersionMismatch.Err()
+	case why == wire.RoomFull:
+		return signal.RoomFull.Err()
+	case why == wire.RoomLocked:
+		return signal.RoomLocked.Err()
+	case why == wire.Banned:
+		return failure(signal.Kicked, "The host has removed you and banned you from this room. Join another, or host your own.")
+	}
+	return signal.Kicked.Err()
+}
