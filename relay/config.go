@@ -58,6 +58,9 @@ type Config struct {
 	NATS string
 	// Retention is how long statistics keep single events and rounds. Default 30 days.
 	Retention time.Duration
+	// NameEveryone has the statistics also name players who have neither reserved a
+	// name nor played in a public room. An embedded relay does that for its own network.
+	NameEveryone bool
 	// Embedded tells players that the relay ends when the program that hosts ends.
 	Embedded bool
 

@@ -52,7 +52,7 @@ type Server struct {
 	meter *meter
 
 	stats    *stats.Store
-	accounts *accounts.Book
+	accounts *accounts.Service
 	node     *cluster.Node // nil for a relay that is alone
 
 	browserGame *bundle.Provider

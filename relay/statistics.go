@@ -3,11 +3,14 @@
 package relay
 
 import (
+	"net/http"
 	"path/filepath"
+	"time"
 
 	"github.com/shunt/shunt/relay/internal/accounts"
 	"github.com/shunt/shunt/relay/internal/cluster"
 	"github.com/shunt/shunt/relay/internal/stats"
+	"github.com/shunt/shunt/signal"
 	"github.com/shunt/shunt/signal/hub"
 )
 
@@ -30,6 +33,11 @@ func (s *Server) startHub(cfg hub.Config) (err error) {
 		<-started
 		return s.rooms(), s.node == nil || s.node.HearsAll()
 	}
+	statsCfg.Deleted = func(key signal.Key, at time.Time) {
+		<-started
+		s.hub.ForgetAccount(key, at)
+		s.accounts.DeleteFromCopies(key)
+	}
 	accountsCfg := accounts.Config{Path: file("accounts.db"), Logger: s.log}
 	if s.cfg.NATS != "" {
 		if s.node, err = cluster.Join(s.cfg.NATS, s.log); err != nil {
@@ -40,7 +48,7 @@ func (s *Server) startHub(cfg hub.Config) (err error) {
 		cfg.Secret, cfg.Restarted = s.node.Secret(), false // the directory knows every code
 	}
 	s.stats = stats.Open(statsCfg)
-	accountsCfg.Forget = s.stats.Forget
+	accountsCfg.Careers = s.stats
 	s.accounts = accounts.Open(accountsCfg)
 	s.closers = append(s.closers, s.stats.Close, s.accounts.Close)
 	cfg.Record, cfg.Accounts = s.stats.Record, s.accounts
@@ -53,6 +61,13 @@ func (s *Server) startHub(cfg hub.Config) (err error) {
 		return err
 	}
 	return s.node.Serve(s.hub, s.URL())
+}
+
+// namesEveryone reports whether the statistics name all players to a request.
+func (s *Server) namesEveryone(r *http.Request) bool {
+	_, outside := s.onlyRoom(r)
+	ownNetwork := !outside && !forwarded(r) && !public(parseHop(r.RemoteAddr))
+	return s.cfg.NameEveryone || s.cfg.Embedded && ownNetwork
 }
 
 // rooms returns the rooms of this relay and of the rest of its cluster.

@@ -4,12 +4,17 @@ package relay
 
 import (
 	"bytes"
+	"database/sql"
 	"encoding/json"
+	"errors"
+	"html"
 	"io"
 	"log/slog"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -18,7 +23,7 @@ import (
 	"github.com/shunt/shunt/signal"
 )
 
-func boardPage(t *testing.T, url string) (int, string) {
+func getPage(t *testing.T, url string) (int, string) {
 	t.Helper()
 	resp, err := http.Get(url)
 	must(t, err)
@@ -32,7 +37,7 @@ func awaitTotals(t *testing.T, s *Server, want stats.Totals) {
 	t.Helper()
 	var got stats.Summary
 	for began := time.Now(); got.Totals != want; time.Sleep(20 * time.Millisecond) {
-		_, body := boardPage(t, s.LocalURL()+"/api/stats")
+		_, body := getPage(t, s.LocalURL()+"/api/stats")
 		must(t, json.Unmarshal([]byte(body), &got))
 		if time.Since(began) > patience {
 			t.Fatalf("the totals are %+v, want %+v", got.Totals, want)
@@ -56,8 +61,8 @@ func TestStatisticsCountOnceAcrossARestartAndKeepSecrets(t *testing.T) {
 	want := stats.Totals{Rooms: 1, Joins: 2, Knockouts: 1, BytesIn: 1, BytesOut: 2, Relayed: 77}
 	awaitTotals(t, s, want)
 	for _, path := range []string{"/stats", "/api/stats", "/api/rooms", "/players/" + host.Self().Key.String()} {
-		status, body := boardPage(t, s.LocalURL()+path)
-		for _, secret := range []string{string(host.Room().Invite.Code), "Secret plans", "127.0.0.1", password} {
+		status, body := getPage(t, s.LocalURL()+path)
+		for _, secret := range []string{string(host.Room().Invite.Code), "Secret plans", "127.0.0.1", password, "Ada", "Bob", guest.Self().Key.String()} {
 			if status != http.StatusOK || strings.Contains(body, secret) {
 				t.Errorf("%s has status %d, or shows %q", path, status, secret)
 			}
@@ -108,17 +113,126 @@ func TestAnAccountIsReservedMovedAndDeleted(t *testing.T) {
 	if _, _, err := signal.RedeemLink(ctx, phone, code); signal.ReasonOf(err) != signal.BadLinkCode {
 		t.Errorf("a used link gave %v", err)
 	}
-	if status, body := boardPage(t, account.Profile); status != http.StatusOK || !strings.Contains(body, "This name is reserved") {
+	if status, body := getPage(t, account.Profile); status != http.StatusOK || !strings.Contains(body, "This name is reserved") {
 		t.Errorf("the profile has status %d: %s", status, body)
 	}
 
 	host.Leave()
 	must(t, signal.DeleteAccount(ctx, ada))
-	if status, _ := boardPage(t, account.Profile); status != http.StatusNotFound {
+	if status, _ := getPage(t, account.Profile); status != http.StatusNotFound {
 		t.Errorf("the deleted profile has status %d", status)
 	}
 	if account, err := signal.LookUpAccount(ctx, ada); err != nil || account.Name != "" {
 		t.Errorf("the deleted account is %+v, %v", account, err)
 	}
 	open(t, phone, signal.Listing{})
+}
+
+// awaitText waits until the pages at some paths, taken together, have all of want and none of unwanted.
+func awaitText(t *testing.T, s *Server, paths, want, unwanted []string) {
+	t.Helper()
+	for began := time.Now(); ; time.Sleep(20 * time.Millisecond) {
+		var text string
+		for _, path := range paths {
+			_, body := getPage(t, s.LocalURL()+path)
+			text += html.UnescapeString(body)
+		}
+		has := func(word string) bool { return strings.Contains(text, word) }
+		if !slices.ContainsFunc(unwanted, has) && !slices.ContainsFunc(want, func(word string) bool { return !has(word) }) {
+			return
+		}
+		if time.Since(began) > patience {
+			t.Fatalf("want %q and not %q in %s", want, unwanted, text)
+		}
+	}
+}
+
+func reportRound(host *signal.Client, tick uint32, players ...*signal.Client) {
+	var round signal.Round
+	for seat, c := range players {
+		round.Scores = append(round.Scores, signal.Score{Actor: signal.Actor{Seat: uint8(seat), Player: c.Self()}, Won: true})
+	}
+	host.Report(signal.Report{Tick: tick, Round: &round})
+}
+
+func TestAnAccountDeletedFromInsideItsRoomStaysDeleted(t *testing.T) {
+	s, ctx := start(t, Config{}), t.Context()
+	ada, pages := player(s, "Ada"), []string{"/stats", "/api/stats", "/api/rooms"}
+	if account, err := signal.LookUpAccount(ctx, ada); err != nil || account.Profile != "" {
+		t.Errorf("before there is a profile, the account is %+v, %v", account, err)
+	}
+	account, err := signal.ReserveName(ctx, ada, "Ada")
+	must(t, err)
+	host := open(t, ada, signal.Listing{Public: true, Name: "Ada's room"})
+	guest := join(t, player(s, "Bob"), host)
+	reportRound(host, 1, guest) // Ada has no seat
+	awaitText(t, s, pages, []string{`"room":"Ada's room"`}, nil)
+
+	must(t, signal.DeleteAccount(ctx, ada))
+	reportRound(host, 2, host, guest)
+	awaitTotals(t, s, stats.Totals{Rooms: 1, Joins: 2, Rounds: 2})
+	awaitText(t, s, pages, []string{"Somebody's room", "Bob"}, []string{"Ada", host.Self().Key.String()})
+	if status, _ := getPage(t, account.Profile); status != http.StatusNotFound {
+		t.Errorf("the profile has status %d", status)
+	}
+}
+
+func TestWithEitherDatabaseLockedNothingIsDeleted(t *testing.T) {
+	cfg := Config{DataDir: t.TempDir()}
+	s, ctx := start(t, cfg), t.Context()
+	ada := player(s, "Ada")
+	_, err := signal.ReserveName(ctx, ada, "Ada")
+	must(t, err)
+	host := open(t, ada, signal.Listing{})
+	reportRound(host, 1, host)
+	awaitTotals(t, s, stats.Totals{Rooms: 1, Joins: 1, Rounds: 1})
+	for _, name := range []string{"stats.db", "accounts.db"} {
+		db, err := sql.Open("sqlite", filepath.Join(cfg.DataDir, name)+"?_txlock=immediate&_pragma=busy_timeout(5000)")
+		must(t, err)
+		lock, err := db.Begin()
+		must(t, err)
+		if err := signal.DeleteAccount(ctx, ada); signal.ReasonOf(err) != signal.RelayUnavailable {
+			t.Errorf("with %s locked, deleting gave %v", name, err)
+		}
+		must(t, errors.Join(lock.Rollback(), db.Close()))
+		awaitText(t, s, []string{"/players/" + host.Self().Key.String()}, []string{"This name is reserved", `id="wins">1<`}, nil)
+	}
+}
+
+func TestOnlyPlayersWhoChoseToBeSeenAreNamed(t *testing.T) {
+	for name, cfg := range map[string]Config{"default": {}, "operator": {NameEveryone: true}, "built in": {Embedded: true}} {
+		t.Run(name, func(t *testing.T) {
+			s := start(t, cfg)
+			reserved, seen := player(s, "Reserved"), player(s, "InPublic")
+			_, err := signal.ReserveName(t.Context(), reserved, reserved.Name)
+			must(t, err)
+			open(t, seen, signal.Listing{Public: true}).Leave()
+			seen.Name = "InPrivate"
+			host := open(t, reserved, signal.Listing{})
+			hidden := join(t, player(s, "Unlisted"), host)
+			reportRound(host, 1, host, hidden, join(t, seen, host))
+			awaitTotals(t, s, stats.Totals{Rooms: 2, RoomsClosed: 1, Joins: 4, Leaves: 1, Rounds: 1})
+			pages, private := []string{"/stats", "/api/stats", "/players/" + host.Self().Key.String()}, []string{"Unlisted", "InPrivate", hidden.Self().Key.String()}
+			if name == "default" {
+				awaitText(t, s, pages, []string{"Reserved", "InPublic", "Anonymous"}, private)
+			} else {
+				awaitText(t, s, pages, private, []string{"Anonymous"})
+			}
+			stranger, proxied := httptest.NewRequest(http.MethodGet, "/stats", nil), httptest.NewRequest(http.MethodGet, "/stats", nil)
+			proxied.RemoteAddr, proxied.Header["X-Forwarded-For"] = "127.0.0.1:1", []string{"192.0.2.1"}
+			if s.namesEveryone(stranger) != cfg.NameEveryone || s.namesEveryone(proxied) != cfg.NameEveryone {
+				t.Error("a visitor from the internet sees the wrong names")
+			}
+		})
+	}
+}
+
+func TestAnEmptyAccountsFileFailsTheHealthCheck(t *testing.T) {
+	cfg := Config{DataDir: t.TempDir()}
+	must(t, os.WriteFile(filepath.Join(cfg.DataDir, "accounts.db"), nil, 0o600))
+	s := start(t, cfg)
+	if status, body := getPage(t, s.LocalURL()+"/healthz"); status != http.StatusServiceUnavailable || !strings.Contains(body, "reserved names") {
+		t.Errorf("the check gave %d: %s", status, body)
+	}
+	open(t, player(s, "Bob"), signal.Listing{})
 }

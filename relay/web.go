@@ -11,11 +11,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/shunt/shunt/relay/internal/board"
 	"github.com/shunt/shunt/relay/internal/bundle"
 	"github.com/shunt/shunt/relay/internal/gate"
 	"github.com/shunt/shunt/relay/internal/page"
 	"github.com/shunt/shunt/relay/internal/play"
+	"github.com/shunt/shunt/relay/internal/statspages"
 	"github.com/shunt/shunt/signal"
 )
 
@@ -40,7 +40,7 @@ func (s *Server) routes() http.Handler {
 	s.browserGame = bundle.New(bundle.Source{}, s.log)
 	s.onClose(s.browserGame.Close)
 	play.Register(mux, play.Config{Site: site, Client: s.browserGame.Need, Find: s.findRoom, Paused: s.meter.capped.Load})
-	board.Register(mux, board.Config{Site: site, Rooms: s.rooms, Stats: s.stats, Accounts: s.accounts})
+	statspages.Register(mux, statspages.Config{Site: site, Rooms: s.rooms, Stats: s.stats, Accounts: s.accounts, NameEveryone: s.namesEveryone})
 	mux.Handle("GET /ws", s.hub)
 	mux.HandleFunc("GET /assets/{name}", site.ServeAsset)
 	mux.HandleFunc("GET /healthz", s.health)
@@ -122,6 +122,10 @@ func (s *Server) health(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
 	if s.draining.Load() {
 		http.Error(w, "draining", http.StatusServiceUnavailable)
+		return
+	}
+	if !s.accounts.Loaded() && !s.cfg.Embedded {
+		http.Error(w, "the reserved names cannot be read; the log says why", http.StatusServiceUnavailable)
 		return
 	}
 	if s.turn != nil {

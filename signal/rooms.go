@@ -85,8 +85,8 @@ func parseRooms(body []byte, rtt time.Duration) ([]PublicRoom, error) {
 	valid := rooms[:0]
 	for _, r := range rooms {
 		if r.Code, err = ParseCode(string(r.Code)); err == nil {
-			l := Listing{Name: r.Name, Mode: r.Mode, Players: r.Players, Capacity: r.Capacity}.Cleaned()
-			r.Name, r.Mode, r.Players, r.Capacity = l.Name, l.Mode, l.Players, l.Capacity
+			l := Listing{Name: r.Name, Mode: r.Mode, Rules: r.Rules, Players: r.Players, Capacity: r.Capacity}.Cleaned()
+			r.Name, r.Mode, r.Rules, r.Players, r.Capacity = l.Name, l.Mode, l.Rules, l.Players, l.Capacity
 			r.Ping = rtt + time.Duration(min(max(r.HostPingMS, 0), 10_000))*time.Millisecond
 			valid = append(valid, r)
 		}

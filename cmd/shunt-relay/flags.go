@@ -51,13 +51,14 @@ type flags struct {
 	Bandwidth      size   `group:"Limits (0 lifts one)" default:"256kB" help:"Bytes a second for each allocation and WebSocket."`
 	MonthlyTraffic size   `group:"Limits (0 lifts one)" placeholder:"SIZE" help:"Stop relaying after sending this much in a month, such as 900GB."`
 
-	Data        string        `group:"Running" placeholder:"DIR" help:"Secrets, certificates and statistics. Default: shunt-relay in the user's config folder."`
-	Retention   days          `group:"Running" default:"30d" placeholder:"TIME" help:"How long statistics keep single events and rounds, such as 90d or 12h. Default 30d."`
-	NATS        string        `group:"Running" name:"nats" placeholder:"URL" help:"Join the cluster on these NATS servers, separated by commas."`
-	MetricsFrom []block       `group:"Running" placeholder:"CIDR" help:"Who may read /metrics, besides this machine."`
-	Drain       time.Duration `group:"Running" default:"5s" help:"How long SIGTERM waits for rooms to end."`
-	LogLevel    string        `group:"Running" default:"info" enum:"debug,info,warn,error" help:"One of ${enum}."`
-	LogFormat   string        `group:"Running" default:"text" enum:"text,json" help:"One of ${enum}."`
+	Data         string        `group:"Running" placeholder:"DIR" help:"Secrets, certificates and statistics. Default: shunt-relay in the user's config folder."`
+	Retention    days          `group:"Running" default:"30d" placeholder:"TIME" help:"How long statistics keep single events and rounds, such as 90d or 12h. Default 30d."`
+	NameEveryone bool          `group:"Running" help:"Have /stats also name players who have neither reserved a name nor played in a public room."`
+	NATS         string        `group:"Running" name:"nats" placeholder:"URL" help:"Join the cluster on these NATS servers, separated by commas."`
+	MetricsFrom  []block       `group:"Running" placeholder:"CIDR" help:"Who may read /metrics, besides this machine."`
+	Drain        time.Duration `group:"Running" default:"5s" help:"How long SIGTERM waits for rooms to end."`
+	LogLevel     string        `group:"Running" default:"info" enum:"debug,info,warn,error" help:"One of ${enum}."`
+	LogFormat    string        `group:"Running" default:"text" enum:"text,json" help:"One of ${enum}."`
 }
 
 func (f flags) config() (relay.Config, error) {
@@ -69,6 +70,7 @@ func (f flags) config() (relay.Config, error) {
 		PublicURL:      f.PublicURL,
 		DataDir:        f.Data,
 		Retention:      time.Duration(f.Retention),
+		NameEveryone:   f.NameEveryone,
 		NATS:           f.NATS,
 		HostKey:        f.HostKey,
 		TrustedProxies: prefixes(f.TrustedProxies),

@@ -8,15 +8,20 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"sync"
+	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/shunt/shunt/signal"
 )
 
 const (
-	linkSize  = 16  // bytes
-	maxSealed = 128 // bytes
-	loadWait  = 30 * time.Second
+	linkSize   = 16  // bytes
+	maxSealed  = 128 // bytes
+	loadWait   = 30 * time.Second
+	retryEvery = 5 * time.Second // after the names could not be loaded
 )
 
 // Registry is where accounts are kept: in this relay's file, or by its cluster.
@@ -46,112 +51,156 @@ type Offer struct {
 	Sealed []byte     `json:"sealed"`
 }
 
-// Config sets up a Book.
+// Careers is the part of the statistics that belongs to accounts.
+type Careers interface {
+	// HasCareer reports whether key has one, or may have.
+	HasCareer(ctx context.Context, key signal.Key) bool
+	// Delete deletes key's career if, and only if, releaseName succeeds. It calls
+	// undo if it cannot go on after that.
+	Delete(ctx context.Context, key signal.Key, releaseName func() (undo func() error, err error)) error
+}
+
+// Config sets up a Service.
 type Config struct {
 	Path    string   // empty for memory
 	Cluster Registry // if set, it takes over from Path, and is given the names there
-	// Forget deletes whatever else the relay has about a key.
-	Forget func(context.Context, signal.Key) error
-	Logger *slog.Logger
+	Careers Careers
+	Logger  *slog.Logger
 }
 
-// Book is the relay's accounts. It is a hub.Accounts.
-type Book struct {
+// Service is the relay's accounts. It is a hub.Accounts.
+type Service struct {
 	names
-	forget   func(context.Context, signal.Key) error
+	careers  Careers
+	log      *slog.Logger
 	file     file
 	registry Registry
-	turn     chan struct{} // held to change a name, by a lock that a request can give up on
-	loaded   bool
+	changing *semaphore.Weighted // a lock that a request can stop waiting for
+	loaded   atomic.Bool
+
+	stopRetrying context.CancelFunc
+	retrying     sync.WaitGroup
 }
 
 // Open loads the reserved names. If it cannot, games go on without them, and it
-// tries again at each change; a file that it cannot read is never replaced.
-func Open(cfg Config) *Book {
-	b := &Book{
-		forget: cfg.Forget, registry: cfg.Cluster, turn: make(chan struct{}, 1),
-		file:  file{path: cfg.Path, links: links{offers: map[string]expiring{}}},
+// keeps trying. A file that it cannot read is never replaced.
+func Open(cfg Config) *Service {
+	s := &Service{
+		careers: cfg.Careers, registry: cfg.Cluster, changing: semaphore.NewWeighted(1),
+		log:   cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler)),
+		file:  file{path: cfg.Path, links: links{offers: map[string]expiringOffer{}}},
 		names: names{byKey: map[signal.Key]string{}, owners: map[string]signal.Key{}},
 	}
-	if b.registry == nil {
-		b.registry = &b.file
+	if s.registry == nil {
+		s.registry = &s.file
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), loadWait)
-	defer cancel()
-	log := cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler))
-	if err := b.load(ctx); err != nil {
-		log.Error("no names are reserved until the accounts can be read", "error", err)
+	var ctx context.Context
+	ctx, s.stopRetrying = context.WithCancel(context.Background())
+	if err := s.load(ctx); err != nil {
+		s.log.Error("the reserved names cannot be read, so they are not protected and none can be reserved", "error", err)
+		s.retrying.Go(func() { s.retryLoad(ctx) })
 	} else if cfg.Cluster != nil {
-		if err := b.carryOver(log); err != nil {
-			log.Error("this relay's reserved names have not all reached the cluster; the next start tries again", "error", err)
+		if err := s.carryOver(); err != nil {
+			s.log.Error("this relay's reserved names have not all reached the cluster; the next start tries again", "error", err)
 		}
 	}
-	return b
+	return s
 }
 
-func (b *Book) load(ctx context.Context) (err error) {
-	if !b.loaded {
-		err = b.registry.Load(ctx, b.set)
-		b.loaded = err == nil
+// Loaded reports whether the reserved names are known.
+func (s *Service) Loaded() bool { return s.loaded.Load() }
+
+func (s *Service) load(ctx context.Context) error {
+	if s.Loaded() {
+		return nil
 	}
-	return err
+	ctx, cancel := context.WithTimeout(ctx, loadWait)
+	defer cancel()
+	return s.locked(ctx, func() (err error) {
+		if !s.Loaded() {
+			err = s.registry.Load(ctx, s.set)
+			s.loaded.Store(err == nil)
+		}
+		return err
+	})
 }
 
-// Handle serves a request from a key that has been proved.
-func (b *Book) Handle(ctx context.Context, key signal.Key, req signal.AccountRequest) (signal.Account, error) {
-	var o Offer
-	var err error
-	switch action, link := req.Action, len(req.Link) == linkSize; {
-	case action == signal.AccountShow:
+func (s *Service) retryLoad(ctx context.Context) {
+	for !s.Loaded() {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(retryEvery):
+			_ = s.load(ctx) // the first failure was logged
+		}
+	}
+	s.log.Info("the reserved names have been read")
+}
+
+func (s *Service) locked(ctx context.Context, change func() error) error {
+	if err := s.changing.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer s.changing.Release(1)
+	return change()
+}
+
+// Handle serves a request from a player who has proved that they hold key.
+func (s *Service) Handle(ctx context.Context, key signal.Key, req signal.AccountRequest) (signal.Account, error) {
+	var offer Offer
+	err := s.load(ctx)
+	switch action, hasLink := req.Action, len(req.Link) == linkSize; {
+	case err != nil, action == signal.AccountShow:
 	case action == signal.AccountReserve:
-		err = b.reserve(ctx, key, signal.CleanText(req.Name, signal.MaxName))
-	case action == signal.AccountOffer && link && len(req.Sealed) > 0 && len(req.Sealed) <= maxSealed:
-		if err = b.registry.Withdraw(ctx, key); err == nil {
-			err = b.registry.Offer(ctx, req.Link, Offer{Owner: key, Sealed: req.Sealed})
+		err = s.locked(ctx, func() error { return s.reserve(ctx, key, signal.CleanText(req.Name, signal.MaxName)) })
+	case action == signal.AccountOffer && hasLink && len(req.Sealed) > 0 && len(req.Sealed) <= maxSealed:
+		if err = s.registry.Withdraw(ctx, key); err == nil {
+			err = s.registry.Offer(ctx, req.Link, Offer{Owner: key, Sealed: req.Sealed})
 		}
-	case action == signal.AccountRedeem && link:
-		o, err = b.registry.Redeem(ctx, req.Link)
-		key = o.Owner
+	case action == signal.AccountRedeem && hasLink:
+		offer, err = s.registry.Redeem(ctx, req.Link)
+		key = offer.Owner
 	case action == signal.AccountDelete:
-		err = cmp.Or(b.registry.Withdraw(ctx, key), b.reserve(ctx, key, ""), b.forget(ctx, key))
+		err = s.locked(ctx, func() error { return s.delete(ctx, key) })
 	default:
 		err = signal.BadRequest.Err()
 	}
 	if err != nil {
 		return signal.Account{}, err
 	}
-	return signal.Account{Name: b.NameOf(key), Profile: "/players/" + key.String(), Sealed: o.Sealed}, nil
+	account := signal.Account{Name: s.NameOf(key), Sealed: offer.Sealed}
+	if account.Name != "" || s.careers.HasCareer(ctx, key) {
+		account.Profile = "/players/" + key.String()
+	}
+	return account, nil
 }
 
-// reserve gives key a name, or none if it is empty. It holds once it is stored.
-func (b *Book) reserve(ctx context.Context, key signal.Key, name string) error {
-	select {
-	case b.turn <- struct{}{}:
-		defer func() { <-b.turn }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	if err := b.load(ctx); err != nil {
+// reserve gives key a name, or none if it is empty.
+func (s *Service) reserve(ctx context.Context, key signal.Key, name string) error {
+	if err := s.check(key, name); err != nil {
 		return err
 	}
-	return b.store(ctx, key, name)
-}
-
-func (b *Book) store(ctx context.Context, key signal.Key, name string) error {
-	if err := b.check(key, name); err != nil {
+	if err := s.registry.Reserve(ctx, Reservation{Key: key, Name: name, Shapes: shapes(name)}); err != nil {
 		return err
 	}
-	if err := b.registry.Reserve(ctx, Reservation{Key: key, Name: name, Shapes: shapes(name)}); err != nil {
-		return err
-	}
-	b.set(key, name)
+	s.set(key, name)
 	return nil
 }
 
+// delete removes both the name and the career, or neither.
+func (s *Service) delete(ctx context.Context, key signal.Key) error {
+	return s.careers.Delete(ctx, key, func() (undo func() error, err error) {
+		name := s.NameOf(key)
+		if err = s.registry.Withdraw(ctx, key); err == nil {
+			err = s.reserve(ctx, key, "")
+		}
+		return func() error { return s.reserve(context.WithoutCancel(ctx), key, name) }, err
+	})
+}
+
 // Close closes the file. No request may be in progress.
-func (b *Book) Close() error {
-	if b.file.db == nil {
-		return nil
-	}
-	return b.file.db.Close()
+func (s *Service) Close() error {
+	s.stopRetrying()
+	s.retrying.Wait()
+	return s.file.close()
 }

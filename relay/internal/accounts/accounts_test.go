@@ -5,6 +5,7 @@ package accounts
 import (
 	"bytes"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,13 +19,22 @@ import (
 	"github.com/shunt/shunt/signal"
 )
 
-func open(t *testing.T, path string) *Book {
-	b := Open(Config{Path: path, Forget: func(context.Context, signal.Key) error { return nil }})
+type noCareers struct{}
+
+func (noCareers) HasCareer(context.Context, signal.Key) bool { return false }
+
+func (noCareers) Delete(_ context.Context, _ signal.Key, releaseName func() (func() error, error)) error {
+	_, err := releaseName()
+	return err
+}
+
+func open(t *testing.T, path string) *Service {
+	b := Open(Config{Path: path, Careers: noCareers{}})
 	t.Cleanup(func() { b.Close() })
 	return b
 }
 
-func reserve(t *testing.T, b *Book, key byte, name string) error {
+func reserve(t *testing.T, b *Service, key byte, name string) error {
 	_, err := b.Handle(t.Context(), signal.Key{key}, signal.AccountRequest{Action: signal.AccountReserve, Name: name})
 	return err
 }
@@ -113,16 +123,49 @@ func TestVersionOneStillOpensAndADamagedFileIsKept(t *testing.T) {
 	if kept, _ := os.ReadFile(path); err == nil || !b.MayUse(signal.Key{2}, "Bob") || string(kept) != junk {
 		t.Fatalf("reserving in a damaged file gave %v", err)
 	}
-	sample, err := os.ReadFile("testdata/accounts-v1.db")
-	if err == nil {
-		err = os.WriteFile(path, sample, 0o600)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	copySample(t, path)
 	if err := reserve(t, b, 2, "Ada"); signal.ReasonOf(err) != signal.NameReserved {
 		t.Errorf("once restored: %v", err)
 	}
+}
+
+func TestAnEmptyFileFreesNoNameAndIsReadOnceRestored(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		path := filepath.Join(t.TempDir(), "accounts.db")
+		must(t, os.WriteFile(path, nil, 0o600))
+		b := open(t, path)
+		if err := reserve(t, b, 2, "Ada"); b.Loaded() || err == nil || !strings.Contains(err.Error(), "it is empty") {
+			t.Errorf("reserving gave %v", err)
+		}
+		copySample(t, path)
+		if time.Sleep(2 * retryEvery); !b.Loaded() || b.MayUse(signal.Key{2}, "Ada") {
+			t.Error("the restored file was not read")
+		}
+	})
+}
+
+func TestADeletedNameLeavesTheCarriedCopies(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "accounts.db")
+	carried := path + ".carried-1"
+	old := open(t, carried)
+	must(t, errors.Join(reserve(t, old, 1, "Lovelace"), reserve(t, old, 2, "Babbage"), old.Close()))
+	open(t, path).DeleteFromCopies(signal.Key{1})
+	if data, _ := os.ReadFile(carried); bytes.Contains(data, []byte("Lovelace")) || !bytes.Contains(data, []byte("Babbage")) {
+		t.Error("the copy has the wrong names")
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func copySample(t *testing.T, path string) {
+	sample, err := os.ReadFile("testdata/accounts-v1.db")
+	must(t, err)
+	must(t, os.WriteFile(path, sample, 0o600))
 }
 
 func TestALinkWorksOnceAndNotForLong(t *testing.T) {

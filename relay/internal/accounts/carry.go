@@ -7,8 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"log/slog"
 	"os"
+	"path/filepath"
+	"regexp"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -17,32 +18,32 @@ import (
 )
 
 const (
-	carriers  = 32 // names on their way at once, since each takes several round trips
-	carryWait = 10 * time.Second
+	carryAtOnce = 32 // names, since each takes several round trips
+	carryWait   = 10 * time.Second
 )
 
 // carryOver gives the cluster the names that this relay reserved while it was
 // alone. It then sets the file aside, or a name given up later would come back.
-func (b *Book) carryOver(log *slog.Logger) error {
-	if _, err := os.Stat(b.file.path); errors.Is(err, fs.ErrNotExist) {
+func (s *Service) carryOver() error {
+	if _, err := os.Stat(s.file.path); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	own, old := map[signal.Key]string{}, file{path: b.file.path}
+	own, old := map[signal.Key]string{}, file{path: s.file.path}
 	if err := old.Load(context.Background(), func(key signal.Key, name string) { own[key] = name }); err != nil {
 		return err
 	}
-	if err := old.db.Close(); err != nil || len(own) == 0 {
+	if err := old.close(); err != nil || len(own) == 0 {
 		return err
 	}
 	carrying, ctx := errgroup.WithContext(context.Background())
-	carrying.SetLimit(carriers)
+	carrying.SetLimit(carryAtOnce)
 	for key, name := range own {
 		carrying.Go(func() error {
-			err := b.carry(ctx, key, name)
+			err := s.carry(ctx, key, name)
 			if signal.ReasonOf(err) == "" {
 				return err
 			}
-			log.Warn("a name was not carried over to the cluster", "name", name, "key", key, "reason", err)
+			s.log.Warn("a name was not carried over to the cluster", "name", name, "key", key, "reason", err)
 			return nil
 		})
 	}
@@ -50,13 +51,13 @@ func (b *Book) carryOver(log *slog.Logger) error {
 		return err
 	}
 	aside := fmt.Sprintf("%s.carried-%d", old.path, time.Now().UnixNano())
-	log.Info("this relay's reserved names are now the cluster's", "kept_as", aside)
+	s.log.Info("this relay's reserved names are now the cluster's", "kept_as", aside)
 	return os.Rename(old.path, aside)
 }
 
-// carry lets the cluster's word stand, on the name and on the key.
-func (b *Book) carry(ctx context.Context, key signal.Key, name string) error {
-	switch b.NameOf(key) {
+// carry reserves a name in the cluster, unless the name or the key is already in use there.
+func (s *Service) carry(ctx context.Context, key signal.Key, name string) error {
+	switch s.NameOf(key) {
 	case "":
 	case name:
 		return nil
@@ -65,5 +66,27 @@ func (b *Book) carry(ctx context.Context, key signal.Key, name string) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, carryWait)
 	defer cancel()
-	return b.store(ctx, key, name)
+	return s.reserve(ctx, key, name)
+}
+
+// DeleteFromCopies removes a deleted account's name from the files that carryOver
+// set aside, and from one that it has yet to carry over.
+func (s *Service) DeleteFromCopies(key signal.Key) {
+	if s.file.path == "" {
+		return
+	}
+	dir, base := filepath.Split(s.file.path)
+	isCopy := regexp.MustCompile("^" + regexp.QuoteMeta(base) + `\.carried-\d+$`)
+	entries, err := os.ReadDir(filepath.Clean(dir))
+	for _, entry := range entries {
+		if name := entry.Name(); isCopy.MatchString(name) || name == base && s.registry != &s.file {
+			old := file{path: filepath.Join(dir, name)}
+			if failure := errors.Join(old.Reserve(context.Background(), Reservation{Key: key}), old.close()); failure != nil {
+				err = errors.Join(err, fmt.Errorf("%s: %w", old.path, failure))
+			}
+		}
+	}
+	if err != nil {
+		s.log.Error("a deleted account's name may remain in an old copy of the accounts; remove that file", "error", err)
+	}
 }

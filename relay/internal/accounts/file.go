@@ -24,33 +24,66 @@ type file struct {
 	db   *database.DB // nil until it opens
 }
 
-func (f *file) Load(_ context.Context, set func(signal.Key, string)) error {
-	db, err := database.Open(f.path, migrations())
-	if err == nil {
-		err = database.Each(db.Reader.Query("SELECT key, name FROM names ORDER BY since"))(func(row *sql.Rows) error {
-			var raw []byte
-			var key signal.Key
-			var name string
-			err := row.Scan(&raw, &name)
-			copy(key[:], raw)
-			set(key, name)
-			return err
-		})
-		if err == nil {
-			f.db = db
-			return nil
-		}
-		_ = db.Close() // the first error says more
+func (f *file) open() (err error) {
+	if f.db == nil {
+		f.db, err = database.Open(f.path, migrations())
 	}
-	return fmt.Errorf("%s: %w", f.path, err)
+	return err
 }
 
-func (f *file) Reserve(ctx context.Context, r Reservation) (err error) {
-	if r.Name == "" {
-		_, err = f.db.Writer.ExecContext(ctx, "DELETE FROM names WHERE key = ?", r.Key[:])
-		f.db.Scrub(ctx)
-	} else {
-		_, err = f.db.Writer.ExecContext(ctx, "REPLACE INTO names VALUES (?, ?, ?)", r.Key[:], r.Name, time.Now().Unix())
+func (f *file) Load(_ context.Context, set func(signal.Key, string)) error {
+	err := f.open()
+	if err == nil {
+		if err = readNames(f.db.Reader, set); err != nil {
+			_ = f.close() // the first error says more
+		}
+	} else if !database.Damaged(err) {
+		// On a full disk the names can still be read, and so protected.
+		if db, failure := database.OpenReadOnly(f.path); failure == nil {
+			defer db.Close()
+			if readNames(db, set) == nil {
+				return nil
+			}
+		}
+	}
+	switch {
+	case database.Damaged(err):
+		return fmt.Errorf("%s: %w; restore it from a backup, or remove it to start with no names", f.path, err)
+	case err != nil:
+		return fmt.Errorf("%s: %w", f.path, err)
+	}
+	return nil
+}
+
+func readNames(db *sql.DB, set func(signal.Key, string)) error {
+	return database.Each(db.Query("SELECT key, name FROM names ORDER BY since"))(func(row *sql.Rows) error {
+		var raw []byte
+		var key signal.Key
+		var name string
+		err := row.Scan(&raw, &name)
+		copy(key[:], raw)
+		set(key, name)
+		return err
+	})
+}
+
+func (f *file) Reserve(ctx context.Context, r Reservation) error {
+	err := f.open()
+	switch {
+	case err != nil:
+	case r.Name == "":
+		// Once begun it is not interrupted, so that the result says what happened.
+		_, err = f.db.Writer.Exec("DELETE FROM names WHERE key = ?", r.Key[:])
+		f.db.TruncateLog(ctx)
+	default:
+		_, err = f.db.Writer.Exec("REPLACE INTO names VALUES (?, ?, ?)", r.Key[:], r.Name, time.Now().Unix())
+	}
+	return err
+}
+
+func (f *file) close() (err error) {
+	if f.db != nil {
+		err, f.db = f.db.Close(), nil
 	}
 	return err
 }

@@ -13,7 +13,7 @@ import (
 
 const maxOffers = 10_000
 
-type expiring struct {
+type expiringOffer struct {
 	Offer
 	expires time.Time
 }
@@ -21,7 +21,7 @@ type expiring struct {
 // links holds the offers of a relay that is alone, in memory.
 type links struct {
 	mu     sync.Mutex
-	offers map[string]expiring
+	offers map[string]expiringOffer
 }
 
 // Withdraw also drops any offers that have expired.
@@ -29,7 +29,7 @@ func (l *links) Withdraw(_ context.Context, key signal.Key) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	now := time.Now()
-	maps.DeleteFunc(l.offers, func(_ string, o expiring) bool { return o.Owner == key || now.After(o.expires) })
+	maps.DeleteFunc(l.offers, func(_ string, o expiringOffer) bool { return o.Owner == key || now.After(o.expires) })
 	return nil
 }
 
@@ -39,7 +39,7 @@ func (l *links) Offer(_ context.Context, link []byte, o Offer) error {
 	if len(l.offers) >= maxOffers {
 		return signal.RelayFull.Err()
 	}
-	l.offers[string(link)] = expiring{Offer: o, expires: time.Now().Add(signal.LinkLife)}
+	l.offers[string(link)] = expiringOffer{Offer: o, expires: time.Now().Add(signal.LinkLife)}
 	return nil
 }
 

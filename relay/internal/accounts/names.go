@@ -57,8 +57,8 @@ func (n *names) set(key signal.Key, name string) {
 // check says why key may not reserve name, if it may not.
 func (n *names) check(key signal.Key, name string) error {
 	looks := shapes(name)
-	// Reserving what the game calls the nameless would shut them all out.
-	common := slices.ContainsFunc([]string{"player", "guest", "host", "driver", "couch guest"}, func(word string) bool {
+	// The game gives these to players with no name, who could then not join.
+	common := slices.ContainsFunc([]string{"player", "guest", "host", "driver", "couch guest", "anonymous"}, func(word string) bool {
 		return slices.ContainsFunc(looks, func(s string) bool { return s == shape(word) })
 	})
 	switch {

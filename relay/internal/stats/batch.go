@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"encoding/json"
 	"maps"
 	"slices"
 	"time"
@@ -54,14 +55,13 @@ func (b batch) store(db *database.DB) error {
 			return stmt
 		}
 		event := prepare("INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?)")
-		round := prepare("INSERT INTO rounds (at, title, mode) VALUES (?, ?, ?)")
-		result := prepare("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)")
 		owe := prepare("INSERT OR IGNORE INTO owed VALUES (?1, ?2 + 1, ?3)")
 		settle := prepare("DELETE FROM owed WHERE room = ? AND kind = ? AND serial = ?")
 		if err != nil {
 			return err
 		}
 		sums := newRollup(b)
+		var rounds []*hub.Event
 		for i := range b.events {
 			e := &b.events[i]
 			inserted, err := affected(event.Exec(int64(e.Room), int64(e.Kind), serial(e), e.At.Unix(), e.Path, int64(e.In), int64(e.Out)))
@@ -79,9 +79,7 @@ func (b batch) store(db *database.DB) error {
 				continue
 			}
 			if sums.add(e); e.Kind == hub.RoundEnded {
-				if err := storeRound(round, result, e); err != nil {
-					return err
-				}
+				rounds = append(rounds, e)
 			}
 		}
 		if b.applied != 0 {
@@ -89,23 +87,40 @@ func (b batch) store(db *database.DB) error {
 				return err
 			}
 		}
-		return sums.store(tx)
+		if err := sums.store(tx); err != nil {
+			return err
+		}
+		return storeRounds(tx, rounds)
 	})
 }
 
-func storeRound(round, result *sql.Stmt, e *hub.Event) error {
-	inserted, err := round.Exec(e.At.Unix(), e.Title, e.Mode)
-	if err != nil {
+// storeRounds leaves out the names and titles of players who have no career,
+// which means that they have deleted their account since they joined.
+func storeRounds(tx *sql.Tx, rounds []*hub.Event) error {
+	if len(rounds) == 0 {
+		return nil
+	}
+	round, errRound := tx.Prepare(`INSERT INTO rounds (at, title, author, mode, rules, teams)
+		SELECT ?1, iif(?3 IS id, ?2, ?7), id, ?4, ?5, ?6 FROM (SELECT 1) LEFT JOIN players ON id = ?3`)
+	result, errResult := tx.Prepare(`INSERT INTO results
+		SELECT ?1, ?2, id, iif(?3 IS id, ?4, ''), ?5, ?6, ?7, ?8 FROM (SELECT 1) LEFT JOIN players ON id = ?3`)
+	if err := cmp.Or(errRound, errResult); err != nil {
 		return err
 	}
-	id, _ := inserted.LastInsertId() // SQLite always has one
-	ranked := slices.SortedStableFunc(slices.Values(e.Results), func(a, b hub.Result) int {
-		return cmp.Or(cmp.Compare(count(b.Won), count(a.Won)), cmp.Compare(b.Points, a.Points))
-	})
-	for place, r := range ranked {
-		player := sql.NullInt64{Int64: playerID(r.Key), Valid: r.Key != signal.Key{}}
-		if _, err := result.Exec(id, place+1, player, r.Name, r.Bot, r.Points, r.Won); err != nil {
+	for _, e := range rounds {
+		teams, _ := json.Marshal(e.Teams) // text and numbers always encode
+		inserted, err := round.Exec(e.At.Unix(), e.Title, optionalID(e.Author), e.Mode, e.Rules, string(teams), anonymousTitle)
+		if err != nil {
 			return err
+		}
+		id, _ := inserted.LastInsertId() // SQLite always has one
+		ranked := slices.SortedStableFunc(slices.Values(e.Results), func(a, b hub.Result) int {
+			return cmp.Or(cmp.Compare(count(b.Won), count(a.Won)), cmp.Compare(b.Points, a.Points))
+		})
+		for place, r := range ranked {
+			if _, err := result.Exec(id, place+1, optionalID(r.Key), r.Name, r.Bot, r.Points, r.Won, r.Team); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -145,13 +160,16 @@ func (r *rollup) minute(at time.Time) *Point {
 
 // career returns the changes to a person's career. Those of a bot or a couch
 // guest gather under the zero key, and are not stored.
-func (r *rollup) career(p hub.Person, at time.Time) *Career {
+func (r *rollup) career(p hub.Person, e *hub.Event) *Career {
 	c := r.careers[p.Key]
 	if c == nil {
-		c = &Career{First: at}
+		c = &Career{First: e.At}
 		r.careers[p.Key] = c
 	}
-	c.Name, c.Last = cmp.Or(p.Name, c.Name), at
+	c.Name, c.Last = cmp.Or(p.Name, c.Name), e.At
+	if e.Title != "" {
+		c.PublicName = cmp.Or(p.Name, c.PublicName)
+	}
 	return c
 }
 
@@ -166,24 +184,24 @@ func (r *rollup) add(e *hub.Event) {
 	case hub.PlayerJoined:
 		r.totals[totalJoins]++
 		r.minute(e.At).Joins++
-		r.career(e.Who, e.At).Visits++
+		r.career(e.Who, e).Visits++
 	case hub.PlayerLeft:
 		if r.totals[totalLeaves]++; e.Path != "" {
 			r.totals[pathPrefix+e.Path]++
 		}
 	case hub.KnockedOut, hub.Sunk:
 		r.totals[totalSinkings] += count(e.Kind == hub.Sunk)
-		r.career(e.Who, e.At).Outs++
+		r.career(e.Who, e).Outs++
 		if e.By == nil {
 			r.totals[totalFalls]++
 		} else {
 			r.totals[totalKnockouts]++
-			r.career(*e.By, e.At).Knockouts++
+			r.career(*e.By, e).Knockouts++
 		}
 	case hub.RoundEnded:
 		r.totals[totalRounds]++
 		for _, result := range e.Results {
-			c := r.career(result.Person, e.At)
+			c := r.career(result.Person, e)
 			c.Rounds++
 			c.Wins += count(result.Won)
 			c.Points += int64(result.Points)
@@ -219,34 +237,36 @@ func (r *rollup) store(tx *sql.Tx) error {
 	return r.storeCareers(tx)
 }
 
+// storeCareers starts a career only at a join. So nothing that happens later in a
+// visit brings back an account that was deleted during it.
 func (r *rollup) storeCareers(tx *sql.Tx) error {
 	// SQLite rewrites the index of every column that an update names, so the
 	// commonest changes get statements that name no more than they must.
-	const touch = "UPDATE players SET name = iif(?2 = '', name, ?2), last = max(last, ?3), visits = visits + ?4, outs = outs + ?5"
-	plain, errPlain := tx.Prepare(touch + " WHERE id = ?1")
-	scoring, errScoring := tx.Prepare(touch + ", knockouts = knockouts + ?6 WHERE id = ?1")
-	full, errFull := tx.Prepare(`INSERT INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
-		name = iif(excluded.name = '', name, excluded.name), last = max(last, excluded.last), visits = visits + excluded.visits,
-		rounds = rounds + excluded.rounds, wins = wins + excluded.wins, points = points + excluded.points,
-		knockouts = knockouts + excluded.knockouts, outs = outs + excluded.outs`)
-	if err := cmp.Or(errPlain, errScoring, errFull); err != nil {
+	const update = `UPDATE players SET name = iif(?2 = '', name, ?2), public_name = iif(?3 = '', public_name, ?3),
+		last = max(last, ?4), visits = visits + ?5, outs = outs + ?6`
+	begin, errBegin := tx.Prepare("INSERT OR IGNORE INTO players VALUES (?1, ?2, '', ?3, ?3, 0, 0, 0, 0, 0, 0, '')")
+	plain, errPlain := tx.Prepare(update + " WHERE id = ?1")
+	scoring, errScoring := tx.Prepare(update + ", knockouts = knockouts + ?7 WHERE id = ?1")
+	full, errFull := tx.Prepare(update + ", knockouts = knockouts + ?7, rounds = rounds + ?8, wins = wins + ?9, points = points + ?10 WHERE id = ?1")
+	if err := cmp.Or(errBegin, errPlain, errScoring, errFull); err != nil {
 		return err
 	}
 	delete(r.careers, signal.Key{})
-	// In order, neighbours share their pages.
+	// In order of ID, so that each page of the file is visited once.
 	for _, key := range slices.SortedFunc(maps.Keys(r.careers), func(a, b signal.Key) int { return cmp.Compare(playerID(a), playerID(b)) }) {
 		c, id := r.careers[key], playerID(key)
-		var updated int64
 		var err error
-		switch {
-		case c.Rounds > 0:
-		case c.Knockouts > 0:
-			updated, err = affected(scoring.Exec(id, c.Name, c.Last.Unix(), c.Visits, c.Outs, c.Knockouts))
-		default:
-			updated, err = affected(plain.Exec(id, c.Name, c.Last.Unix(), c.Visits, c.Outs))
+		if c.Visits > 0 {
+			_, err = begin.Exec(id, key[:], c.First.Unix())
 		}
-		if err == nil && updated == 0 {
-			_, err = full.Exec(id, key[:], c.Name, c.First.Unix(), c.Last.Unix(), c.Visits, c.Rounds, c.Wins, c.Points, c.Knockouts, c.Outs)
+		switch {
+		case err != nil:
+		case c.Rounds > 0:
+			_, err = full.Exec(id, c.Name, c.PublicName, c.Last.Unix(), c.Visits, c.Outs, c.Knockouts, c.Rounds, c.Wins, c.Points)
+		case c.Knockouts > 0:
+			_, err = scoring.Exec(id, c.Name, c.PublicName, c.Last.Unix(), c.Visits, c.Outs, c.Knockouts)
+		default:
+			_, err = plain.Exec(id, c.Name, c.PublicName, c.Last.Unix(), c.Visits, c.Outs)
 		}
 		if err != nil {
 			return err

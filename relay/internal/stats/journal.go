@@ -3,6 +3,7 @@
 package stats
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -14,8 +15,9 @@ import (
 
 const (
 	journalWait = time.Second
-	maxPage     = 512 << 10 // bytes, half of what NATS carries by default
-	maxFollowed = 64        // pages applied between two of this relay's own
+	maxRecord   = 512 << 10 // bytes, half of what NATS carries by default
+	maxFollowed = 64        // records applied before this relay publishes again
+	maxBacklog  = 16 << 20  // bytes of records read ahead while the database cannot be written
 )
 
 // Journal is a cluster's one ordered log. Each relay appends its batches to it
@@ -23,7 +25,7 @@ const (
 type Journal interface {
 	// Append adds a page, once however often its id is repeated.
 	Append(ctx context.Context, id string, page []byte) error
-	// Follow delivers the pages after a place, until stop.
+	// Follow delivers the pages after a place, through a buffered channel, until stop.
 	Follow(ctx context.Context, after uint64) (pages <-chan Entry, stop func(), err error)
 }
 
@@ -33,8 +35,8 @@ type Entry struct {
 	Page  []byte
 }
 
-// page is a batch, or an order to forget a player, as the journal holds it.
-type page struct {
+// record is what the journal holds: a batch, or the deletion of an account.
+type record struct {
 	At      time.Time        `json:"at,omitzero"`
 	Events  []hub.Event      `json:"events,omitempty"`
 	Counts  map[string]int64 `json:"counts,omitempty"`
@@ -51,17 +53,25 @@ type outgoing struct {
 
 // follower is the writer's state in a cluster.
 type follower struct {
-	unsent    []outgoing
-	pages     <-chan Entry
-	stopPages func()
-	unapplied *Entry
+	unsent      []outgoing
+	pages       <-chan Entry
+	stopPages   func()
+	backlog     []received
+	backlogSize int // bytes
 }
 
-// enqueue encodes a page, in halves if it is too large.
-func (s *Store) enqueue(p page) {
-	data, _ := json.Marshal(p) // no field of a page can fail to encode
-	if half := len(p.Events) / 2; len(data) > maxPage && half > 0 {
-		s.enqueue(page{At: p.At, Events: p.Events[:half]})
+// received is a record that has been read from the journal and not yet applied.
+type received struct {
+	record
+	sequence uint64
+	size     int
+}
+
+// enqueue encodes a record, in halves if it is too large.
+func (s *Store) enqueue(p record) {
+	data, _ := json.Marshal(p) // no field of a record can fail to encode
+	if half := len(p.Events) / 2; len(data) > maxRecord && half > 0 {
+		s.enqueue(record{At: p.At, Events: p.Events[:half]})
 		p.Events = p.Events[half:]
 		s.enqueue(p)
 		return
@@ -69,7 +79,7 @@ func (s *Store) enqueue(p page) {
 	s.unsent = append(s.unsent, outgoing{id: rand.Text(), page: data, events: len(p.Events)})
 }
 
-// publish appends all that is queued. A page that fails is sent again unchanged,
+// publish appends all that is queued. A record that fails is sent again unchanged,
 // since it may have arrived.
 func (s *Store) publish() error {
 	if err := s.send(); err != nil {
@@ -77,7 +87,7 @@ func (s *Store) publish() error {
 	}
 	s.take()
 	if b := s.batch; !b.empty() {
-		s.enqueue(page{At: b.at, Events: b.events, Counts: b.counts, Players: b.players, Relayed: b.relayed})
+		s.enqueue(record{At: b.at, Events: b.events, Counts: b.counts, Players: b.players, Relayed: b.relayed})
 	}
 	s.batch = batch{}
 	return s.send()
@@ -100,41 +110,56 @@ func (s *Store) send() error {
 	return nil
 }
 
-// follow applies the pages that have arrived. Each is stored together with its
-// place, so none counts twice.
+// follow applies the records that have arrived. Each is stored together with its
+// sequence number, so none counts twice.
 func (s *Store) follow() error {
 	if err := s.startFollowing(); err != nil {
 		return err
 	}
 	for range maxFollowed {
-		if s.unapplied == nil {
-			select {
-			case e := <-s.pages:
-				s.unapplied = &e
-			default:
-				return nil
-			}
+		for s.backlogSize < maxBacklog && len(s.pages) > 0 {
+			s.receive(<-s.pages)
 		}
-		if err := s.apply(*s.unapplied); err != nil {
+		if len(s.backlog) == 0 {
+			return nil
+		}
+		if err := s.applyNext(); err != nil {
 			return s.failed(err)
 		}
-		s.unapplied = nil
 	}
 	return nil
 }
 
-func (s *Store) apply(e Entry) error {
-	var p page
-	if err := json.Unmarshal(e.Page, &p); err != nil {
-		s.cfg.Logger.Warn("skipping a page of the cluster's statistics", "error", err)
-		p = page{}
+func (s *Store) receive(e Entry) {
+	var r record
+	if err := json.Unmarshal(e.Page, &r); err != nil {
+		s.cfg.Logger.Warn("skipping a record of the cluster's statistics", "error", err)
+		r = record{}
 	}
-	if p.Forget != (signal.Key{}) {
-		if err := forget(context.Background(), s.db.Load(), p.Forget); err != nil {
+	if r.Forget != (signal.Key{}) {
+		r.At = cmp.Or(r.At, time.Now()) // older relays send no time
+		s.hide(r)
+	}
+	s.backlog = append(s.backlog, received{r, e.Place, len(e.Page)})
+	s.backlogSize += len(e.Page)
+}
+
+func (s *Store) applyNext() error {
+	r := s.backlog[0]
+	if r.Forget != (signal.Key{}) {
+		if err := s.deleteCareer(r.Forget, func() error { return nil }); err != nil {
 			return err
 		}
+		s.mu.Lock()
+		delete(s.hidden, playerID(r.Forget))
+		s.mu.Unlock()
 	}
-	return batch{at: p.At, events: p.Events, counts: p.Counts, players: p.Players, relayed: p.Relayed, applied: e.Place}.store(s.db.Load())
+	b := batch{at: r.At, events: r.Events, counts: r.Counts, players: r.Players, relayed: r.Relayed, applied: r.sequence}
+	if err := b.store(s.db.Load()); err != nil {
+		return err
+	}
+	s.backlog, s.backlogSize = s.backlog[1:], s.backlogSize-r.size
+	return nil
 }
 
 func (s *Store) startFollowing() (err error) {
@@ -155,5 +180,5 @@ func (s *Store) stopFollowing() {
 	if s.pages != nil {
 		s.stopPages()
 	}
-	s.pages, s.unapplied = nil, nil
+	s.pages, s.backlog, s.backlogSize = nil, nil, 0
 }

@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
-
-	"github.com/shunt/shunt/relay/internal/database"
 )
 
 // checkPages applies pages in order. One that could not be stored would hold up
@@ -18,7 +16,7 @@ func checkPages(t *testing.T, pages ...[]byte) {
 	s := Open(Config{})
 	defer s.Close()
 	for i, data := range pages {
-		if err := s.after(t.Context(), func(*database.DB) error { return s.apply(Entry{Place: uint64(i + 1), Page: data}) }); err != nil {
+		if err := s.onWriter(t.Context(), func() error { s.receive(Entry{Place: uint64(i + 1), Page: data}); return s.applyNext() }); err != nil {
 			t.Fatalf("%s: %v", data, err)
 		}
 	}
@@ -37,7 +35,7 @@ func TestNoPageHoldsUpTheJournal(t *testing.T) {
 }
 
 func FuzzPage(f *testing.F) {
-	sample, err := json.Marshal(page{Events: evening(time.Unix(1_700_000_000, 0)), Counts: map[string]int64{totalDropped: 1}, Players: 2, Relayed: 3})
+	sample, err := json.Marshal(record{Events: evening(time.Unix(1_700_000_000, 0)), Counts: map[string]int64{totalDropped: 1}, Players: 2, Relayed: 3})
 	must(f, err)
 	f.Add(sample)
 	f.Fuzz(func(t *testing.T, data []byte) { checkPages(t, data) })

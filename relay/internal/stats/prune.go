@@ -5,10 +5,9 @@ package stats
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"time"
 
-	"github.com/shunt/shunt/relay/internal/database"
-	"github.com/shunt/shunt/signal"
 	"github.com/shunt/shunt/signal/hub"
 )
 
@@ -25,7 +24,7 @@ func (s *Store) prune() error {
 	if now.Sub(s.pruned) < pruneEvery {
 		return nil
 	}
-	cutoff, more := now.Add(-s.cfg.Retention), false
+	cutoff, present, more := now.Add(-s.cfg.Retention), s.presentPlayers(), false
 	err := s.db.Load().Update(context.Background(), func(tx *sql.Tx) error {
 		const oldRounds = "SELECT id FROM (SELECT id, at FROM rounds ORDER BY id LIMIT :step) WHERE at < :cutoff"
 		for _, query := range []string{
@@ -33,10 +32,13 @@ func (s *Store) prune() error {
 				(SELECT room, kind, serial FROM events WHERE room < :room AND at < :cutoff LIMIT :step)`,
 			"DELETE FROM results WHERE round IN (" + oldRounds + ")",
 			"DELETE FROM rounds WHERE id IN (" + oldRounds + ")",
-			`DELETE FROM players WHERE id IN
-				(SELECT id FROM players WHERE rounds = 0 AND first < :cutoff AND last < :cutoff LIMIT :step)`,
+			// A career must last as long as its player's visit, and the titles that they wrote.
+			`DELETE FROM players WHERE id IN (SELECT id FROM players WHERE rounds = 0 AND first < :cutoff AND last < :cutoff
+				AND id NOT IN (SELECT value FROM json_each(:present))
+				AND NOT EXISTS (SELECT 1 FROM rounds WHERE author = players.id AND title != '') LIMIT :step)`,
 		} {
-			deleted, err := tx.Exec(query, sql.Named("room", int64(hub.FirstRoomID(cutoff))), sql.Named("cutoff", cutoff.Unix()), sql.Named("step", pruneStep))
+			deleted, err := tx.Exec(query, sql.Named("room", int64(hub.FirstRoomID(cutoff))), sql.Named("cutoff", cutoff.Unix()),
+				sql.Named("step", pruneStep), sql.Named("present", present))
 			if err != nil {
 				return err
 			}
@@ -56,22 +58,18 @@ func (s *Store) prune() error {
 	if err == nil && !more {
 		s.pruned = now
 	}
-	return err
+	return s.failed(err)
 }
 
-func forget(ctx context.Context, db *database.DB, key signal.Key) error {
-	defer db.Scrub(ctx)
-	return db.Update(ctx, func(tx *sql.Tx) error {
-		// A room is called after its host unless given a title.
-		const retitle = `UPDATE rounds SET title = 'Somebody' || ?2 WHERE id IN
-			(SELECT round FROM results JOIN rounds ON rounds.id = round WHERE player = ?1 AND title = name || ?2)`
-		if _, err := tx.Exec(retitle, playerID(key), "'s room"); err != nil {
-			return err
+// presentPlayers returns the IDs of the players who are in a room, as a JSON array.
+func (s *Store) presentPlayers() string {
+	ids := []int64{}
+	rooms, _ := s.cfg.Rooms()
+	for _, room := range rooms {
+		for _, m := range room.Members {
+			ids = append(ids, playerID(m.Player.Key))
 		}
-		if _, err := tx.Exec("UPDATE results SET player = NULL, name = '' WHERE player = ?", playerID(key)); err != nil {
-			return err
-		}
-		_, err := tx.Exec("DELETE FROM players WHERE id = ?", playerID(key))
-		return err
-	})
+	}
+	list, _ := json.Marshal(ids) // numbers always encode
+	return string(list)
 }

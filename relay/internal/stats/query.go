@@ -5,7 +5,9 @@ package stats
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
+	"maps"
 	"strings"
 	"time"
 
@@ -47,6 +49,8 @@ type Who struct {
 	Key  signal.Key `json:"key,omitzero"`
 	Name string     `json:"name"`
 	Bot  bool       `json:"bot,omitempty"`
+	// PublicName is the last name that the person used in a public room, if any.
+	PublicName string `json:"-"`
 	// Reserved means that the name is this key's alone. The store never sets it.
 	Reserved bool `json:"reserved,omitempty"`
 }
@@ -66,17 +70,21 @@ type Career struct {
 
 // Round is a finished round, with its winners first.
 type Round struct {
-	At      time.Time `json:"at"`
-	Room    string    `json:"room"` // the title of a public room
-	Mode    string    `json:"mode"`
-	Results []Result  `json:"results"`
+	ID      int64         `json:"-"`
+	At      time.Time     `json:"at"`
+	Room    string        `json:"room"` // the title of a public room
+	Mode    string        `json:"mode"`
+	Rules   string        `json:"rules,omitempty"`
+	Teams   []signal.Team `json:"teams,omitempty"`
+	Results []Result      `json:"results"`
 }
 
 // Result is one seat's part in a round.
 type Result struct {
 	Who
-	Points int64 `json:"points"`
-	Won    bool  `json:"won"`
+	Points int64  `json:"points"`
+	Won    bool   `json:"won"`
+	Team   string `json:"team,omitempty"`
 }
 
 // Summary is the whole of what is stored, as a page shows it.
@@ -92,8 +100,13 @@ type Summary struct {
 	MostKnockouts []Career         `json:"most_knockouts"`
 }
 
-// read gives look one consistent view of the database.
-func (s *Store) read(ctx context.Context, look func(*sql.Tx) error) error {
+// snapshot is one consistent view of the database.
+type snapshot struct {
+	*sql.Tx
+	hidden map[int64]bool // as in Store
+}
+
+func (s *Store) read(ctx context.Context, query func(snapshot) error) error {
 	select {
 	case <-s.opened:
 	case <-ctx.Done():
@@ -103,27 +116,36 @@ func (s *Store) read(ctx context.Context, look func(*sql.Tx) error) error {
 	if db == nil {
 		return errors.New("the statistics database is not open")
 	}
+	s.mu.Lock()
+	hidden := maps.Clone(s.hidden)
+	s.mu.Unlock()
 	tx, err := db.Reader.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
-	if err != nil {
-		return err
+	if err == nil {
+		err = query(snapshot{tx, hidden})
+		_ = tx.Rollback() // nothing was written
 	}
-	defer func() { _ = tx.Rollback() }() // nothing was written
-	return look(tx)
+	if err != nil {
+		select {
+		case s.readFailures <- readFailure{db, err}:
+		default:
+		}
+	}
+	return err
 }
 
 // Summary reads a fixed number of rows, however many events there have been.
 func (s *Store) Summary(ctx context.Context) (Summary, error) {
 	sum := Summary{Paths: map[string]int64{}, FailedJoins: map[string]int64{}}
-	err := s.read(ctx, func(tx *sql.Tx) error {
+	err := s.read(ctx, func(tx snapshot) error {
 		var errs [7]error
 		res, now := resolutions(), time.Now()
 		errs[0] = sum.readTotals(tx)
 		sum.Hour, errs[1] = readSeries(tx, res[0], now)
 		sum.Day, errs[2] = readSeries(tx, res[1], now)
 		sum.Month, errs[3] = readSeries(tx, res[2], now)
-		sum.Rounds, errs[4] = readRounds(tx.Query(selectRounds+"(SELECT id FROM rounds ORDER BY id DESC LIMIT ?)"+roundOrder, listLength))
-		sum.MostWins, errs[5] = readCareers(tx.Query(selectCareers+"wins > 0 ORDER BY wins DESC LIMIT ?", listLength))
-		sum.MostKnockouts, errs[6] = readCareers(tx.Query(selectCareers+"knockouts > 0 ORDER BY knockouts DESC LIMIT ?", listLength))
+		sum.Rounds, errs[4] = tx.readRounds(tx.Query(selectRounds+"(SELECT id FROM rounds ORDER BY id DESC LIMIT ?)"+roundOrder, listLength))
+		sum.MostWins, errs[5] = tx.readCareers(tx.Query(selectCareers+"wins > 0 ORDER BY wins DESC LIMIT ?", listLength))
+		sum.MostKnockouts, errs[6] = tx.readCareers(tx.Query(selectCareers+"knockouts > 0 ORDER BY knockouts DESC LIMIT ?", listLength))
 		return errors.Join(errs[:]...)
 	})
 	return sum, err
@@ -132,19 +154,42 @@ func (s *Store) Summary(ctx context.Context) (Summary, error) {
 // Profile returns a player's career and latest rounds. The career is zero for a
 // key that has not played here.
 func (s *Store) Profile(ctx context.Context, key signal.Key) (career Career, rounds []Round, err error) {
-	err = s.read(ctx, func(tx *sql.Tx) error {
-		found, err := readCareers(tx.Query(selectCareers+"id = ? AND key = ?", playerID(key), key[:]))
+	err = s.read(ctx, func(tx snapshot) error {
+		found, err := tx.readCareers(tx.Query(selectCareers+"id = ? AND key = ?", playerID(key), key[:]))
 		if err != nil || len(found) == 0 {
 			return err
 		}
 		career = found[0]
-		rounds, err = readRounds(tx.Query(selectRounds+"(SELECT round FROM results WHERE player = ? ORDER BY round DESC LIMIT ?)"+roundOrder, playerID(key), listLength))
+		rounds, err = tx.readRounds(tx.Query(selectRounds+"(SELECT round FROM results WHERE player = ? ORDER BY round DESC LIMIT ?)"+roundOrder, playerID(key), listLength))
 		return err
 	})
 	return career, rounds, err
 }
 
-func (sum *Summary) readTotals(tx *sql.Tx) error {
+// HasCareer implements accounts.Careers.
+func (s *Store) HasCareer(ctx context.Context, key signal.Key) bool {
+	careers, err := s.Careers(ctx, []signal.Key{key})
+	return err != nil || len(careers) > 0
+}
+
+// Careers returns the careers of those keys that have one.
+func (s *Store) Careers(ctx context.Context, keys []signal.Key) (map[signal.Key]Career, error) {
+	ids := make([]int64, len(keys))
+	for i, key := range keys {
+		ids[i] = playerID(key)
+	}
+	list, _ := json.Marshal(ids) // numbers always encode
+	careers := map[signal.Key]Career{}
+	return careers, s.read(ctx, func(tx snapshot) error {
+		found, err := tx.readCareers(tx.Query(selectCareers+"id IN (SELECT value FROM json_each(?))", string(list)))
+		for _, c := range found {
+			careers[c.Key] = c
+		}
+		return err
+	})
+}
+
+func (sum *Summary) readTotals(tx snapshot) error {
 	t := &sum.Totals
 	fields := map[string]*int64{
 		totalRooms: &t.Rooms, totalClosed: &t.RoomsClosed, totalJoins: &t.Joins, totalLeaves: &t.Leaves,
@@ -167,7 +212,7 @@ func (sum *Summary) readTotals(tx *sql.Tx) error {
 }
 
 // readSeries returns every interval up to the present one, empty ones included.
-func readSeries(tx *sql.Tx, res resolution, now time.Time) ([]Point, error) {
+func readSeries(tx snapshot, res resolution, now time.Time) ([]Point, error) {
 	span := int64(res.span.Seconds())
 	last := now.Unix() / span * span
 	first := last - int64(res.points-1)*span
@@ -191,29 +236,37 @@ func readSeries(tx *sql.Tx, res resolution, now time.Time) ([]Point, error) {
 func unixTime(seconds int64) time.Time { return time.Unix(seconds, 0).UTC() }
 
 const (
-	selectRounds = `SELECT round, at, title, mode, key, results.name, bot, results.points, won
+	selectRounds = `SELECT round, at, title, author, mode, rules, teams, key, results.name, coalesce(public_name, ''), bot, results.points, won, team
 		FROM rounds JOIN results ON round = rounds.id LEFT JOIN players ON players.id = player WHERE rounds.id IN `
 	roundOrder    = " ORDER BY round DESC, place"
-	selectCareers = "SELECT key, name, first, last, visits, rounds, wins, points, knockouts, outs FROM players WHERE "
+	selectCareers = "SELECT key, name, public_name, first, last, visits, rounds, wins, points, knockouts, outs FROM players WHERE "
 )
 
-func readRounds(rows *sql.Rows, err error) ([]Round, error) {
+func (tx snapshot) readRounds(rows *sql.Rows, err error) ([]Round, error) {
 	rounds, current := []Round{}, int64(-1)
 	err = database.Each(rows, err)(func(row *sql.Rows) error {
 		var (
-			id, at int64
-			key    []byte
-			round  Round
-			result Result
+			id, at     int64
+			key, teams []byte
+			author     sql.NullInt64
+			round      Round
+			result     Result
 		)
-		if err := row.Scan(&id, &at, &round.Room, &round.Mode, &key, &result.Name, &result.Bot, &result.Points, &result.Won); err != nil {
+		if err := row.Scan(&id, &at, &round.Room, &author, &round.Mode, &round.Rules, &teams,
+			&key, &result.Name, &result.PublicName, &result.Bot, &result.Points, &result.Won, &result.Team); err != nil {
 			return err
 		}
 		if id != current {
-			round.At = unixTime(at)
+			round.ID, round.At = id, unixTime(at)
+			_ = json.Unmarshal(teams, &round.Teams) // if they are damaged, the round is shown without them
+			if author.Valid && tx.hidden[author.Int64] {
+				round.Room = anonymousTitle
+			}
 			rounds, current = append(rounds, round), id
 		}
-		copy(result.Key[:], key)
+		if copy(result.Key[:], key) > 0 && tx.hidden[playerID(result.Key)] {
+			result.Who = Who{}
+		}
 		last := &rounds[len(rounds)-1]
 		last.Results = append(last.Results, result)
 		return nil
@@ -221,7 +274,7 @@ func readRounds(rows *sql.Rows, err error) ([]Round, error) {
 	return rounds, err
 }
 
-func readCareers(rows *sql.Rows, err error) ([]Career, error) {
+func (tx snapshot) readCareers(rows *sql.Rows, err error) ([]Career, error) {
 	careers := []Career{}
 	err = database.Each(rows, err)(func(row *sql.Rows) error {
 		var (
@@ -229,10 +282,12 @@ func readCareers(rows *sql.Rows, err error) ([]Career, error) {
 			key         []byte
 			first, last int64
 		)
-		err := row.Scan(&key, &c.Name, &first, &last, &c.Visits, &c.Rounds, &c.Wins, &c.Points, &c.Knockouts, &c.Outs)
+		err := row.Scan(&key, &c.Name, &c.PublicName, &first, &last, &c.Visits, &c.Rounds, &c.Wins, &c.Points, &c.Knockouts, &c.Outs)
 		copy(c.Key[:], key)
 		c.First, c.Last = unixTime(first), unixTime(last)
-		careers = append(careers, c)
+		if !tx.hidden[playerID(c.Key)] {
+			careers = append(careers, c)
+		}
 		return err
 	})
 	return careers, err

@@ -3,6 +3,7 @@
 package stats
 
 import (
+	"database/sql"
 	"encoding/binary"
 	"time"
 
@@ -49,13 +50,28 @@ INSERT INTO journal VALUES (1, 0)`, `
 -- and the leaving (4) of each member who has joined (3).
 CREATE TABLE owed (room INTEGER NOT NULL, kind INTEGER NOT NULL, serial INTEGER NOT NULL, PRIMARY KEY (room, kind, serial)) STRICT, WITHOUT ROWID;
 INSERT INTO owed SELECT room, kind + 1, serial FROM events WHERE kind IN (1, 3)
-	EXCEPT SELECT room, kind, serial FROM events WHERE kind IN (2, 4)`,
+	EXCEPT SELECT room, kind, serial FROM events WHERE kind IN (2, 4)`, `
+-- A round's author is the player who wrote its title, and its teams are JSON. A
+-- player's public_name is the last name that they used in a public room.
+ALTER TABLE rounds ADD COLUMN author INTEGER;
+ALTER TABLE rounds ADD COLUMN rules TEXT NOT NULL DEFAULT '';
+ALTER TABLE rounds ADD COLUMN teams TEXT NOT NULL DEFAULT 'null';
+ALTER TABLE results ADD COLUMN team TEXT NOT NULL DEFAULT '';
+ALTER TABLE players ADD COLUMN public_name TEXT NOT NULL DEFAULT '';
+CREATE INDEX rounds_by_author ON rounds (author) WHERE title != '';
+UPDATE players SET public_name = coalesce((SELECT results.name FROM results JOIN rounds ON rounds.id = round
+	WHERE player = players.id AND title != '' ORDER BY round DESC LIMIT 1), '')`,
 	}
 }
 
 // playerID is the start of a key: as hard to collide with as matters here, and
 // much cheaper to index than the whole.
 func playerID(key signal.Key) int64 { return int64(binary.BigEndian.Uint64(key[:])) }
+
+// optionalID is NULL for the zero key.
+func optionalID(key signal.Key) sql.NullInt64 {
+	return sql.NullInt64{Int64: playerID(key), Valid: key != signal.Key{}}
+}
 
 // resolution is one chart's worth of buckets.
 type resolution struct {

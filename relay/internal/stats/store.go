@@ -48,32 +48,37 @@ type Config struct {
 	// Rooms gives those open now in the whole cluster, and whether it can tell.
 	Rooms   func() (open []hub.RoomInfo, sure bool)
 	Journal Journal // nil for a relay that is alone
+	// Deleted is told, at least once, of each account that is deleted anywhere in the cluster.
+	Deleted func(key signal.Key, at time.Time)
 	Logger  *slog.Logger
 }
 
 // Store is the statistics database.
 type Store struct {
-	cfg    Config
-	db     atomic.Pointer[database.DB] // nil until it opens
-	opened chan struct{}               // closed after the first attempt
-	orders chan order
-	stop   chan struct{}
-	done   chan struct{}
+	cfg          Config
+	db           atomic.Pointer[database.DB] // nil until it opens
+	opened       chan struct{}               // closed after the first attempt
+	tasks        chan func()
+	readFailures chan readFailure
+	stop         chan struct{}
+	done         chan struct{}
 
 	mu      sync.Mutex
 	queue   []hub.Event
 	counts  map[string]int64 // additions to totals that are no events
 	writing int              // events taken from the queue and not yet stored
 	health  Health
+	hidden  map[int64]bool // the IDs of deleted accounts that the database still holds
 
 	// The rest belongs to run.
-	batch    batch
-	sampled  Sample
-	peakTime time.Time // when the number of players was last noted
-	pruned   time.Time
-	swept    time.Time
-	missing  map[ending]time.Time // since when
-	lastErr  error
+	batch      batch
+	sampled    Sample
+	peakTime   time.Time // when the number of players was last noted
+	pruned     time.Time
+	swept      time.Time
+	missing    map[ending]time.Time // since when
+	lastErr    error
+	readLogged time.Time
 	follower
 }
 
@@ -84,10 +89,10 @@ type Health struct {
 	Dropped uint64 `json:"dropped"`
 }
 
-// order is work for the writer, to follow all that is queued.
-type order struct {
-	do   func(*database.DB) error
-	done chan error
+// readFailure tells the writer that a page could not read a database.
+type readFailure struct {
+	db  *database.DB
+	err error
 }
 
 // Open returns a store at once. If its file cannot be opened it keeps trying.
@@ -97,8 +102,15 @@ func Open(cfg Config) *Store {
 	if cfg.Sample == nil {
 		cfg.Sample = func() Sample { return Sample{} }
 	}
+	if cfg.Rooms == nil {
+		cfg.Rooms = func() ([]hub.RoomInfo, bool) { return nil, false }
+	}
+	if cfg.Deleted == nil {
+		cfg.Deleted = func(signal.Key, time.Time) {}
+	}
 	s := &Store{
-		cfg: cfg, counts: map[string]int64{}, orders: make(chan order),
+		cfg: cfg, counts: map[string]int64{}, hidden: map[int64]bool{},
+		tasks: make(chan func()), readFailures: make(chan readFailure, 1),
 		opened: make(chan struct{}), stop: make(chan struct{}), done: make(chan struct{}),
 	}
 	go s.run()
@@ -129,29 +141,14 @@ func (s *Store) Health() Health {
 	return h
 }
 
-// Forget deletes a player's career, and takes their name off past rounds.
-func (s *Store) Forget(ctx context.Context, key signal.Key) error {
-	return s.after(ctx, func(db *database.DB) error {
-		if s.cfg.Journal == nil {
-			return forget(ctx, db, key)
-		}
-		s.enqueue(page{Forget: key})
-		return s.flush()
-	})
-}
-
-func (s *Store) after(ctx context.Context, do func(*database.DB) error) error {
-	o := order{do: do, done: make(chan error, 1)}
+// onWriter runs task on the writer's goroutine. Once it has begun, it is waited for.
+func (s *Store) onWriter(ctx context.Context, task func() error) error {
+	result := make(chan error, 1)
 	select {
-	case s.orders <- o:
+	case s.tasks <- func() { result <- task() }:
+		return <-result
 	case <-s.done:
 		return errors.New("the statistics are closed")
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	select {
-	case err := <-o.done:
-		return err
 	case <-ctx.Done():
 		return ctx.Err()
 	}
@@ -174,11 +171,16 @@ func (s *Store) Close() error {
 func (s *Store) run() {
 	defer close(s.done)
 	defer s.stopFollowing()
-	s.note(s.connect())
+	s.noteResult(s.connect())
 	close(s.opened)
 	tick := time.NewTicker(flushEvery)
 	defer tick.Stop()
 	for {
+		select {
+		case task := <-s.tasks: // first, since a locked database makes each tick slow
+			task()
+		default:
+		}
 		select {
 		case <-tick.C:
 			err := s.flush()
@@ -188,16 +190,14 @@ func (s *Store) run() {
 			if err == nil {
 				err = s.sweep()
 			}
-			s.note(err)
-		case o := <-s.orders:
-			err := s.flush()
-			if s.note(err); err == nil {
-				err = o.do(s.db.Load())
-			}
-			o.done <- err
+			s.noteResult(err)
+		case task := <-s.tasks:
+			task()
+		case failure := <-s.readFailures:
+			s.readFailed(failure)
 		case <-s.stop:
 			for began := time.Now(); ; <-tick.C {
-				if s.note(s.flush()); s.lastErr == nil || s.Health().Queued == 0 || time.Since(began) > closeWait {
+				if s.noteResult(s.flush()); s.lastErr == nil || s.Health().Queued == 0 || time.Since(began) > closeWait {
 					return
 				}
 			}
@@ -205,8 +205,8 @@ func (s *Store) run() {
 	}
 }
 
-// note logs each change between working and failing.
-func (s *Store) note(err error) {
+// noteResult logs each change between working and failing.
+func (s *Store) noteResult(err error) {
 	switch {
 	case err != nil && s.lastErr == nil:
 		s.cfg.Logger.Error("statistics cannot be stored; games are not affected", "file", s.cfg.Path, "error", err)
@@ -225,7 +225,7 @@ func (s *Store) connect() error {
 	}
 	db, err := database.Open(s.cfg.Path, migrations())
 	if database.Damaged(err) {
-		if err = s.setAside(); err == nil {
+		if err = s.setAside(err); err == nil {
 			db, err = database.Open(s.cfg.Path, migrations())
 		}
 	}
@@ -233,22 +233,37 @@ func (s *Store) connect() error {
 	return err
 }
 
-// failed returns a write's error, having made way for a new file if need be.
+// failed returns err. If the cause is a damaged file, it first sets that aside.
 func (s *Store) failed(err error) error {
-	if database.Damaged(err) {
-		return errors.Join(err, s.setAside())
+	damage := err
+	if err != nil && !database.Damaged(err) {
+		damage = s.db.Load().CheckSchema()
+	}
+	if database.Damaged(damage) {
+		return errors.Join(err, s.setAside(damage))
 	}
 	return err
 }
 
+// readFailed finds the damage that only reading runs into, and logs once a minute at most.
+func (s *Store) readFailed(f readFailure) {
+	if f.db != s.db.Load() {
+		return
+	}
+	if err := s.failed(f.err); time.Since(s.readLogged) > time.Minute {
+		s.readLogged = time.Now()
+		s.cfg.Logger.Error("statistics cannot be read; games are not affected", "file", s.cfg.Path, "error", err)
+	}
+}
+
 // setAside keeps a damaged file for repair, out of the way of a new one.
-func (s *Store) setAside() error {
+func (s *Store) setAside(damage error) error {
 	if db := s.db.Swap(nil); db != nil {
 		_ = db.Close() // it is damaged anyway
 	}
 	s.stopFollowing()
 	aside := fmt.Sprintf("%s.damaged-%d", s.cfg.Path, time.Now().UnixNano())
-	s.cfg.Logger.Error("the statistics database is damaged; starting a new one", "kept_as", aside)
+	s.cfg.Logger.Error("the statistics database is damaged; starting a new one", "error", damage, "kept_as", aside)
 	_ = os.Rename(s.cfg.Path+"-wal", aside+"-wal") // there may be none
 	return os.Rename(s.cfg.Path, aside)
 }

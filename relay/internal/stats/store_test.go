@@ -5,11 +5,12 @@ package stats
 import (
 	"bufio"
 	"bytes"
-	"database/sql"
 	"fmt"
+	"log/slog"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -73,8 +74,11 @@ func (s *Store) recordAll(events []hub.Event) {
 
 func (s *Store) exec(tb testing.TB, query string) {
 	tb.Helper()
-	must(tb, s.after(tb.Context(), func(db *database.DB) error {
-		_, err := db.Writer.Exec(query)
+	must(tb, s.onWriter(tb.Context(), func() error {
+		err := s.flush()
+		if s.noteResult(err); err == nil {
+			_, err = s.db.Load().Writer.Exec(query)
+		}
 		return err
 	}))
 }
@@ -142,7 +146,7 @@ func TestOldEventsGoButTheirSumsStay(t *testing.T) {
 		s.recordAll(evening(time.Now()))
 		s.Record(hub.Event{Kind: hub.PlayerJoined, At: time.Now(), Room: hub.FirstRoomID(time.Now()), Visit: 9, Who: person(9, "Passer-by")})
 		rows := func(table string) (n int) {
-			must(t, s.read(t.Context(), func(tx *sql.Tx) error { return tx.QueryRow("SELECT count(*) FROM " + table).Scan(&n) }))
+			must(t, s.read(t.Context(), func(tx snapshot) error { return tx.QueryRow("SELECT count(*) FROM " + table).Scan(&n) }))
 			return n
 		}
 		time.Sleep(2*time.Minute + time.Second)
@@ -202,23 +206,6 @@ func TestNobodyIsCountedOutWhileOtherRelaysCannotBeHeard(t *testing.T) {
 			t.Errorf("counted %d leaves and %d rooms closed", got.Leaves, got.RoomsClosed)
 		}
 	})
-}
-
-func TestForgettingLeavesNoTraceInTheFiles(t *testing.T) {
-	t.Parallel()
-	path := tempPath(t)
-	s := Open(Config{Path: path})
-	defer s.Close()
-	s.recordAll(evening(time.Now()))
-	must(t, s.Forget(t.Context(), signal.Key{2}))
-	if sum := s.settled(t); len(sum.MostKnockouts) != 1 || sum.Rounds[0].Results[1].Who != (Who{}) || sum.Totals != eveningTotals() {
-		t.Errorf("got %+v", sum.Rounds)
-	}
-	for _, suffix := range []string{"", "-wal"} {
-		if data, err := os.ReadFile(path + suffix); err != nil || bytes.Contains(data, []byte("Robert")) {
-			t.Errorf("stats.db%s still has the name (%v)", suffix, err)
-		}
-	}
 }
 
 func TestALockedDatabaseQueuesThenDropsAndCounts(t *testing.T) {
@@ -292,17 +279,34 @@ func TestADamagedFileIsSetAsideAndANewerOneLeftAlone(t *testing.T) {
 	}
 }
 
-func TestForgettingTakesTheNameOffARoomCalledAfterIt(t *testing.T) {
+func TestADamagedColumnNameOrAnEmptyFileIsSetAsideAndLogged(t *testing.T) {
 	t.Parallel()
-	s, ada, bob := Open(Config{}), person(1, "Ada"), person(2, "Bob")
+	for _, version := range []string{"3", "4"} {
+		sample, err := os.ReadFile("testdata/stats-v" + version + ".db")
+		must(t, err)
+		for want, data := range map[string][]byte{"no column mode": bytes.ReplaceAll(sample, []byte("mode TEXT"), []byte("mxde TEXT")), "it is empty": nil} {
+			var log bytes.Buffer
+			path := filepath.Join(t.TempDir(), "stats.db")
+			must(t, os.WriteFile(path, data, 0o600))
+			s := Open(Config{Path: path, Logger: slog.New(slog.NewTextHandler(&log, nil))})
+			s.settled(t)
+			must(t, s.Close())
+			if aside, _ := filepath.Glob(path + ".damaged-*"); len(aside) != 1 || !strings.Contains(log.String(), want) {
+				t.Errorf("set aside %v, and logged %q; want %q", aside, &log, want)
+			}
+		}
+	}
+}
+
+func TestDamageThatOnlyAReadFindsIsSetAsideToo(t *testing.T) {
+	t.Parallel()
+	s := Open(Config{Path: tempPath(t)})
 	defer s.Close()
-	for tick, title := range []string{"Ada's room", "Bob's room", ""} {
-		s.Record(hub.Event{Kind: hub.RoundEnded, At: time.Now(), Tick: uint32(tick), Title: title, Results: []hub.Result{{Person: ada}, {Person: bob}}})
+	s.exec(t, "ALTER TABLE rounds RENAME COLUMN mode TO mxde")
+	if _, err := s.Summary(t.Context()); err == nil {
+		t.Fatal("the damaged file was read")
 	}
-	must(t, s.Forget(t.Context(), ada.Key))
-	if got := s.settled(t).Rounds; len(got) != 3 || got[2].Room != "Somebody's room" || got[1].Room != "Bob's room" || got[0].Room != "" {
-		t.Errorf("got %+v", got)
-	}
+	eventually(t, "a new file is in use", func() bool { _, err := s.Summary(t.Context()); return err == nil })
 }
 
 func TestEachVersionOfTheDatabaseStillOpens(t *testing.T) {
@@ -321,7 +325,7 @@ func openSample(t *testing.T, name string) {
 	s := Open(Config{Path: path, Retention: 200 * 365 * day})
 	defer s.Close()
 	s.recordAll(evening(time.Unix(1_700_000_000, 0))) // which it already holds
-	if sum := s.settled(t); sum.Totals != eveningTotals() || len(sum.Rounds) != 1 || sum.MostWins[0].Name != "Ada" {
+	if sum := s.settled(t); sum.Totals != eveningTotals() || len(sum.Rounds) != 1 || sum.MostWins[0].Name != "Ada" || sum.MostWins[0].PublicName != "Ada" {
 		t.Errorf("got %+v", sum.Totals)
 	}
 }
@@ -363,7 +367,7 @@ func TestAKillCorruptsNothingAndKeepsEveryFinishedBatch(t *testing.T) {
 	total := s.settled(t).Totals.Knockouts
 	var verdict string
 	var rows int64
-	must(t, s.read(t.Context(), func(tx *sql.Tx) error {
+	must(t, s.read(t.Context(), func(tx snapshot) error {
 		return tx.QueryRow("SELECT (SELECT * FROM pragma_integrity_check), count(*) FROM events").Scan(&verdict, &rows)
 	}))
 	if verdict != "ok" || total != rows || total < stored {

@@ -28,7 +28,7 @@ type ending struct {
 // to which their players did not return.
 func (s *Store) sweep() error {
 	now := time.Now()
-	if s.cfg.Rooms == nil || now.Sub(s.swept) < sweepEvery {
+	if now.Sub(s.swept) < sweepEvery {
 		return nil
 	}
 	rooms, sure := s.cfg.Rooms()

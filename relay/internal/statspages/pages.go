@@ -1,8 +1,8 @@
 //go:build !js
 
-// Package board shows strangers what goes on at a relay: the public rooms, the
-// statistics and players' profiles. It shows no address and no private room's code.
-package board
+// Package statspages serves a relay's list of public rooms, its statistics and
+// players' profiles. It shows no address and no private room's code.
+package statspages
 
 import (
 	"context"
@@ -30,28 +30,31 @@ type Config struct {
 	Site     *page.Site
 	Rooms    func() []hub.RoomInfo
 	Stats    *stats.Store
-	Accounts *accounts.Book
+	Accounts *accounts.Service
+	// NameEveryone reports whether a request may see the names of all players, and
+	// not only of those who have reserved a name or played in a public room.
+	NameEveryone func(*http.Request) bool
 }
 
-type board struct {
+type pages struct {
 	Config
-	templates *template.Template
-	live      cached[*live]
-	report    cached[*report]
+	templates          *template.Template
+	live               cached[*live]
+	report, fullReport cached[*report] // the second names everyone
 }
 
-func newBoard(cfg Config) *board {
+func newPages(cfg Config) *pages {
 	cfg.Site.AddAssets(files)
-	return &board{Config: cfg, templates: template.Must(template.New("").Funcs(formats()).ParseFS(files, "*.html"))}
+	return &pages{Config: cfg, templates: template.Must(template.New("").Funcs(formats()).ParseFS(files, "*.html"))}
 }
 
 // Register adds the routes to mux.
 func Register(mux *http.ServeMux, cfg Config) {
-	b := newBoard(cfg)
-	mux.HandleFunc("GET /api/rooms", b.roomsJSON)
-	mux.HandleFunc("GET /api/stats", b.statsJSON)
-	mux.HandleFunc("GET /stats", b.statsPage)
-	mux.HandleFunc("GET /players/{key}", b.profilePage)
+	p := newPages(cfg)
+	mux.HandleFunc("GET /api/rooms", p.roomsJSON)
+	mux.HandleFunc("GET /api/stats", p.statsJSON)
+	mux.HandleFunc("GET /stats", p.statsPage)
+	mux.HandleFunc("GET /players/{key}", p.profilePage)
 }
 
 // cached reuses a value for some multiple of the time that it took to make. A
@@ -90,32 +93,12 @@ func writeJSON[T any](w http.ResponseWriter, status int, value T) {
 	_ = json.NewEncoder(w).Encode(value) // the visitor may have gone
 }
 
-func writePage[T any](b *board, w http.ResponseWriter, r *http.Request, name string, view T, doc page.Page) {
+func writePage[T any](p *pages, w http.ResponseWriter, r *http.Request, name string, view T, doc page.Page) {
 	var err error
-	if doc.Body, err = page.Body(b.templates.Lookup(name), view); err != nil {
+	if doc.Body, err = page.Body(p.templates.Lookup(name), view); err != nil {
 		http.Error(w, "The page could not be made.", http.StatusInternalServerError)
 		return
 	}
 	doc.Assets = []string{"stats.css", "stats.js"}
-	b.Site.Write(w, r, http.StatusOK, doc)
-}
-
-// present gives a person the name to show. A name that someone else has since
-// reserved is not shown for them.
-func (b *board) present(who *stats.Who) {
-	switch reserved := b.Accounts.NameOf(who.Key); {
-	case reserved != "":
-		who.Name, who.Reserved = reserved, true
-	case who.Bot:
-	case who.Name == "" || !b.Accounts.MayUse(who.Key, who.Name):
-		who.Name = "Anonymous"
-	}
-}
-
-func (b *board) presentRounds(rounds []stats.Round) {
-	for _, round := range rounds {
-		for i := range round.Results {
-			b.present(&round.Results[i].Who)
-		}
-	}
+	p.Site.Write(w, r, http.StatusOK, doc)
 }

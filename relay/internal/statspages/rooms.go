@@ -1,9 +1,10 @@
 //go:build !js
 
-package board
+package statspages
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -29,7 +30,8 @@ type live struct {
 	Paths   map[string]int64 `json:"paths"`
 	Busiest []liveRoom       `json:"busiest"`
 
-	public []signal.PublicRoom // the fullest first
+	public  []signal.PublicRoom // the fullest first
+	busiest []hub.RoomInfo      // from which each report makes Busiest
 }
 
 // liveRoom has a code and a name only if it is public.
@@ -37,11 +39,14 @@ type liveRoom struct {
 	Code    signal.Code `json:"code,omitempty"`
 	Name    string      `json:"name,omitempty"`
 	Mode    string      `json:"mode"`
+	Rules   string      `json:"rules,omitempty"`
+	Locked  bool        `json:"locked,omitempty"`
 	Members []stats.Who `json:"members"`
+	ID      hub.RoomID  `json:"-"`
 }
 
-func (b *board) look() *live {
-	all := b.Rooms()
+func (p *pages) readLive() *live {
+	all := p.Rooms()
 	rooms := make([]*hub.RoomInfo, 0, len(all))
 	for i := range all {
 		if len(all[i].Members) > 0 && !all[i].Trial {
@@ -54,7 +59,7 @@ func (b *board) look() *live {
 		}
 		return x.Opened.Compare(y.Opened)
 	})
-	now := &live{Rooms: len(rooms), Paths: map[string]int64{}, Busiest: []liveRoom{}}
+	now := &live{Rooms: len(rooms), Paths: map[string]int64{}}
 	for _, r := range rooms {
 		now.Players += len(r.Members)
 		for _, m := range r.Members {
@@ -65,27 +70,42 @@ func (b *board) look() *live {
 		if r.Public && r.Alive {
 			now.public = append(now.public, r.PublicRoom)
 		}
-		if len(now.Busiest) < maxShown {
-			now.Busiest = append(now.Busiest, b.show(r))
+		if len(now.busiest) < maxShown {
+			now.busiest = append(now.busiest, *r)
 		}
 	}
 	return now
 }
 
-func (b *board) show(r *hub.RoomInfo) liveRoom {
-	shown := liveRoom{Mode: r.Mode}
-	if r.Public {
-		shown.Code, shown.Name = r.Code, r.Name
+// describeRooms returns rooms as a page may show them.
+func (p *pages) describeRooms(ctx context.Context, rooms []hub.RoomInfo, everyone bool) []liveRoom {
+	var keys []signal.Key
+	for _, r := range rooms {
+		for _, m := range r.Members {
+			keys = append(keys, m.Player.Key)
+		}
 	}
-	for _, m := range r.Members {
-		who := stats.Who{Key: m.Player.Key, Name: m.Name}
-		b.present(&who)
-		shown.Members = append(shown.Members, who)
+	careers, _ := p.Stats.Careers(ctx, keys) // without them, fewer players are named
+	described := []liveRoom{}
+	for _, r := range rooms {
+		room := liveRoom{ID: r.ID, Mode: r.Mode, Rules: r.Rules, Locked: r.Locked}
+		if r.Public {
+			room.Code, room.Name = r.Code, r.Name
+		}
+		for _, m := range r.Members {
+			var who stats.Who
+			if !m.Deleted {
+				who = stats.Who{Key: m.Player.Key, Name: m.Name, PublicName: careers[m.Player.Key].PublicName}
+			}
+			p.chooseName(&who, everyone || r.Public)
+			room.Members = append(room.Members, who)
+		}
+		described = append(described, room)
 	}
-	return shown
+	return described
 }
 
-func (b *board) roomsJSON(w http.ResponseWriter, r *http.Request) {
+func (p *pages) roomsJSON(w http.ResponseWriter, r *http.Request) {
 	q := r.URL.Query()
 	game, badGame := strconv.ParseUint(cmp.Or(q.Get("game"), "0"), 10, 31)
 	limit, badLimit := strconv.ParseUint(cmp.Or(q.Get("limit"), "0"), 10, 31)
@@ -102,7 +122,7 @@ func (b *board) roomsJSON(w http.ResponseWriter, r *http.Request) {
 	// Room by room, so that a visitor who reads a long list slowly holds no copy of it.
 	_, err := io.WriteString(w, "[")
 	listed := 0
-	for _, room := range b.live.get(b.look).public {
+	for _, room := range p.live.get(p.readLive).public {
 		if listed == filter.Limit || err != nil {
 			break
 		}

@@ -1,10 +1,12 @@
 //go:build !js
 
-package board
+package statspages
 
 import (
+	"cmp"
 	"fmt"
 	"html/template"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -24,11 +26,13 @@ func formats() template.FuncMap {
 		"number": number,
 		"size":   size,
 		"ago":    ago,
+		"game":   gameName,
+		"teams":  byTeam,
 		"count":  func(n int) string { return number(int64(n)) },
 		"place":  func(index int) int { return index + 1 },
 		"units":  func(v float64) string { return strconv.FormatFloat(v, 'f', 2, 64) },
 		"stamp":  func(t time.Time) string { return t.Format(time.RFC3339) },
-		// person takes the way from the page to the profiles.
+		// players is the relative address of the profiles, from the page that is being made.
 		"person": func(players string, who stats.Who) person {
 			if who.Key == (signal.Key{}) {
 				return person{Who: who}
@@ -42,6 +46,37 @@ func formats() template.FuncMap {
 type roundList struct {
 	Players string
 	Rounds  []stats.Round
+}
+
+type teamResults struct {
+	signal.Team
+	Results []stats.Result
+}
+
+// byTeam groups a round's results, the best team first. Those in no team come
+// last, in a group with no name.
+func byTeam(round stats.Round) []teamResults {
+	var teams []teamResults
+	for _, team := range round.Teams {
+		teams = append(teams, teamResults{Team: team})
+	}
+	slices.SortStableFunc(teams, func(a, b teamResults) int { return cmp.Compare(b.Points, a.Points) })
+	teams = append(teams, teamResults{})
+	for _, result := range round.Results {
+		i := slices.IndexFunc(teams, func(t teamResults) bool { return t.Name == result.Team || t.Name == "" })
+		teams[i].Results = append(teams[i].Results, result)
+	}
+	return slices.DeleteFunc(teams, func(t teamResults) bool { return t.Name == "" && t.Results == nil })
+}
+
+// gameName names a mode and a rule set as the game's menus do. Hosts send the
+// mode's ID, and older ones no rule set.
+func gameName(mode, rules string) string {
+	name := cmp.Or(map[string]string{"sumo": "Car Sumo", "ships": "Ship Battle"}[mode], mode)
+	if rules == "" {
+		return name
+	}
+	return name + ": " + rules
 }
 
 // number groups a count's digits in threes.

@@ -1,6 +1,6 @@
 //go:build !js
 
-package board
+package statspages
 
 import (
 	"cmp"
@@ -27,21 +27,31 @@ type report struct {
 	Unavailable bool `json:"unavailable,omitempty"`
 }
 
-func (b *board) gather() *report {
-	ctx, cancel := readContext()
-	defer cancel()
-	sum, err := b.Stats.Summary(ctx)
-	b.presentRounds(sum.Rounds)
-	for _, careers := range [][]stats.Career{sum.MostWins, sum.MostKnockouts} {
-		for i := range careers {
-			b.present(&careers[i].Who)
-		}
+func (p *pages) reportFor(r *http.Request) *report {
+	cache, everyone := &p.report, p.NameEveryone(r)
+	if everyone {
+		cache = &p.fullReport
 	}
-	return &report{Summary: sum, Now: b.live.get(b.look), Queue: b.Stats.Health(), Notice: notice, Unavailable: err != nil}
+	return cache.get(func() *report { return p.readReport(everyone) })
 }
 
-func (b *board) statsJSON(w http.ResponseWriter, _ *http.Request) {
-	rep, status := b.report.get(b.gather), http.StatusOK
+func (p *pages) readReport(everyone bool) *report {
+	ctx, cancel := readContext()
+	defer cancel()
+	sum, err := p.Stats.Summary(ctx)
+	p.chooseNames(sum.Rounds, everyone)
+	for _, careers := range [][]stats.Career{sum.MostWins, sum.MostKnockouts} {
+		for i := range careers {
+			p.chooseName(&careers[i].Who, everyone)
+		}
+	}
+	now := *p.live.get(p.readLive)
+	now.Busiest = p.describeRooms(ctx, now.busiest, everyone)
+	return &report{Summary: sum, Now: &now, Queue: p.Stats.Health(), Notice: notice, Unavailable: err != nil}
+}
+
+func (p *pages) statsJSON(w http.ResponseWriter, r *http.Request) {
+	rep, status := p.reportFor(r), http.StatusOK
 	if rep.Unavailable {
 		status = http.StatusServiceUnavailable // its zeros are not counts
 	}
@@ -54,10 +64,10 @@ type statsView struct {
 	Ranges           []string
 	Players, Traffic chart
 	Shares           []share
-	Refusals         []tally
+	Refusals         []refusalCount
 }
 
-type tally struct {
+type refusalCount struct {
 	Name  string
 	Count int64
 }
@@ -68,10 +78,10 @@ type share struct {
 	Start, Size float64
 }
 
-func (b *board) statsPage(w http.ResponseWriter, r *http.Request) {
-	rep := b.report.get(b.gather)
+func (p *pages) statsPage(w http.ResponseWriter, r *http.Request) {
+	rep := p.reportFor(r)
 	view := statsView{report: rep, Range: r.FormValue("range"), Ranges: []string{"hour", "day", "month"}, Shares: shares(rep)}
-	points, layout := rep.Hour, "15:04"
+	points, layout := rep.Hour, "15:04 UTC"
 	switch view.Range {
 	case "day":
 		points = rep.Day
@@ -84,10 +94,10 @@ func (b *board) statsPage(w http.ResponseWriter, r *http.Request) {
 		view.Players, view.Traffic = playersChart(points, layout), trafficChart(points, layout)
 	}
 	for _, reason := range slices.Sorted(maps.Keys(rep.FailedJoins)) {
-		view.Refusals = append(view.Refusals, tally{strings.ReplaceAll(reason, "_", " "), rep.FailedJoins[reason]})
+		view.Refusals = append(view.Refusals, refusalCount{strings.ReplaceAll(reason, "_", " "), rep.FailedJoins[reason]})
 	}
-	slices.SortStableFunc(view.Refusals, func(x, y tally) int { return cmp.Compare(y.Count, x.Count) })
-	writePage(b, w, r, "stats.html", view, page.Page{Title: "Statistics · Shunt", Description: "Who is playing on this relay, and who is winning."})
+	slices.SortStableFunc(view.Refusals, func(x, y refusalCount) int { return cmp.Compare(y.Count, x.Count) })
+	writePage(p, w, r, "stats.html", view, page.Page{Title: "Statistics · Shunt", Description: "Who is playing on this relay, and who is winning."})
 }
 
 // shares covers guests past and present.
@@ -113,11 +123,12 @@ func shares(rep *report) []share {
 
 type profileView struct {
 	stats.Career
-	Recent []stats.Round
-	Notice string
+	Unnamed bool // the player has neither reserved a name nor played in public
+	Recent  []stats.Round
+	Notice  string
 }
 
-func (b *board) profilePage(w http.ResponseWriter, r *http.Request) {
+func (p *pages) profilePage(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Robots-Tag", "noindex")
 	ctx, cancel := readContext()
 	defer cancel()
@@ -125,17 +136,18 @@ func (b *board) profilePage(w http.ResponseWriter, r *http.Request) {
 	var err error
 	view := profileView{Notice: notice}
 	if key.UnmarshalText([]byte(r.PathValue("key"))) == nil {
-		view.Career, view.Recent, err = b.Stats.Profile(ctx, key)
+		view.Career, view.Recent, err = p.Stats.Profile(ctx, key)
 	}
 	switch {
 	case err != nil:
-		b.Site.Problem(w, r, http.StatusServiceUnavailable, "Profiles cannot be read just now", "Games are not affected. Try again in a moment.")
-	case view.First.IsZero() && b.Accounts.NameOf(key) == "":
-		b.Site.Problem(w, r, http.StatusNotFound, "There is no such player here", "A profile appears once its player has joined a room or reserved a name on this relay.")
+		p.Site.Problem(w, r, http.StatusServiceUnavailable, "Profiles cannot be read just now", "Games are not affected. Try again in a moment.")
+	case view.First.IsZero() && p.Accounts.NameOf(key) == "":
+		p.Site.Problem(w, r, http.StatusNotFound, "There is no such player here", "A profile appears once its player has joined a room or reserved a name on this relay, and goes when they delete their account.")
 	default:
 		view.Key = key
-		b.present(&view.Who)
-		b.presentRounds(view.Recent)
-		writePage(b, w, r, "profile.html", view, page.Page{Title: view.Name + " · Shunt", Description: "A career in Shunt."})
+		p.chooseName(&view.Who, p.NameEveryone(r))
+		p.chooseNames(view.Recent, p.NameEveryone(r))
+		view.Unnamed, view.Key = view.Key != key, key
+		writePage(p, w, r, "profile.html", view, page.Page{Title: view.Name + " · Shunt", Description: "A career in Shunt."})
 	}
 }

@@ -1,6 +1,6 @@
 //go:build !js
 
-package board
+package statspages
 
 import (
 	"context"
@@ -75,9 +75,9 @@ func (b *busyRelay) next() hub.Event {
 // and the page, uncached. The last stage takes minutes.
 func BenchmarkStatistics(b *testing.B) {
 	path := filepath.Join(b.TempDir(), "stats.db")
-	store, book := stats.Open(stats.Config{Path: path}), accounts.Open(accounts.Config{})
+	store, names := stats.Open(stats.Config{Path: path}), accounts.Open(accounts.Config{})
 	defer store.Close()
-	defer book.Close()
+	defer names.Close()
 	relay, stored := &busyRelay{rng: rand.New(rand.NewPCG(1, 1)), at: time.Now().Add(-24 * 24 * time.Hour)}, 0
 	for _, millions := range []int{1, 10} {
 		b.Run(fmt.Sprint(millions, "M"), func(b *testing.B) {
@@ -92,7 +92,7 @@ func BenchmarkStatistics(b *testing.B) {
 				time.Sleep(5 * time.Millisecond)
 			}
 			rate := float64(stored-before) / time.Since(began).Seconds()
-			pages := newBoard(Config{Site: page.NewSite(), Rooms: func() []hub.RoomInfo { return nil }, Stats: store, Accounts: book})
+			pages := newPages(Config{Site: page.NewSite(), Rooms: func() []hub.RoomInfo { return nil }, Stats: store, Accounts: names, NameEveryone: never})
 			for b.Loop() {
 				w := httptest.NewRecorder()
 				pages.report.until = time.Time{}
@@ -112,10 +112,10 @@ func BenchmarkStatistics(b *testing.B) {
 // BenchmarkRoomList times /api/rooms on a real hub: with its cache, and at its
 // worst, when the cache has just expired.
 func BenchmarkRoomList(b *testing.B) {
-	h, book := hub.New(hub.Config{Limits: hub.Limits{PerAddress: -1}}), accounts.Open(accounts.Config{})
+	h, names := hub.New(hub.Config{Limits: hub.Limits{PerAddress: -1}}), accounts.Open(accounts.Config{})
 	defer h.Close()
-	defer book.Close()
-	pages, id := newBoard(Config{Site: page.NewSite(), Rooms: h.Rooms, Accounts: book}), signal.NewIdentity()
+	defer names.Close()
+	pages, id := newPages(Config{Site: page.NewSite(), Rooms: h.Rooms, Accounts: names}), signal.NewIdentity()
 	for _, rooms := range []int{1000, 10_000} {
 		for n := h.Counts().Rooms; n < rooms; n++ {
 			line := signaltest.NewLine(0, func(c signal.Conn) { h.Serve(c, hub.Origin{}) })

@@ -1,6 +1,6 @@
 //go:build !js
 
-package board
+package statspages
 
 import (
 	"encoding/json"
@@ -18,10 +18,12 @@ import (
 	"github.com/shunt/shunt/signal/hub"
 )
 
+func never(*http.Request) bool { return false }
+
 func serve(tb testing.TB, store *stats.Store, rooms []hub.RoomInfo) func(path string) *httptest.ResponseRecorder {
-	book, mux := accounts.Open(accounts.Config{}), http.NewServeMux()
-	tb.Cleanup(func() { book.Close() })
-	Register(mux, Config{Site: page.NewSite(), Rooms: func() []hub.RoomInfo { return rooms }, Stats: store, Accounts: book})
+	names, mux := accounts.Open(accounts.Config{}), http.NewServeMux()
+	tb.Cleanup(func() { names.Close() })
+	Register(mux, Config{Site: page.NewSite(), Rooms: func() []hub.RoomInfo { return rooms }, Stats: store, Accounts: names, NameEveryone: never})
 	return func(path string) *httptest.ResponseRecorder {
 		w := httptest.NewRecorder()
 		mux.ServeHTTP(w, httptest.NewRequest(http.MethodGet, path, nil))
@@ -79,7 +81,7 @@ func TestWithoutItsDatabaseThePageStillShowsWhoPlays(t *testing.T) {
 	}
 	store := stats.Open(stats.Config{Path: filepath.Join(inTheWay, "stats.db")})
 	defer store.Close()
-	get := serve(t, store, []hub.RoomInfo{room(signal.PublicRoom{}, false, true)})
+	get := serve(t, store, []hub.RoomInfo{room(signal.PublicRoom{}, true, true)})
 	if body := get("/stats").Body.String(); !strings.Contains(body, "cannot be read") || !strings.Contains(body, "Ada") || strings.Contains(body, inTheWay) {
 		t.Errorf("the page says %s", body)
 	}
