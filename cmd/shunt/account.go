@@ -5,7 +5,9 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/shunt/shunt/game/wire"
@@ -17,9 +19,9 @@ type accountCommand struct {
 	Show    accountShow    `cmd:"" default:"1" help:"Show your reserved name and profile page on a relay."`
 	Reserve accountReserve `cmd:"" help:"Reserve a name on a relay, in place of any you hold."`
 	Link    accountLink    `cmd:"" help:"Make a short-lived code that moves this account to another device."`
-	Redeem  accountRedeem  `cmd:"" help:"Take on the account behind a link code or a recovery code."`
+	Redeem  accountRedeem  `cmd:"" help:"Switch to the account behind a link code or a recovery code."`
 	Export  accountExport  `cmd:"" help:"Write this account to a file. Whoever holds the file is you."`
-	Import  accountImport  `cmd:"" help:"Take on the account in an exported file."`
+	Import  accountImport  `cmd:"" help:"Switch to the account in an exported file."`
 	Delete  accountDelete  `cmd:"" help:"Delete your name and career from a relay."`
 }
 
@@ -40,8 +42,8 @@ func (e accountEvent) String() string {
 	return e.Message + "\nProfile: " + e.Profile
 }
 
-// onAccount runs an action against the relay, and prints its outcome.
-func (a *app) onAccount(action func(signal.Config) (accountEvent, error)) error {
+// withRelay runs an action against the relay, and prints its outcome.
+func (a *app) withRelay(action func(signal.Config) (accountEvent, error)) error {
 	relay, err := a.knownRelay()
 	if err != nil {
 		return err
@@ -80,7 +82,7 @@ func (a *app) playAs(name string) error {
 type accountShow struct{}
 
 func (accountShow) Run(a *app) error {
-	return a.onAccount(func(config signal.Config) (accountEvent, error) {
+	return a.withRelay(func(config signal.Config) (accountEvent, error) {
 		account, err := signal.LookUpAccount(a.ctx, config)
 		return describeAccount(account), err
 	})
@@ -91,7 +93,7 @@ type accountReserve struct {
 }
 
 func (c accountReserve) Run(a *app) error {
-	return a.onAccount(func(config signal.Config) (accountEvent, error) {
+	return a.withRelay(func(config signal.Config) (accountEvent, error) {
 		account, err := signal.ReserveName(a.ctx, config, strings.Join(c.Wanted, " "))
 		if err == nil {
 			err = a.playAs(account.Name)
@@ -103,7 +105,7 @@ func (c accountReserve) Run(a *app) error {
 type accountLink struct{}
 
 func (accountLink) Run(a *app) error {
-	return a.onAccount(func(config signal.Config) (accountEvent, error) {
+	return a.withRelay(func(config signal.Config) (accountEvent, error) {
 		code, err := signal.OfferLink(a.ctx, config)
 		message := fmt.Sprintf("Within %.0f minutes, on the other device: shunt account redeem %s --relay %s", signal.LinkLife.Minutes(), code, config.Relay)
 		return accountEvent{LinkCode: code, Message: message}, err
@@ -115,12 +117,18 @@ type accountRedeem struct {
 }
 
 func (c accountRedeem) Run(a *app) error {
-	return a.onAccount(func(config signal.Config) (accountEvent, error) {
+	return a.withRelay(func(config signal.Config) (accountEvent, error) {
 		identity, account, err := signal.RedeemLink(a.ctx, config, strings.Join(c.Code, " "))
 		if err != nil {
 			return accountEvent{}, err
 		}
-		return describeAccount(account), errors.Join(a.home.Replace(identity), a.playAs(account.Name))
+		e := describeAccount(account)
+		wayBack, err := a.replaceIdentity(identity)
+		if err != nil {
+			return e, err
+		}
+		e.Message += wayBack
+		return e, a.playAs(account.Name)
 	})
 }
 
@@ -132,7 +140,7 @@ func (c accountDelete) Run(a *app) error {
 	if !c.Yes {
 		return usage("deleting an account cannot be undone; add --yes to go ahead")
 	}
-	return a.onAccount(func(config signal.Config) (accountEvent, error) {
+	return a.withRelay(func(config signal.Config) (accountEvent, error) {
 		return accountEvent{Message: "Your name and career are deleted from this relay."}, signal.DeleteAccount(a.ctx, config)
 	})
 }
@@ -166,11 +174,40 @@ func (c accountImport) Run(a *app) error {
 	if err == nil {
 		err = a.openHome()
 	}
-	if err == nil {
-		err = a.home.Replace(identity)
+	if err != nil {
+		return err
 	}
+	wayBack, err := a.replaceIdentity(identity)
 	if err == nil {
-		a.printAccount(accountEvent{Message: "This computer now uses that account. The one before is kept in " + a.dir + "."})
+		a.printAccount(accountEvent{Message: "This computer now uses that account." + wayBack})
 	}
 	return err
+}
+
+// replaceIdentity changes this computer's account, and says how to get the old one back.
+func (a *app) replaceIdentity(next signal.Identity) (wayBack string, err error) {
+	old := a.home.Identity
+	key := old.Player().Key
+	if err := a.home.Replace(next); err != nil || key == next.Player().Key {
+		return "", err
+	}
+	wayBack = "\nThe account before is kept."
+	if relay, err := a.knownRelay(); err == nil {
+		account, _ := signal.LookUpAccount(a.ctx, signal.Config{Relay: relay, Identity: old, Game: wire.Version}) // it only improves the message
+		if account.Name != "" {
+			wayBack = "\nThe name " + account.Name + " and its career stay with the account before."
+		}
+	}
+	return wayBack + " To go back: shunt account import \"" + filepath.Join(a.dir, fmt.Sprintf("identity-%x.json", key[:4])) + `"`, nil
+}
+
+// formerIdentities reads the accounts that signal.Home.Replace has kept.
+func (a *app) formerIdentities() (former []signal.Identity) {
+	names, _ := fs.Glob(os.DirFS(a.dir), "identity-*.json") // the pattern is valid
+	for _, name := range names {
+		if id, err := signal.ReadIdentity(filepath.Join(a.dir, name)); err == nil {
+			former = append(former, id)
+		}
+	}
+	return former
 }

@@ -31,5 +31,6 @@ func (a *app) window(cfg ui.Config) error {
 		defer identity.Unlock()
 		return a.home.Replace(id)
 	}
+	cfg.FormerIdentities = a.formerIdentities
 	return ui.Run(a.ctx, cfg)
 }

@@ -31,6 +31,9 @@ type Config struct {
 	// ReplaceIdentity, if set, stores an account brought from another device,
 	// for Launcher.Identity to give from then on. It may block.
 	ReplaceIdentity func(signal.Identity) error
+	// FormerIdentities, if set, lists the accounts that ReplaceIdentity has replaced,
+	// so that the player can go back to one. It may block.
+	FormerIdentities func() []signal.Identity
 	// Replay, if set, is played at the start.
 	Replay *replay.Replay
 	// Replays, if set, is where saved replays are kept. Without it they go to Files.

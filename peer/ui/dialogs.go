@@ -13,6 +13,8 @@ type message struct {
 	// action labels a button that closes the screen and calls act.
 	action string
 	act    func()
+	// destructive marks an action that cannot be undone.
+	destructive bool
 	// other, if set, is a second action.
 	other entry
 }
@@ -34,7 +36,11 @@ func (m *message) frame(a *app) {
 		a.backButton(buttons.Trail(160, 0), "OK")
 		return
 	}
-	if !a.backButton(buttons.Lead(130, 12), "Cancel") && a.Tinted(buttons, m.action, m.action, paint.Mint) {
+	colour := paint.Mint
+	if m.destructive {
+		colour = paint.Red
+	}
+	if !a.backButton(buttons.Lead(130, 12), "Cancel") && a.Tinted(buttons, m.action, m.action, colour) {
 		a.pop()
 		m.act()
 	}

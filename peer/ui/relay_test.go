@@ -110,7 +110,9 @@ func TestAnAccountIsReservedMovedAndDeleted(t *testing.T) {
 			identity.Store(new(signal.NewIdentity()))
 			cfg.Files = files
 			cfg.Launcher.Identity = func() signal.Identity { return *identity.Load() }
+			former := identity.Load()
 			cfg.ReplaceIdentity = func(id signal.Identity) error { identity.Store(&id); return nil }
+			cfg.FormerIdentities = func() []signal.Identity { return []signal.Identity{*former} }
 		})
 		c.click("Settings")
 		c.click("Account")
@@ -158,6 +160,17 @@ func TestAnAccountIsReservedMovedAndDeleted(t *testing.T) {
 	do(third, "Delete account", "")
 	third.click("Delete it")
 	third.sees("No name reserved")
+
+	fifth := device()
+	do(fifth, "Reserve a name", "Grace")
+	do(fifth, "Import a file", "")
+	fifth.sees("holds the name Grace")
+	do(fifth, "Go on", accountFile)
+	fifth.sees("No name reserved")
+	do(fifth, "Switch back", "")
+	fifth.sees("has had these accounts")
+	fifth.click("Grace")
+	fifth.sees("Grace This name is yours")
 }
 
 func TestAReservedNameIsAskedForAgainAndTheInviteKept(t *testing.T) {

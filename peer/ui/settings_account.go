@@ -21,6 +21,9 @@ type accountPage struct {
 	// known is set once that relay has answered.
 	known, busy bool
 	fault       string
+	// former holds the accounts that this device had before; listed is set once they have been asked for.
+	former []signal.Identity
+	listed bool
 }
 
 // ask runs a request to the relay, whose answer is the account as it then is.
@@ -45,6 +48,9 @@ func (p *accountPage) frame(a *app, r paint.Rect) {
 		p.account, p.known = signal.Account{}, false
 		p.ask(a, signal.LookUpAccount, func() {})
 	}
+	if !p.listed {
+		p.listFormer(a)
+	}
 	head := r.Top(a.tall(92, 120), 12)
 	a.Box(head, 12, paint.Sand)
 	head = head.Inset(14, 8)
@@ -60,7 +66,11 @@ func (p *accountPage) frame(a *app, r paint.Rect) {
 	if p.fault != "" {
 		text, style.Colour = p.fault, errorColour
 	}
-	a.Text(title, head.Top(32, 2).Left(), paint.Body(24, paint.Ink).Within(head.W))
+	titleRow := head.Top(32, 2)
+	if len(p.former) > 0 && a.Button(titleRow.Trail(150, gap).Inset(0, 1), "Switch back") && !p.busy {
+		p.chooseFormer(a)
+	}
+	a.Text(title, titleRow.Left(), paint.Body(24, paint.Ink).Within(titleRow.W))
 	a.Paragraph(text, head, style)
 
 	onRelay := func(act func(*app)) func() { return func() { a.withRelay(func() { act(a) }) } }
@@ -74,7 +84,7 @@ func (p *accountPage) frame(a *app, r paint.Rect) {
 	career = append(career, entry{"Delete account", onRelay(p.delete)})
 	moving := []entry{{"Show a link code", onRelay(p.offer)}, {"Export to a file", func() { p.export(a) }}}
 	if a.cfg.ReplaceIdentity != nil {
-		moving = append(moving, entry{"Enter a code", onRelay(p.redeem)}, entry{"Import a file", func() { p.importFile(a) }})
+		moving = append(moving, entry{"Enter a code", onRelay(p.afterWarning(p.redeem))}, entry{"Import a file", func() { p.afterWarning(p.importFile)(a) }})
 	}
 	left, right := a.halves(r, 210)
 	p.section(a, left, "On this relay", career)
@@ -115,7 +125,8 @@ func (p *accountPage) reserve(a *app) {
 
 func (p *accountPage) delete(a *app) {
 	a.push(&message{
-		title: "Delete your account?", text: "Your reserved name and your career on " + a.relay() + " will be erased for good.", action: "Delete it",
+		title: "Delete your account?", text: "Your reserved name and your career on " + a.relay() + " will be erased for good.",
+		action: "Delete it", destructive: true,
 		act: func() {
 			p.ask(a, func(ctx context.Context, cfg signal.Config) (signal.Account, error) {
 				return signal.Account{}, signal.DeleteAccount(ctx, cfg)
@@ -156,7 +167,7 @@ func (p *accountPage) redeem(a *app) {
 					err = a.cfg.ReplaceIdentity(identity)
 				}
 				return account, err
-			}, func() { p.adoptName(a); a.toast("This device now has that account", paint.Mint) })
+			}, func() { p.replaced(a) })
 		},
 	})
 }
@@ -194,7 +205,7 @@ func (p *accountPage) importFile(a *app) {
 			}
 			account, _ := signal.LookUpAccount(ctx, cfg) // The import stands even with no relay to ask.
 			return account, nil
-		}, func() { p.adoptName(a); a.toast("This device now has that account", paint.Mint) })
+		}, func() { p.replaced(a) })
 	}
 	if !inBrowser {
 		a.push(ask)

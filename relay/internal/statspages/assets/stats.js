@@ -79,7 +79,7 @@
     showStatus(page ?? document, page ? "live" : "offline");
     if (!page) return;
     showLocalTimes(page);
-    if (document.title !== page.title) document.title = page.title;
+    update(document.head, page.head);
     keepingFocus(() => update(main, page.querySelector("main")));
   }
 
