@@ -37,13 +37,13 @@ func (c *botsCommand) Validate() error {
 	if c.Matches < 1 || c.PerSide < 1 || c.PerSide > game.Seats/2 {
 		return fmt.Errorf("--matches must be at least 1, and --per-side from 1 to %d", game.Seats/2)
 	}
-	if len(c.fixtures()) == 0 {
+	if len(c.matchups()) == 0 {
 		return fmt.Errorf("there is no mode %q", c.Mode)
 	}
 	return nil
 }
 
-func (c *botsCommand) fixtures() (list []tournament.Fixture) {
+func (c *botsCommand) matchups() (list []tournament.Matchup) {
 	for _, mode := range game.Modes() {
 		if c.Mode != "" && c.Mode != mode.String() {
 			continue
@@ -53,7 +53,7 @@ func (c *botsCommand) fixtures() (list []tournament.Fixture) {
 				rules := game.DefaultRules(mode)
 				rules.Ruleset, rules.Arena, rules.Tour = ruleset, arena, false
 				for _, skill := range []room.Skill{room.Hard, room.Normal} {
-					list = append(list, tournament.Fixture{Rules: rules, Skills: [2]room.Skill{skill, skill - 1}, PerSide: c.PerSide})
+					list = append(list, tournament.Matchup{Rules: rules, Skills: [2]room.Skill{skill, skill - 1}, PerSide: c.PerSide})
 				}
 			}
 		}
@@ -65,12 +65,12 @@ func (c *botsCommand) Run() (verdict error) {
 	if !c.JSON {
 		fmt.Printf("%-13s %-12s %-7s %5s %12s %7s %6s\n", "rule set", "arena", "level", "won", "mishaps/min", "keys/s", "stuck")
 	}
-	for _, f := range c.fixtures() {
+	for _, f := range c.matchups() {
 		sides := f.Play(c.Seed, c.Matches)
 		t := &sides[0]
 		line := botsLine{
 			Ruleset: f.Rules.Ruleset.About().ID, Arena: f.Rules.Arena.About().ID, Level: f.Skills[0].String(),
-			Won: float64(t.Wins) / float64(c.Matches), Mishaps: t.PerMinute(t.Mishaps), Keys: t.PerMinute(t.Changes) / 60,
+			Won: float64(t.Wins) / float64(c.Matches), Mishaps: t.PerMinute(t.Mishaps), Keys: t.PerMinute(t.KeyChanges) / 60,
 			Stuck: t.Stuck + sides[1].Stuck,
 		}
 		if line.Won < winShare || line.Stuck > 0 {

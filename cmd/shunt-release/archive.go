@@ -18,27 +18,27 @@ type file struct {
 	data []byte
 }
 
-func tarred(folder string, files []file, stamp time.Time) ([]byte, error) {
+func makeTarGz(folder string, files []file, modTime time.Time) ([]byte, error) {
 	var out bytes.Buffer
-	packer := gzip.NewWriter(&out)
-	archive := tar.NewWriter(packer)
+	compressor := gzip.NewWriter(&out)
+	archive := tar.NewWriter(compressor)
 	for _, f := range files {
-		if err := archive.WriteHeader(&tar.Header{Name: folder + "/" + f.path, Mode: int64(f.mode), Size: int64(len(f.data)), ModTime: stamp}); err != nil {
+		if err := archive.WriteHeader(&tar.Header{Name: folder + "/" + f.path, Mode: int64(f.mode), Size: int64(len(f.data)), ModTime: modTime}); err != nil {
 			return nil, err
 		}
 		if _, err := archive.Write(f.data); err != nil {
 			return nil, err
 		}
 	}
-	err := errors.Join(archive.Close(), packer.Close())
+	err := errors.Join(archive.Close(), compressor.Close())
 	return out.Bytes(), err
 }
 
-func zipped(folder string, files []file, stamp time.Time) ([]byte, error) {
+func makeZip(folder string, files []file, modTime time.Time) ([]byte, error) {
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
 	for _, f := range files {
-		header := &zip.FileHeader{Name: folder + "/" + f.path, Method: zip.Deflate, Modified: stamp}
+		header := &zip.FileHeader{Name: folder + "/" + f.path, Method: zip.Deflate, Modified: modTime}
 		header.SetMode(f.mode)
 		w, err := archive.CreateHeader(header)
 		if err == nil {

@@ -14,7 +14,7 @@ import (
 
 // The Linux archive is built, unpacked and played by the browser tests.
 func TestAZipHoldsItsFilesInOneFolder(t *testing.T) {
-	data, err := zipped("shunt-v1", []file{{"shunt.exe", 0o755, []byte("program")}, {"docs/relay.md", 0o644, []byte("manual")}}, time.Unix(1e9, 0))
+	data, err := makeZip("shunt-v1", []file{{"shunt.exe", 0o755, []byte("program")}, {"docs/relay.md", 0o644, []byte("manual")}}, time.Unix(1e9, 0))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -21,7 +21,7 @@ import (
 
 const (
 	module = "github.com/shunt/shunt"
-	// maxDownload bounds the packed browser game, in bytes.
+	// maxDownload bounds the compressed browser game, in bytes.
 	maxDownload = 7_000_000
 )
 
@@ -29,24 +29,24 @@ const (
 type builder struct {
 	options
 	root, work string
-	// stamp dates every file, so that one commit gives the same archives each time.
-	stamp time.Time
+	// modTime is the date of every file, so that one commit gives the same archives each time.
+	modTime time.Time
 }
 
 func release(ctx context.Context, o options, progress io.Writer) error {
 	b := &builder{options: o}
 	var err error
-	if b.root, err = b.goTool(ctx, "", "list", "-m", "-f", "{{.Dir}}", module); err != nil {
+	if b.root, err = b.runGo(ctx, "", "list", "-m", "-f", "{{.Dir}}", module); err != nil {
 		return fmt.Errorf("run this inside a clone: %w", err)
 	}
 	if b.work, err = os.MkdirTemp("", "shunt-release"); err != nil {
 		return err
 	}
 	defer os.RemoveAll(b.work)
-	b.describe(ctx)
+	b.readGit(ctx)
 
 	fmt.Fprintln(progress, "Building the browser game")
-	if err := b.client(ctx); err != nil {
+	if err := b.buildBrowserGame(ctx); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(b.Out, 0o755); err != nil {
@@ -68,16 +68,16 @@ func release(ctx context.Context, o options, progress io.Writer) error {
 	return os.WriteFile(filepath.Join(b.Out, "SHA256SUMS"), []byte(sums.String()), 0o644)
 }
 
-// describe takes the name and the date from git, where there is a git.
-func (b *builder) describe(ctx context.Context) {
+// readGit takes the version and the date from git, if it is installed.
+func (b *builder) readGit(ctx context.Context) {
 	git := func(args ...string) string {
 		out, _ := exec.CommandContext(ctx, "git", append([]string{"-C", b.root}, args...)...).Output()
 		return strings.TrimSpace(string(out))
 	}
 	b.Version = cmp.Or(b.Version, strings.ReplaceAll(git("describe", "--tags", "--always", "--dirty"), "/", "-"), "development")
-	b.stamp = time.Now()
+	b.modTime = time.Now()
 	if seconds, err := strconv.ParseInt(git("log", "-1", "--format=%ct"), 10, 64); err == nil {
-		b.stamp = time.Unix(seconds, 0).UTC()
+		b.modTime = time.Unix(seconds, 0).UTC()
 	}
 }
 
@@ -85,14 +85,14 @@ func (b *builder) trimFlag() string { return "-trimpath=" + strconv.FormatBool(b
 
 func (b *builder) overlay() string { return filepath.Join(b.work, "overlay.json") }
 
-// client builds the browser game, and an overlay that shows it to the compiler
-// inside package bundle, so that the clone stays as it is.
-func (b *builder) client(ctx context.Context) error {
+// buildBrowserGame also writes a build overlay, which lets package bundle embed
+// the game without a change to the clone.
+func (b *builder) buildBrowserGame(ctx context.Context) error {
 	dir := filepath.Join(b.work, "client")
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return err
 	}
-	if _, err := b.goTool(ctx, "", "run", "./relay/internal/bundle/build", dir, b.trimFlag()); err != nil {
+	if _, err := b.runGo(ctx, "", "run", "./relay/internal/bundle/build", dir, b.trimFlag()); err != nil {
 		return err
 	}
 	files, err := os.ReadDir(dir)
@@ -116,16 +116,16 @@ func (b *builder) archive(ctx context.Context, platform string) (name string, ar
 	ldflags := fmt.Sprintf("-ldflags=-s -w -X %[1]s/cmd/internal/version.release=%[2]s -X %[1]s/cmd/internal/version.defaultRelay=%[3]s",
 		module, b.Version, b.DefaultRelay)
 	args := []string{"build", "-tags=release", "-buildvcs=false", "-overlay", b.overlay(), b.trimFlag(), ldflags, "-o", dir + string(filepath.Separator)}
-	if _, err := b.goTool(ctx, platform, append(args, b.packages()...)...); err != nil {
+	if _, err := b.runGo(ctx, platform, append(args, b.packages()...)...); err != nil {
 		return "", nil, err
 	}
 	notices, err := b.notices(ctx, platform)
 	if err != nil {
 		return "", nil, err
 	}
-	programs, err1 := collect(dir, 0o755, ".")
-	pages, _ := fs.Glob(os.DirFS(b.root), "*.md") // the pattern is valid
-	manual, err2 := collect(b.root, 0o644, append(pages, "docs", "cmd/shunt-relay/shunt-relay.service", "cmd/shunt-relay/nginx.conf")...)
+	programs, err1 := readFiles(dir, 0o755, ".")
+	markdown, _ := fs.Glob(os.DirFS(b.root), "*.md") // the pattern is valid
+	manual, err2 := readFiles(b.root, 0o644, append(markdown, "docs", "cmd/shunt-relay/shunt-relay.service", "cmd/shunt-relay/nginx.conf")...)
 	if err := errors.Join(err1, err2); err != nil {
 		return "", nil, err
 	}
@@ -133,10 +133,10 @@ func (b *builder) archive(ctx context.Context, platform string) (name string, ar
 
 	folder := "shunt-" + b.Version + "-" + strings.NewReplacer("/", "-", "darwin", "macos").Replace(platform)
 	if strings.HasPrefix(platform, "windows/") {
-		archive, err = zipped(folder, files, b.stamp)
+		archive, err = makeZip(folder, files, b.modTime)
 		return folder + ".zip", archive, err
 	}
-	archive, err = tarred(folder, files, b.stamp)
+	archive, err = makeTarGz(folder, files, b.modTime)
 	return folder + ".tar.gz", archive, err
 }
 
@@ -148,8 +148,8 @@ func (b *builder) packages() []string {
 	return list
 }
 
-// collect reads the files at and below some paths of dir.
-func collect(dir string, mode fs.FileMode, paths ...string) (files []file, err error) {
+// readFiles reads the files at and below some paths of dir.
+func readFiles(dir string, mode fs.FileMode, paths ...string) (files []file, err error) {
 	for _, top := range paths {
 		err = errors.Join(err, fs.WalkDir(os.DirFS(dir), top, func(path string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() {
@@ -163,16 +163,16 @@ func collect(dir string, mode fs.FileMode, paths ...string) (files []file, err e
 	return files, err
 }
 
-// goTool runs go for a platform such as linux/amd64, or for this machine's if that is empty.
-func (b *builder) goTool(ctx context.Context, platform string, args ...string) (string, error) {
+// runGo runs go for a platform such as linux/amd64, or for this machine's if that is empty.
+func (b *builder) runGo(ctx context.Context, platform string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "go", args...)
 	system, arch, _ := strings.Cut(platform, "/")
 	cmd.Dir, cmd.Env = b.root, append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch)
-	var complaints strings.Builder
-	cmd.Stderr = &complaints
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("go %s: %w\n%s", args[0], err, complaints.String())
+		return "", fmt.Errorf("go %s: %w\n%s", args[0], err, stderr.String())
 	}
 	return strings.TrimSpace(string(out)), nil
 }

@@ -22,14 +22,14 @@ type dependency struct {
 
 // notices gathers the licences of all that goes into the programs and the browser game.
 func (b *builder) notices(ctx context.Context, platform string) ([]byte, error) {
-	goroot, err := b.goTool(ctx, "", "env", "GOROOT")
+	goroot, err := b.runGo(ctx, "", "env", "GOROOT")
 	if err != nil {
 		return nil, err
 	}
 	deps := map[string]dependency{"The Go standard library": {root: goroot}}
 	const format = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}\t{{$.Dir}}{{end}}{{end}}"
 	for target, packages := range map[string][]string{platform: b.packages(), "js/wasm": {"./cmd/shunt"}} {
-		list, err := b.goTool(ctx, target, append([]string{"list", "-deps", "-buildvcs=false", "-f", format}, packages...)...)
+		list, err := b.runGo(ctx, target, append([]string{"list", "-deps", "-buildvcs=false", "-f", format}, packages...)...)
 		if err != nil {
 			return nil, err
 		}

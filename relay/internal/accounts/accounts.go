@@ -29,7 +29,7 @@ type Registry interface {
 	// Load passes every reserved name to set, and then any change that another
 	// relay makes. An empty name is a release.
 	Load(ctx context.Context, set func(key signal.Key, name string)) error
-	// Reserve fails with NameReserved if another relay has just given out one of the shapes.
+	// Reserve fails with NameReserved if another relay has just given out one of the skeletons.
 	Reserve(ctx context.Context, r Reservation) error
 	Offer(ctx context.Context, link []byte, o Offer) error
 	// Redeem removes and returns an offer, or fails with BadLinkCode.
@@ -38,7 +38,7 @@ type Registry interface {
 	Withdraw(ctx context.Context, key signal.Key) error
 }
 
-// Reservation gives a key a name, or none. No two keys may hold one of its shapes.
+// Reservation gives a key a name, or none. No two keys may hold one of its skeletons.
 type Reservation struct {
 	Key    signal.Key `json:"key"`
 	Name   string     `json:"name"`
@@ -100,7 +100,7 @@ func Open(cfg Config) *Service {
 		s.log.Error("the reserved names cannot be read, so they are not protected and none can be reserved", "error", err)
 		s.retrying.Go(func() { s.retryLoad(ctx) })
 	} else if cfg.Cluster != nil {
-		if err := s.carryOver(); err != nil {
+		if err := s.moveToCluster(); err != nil {
 			s.log.Error("this relay's reserved names have not all reached the cluster; the next start tries again", "error", err)
 		}
 	}
@@ -180,7 +180,7 @@ func (s *Service) reserve(ctx context.Context, key signal.Key, name string) erro
 	if err := s.check(key, name); err != nil {
 		return err
 	}
-	if err := s.registry.Reserve(ctx, Reservation{Key: key, Name: name, Shapes: shapes(name)}); err != nil {
+	if err := s.registry.Reserve(ctx, Reservation{Key: key, Name: name, Shapes: skeletons(name)}); err != nil {
 		return err
 	}
 	s.set(key, name)

@@ -73,22 +73,22 @@ func TestNamesThatBelongToEveryoneCannotBeReserved(t *testing.T) {
 	}
 }
 
-func checkShapes(t *testing.T, name string) {
+func checkSkeletons(t *testing.T, name string) {
 	name = signal.CleanText(name, signal.MaxName)
-	if plain, padded := shapes(name), shapes("_ "+name+" ."); !slices.Equal(plain, padded) || slices.Contains(plain, "") {
-		t.Fatalf("%q looks like %q, but padded like %q", name, plain, padded)
+	if plain, padded := skeletons(name), skeletons("_ "+name+" ."); !slices.Equal(plain, padded) || slices.Contains(plain, "") {
+		t.Fatalf("%q forms like %q, but padded like %q", name, plain, padded)
 	}
 }
 
 func TestPaddingNeverDisguisesAName(t *testing.T) {
 	for seed := range 500 {
-		checkShapes(t, rapid.String().Example(seed))
+		checkSkeletons(t, rapid.String().Example(seed))
 	}
 }
 
-func FuzzShapes(f *testing.F) {
+func FuzzSkeletons(f *testing.F) {
 	f.Add("Ádа")
-	f.Fuzz(checkShapes)
+	f.Fuzz(checkSkeletons)
 }
 
 func TestANameIsKeptUntilChangedOrDeleted(t *testing.T) {

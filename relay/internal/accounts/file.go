@@ -12,7 +12,7 @@ import (
 	"github.com/shunt/shunt/signal"
 )
 
-// migrations only ever grows: a released entry is never edited.
+// migrations lists the changes to the schema. Add to the end, and never edit a released one.
 func migrations() []string {
 	return []string{"CREATE TABLE names (key BLOB PRIMARY KEY, name TEXT NOT NULL, since INTEGER NOT NULL) STRICT"}
 }

@@ -16,15 +16,15 @@ const maxNames = 200_000
 type names struct {
 	mu     sync.RWMutex
 	byKey  map[signal.Key]string
-	owners map[string]signal.Key // by shape
+	owners map[string]signal.Key // by skeleton
 }
 
 // MayUse reports whether key may play under name.
 func (n *names) MayUse(key signal.Key, name string) bool {
-	looks := shapes(name)
+	forms := skeletons(name)
 	n.mu.RLock()
 	defer n.mu.RUnlock()
-	return !slices.ContainsFunc(looks, func(s string) bool {
+	return !slices.ContainsFunc(forms, func(s string) bool {
 		owner, taken := n.owners[s]
 		return taken && owner != key
 	})
@@ -40,13 +40,13 @@ func (n *names) NameOf(key signal.Key) string {
 func (n *names) set(key signal.Key, name string) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	for _, s := range shapes(n.byKey[key]) {
+	for _, s := range skeletons(n.byKey[key]) {
 		if n.owners[s] == key {
 			delete(n.owners, s)
 		}
 	}
 	delete(n.byKey, key)
-	for _, s := range shapes(name) {
+	for _, s := range skeletons(name) {
 		n.byKey[key] = name
 		if _, taken := n.owners[s]; !taken {
 			n.owners[s] = key
@@ -56,15 +56,15 @@ func (n *names) set(key signal.Key, name string) {
 
 // check says why key may not reserve name, if it may not.
 func (n *names) check(key signal.Key, name string) error {
-	looks := shapes(name)
+	forms := skeletons(name)
 	// The game gives these to players with no name, who could then not join.
 	common := slices.ContainsFunc([]string{"player", "guest", "host", "driver", "couch guest", "anonymous"}, func(word string) bool {
-		return slices.ContainsFunc(looks, func(s string) bool { return s == shape(word) })
+		return slices.ContainsFunc(forms, func(s string) bool { return s == skeleton(word) })
 	})
 	switch {
 	case name == "":
 		return nil
-	case len(looks) == 0 || common:
+	case len(forms) == 0 || common:
 		return &signal.Error{Reason: signal.NameReserved, Message: "That name cannot be reserved. Choose one of your own, with a letter or digit in it."}
 	case !n.MayUse(key, name):
 		return signal.NameReserved.Err()

@@ -23,15 +23,15 @@ type batch struct {
 	counts  map[string]int64
 	players int
 	relayed int64
-	applied uint64 // its place in the journal, if it came from one
+	applied uint64 // its sequence number in the journal, if it came from one
 }
 
 func (b batch) empty() bool {
 	return len(b.events) == 0 && len(b.counts) == 0 && b.players == 0 && b.relayed == 0
 }
 
-// serial tells an event from others of its kind in its room, and is the same
-// whoever reports it.
+// serial identifies an event among those of its kind in its room. It is the same
+// whichever host or relay reports the event.
 func serial(e *hub.Event) int64 {
 	switch e.Kind {
 	case hub.PlayerJoined, hub.PlayerLeft:
@@ -40,7 +40,7 @@ func serial(e *hub.Event) int64 {
 		return int64(e.Epoch)
 	case hub.KnockedOut, hub.Sunk, hub.RoundEnded:
 		return int64(e.Tick)<<8 | int64(e.Who.Seat)
-	case hub.TrafficMoved: // each host's own bytes
+	case hub.TrafficMoved: // each host reports only its own bytes
 		return int64(e.Epoch)<<32 | int64(e.Tick)
 	}
 	return 0
@@ -55,8 +55,8 @@ func (b batch) store(db *database.DB) error {
 			return stmt
 		}
 		event := prepare("INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?)")
-		owe := prepare("INSERT OR IGNORE INTO owed VALUES (?1, ?2 + 1, ?3)")
-		settle := prepare("DELETE FROM owed WHERE room = ? AND kind = ? AND serial = ?")
+		expectEnd := prepare("INSERT OR IGNORE INTO owed VALUES (?1, ?2 + 1, ?3)")
+		endSeen := prepare("DELETE FROM owed WHERE room = ? AND kind = ? AND serial = ?")
 		if err != nil {
 			return err
 		}
@@ -67,10 +67,10 @@ func (b batch) store(db *database.DB) error {
 			inserted, err := affected(event.Exec(int64(e.Room), int64(e.Kind), serial(e), e.At.Unix(), e.Path, int64(e.In), int64(e.Out)))
 			switch {
 			case err != nil:
-			case e.Kind == hub.RoomClosed, e.Kind == hub.PlayerLeft: // a repeat too, in case it overtook its beginning
-				_, err = settle.Exec(int64(e.Room), int64(e.Kind), serial(e))
+			case e.Kind == hub.RoomClosed, e.Kind == hub.PlayerLeft: // also for a repeat, since the first may have come before the opening or join
+				_, err = endSeen.Exec(int64(e.Room), int64(e.Kind), serial(e))
 			case inserted > 0 && (e.Kind == hub.RoomOpened || e.Kind == hub.PlayerJoined):
-				_, err = owe.Exec(int64(e.Room), int64(e.Kind), serial(e))
+				_, err = expectEnd.Exec(int64(e.Room), int64(e.Kind), serial(e))
 			}
 			if err != nil {
 				return err
@@ -115,7 +115,7 @@ func storeRounds(tx *sql.Tx, rounds []*hub.Event) error {
 		}
 		id, _ := inserted.LastInsertId() // SQLite always has one
 		ranked := slices.SortedStableFunc(slices.Values(e.Results), func(a, b hub.Result) int {
-			return cmp.Or(cmp.Compare(count(b.Won), count(a.Won)), cmp.Compare(b.Points, a.Points))
+			return cmp.Or(cmp.Compare(oneIf(b.Won), oneIf(a.Won)), cmp.Compare(b.Points, a.Points))
 		})
 		for place, r := range ranked {
 			if _, err := result.Exec(id, place+1, optionalID(r.Key), r.Name, r.Bot, r.Points, r.Won, r.Team); err != nil {
@@ -126,7 +126,7 @@ func storeRounds(tx *sql.Tx, rounds []*hub.Event) error {
 	return nil
 }
 
-func count(happened bool) int64 {
+func oneIf(happened bool) int64 {
 	if happened {
 		return 1
 	}
@@ -159,7 +159,7 @@ func (r *rollup) minute(at time.Time) *Point {
 }
 
 // career returns the changes to a person's career. Those of a bot or a couch
-// guest gather under the zero key, and are not stored.
+// guest are summed under the zero key, and are not stored.
 func (r *rollup) career(p hub.Person, e *hub.Event) *Career {
 	c := r.careers[p.Key]
 	if c == nil {
@@ -190,7 +190,7 @@ func (r *rollup) add(e *hub.Event) {
 			r.totals[pathPrefix+e.Path]++
 		}
 	case hub.KnockedOut, hub.Sunk:
-		r.totals[totalSinkings] += count(e.Kind == hub.Sunk)
+		r.totals[totalSinkings] += oneIf(e.Kind == hub.Sunk)
 		r.career(e.Who, e).Outs++
 		if e.By == nil {
 			r.totals[totalFalls]++
@@ -203,7 +203,7 @@ func (r *rollup) add(e *hub.Event) {
 		for _, result := range e.Results {
 			c := r.career(result.Person, e)
 			c.Rounds++
-			c.Wins += count(result.Won)
+			c.Wins += oneIf(result.Won)
 			c.Points += int64(result.Points)
 		}
 	case hub.TrafficMoved:

@@ -20,7 +20,7 @@ func released() (undo func() error, err error) { return func() error { return ni
 
 func TestDeletingLeavesNoTraceInTheFilesEvenIfTheVisitGoesOn(t *testing.T) {
 	t.Parallel()
-	path, events := tempPath(t), evening(time.Now())
+	path, events := tempPath(t), sampleRoom(time.Now())
 	s := Open(Config{Path: path})
 	defer s.Close()
 	s.recordAll(events[:9])
@@ -30,7 +30,7 @@ func TestDeletingLeavesNoTraceInTheFilesEvenIfTheVisitGoesOn(t *testing.T) {
 		e.Title, e.Author = "Robert's den", signal.Key{2}
 		s.Record(e)
 	}
-	sum := s.settled(t)
+	sum := s.flushedSummary(t)
 	if len(sum.MostKnockouts) != 1 || sum.Rounds[0].Results[1].Who != (Who{}) || sum.Rounds[1].Results[1].Who != (Who{}) || sum.Totals.Knockouts != 6 {
 		t.Errorf("got %+v", sum.Rounds)
 	}
@@ -40,7 +40,7 @@ func TestDeletingLeavesNoTraceInTheFilesEvenIfTheVisitGoesOn(t *testing.T) {
 		}
 	}
 	s.Record(hub.Event{Kind: hub.PlayerJoined, At: time.Now(), Visit: 7, Who: person(2, "Bob")})
-	if s.settled(t); !s.HasCareer(t.Context(), signal.Key{2}) {
+	if s.flushedSummary(t); !s.HasCareer(t.Context(), signal.Key{2}) {
 		t.Error("a new visit began no new career")
 	}
 }
@@ -49,7 +49,7 @@ func TestDeletingTakesAwayTheTitlesThatThePlayerWrote(t *testing.T) {
 	t.Parallel()
 	s, ada, bob := Open(Config{}), person(1, "Ada"), person(2, "Bob")
 	defer s.Close()
-	s.recordAll(evening(time.Now())[:3])
+	s.recordAll(sampleRoom(time.Now())[:3])
 	cases := []struct {
 		title  string
 		author signal.Key
@@ -62,7 +62,7 @@ func TestDeletingTakesAwayTheTitlesThatThePlayerWrote(t *testing.T) {
 		s.Record(hub.Event{Kind: hub.RoundEnded, At: time.Now(), Tick: uint32(tick), Title: c.title, Author: c.author, Results: []hub.Result{{Person: bob}}})
 	}
 	must(t, s.Delete(t.Context(), ada.Key, released))
-	rounds := s.settled(t).Rounds
+	rounds := s.flushedSummary(t).Rounds
 	for i, c := range cases {
 		if got := rounds[len(cases)-1-i].Room; got != c.want {
 			t.Errorf("%+v: got %q", c, got)
@@ -84,8 +84,8 @@ func TestADeletionThatFailsChangesNothing(t *testing.T) {
 	path, ada := tempPath(t), signal.Key{1}
 	s := Open(Config{Path: path, Deleted: func(signal.Key, time.Time) { t.Error("a deletion was announced") }})
 	defer s.Close()
-	s.recordAll(evening(time.Now()))
-	s.settled(t)
+	s.recordAll(sampleRoom(time.Now()))
+	s.flushedSummary(t)
 	unlock := lock(t, path)
 	whileLocked := s.Delete(t.Context(), ada, func() (func() error, error) { t.Error("the name was released"); return released() })
 	unlock()
@@ -95,7 +95,7 @@ func TestADeletionThatFailsChangesNothing(t *testing.T) {
 	s.exec(t, "PRAGMA foreign_keys = ON; CREATE TABLE pin (id REFERENCES players DEFERRABLE INITIALLY DEFERRED); INSERT INTO pin SELECT id FROM players")
 	undone := false
 	atCommit := s.Delete(t.Context(), ada, func() (func() error, error) { return func() error { undone = true; return nil }, nil })
-	if whileLocked == nil || nameKept == nil || atCommit == nil || !undone || s.settled(t).Rounds[0].Results[0].Name != "Ada" {
+	if whileLocked == nil || nameKept == nil || atCommit == nil || !undone || s.flushedSummary(t).Rounds[0].Results[0].Name != "Ada" {
 		t.Errorf("got %v, %v and %v; undone: %v", whileLocked, nameKept, atCommit, undone)
 	}
 }
@@ -121,10 +121,10 @@ func TestInAClusterALockedDatabaseHidesWhatItCannotYetDelete(t *testing.T) {
 	path, journal, told := tempPath(t), &loopback{entries: make(chan Entry, 100)}, make(chan signal.Key, 1)
 	s := Open(Config{Path: path, Journal: journal, Deleted: func(key signal.Key, _ time.Time) { told <- key }})
 	defer s.Close()
-	events := evening(time.Now())
+	events := sampleRoom(time.Now())
 	events[8].Author = signal.Key{1}
 	s.recordAll(events)
-	s.settled(t)
+	s.flushedSummary(t)
 	unlock := lock(t, path)
 	must(t, s.onWriter(t.Context(), func() error { // as another relay would
 		s.enqueue(record{Events: []hub.Event{knockout(1)}})
@@ -142,7 +142,7 @@ func TestInAClusterALockedDatabaseHidesWhatItCannotYetDelete(t *testing.T) {
 	must(t, err)
 	check(sum)
 	unlock()
-	if check(s.settled(t)); len(s.hidden) > 0 {
+	if check(s.flushedSummary(t)); len(s.hidden) > 0 {
 		t.Error("the career is only hidden")
 	}
 }
@@ -152,7 +152,7 @@ func TestACareerIsKeptWhileItsPlayerIsInARoom(t *testing.T) {
 		rooms := []hub.RoomInfo{{Members: []hub.MemberInfo{{Player: signal.Player{Key: signal.Key{1}}}}}}
 		s := Open(Config{Retention: time.Minute, Rooms: func() ([]hub.RoomInfo, bool) { return rooms, false }})
 		defer s.Close()
-		s.recordAll(evening(time.Now())[:3])
+		s.recordAll(sampleRoom(time.Now())[:3])
 		time.Sleep(2 * pruneEvery)
 		if !s.HasCareer(t.Context(), signal.Key{1}) || s.HasCareer(t.Context(), signal.Key{2}) {
 			t.Error("the wrong career has expired")

@@ -21,7 +21,7 @@ const (
 )
 
 // Journal is a cluster's one ordered log. Each relay appends its batches to it
-// and applies everyone's to its own database, so all come to the same figures.
+// and applies everyone's to its own database, so all get the same figures.
 type Journal interface {
 	// Append adds a page, once however often its id is repeated.
 	Append(ctx context.Context, id string, page []byte) error
@@ -85,7 +85,7 @@ func (s *Store) publish() error {
 	if err := s.send(); err != nil {
 		return err
 	}
-	s.take()
+	s.collect()
 	if b := s.batch; !b.empty() {
 		s.enqueue(record{At: b.at, Events: b.events, Counts: b.counts, Players: b.players, Relayed: b.relayed})
 	}

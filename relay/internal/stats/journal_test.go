@@ -20,7 +20,7 @@ func checkPages(t *testing.T, pages ...[]byte) {
 			t.Fatalf("%s: %v", data, err)
 		}
 	}
-	s.settled(t)
+	s.flushedSummary(t)
 }
 
 func TestNoPageHoldsUpTheJournal(t *testing.T) {
@@ -35,7 +35,7 @@ func TestNoPageHoldsUpTheJournal(t *testing.T) {
 }
 
 func FuzzPage(f *testing.F) {
-	sample, err := json.Marshal(record{Events: evening(time.Unix(1_700_000_000, 0)), Counts: map[string]int64{totalDropped: 1}, Players: 2, Relayed: 3})
+	sample, err := json.Marshal(record{Events: sampleRoom(time.Unix(1_700_000_000, 0)), Counts: map[string]int64{totalDropped: 1}, Players: 2, Relayed: 3})
 	must(f, err)
 	f.Add(sample)
 	f.Fuzz(func(t *testing.T, data []byte) { checkPages(t, data) })

@@ -13,12 +13,12 @@ import (
 
 const (
 	pruneEvery = 10 * time.Minute
-	// pruneStep is how many rows of a table go between two batches, so that a
+	// pruneStep is how many rows of a table are deleted between two batches, so that a
 	// backlog does not hold up new events.
 	pruneStep = 2000
 )
 
-// prune deletes a step's worth of what has expired. It is already rolled up.
+// prune deletes some of what has expired. The totals, charts and careers already include it.
 func (s *Store) prune() error {
 	now := time.Now()
 	if now.Sub(s.pruned) < pruneEvery {

@@ -87,7 +87,7 @@ type Result struct {
 	Team   string `json:"team,omitempty"`
 }
 
-// Summary is the whole of what is stored, as a page shows it.
+// Summary is what the statistics page shows of the database.
 type Summary struct {
 	Totals        Totals           `json:"totals"`
 	Paths         map[string]int64 `json:"paths"` // that guests ended on

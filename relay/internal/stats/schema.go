@@ -10,7 +10,7 @@ import (
 	"github.com/shunt/shunt/signal"
 )
 
-// migrations only ever grows: a released entry is never edited.
+// migrations lists the changes to the schema. Add to the end, and never edit a released one.
 func migrations() []string {
 	return []string{`
 -- One row for each fact, so that a repeat is known. Room IDs rise with time, which
@@ -64,8 +64,8 @@ UPDATE players SET public_name = coalesce((SELECT results.name FROM results JOIN
 	}
 }
 
-// playerID is the start of a key: as hard to collide with as matters here, and
-// much cheaper to index than the whole.
+// playerID is the first 8 bytes of a key. They are unique enough, and much
+// cheaper to index than all 32.
 func playerID(key signal.Key) int64 { return int64(binary.BigEndian.Uint64(key[:])) }
 
 // optionalID is NULL for the zero key.
@@ -73,7 +73,7 @@ func optionalID(key signal.Key) sql.NullInt64 {
 	return sql.NullInt64{Int64: playerID(key), Valid: key != signal.Key{}}
 }
 
-// resolution is one chart's worth of buckets.
+// resolution describes the buckets of one chart.
 type resolution struct {
 	span   time.Duration
 	points int

@@ -2,7 +2,7 @@
 
 // Package stats keeps the relay's statistics in SQLite. Events are queued and
 // written in batches by one goroutine, so a slow, locked, full or broken
-// database delays nobody.
+// database does not delay a game.
 package stats
 
 import (
@@ -45,8 +45,8 @@ type Config struct {
 	Path      string // empty for memory
 	Retention time.Duration
 	Sample    func() Sample // called before each batch
-	// Rooms gives those open now in the whole cluster, and whether it can tell.
-	Rooms   func() (open []hub.RoomInfo, sure bool)
+	// Rooms returns the open rooms of the whole cluster, and whether the list is complete.
+	Rooms   func() (open []hub.RoomInfo, complete bool)
 	Journal Journal // nil for a relay that is alone
 	// Deleted is told, at least once, of each account that is deleted anywhere in the cluster.
 	Deleted func(key signal.Key, at time.Time)
@@ -65,20 +65,20 @@ type Store struct {
 
 	mu      sync.Mutex
 	queue   []hub.Event
-	counts  map[string]int64 // additions to totals that are no events
+	counts  map[string]int64 // additions to totals that are not stored as events
 	writing int              // events taken from the queue and not yet stored
 	health  Health
 	hidden  map[int64]bool // the IDs of deleted accounts that the database still holds
 
 	// The rest belongs to run.
-	batch      batch
-	sampled    Sample
-	peakTime   time.Time // when the number of players was last noted
-	pruned     time.Time
-	swept      time.Time
-	missing    map[ending]time.Time // since when
-	lastErr    error
-	readLogged time.Time
+	batch            batch
+	sampled          Sample
+	peakTime         time.Time // when the number of players was last noted
+	pruned           time.Time
+	abandonedChecked time.Time
+	missing          map[endEvent]time.Time // when each was first found missing
+	lastErr          error
+	readLogged       time.Time
 	follower
 }
 
@@ -188,7 +188,7 @@ func (s *Store) run() {
 				err = s.prune()
 			}
 			if err == nil {
-				err = s.sweep()
+				err = s.endAbandoned()
 			}
 			s.noteResult(err)
 		case task := <-s.tasks:
@@ -256,7 +256,7 @@ func (s *Store) readFailed(f readFailure) {
 	}
 }
 
-// setAside keeps a damaged file for repair, out of the way of a new one.
+// setAside renames a damaged file, so that it can be repaired and a new one made.
 func (s *Store) setAside(damage error) error {
 	if db := s.db.Swap(nil); db != nil {
 		_ = db.Close() // it is damaged anyway
@@ -274,7 +274,7 @@ func (s *Store) flush() error {
 	if s.cfg.Journal != nil {
 		return errors.Join(s.publish(), s.follow())
 	}
-	s.take()
+	s.collect()
 	if err := s.connect(); err != nil {
 		return err
 	}
@@ -293,8 +293,8 @@ func (s *Store) flush() error {
 	return nil
 }
 
-// take moves the queue and the relay's own measurements into the batch.
-func (s *Store) take() {
+// collect moves the queue and the relay's own measurements into the batch.
+func (s *Store) collect() {
 	sample, b := s.cfg.Sample(), &s.batch
 	b.at = time.Now()
 	b.relayed += int64(sample.Relayed - s.sampled.Relayed)

@@ -25,8 +25,8 @@ func person(n byte, name string) hub.Person {
 	return hub.Person{Key: signal.Key{n}, Name: name, Seat: n}
 }
 
-// evening is one room from start to end.
-func evening(at time.Time) []hub.Event {
+// sampleRoom is one room from start to end.
+func sampleRoom(at time.Time) []hub.Event {
 	ada, bob, bot := person(1, "Ada"), person(2, "Robert'); DROP TABLE--"), hub.Person{Name: "Bolt", Seat: 3, Bot: true}
 	events := []hub.Event{
 		{Kind: hub.RoomOpened},
@@ -49,7 +49,7 @@ func evening(at time.Time) []hub.Event {
 	return events
 }
 
-func eveningTotals() Totals {
+func sampleTotals() Totals {
 	return Totals{Rooms: 1, RoomsClosed: 1, Joins: 2, Leaves: 2, Knockouts: 3, Falls: 1, Sinkings: 1, Rounds: 1, Migrations: 1, BytesIn: 100, BytesOut: 300}
 }
 
@@ -83,8 +83,8 @@ func (s *Store) exec(tb testing.TB, query string) {
 	}))
 }
 
-// settled returns the summary once all that is queued has been stored.
-func (s *Store) settled(tb testing.TB) Summary {
+// flushedSummary returns the summary once all that is queued has been stored.
+func (s *Store) flushedSummary(tb testing.TB) Summary {
 	tb.Helper()
 	s.exec(tb, "SELECT 1")
 	sum, err := s.Summary(tb.Context())
@@ -103,7 +103,7 @@ func eventually(t *testing.T, what string, done func() bool) {
 
 func TestEventsRollUpAndARepeatCountsOnce(t *testing.T) {
 	t.Parallel()
-	path, events := tempPath(t), evening(time.Now())
+	path, events := tempPath(t), sampleRoom(time.Now())
 	s := Open(Config{Path: path})
 	s.recordAll(events)
 	s.recordAll(events)
@@ -116,8 +116,8 @@ func TestEventsRollUpAndARepeatCountsOnce(t *testing.T) {
 		e.Epoch = 2 // the next host says it again, to a restarted relay
 		s.Record(e)
 	}
-	sum := s.settled(t)
-	if sum.Totals != eveningTotals() || sum.Paths["turn-udp"] != 1 || sum.FailedJoins["room_full"] != 1 {
+	sum := s.flushedSummary(t)
+	if sum.Totals != sampleTotals() || sum.Paths["turn-udp"] != 1 || sum.FailedJoins["room_full"] != 1 {
 		t.Errorf("got %+v, %v, %v", sum.Totals, sum.Paths, sum.FailedJoins)
 	}
 	for _, series := range [][]Point{sum.Hour, sum.Day, sum.Month} {
@@ -143,7 +143,7 @@ func TestOldEventsGoButTheirSumsStay(t *testing.T) {
 		players.Store(7)
 		s := Open(Config{Retention: time.Hour, Sample: func() Sample { return Sample{Players: int(players.Load()), Relayed: 50} }})
 		defer s.Close()
-		s.recordAll(evening(time.Now()))
+		s.recordAll(sampleRoom(time.Now()))
 		s.Record(hub.Event{Kind: hub.PlayerJoined, At: time.Now(), Room: hub.FirstRoomID(time.Now()), Visit: 9, Who: person(9, "Passer-by")})
 		rows := func(table string) (n int) {
 			must(t, s.read(t.Context(), func(tx snapshot) error { return tx.QueryRow("SELECT count(*) FROM " + table).Scan(&n) }))
@@ -152,11 +152,11 @@ func TestOldEventsGoButTheirSumsStay(t *testing.T) {
 		time.Sleep(2*time.Minute + time.Second)
 		players.Store(0)
 		time.Sleep(50 * time.Minute)
-		if sum := s.settled(t); rows("events") != 14 || sum.Hour[7].Players != 7 || sum.Hour[9].Players != 7 || sum.Hour[10].Players != 0 {
+		if sum := s.flushedSummary(t); rows("events") != 14 || sum.Hour[7].Players != 7 || sum.Hour[9].Players != 7 || sum.Hour[10].Players != 0 {
 			t.Errorf("within the hour: %d events, and %+v", rows("events"), sum.Hour[:11])
 		}
 		time.Sleep(30 * time.Minute)
-		sum, want := s.settled(t), eveningTotals()
+		sum, want := s.flushedSummary(t), sampleTotals()
 		want.Joins, want.Relayed = 3, 50
 		if rows("events")+rows("rounds")+rows("results") != 0 || rows("players") != 2 || sum.Totals != want || sum.Month[29].Players != 7 {
 			t.Errorf("later: %d events, %d players, %+v", rows("events"), rows("players"), sum.Totals)
@@ -166,7 +166,7 @@ func TestOldEventsGoButTheirSumsStay(t *testing.T) {
 
 func TestThoseWhoNeverReturnAreCountedOut(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		events := evening(time.Now())
+		events := sampleRoom(time.Now())
 		var rooms atomic.Pointer[[]hub.RoomInfo]
 		rooms.Store(&[]hub.RoomInfo{{ID: events[0].Room, Members: []hub.MemberInfo{{Visit: 1 << 63}}}})
 		s := Open(Config{Rooms: func() ([]hub.RoomInfo, bool) { return *rooms.Load(), true }})
@@ -174,7 +174,7 @@ func TestThoseWhoNeverReturnAreCountedOut(t *testing.T) {
 		after := func(d time.Duration, leaves, closed int64) {
 			t.Helper()
 			time.Sleep(d)
-			if got := s.settled(t).Totals; got.Leaves != leaves || got.RoomsClosed != closed {
+			if got := s.flushedSummary(t).Totals; got.Leaves != leaves || got.RoomsClosed != closed {
 				t.Errorf("got %+v, want %d leaves and %d rooms closed", got, leaves, closed)
 			}
 		}
@@ -192,17 +192,17 @@ func TestThoseWhoNeverReturnAreCountedOut(t *testing.T) {
 
 func TestNobodyIsCountedOutWhileOtherRelaysCannotBeHeard(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		events := evening(time.Now())
+		events := sampleRoom(time.Now())
 		var deaf atomic.Bool
 		s := Open(Config{Rooms: func() ([]hub.RoomInfo, bool) { return nil, !deaf.Load() }})
 		defer s.Close()
 		s.recordAll(events[:3])
-		time.Sleep(2 * sweepEvery)
+		time.Sleep(2 * abandonedCheckEvery)
 		deaf.Store(true)
-		time.Sleep(2 * missingFor)
+		time.Sleep(2 * abandonedAfter)
 		deaf.Store(false)
-		time.Sleep(2 * sweepEvery)
-		if got := s.settled(t).Totals; got.Leaves != 0 || got.RoomsClosed != 0 {
+		time.Sleep(2 * abandonedCheckEvery)
+		if got := s.flushedSummary(t).Totals; got.Leaves != 0 || got.RoomsClosed != 0 {
 			t.Errorf("counted %d leaves and %d rooms closed", got.Leaves, got.RoomsClosed)
 		}
 	})
@@ -216,7 +216,7 @@ func TestALockedDatabaseQueuesThenDropsAndCounts(t *testing.T) {
 	path := tempPath(t)
 	s := Open(Config{Path: path})
 	defer s.Close()
-	s.settled(t)
+	s.flushedSummary(t)
 	other, err := database.Open(path, migrations())
 	must(t, err)
 	defer other.Close()
@@ -232,7 +232,7 @@ func TestALockedDatabaseQueuesThenDropsAndCounts(t *testing.T) {
 		t.Errorf("while locked: %+v, %v", s.Health(), err)
 	}
 	must(t, lock.Rollback())
-	if sum := s.settled(t); sum.Totals.Knockouts != int64(distinct) || sum.Totals.Dropped != 5 || s.Health().Failing {
+	if sum := s.flushedSummary(t); sum.Totals.Knockouts != int64(distinct) || sum.Totals.Dropped != 5 || s.Health().Failing {
 		t.Errorf("afterwards: %+v", sum.Totals)
 	}
 }
@@ -248,7 +248,7 @@ func TestAFullDatabaseLosesNothingOnceThereIsRoom(t *testing.T) {
 	eventually(t, "the failure shows", func() bool { return s.Health().Failing })
 	_, err := s.db.Load().Writer.Exec("PRAGMA max_page_count = 100000")
 	must(t, err)
-	if got := s.settled(t).Totals.Knockouts; got != 500 {
+	if got := s.flushedSummary(t).Totals.Knockouts; got != 500 {
 		t.Errorf("counted %d", got)
 	}
 }
@@ -258,8 +258,8 @@ func TestADamagedFileIsSetAsideAndANewerOneLeftAlone(t *testing.T) {
 	path, junk := filepath.Join(t.TempDir(), "stats.db"), bytes.Repeat([]byte("not a database "), 500)
 	must(t, os.WriteFile(path, junk, 0o600))
 	s := Open(Config{Path: path})
-	s.recordAll(evening(time.Now()))
-	if got := s.settled(t).Totals; got != eveningTotals() {
+	s.recordAll(sampleRoom(time.Now()))
+	if got := s.flushedSummary(t).Totals; got != sampleTotals() {
 		t.Errorf("got %+v", got)
 	}
 	s.exec(t, "PRAGMA user_version = 99")
@@ -289,7 +289,7 @@ func TestADamagedColumnNameOrAnEmptyFileIsSetAsideAndLogged(t *testing.T) {
 			path := filepath.Join(t.TempDir(), "stats.db")
 			must(t, os.WriteFile(path, data, 0o600))
 			s := Open(Config{Path: path, Logger: slog.New(slog.NewTextHandler(&log, nil))})
-			s.settled(t)
+			s.flushedSummary(t)
 			must(t, s.Close())
 			if aside, _ := filepath.Glob(path + ".damaged-*"); len(aside) != 1 || !strings.Contains(log.String(), want) {
 				t.Errorf("set aside %v, and logged %q; want %q", aside, &log, want)
@@ -324,8 +324,8 @@ func openSample(t *testing.T, name string) {
 	must(t, os.WriteFile(path, sample, 0o600))
 	s := Open(Config{Path: path, Retention: 200 * 365 * day})
 	defer s.Close()
-	s.recordAll(evening(time.Unix(1_700_000_000, 0))) // which it already holds
-	if sum := s.settled(t); sum.Totals != eveningTotals() || len(sum.Rounds) != 1 || sum.MostWins[0].Name != "Ada" || sum.MostWins[0].PublicName != "Ada" {
+	s.recordAll(sampleRoom(time.Unix(1_700_000_000, 0))) // which it already holds
+	if sum := s.flushedSummary(t); sum.Totals != sampleTotals() || len(sum.Rounds) != 1 || sum.MostWins[0].Name != "Ada" || sum.MostWins[0].PublicName != "Ada" {
 		t.Errorf("got %+v", sum.Totals)
 	}
 }
@@ -364,7 +364,7 @@ func TestAKillCorruptsNothingAndKeepsEveryFinishedBatch(t *testing.T) {
 
 	s := Open(Config{Path: path})
 	defer s.Close()
-	total := s.settled(t).Totals.Knockouts
+	total := s.flushedSummary(t).Totals.Knockouts
 	var verdict string
 	var rows int64
 	must(t, s.read(t.Context(), func(tx snapshot) error {

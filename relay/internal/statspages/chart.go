@@ -5,6 +5,8 @@ package statspages
 import (
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/shunt/shunt/relay/internal/stats"
 )
 
@@ -33,8 +35,8 @@ type bar struct {
 
 func playersChart(points []stats.Point, layout string) chart {
 	c := chart{Label: "Most players at once", Columns: []string{"at once", "joined"}}
-	return c.plot(points, layout, number, func(p stats.Point) (int64, int64, []string) {
-		return p.Players, 0, []string{number(p.Players), number(p.Joins)}
+	return c.plot(points, layout, humanize.Comma, func(p stats.Point) (int64, int64, []string) {
+		return p.Players, 0, []string{humanize.Comma(p.Players), humanize.Comma(p.Joins)}
 	})
 }
 
@@ -51,7 +53,7 @@ func (c chart) plot(points []stats.Point, layout string, unit func(int64) string
 		back, front, _ := measure(p)
 		peak = max(peak, back, front)
 	}
-	top, step := ceiling(peak), 100/float64(len(points))
+	top, step := axisTop(peak), 100/float64(len(points))
 	c.Label += "; the highest is " + unit(peak)
 	c.Top, c.Middle, c.Width = unit(top), unit(top/2), 0.8*step
 	label := func(p stats.Point) timeLabel { return timeLabel{At: p.Start, Text: p.Start.Format(layout)} }
@@ -69,8 +71,8 @@ func (c chart) plot(points []stats.Point, layout string, unit func(int64) string
 	return c
 }
 
-// ceiling returns a round number of at least n, whose half is round too.
-func ceiling(n int64) int64 {
+// axisTop returns a round number of at least n, whose half is round too.
+func axisTop(n int64) int64 {
 	for scale := int64(1); scale < 1e18; scale *= 10 {
 		for _, digit := range []int64{2, 4, 6, 8, 10} {
 			if digit*scale >= n {

@@ -8,8 +8,9 @@ import (
 	"html/template"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/shunt/shunt/relay/internal/stats"
 	"github.com/shunt/shunt/signal"
@@ -21,17 +22,17 @@ type person struct {
 	Link string
 }
 
-func formats() template.FuncMap {
+func templateFuncs() template.FuncMap {
 	return template.FuncMap{
-		"number": number,
-		"size":   size,
-		"ago":    ago,
-		"game":   gameName,
-		"teams":  byTeam,
-		"count":  func(n int) string { return number(int64(n)) },
-		"place":  func(index int) int { return index + 1 },
-		"units":  func(v float64) string { return strconv.FormatFloat(v, 'f', 2, 64) },
-		"stamp":  func(t time.Time) string { return t.Format(time.RFC3339) },
+		"number":     humanize.Comma,
+		"size":       size,
+		"ago":        ago,
+		"game":       gameName,
+		"teams":      byTeam,
+		"count":      func(n int) string { return humanize.Comma(int64(n)) },
+		"place":      func(index int) int { return index + 1 },
+		"coordinate": func(v float64) string { return strconv.FormatFloat(v, 'f', 2, 64) },
+		"rfc3339":    func(t time.Time) string { return t.Format(time.RFC3339) },
 		// players is the relative address of the profiles, from the page that is being made.
 		"person": func(players string, who stats.Who) person {
 			if who.Key == (signal.Key{}) {
@@ -79,25 +80,7 @@ func gameName(mode, rules string) string {
 	return name + ": " + rules
 }
 
-// number groups a count's digits in threes.
-func number(n int64) string {
-	digits := strconv.FormatInt(n, 10)
-	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
-
-func size(bytes int64) string {
-	value, units := float64(bytes), []string{"B", "kB", "MB", "GB", "TB", "PB"}
-	for value >= 999.5 && len(units) > 1 {
-		value, units = value/1000, units[1:]
-	}
-	if value >= 10 {
-		return fmt.Sprintf("%.0f %s", value, units[0])
-	}
-	return strings.TrimSuffix(fmt.Sprintf("%.1f", value), ".0") + " " + units[0]
-}
+func size(bytes int64) string { return humanize.Bytes(uint64(max(bytes, 0))) }
 
 func ago(t time.Time) string {
 	switch d := time.Since(t); {

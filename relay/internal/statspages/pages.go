@@ -45,7 +45,7 @@ type pages struct {
 
 func newPages(cfg Config) *pages {
 	cfg.Site.AddAssets(files)
-	return &pages{Config: cfg, templates: template.Must(template.New("").Funcs(formats()).ParseFS(files, "*.html"))}
+	return &pages{Config: cfg, templates: template.Must(template.New("").Funcs(templateFuncs()).ParseFS(files, "*.html"))}
 }
 
 // Register adds the routes to mux.
@@ -57,9 +57,9 @@ func Register(mux *http.ServeMux, cfg Config) {
 	mux.HandleFunc("GET /players/{key}", p.profilePage)
 }
 
-// cached reuses a value for some multiple of the time that it took to make. A
-// quiet relay is then always current, and a busy one spends a bounded share of
-// a core on visitors however many they are.
+// cached reuses a value for 20 times as long as it took to make, and a second at
+// most. So a quiet relay shows current figures, and a busy one spends a limited
+// share of a core on its pages, however many visitors it has.
 type cached[T any] struct {
 	mu    sync.Mutex
 	value T

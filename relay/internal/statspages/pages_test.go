@@ -92,14 +92,10 @@ func TestWithoutItsDatabaseThePageStillShowsWhoPlays(t *testing.T) {
 	}
 }
 
-func TestFigures(t *testing.T) {
-	for _, c := range [][2]string{
-		{number(0), "0"}, {number(-123), "-123"}, {number(-1234), "-1,234"}, {number(1234567), "1,234,567"},
-		{size(0), "0 B"}, {size(1000), "1 kB"}, {size(999_600), "1 MB"}, {size(2_540_000), "2.5 MB"}, {size(25_400_000_000), "25 GB"},
-		{number(ceiling(0)), "2"}, {number(ceiling(7)), "8"}, {number(ceiling(101)), "200"},
-	} {
-		if c[0] != c[1] {
-			t.Errorf("got %q, want %q", c[0], c[1])
+func TestAnAxisEndsAtARoundNumber(t *testing.T) {
+	for peak, want := range map[int64]int64{0: 2, 7: 8, 101: 200} {
+		if got := axisTop(peak); got != want {
+			t.Errorf("for %d it ends at %d, want %d", peak, got, want)
 		}
 	}
 }

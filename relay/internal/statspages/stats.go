@@ -23,7 +23,7 @@ type report struct {
 	Now    *live        `json:"now"`
 	Queue  stats.Health `json:"queue"`
 	Notice string       `json:"notice"`
-	// Unavailable means that the database could not be read: only Now and Queue hold.
+	// Unavailable means that the database could not be read: only Now and Queue are valid.
 	Unavailable bool `json:"unavailable,omitempty"`
 }
 
@@ -63,7 +63,7 @@ type statsView struct {
 	Range            string
 	Ranges           []string
 	Players, Traffic chart
-	Shares           []share
+	Shares           []pathShare
 	Refusals         []refusalCount
 }
 
@@ -72,15 +72,15 @@ type refusalCount struct {
 	Count int64
 }
 
-// share is one path's part of a bar, in per cent.
-type share struct {
+// pathShare is one path's part of a bar, in per cent.
+type pathShare struct {
 	Path, Name  string
 	Start, Size float64
 }
 
 func (p *pages) statsPage(w http.ResponseWriter, r *http.Request) {
 	rep := p.reportFor(r)
-	view := statsView{report: rep, Range: r.FormValue("range"), Ranges: []string{"hour", "day", "month"}, Shares: shares(rep)}
+	view := statsView{report: rep, Range: r.FormValue("range"), Ranges: []string{"hour", "day", "month"}, Shares: pathShares(rep)}
 	points, layout := rep.Hour, "15:04 UTC"
 	switch view.Range {
 	case "day":
@@ -100,9 +100,9 @@ func (p *pages) statsPage(w http.ResponseWriter, r *http.Request) {
 	writePage(p, w, r, "stats.html", view, page.Page{Title: "Statistics · Shunt", Description: "Who is playing on this relay, and who is winning."})
 }
 
-// shares covers guests past and present.
-func shares(rep *report) []share {
-	all := []share{
+// pathShares counts both the guests who have left and those who are playing.
+func pathShares(rep *report) []pathShare {
+	all := []pathShare{
 		{Path: "direct", Name: "Direct"}, {Path: "turn-udp", Name: "Relayed, UDP"}, {Path: "turn-tcp", Name: "Relayed, TCP"},
 		{Path: "turn-tls", Name: "Relayed, TLS"}, {Path: "websocket", Name: "Relayed, WebSocket"},
 	}

@@ -18,7 +18,7 @@ func (p *picture) show(w *game.World, tick float64) {
 // snap shows the newest state.
 type snap struct{ newest *game.World }
 
-func newSnap() client { return new(snap) }
+func newSnap() baseline { return new(snap) }
 
 func (c *snap) state(_ time.Duration, w *game.World) { c.newest = w }
 
@@ -32,7 +32,7 @@ type interpolate struct {
 	offset time.Duration // from local time to the host's newest state
 }
 
-func newInterpolate() client { return new(interpolate) }
+func newInterpolate() baseline { return new(interpolate) }
 
 func (c *interpolate) state(now time.Duration, w *game.World) {
 	offset := w.Tick.Duration() - now
@@ -70,7 +70,7 @@ type smooth struct {
 	lives          [players]uint8
 }
 
-func newSmooth() client { return new(smooth) }
+func newSmooth() baseline { return new(smooth) }
 
 func (c *smooth) state(now time.Duration, w *game.World) {
 	c.before, c.newest, c.arrived = c.newest, w, now
@@ -94,16 +94,16 @@ func (c *smooth) frame(now time.Duration, _ int, _ *game.Inputs, p *picture) {
 
 // dual is the plain dual-state method: a state replaces the predicted world as
 // it is, with no rewind, and both worlds are stepped with the newest inputs.
-// It steps once a frame and draws the result, which spares it the tick of lag
-// that drawing between ticks costs.
+// It steps once a frame and draws the result, so it does not have the tick of lag
+// that comes from drawing between ticks.
 type dual struct {
 	blend              fixed.Num
 	predicted, visible game.World
 	started            bool
 }
 
-func newDual(blend float64) func() client {
-	return func() client { return &dual{blend: fixed.Num(blend * float64(fixed.One))} }
+func newDual(blend float64) func() baseline {
+	return func() baseline { return &dual{blend: fixed.Num(blend * float64(fixed.One))} }
 }
 
 func (c *dual) state(_ time.Duration, w *game.World) {

@@ -12,26 +12,26 @@ import (
 
 const degree = fixed.Circle / 360
 
-// person drives a car from what is on their own screen, with digital steering.
-// It is kept apart from the game's bots, so that improving those moves no figure here.
-type person struct {
+// humanModel drives a car from what is on its own screen, with digital steering.
+// It is kept apart from the game's bots, so that a change to those does not change the results.
+type humanModel struct {
 	sim *netsim.Sim
-	// queue is the keys decided on, which reach the fingers a reaction time later.
+	// queue holds the keys that have been chosen, and are pressed a reaction time later.
 	queue []game.Input
 	wait  int // frames until the next decision
 	seen  game.World
 }
 
-func newDriver(s *scene) func(*picture) game.Input {
+func newDriver(s *experiment) func(*picture) game.Input {
 	if s.rules.Mode != game.Sumo {
 		b := bot.New(room.Normal, s.sim.Rand.Uint32())
 		return func(p *picture) game.Input { return b.Drive(p.world, p.seat) }
 	}
 	reaction := s.sim.Between(150*ms, 250*ms)
-	return (&person{sim: s.sim, queue: make([]game.Input, game.Ticks(reaction))}).drive
+	return (&humanModel{sim: s.sim, queue: make([]game.Input, game.Ticks(reaction))}).drive
 }
 
-func (d *person) drive(p *picture) game.Input {
+func (d *humanModel) drive(p *picture) game.Input {
 	now, last := d.queue[0], len(d.queue)-1
 	next := d.queue[last]
 	if d.wait--; d.wait <= 0 {
@@ -42,8 +42,8 @@ func (d *person) drive(p *picture) game.Input {
 	return now
 }
 
-// decide rams the nearest car with imperfect aim, unless the edge is coming up.
-func (d *person) decide(p *picture) game.Input {
+// decide rams the nearest car with imperfect aim, unless the edge is near.
+func (d *humanModel) decide(p *picture) game.Input {
 	w := &d.seen
 	*w = *p.world
 	for i, at := range p.poses {

@@ -28,8 +28,8 @@ func (f Falls) Noise() float64 {
 // Fairness plays rooms of equal bots on `far`, each bot driving from its own peer's view.
 func Fairness(seed uint64, rooms int, length time.Duration) (f Falls) {
 	falls := make([][players]int, rooms)
-	each(rooms, func(i int) {
-		s := newScene(Options{Seed: seed<<16 + uint64(i)}, far.Link, players, hitchEvery)
+	inParallel(rooms, func(i int) {
+		s := newExperiment(Options{Seed: seed<<16 + uint64(i)}, far.Link, players, hitchEvery)
 		pilot := func() peer.Config {
 			return peer.Config{Sit: room.Solo(0), Pilot: bot.New(room.Normal, s.sim.Rand.Uint32()).Drive}
 		}
@@ -39,7 +39,7 @@ func Fairness(seed uint64, rooms int, length time.Duration) (f Falls) {
 				falls[i][ev.Seat]++
 			}
 		}
-		// The owner's Hello has no line to cross, so seat 0 is theirs.
+		// The owner joins with no delay, and so gets seat 0.
 		r := netsim.Open(s.machines[0], room.NewState(s.rules, room.DefaultSettings(), s.seed), true, "host", owner)
 		for _, m := range s.machines[1:] {
 			r.Join(m, s.link, "guest", pilot())

@@ -9,7 +9,7 @@ import (
 	"github.com/shunt/shunt/peer"
 )
 
-// hitTolerance is how far out, in metres, a collision may be drawn and still be right.
+// hitTolerance is the largest error, in metres, with which a collision counts as drawn correctly.
 const hitTolerance = 0.5
 
 type mean struct{ sum, n float64 }
@@ -18,10 +18,10 @@ func (m *mean) add(x float64) { m.sum, m.n = m.sum+x, m.n+1 }
 
 func (m mean) value() float64 { return m.sum / max(m.n, 1) }
 
-// measure works out every metric but response, over all guests.
-func measure(s *scene) Result {
+// measure computes every metric but response, over all guests.
+func measure(s *experiment) Result {
 	var action, own, remote, drawnAccel, trueAccel, hits mean
-	for _, v := range s.viewers[1:] {
+	for _, v := range s.recordings[1:] {
 		ownTick, remoteTick := s.shownTick(v, true), s.shownTick(v, false)
 		s.addError(&own, v, true, ownTick, 1)
 		s.addError(&remote, v, false, remoteTick, 1)
@@ -31,13 +31,13 @@ func measure(s *scene) Result {
 	}
 	return Result{
 		ActionError: action.value(), OwnError: own.value(), RemoteError: remote.value(),
-		Roughness: math.Sqrt(drawnAccel.value() / trueAccel.value()), HitsRight: hits.value(), Play: s.played(),
+		Roughness: math.Sqrt(drawnAccel.value() / trueAccel.value()), HitsRight: hits.value(), Play: s.playRates(),
 	}
 }
 
 // shownTick gives the tick that a frame shows. Where a method cannot say, it is
-// the host's clock less the lag that fits best, found apart for own and remote cars.
-func (s *scene) shownTick(v viewer, own bool) func(*frame) float64 {
+// the host's clock minus the lag that fits best, found separately for own and remote cars.
+func (s *experiment) shownTick(v recording, own bool) func(*frame) float64 {
 	if v.frames[0].tick != unknown {
 		return func(f *frame) float64 { return f.tick }
 	}
@@ -60,13 +60,13 @@ func (s *scene) shownTick(v viewer, own bool) func(*frame) float64 {
 	return lagged((lo + hi) / 2)
 }
 
-func (s *scene) addError(m *mean, v viewer, own bool, shown func(*frame) float64, stride int) {
+func (s *experiment) addError(m *mean, v recording, own bool, shown func(*frame) float64, stride int) {
 	for i := 0; i < len(v.frames); i += stride {
 		s.addDistances(m, &v.frames[i], v.seat, own, shown(&v.frames[i]))
 	}
 }
 
-func (s *scene) addDistances(m *mean, f *frame, seat game.Seat, own bool, tick float64) {
+func (s *experiment) addDistances(m *mean, f *frame, seat game.Seat, own bool, tick float64) {
 	for car, drawn := range f.cars {
 		if own != (car == int(seat)) {
 			continue
@@ -80,7 +80,7 @@ func (s *scene) addDistances(m *mean, f *frame, seat game.Seat, own bool, tick f
 // addActionError follows each key press to the tick in which the host really
 // applied it, and compares the remote cars as they were drawn at the press with
 // where they were as that tick began.
-func (s *scene) addActionError(m *mean, v viewer) {
+func (s *experiment) addActionError(m *mean, v recording) {
 	next := 1 // presses take effect in order
 	for i := 1; i < len(v.frames); i++ {
 		f := &v.frames[i]
@@ -107,7 +107,7 @@ func (s *scene) addActionError(m *mean, v viewer) {
 
 // addAccelerations samples the truth at the same instants as the frames, and
 // between ticks in the same way, so that a perfect picture scores exactly 1.
-func (s *scene) addAccelerations(drawn, truth *mean, v viewer) {
+func (s *experiment) addAccelerations(drawn, truth *mean, v recording) {
 	for i := 2; i < len(v.frames); i++ {
 		f := v.frames[i-2 : i+1]
 		times := [3]time.Duration{f[0].at, f[1].at, f[2].at}
@@ -121,7 +121,7 @@ func (s *scene) addAccelerations(drawn, truth *mean, v viewer) {
 	}
 }
 
-func addAcceleration(m *mean, at [3]time.Duration, a, b, c sighting) {
+func addAcceleration(m *mean, at [3]time.Duration, a, b, c carState) {
 	if !sameLife(a, b) || !sameLife(b, c) {
 		return
 	}
@@ -131,8 +131,8 @@ func addAcceleration(m *mean, at [3]time.Duration, a, b, c sighting) {
 	m.add(x*x + y*y)
 }
 
-// addHits looks at the first frame to show each of the viewer's true collisions.
-func (s *scene) addHits(m *mean, v viewer, shown func(*frame) float64) {
+// addHits looks at the first frame to show each of the player's real collisions.
+func (s *experiment) addHits(m *mean, v recording, shown func(*frame) float64) {
 	for t := range s.truth {
 		truth := &s.truth[t]
 		for _, hit := range truth.hits {
@@ -158,7 +158,7 @@ func (s *scene) addHits(m *mean, v viewer, shown func(*frame) float64) {
 	}
 }
 
-func (s *scene) played() Play {
+func (s *experiment) playRates() Play {
 	var steers, hits, speed mean
 	for t := int(game.Ticks(warmUp)); t < len(s.truth); t++ {
 		now, before := &s.truth[t], &s.truth[t-1]

@@ -1,6 +1,6 @@
-// Package netcode measures how a shove feels over a bad line: the product's own
+// Package netcode measures how play feels over a bad link: the product's own
 // cores against four classic methods, on the same physics, drivers and links, in
-// virtual time. Every metric is worked out from what was drawn and what was true.
+// virtual time. Every metric compares what players saw with the host's world.
 package netcode
 
 import (
@@ -20,30 +20,29 @@ const (
 	players = 8
 	// warmUp covers joining and the countdown.
 	warmUp = 6 * time.Second
-	// hitchEvery is the mean time between one machine's hitches.
+	// hitchEvery is the mean time between one machine's short freezes.
 	hitchEvery = 10 * time.Second
 )
 
-// line is a named link.
-type line struct {
+type namedLink struct {
 	Name string
 	netsim.Link
 }
 
-var far = line{"far", netsim.Link{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.02}}
+var far = namedLink{"far", netsim.Link{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.02}}
 
-// linesFor lists the links that a mode is measured on.
-func linesFor(mode game.Mode) []line {
-	lines := []line{
+// linksFor lists the links that a mode is measured on.
+func linksFor(mode game.Mode) []namedLink {
+	links := []namedLink{
 		{"lan", netsim.Link{RTT: 2 * ms}},
 		{"good", netsim.Link{RTT: 40 * ms, Jitter: 5 * ms, Loss: 0.005}},
 		far,
 		{"antipodes", netsim.Link{RTT: 300 * ms, Jitter: 30 * ms, Loss: 0.05, Burst: 50 * ms}},
 	}
 	if mode != game.Sumo {
-		lines = append(lines, line{"tcp", netsim.Link{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.02, TCP: true}})
+		links = append(links, namedLink{"tcp", netsim.Link{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.02, TCP: true}})
 	}
-	return lines
+	return links
 }
 
 // Result is one method on one link.
@@ -57,9 +56,9 @@ type Result struct {
 	Roughness   float64 `json:"roughness"`
 	HitsRight   float64 `json:"hits_right"`
 
-	// Play is what the drivers did, to show that it was like people playing.
+	// Play shows whether the drivers played about as people do.
 	Play Play `json:"-"`
-	// Blend is the constant that served `dual` best.
+	// Blend is the constant with which `dual` had the least error.
 	Blend float64 `json:"-"`
 }
 
@@ -73,33 +72,33 @@ type Options struct {
 	Length time.Duration // of play, for each method on each link
 }
 
-// A method sets up a room in a scene, and gives each player's screen.
+// A method sets up a room in an experiment, and gives each player's client.
 type method struct {
 	name  string
 	blend float64
-	open  func(*scene) []screen
+	open  func(*experiment) []client
 }
 
 // methods lists `dual` once for each constant that it is tried with.
 func methods() []method {
 	list := []method{
-		{name: "snap", open: classic(20, newSnap)},
-		{name: "interpolate", open: classic(20, newInterpolate)},
-		{name: "smooth", open: classic(20, newSmooth)},
+		{name: "snap", open: openBaseline(20, newSnap)},
+		{name: "interpolate", open: openBaseline(20, newInterpolate)},
+		{name: "smooth", open: openBaseline(20, newSmooth)},
 	}
 	for _, blend := range []float64{0.1, 0.2, 0.3, 0.4} {
-		list = append(list, method{name: "dual", blend: blend, open: classic(10, newDual(blend))})
+		list = append(list, method{name: "dual", blend: blend, open: openBaseline(10, newDual(blend))})
 	}
 	return append(list, method{name: "shunt", open: openShunt})
 }
 
 // Run measures every method on every link, in that order within each link.
 func Run(o Options) []Result {
-	lines, list := linesFor(o.Mode), methods()
-	all := make([]Result, len(lines)*len(list))
+	links, list := linksFor(o.Mode), methods()
+	all := make([]Result, len(links)*len(list))
 	offline := turnTime(o, netsim.Link{}, openShunt, 1)
-	each(len(all), func(i int) {
-		l, m := lines[i/len(list)], list[i%len(list)]
+	inParallel(len(all), func(i int) {
+		l, m := links[i/len(list)], list[i%len(list)]
 		r := measure(play(o, l.Link, m.open))
 		r.Link, r.Method, r.Blend = l.Name, m.name, m.blend
 		r.Response = float64(turnTime(o, l.Link, m.open, 2)-offline) / float64(ms)
@@ -117,8 +116,8 @@ func Run(o Options) []Result {
 	return results
 }
 
-// each runs n jobs on all processors, the last first, since those are the longest.
-func each(n int, job func(i int)) {
+// inParallel runs n jobs on all processors, the last first, since those are the longest.
+func inParallel(n int, job func(i int)) {
 	jobs := make(chan int, n)
 	for i := range n {
 		jobs <- n - 1 - i

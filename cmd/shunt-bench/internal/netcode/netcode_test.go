@@ -32,10 +32,10 @@ func TestShuntMeetsItsGoals(t *testing.T) {
 	}
 }
 
-// painted is a real round's truth, with frames that show it some ticks late and some metres off.
-func painted(late, off float64) *scene {
-	s := play(Options{Seed: 1, Length: 20 * time.Second}, far.Link, classic(20, newSnap))
-	for _, v := range s.viewers {
+// withKnownError is a real round's truth, with frames that show it some ticks late and some metres off.
+func withKnownError(late, off float64) *experiment {
+	s := play(Options{Seed: 1, Length: 20 * time.Second}, far.Link, openBaseline(20, newSnap))
+	for _, v := range s.recordings {
 		for i := range v.frames {
 			f := &v.frames[i]
 			f.tick = unknown
@@ -50,16 +50,16 @@ func painted(late, off float64) *scene {
 }
 
 func TestTheMetricsScoreKnownPicturesRightly(t *testing.T) {
-	if r := measure(painted(6, 0)); r.OwnError > 0.005 || r.RemoteError > 0.005 || math.Abs(r.Roughness-1) > 0.03 || r.HitsRight < 0.99 {
+	if r := measure(withKnownError(6, 0)); r.OwnError > 0.005 || r.RemoteError > 0.005 || math.Abs(r.Roughness-1) > 0.03 || r.HitsRight < 0.99 {
 		t.Errorf("a perfect picture, 100 ms late, scored %+v", r)
 	}
-	r := measure(painted(0, 1))
+	r := measure(withKnownError(0, 1))
 	if r.OwnError > 0.005 || math.Abs(r.RemoteError-1) > 0.02 || r.HitsRight > 0.05 {
 		t.Errorf("a picture with the others a metre off scored %+v", r)
 	}
 	// The picture is 100 ms old, a key takes 75 ms to arrive, and the tick that
 	// uses it began half a tick before that.
-	if r = measure(painted(6, 0)); math.Abs(r.ActionError/r.Play.Speed-0.167) > 0.01 {
+	if r = measure(withKnownError(6, 0)); math.Abs(r.ActionError/r.Play.Speed-0.167) > 0.01 {
 		t.Errorf("the action error is %.3f s of travel", r.ActionError/r.Play.Speed)
 	}
 }

@@ -11,19 +11,19 @@ import (
 // turnTime is the mean time from pressing a steering key to having seen one's
 // own vehicle turn 45 degrees. The driver is alone, since a hit would turn it too,
 // and is the last of the given number of machines: with 1, that is offline play.
-func turnTime(o Options, link netsim.Link, open func(*scene) []screen, machines int) time.Duration {
-	s := newScene(o, link, machines, hitchEvery)
+func turnTime(o Options, link netsim.Link, open func(*experiment) []client, machines int) time.Duration {
+	s := newExperiment(o, link, machines, hitchEvery)
 	s.alone = true
 	script := carScript
 	if o.Mode != game.Sumo {
 		script = shipScript
 	}
-	s.watch(machines-1, open(s)[machines-1], func(*picture) game.Input { return script(s.sim.Now()) })
-	s.sim.Run(warmUp + 3*o.Length) // one turn takes seconds, and a hitch in one is worth many milliseconds
+	s.addDriver(machines-1, open(s)[machines-1], func(*picture) game.Input { return script(s.sim.Now()) })
+	s.sim.Run(warmUp + 3*o.Length) // one turn takes seconds, so many are needed to average out hitches
 
 	var sum time.Duration
 	var n int
-	v := s.viewers[0]
+	v := s.recordings[0]
 	for i := 1; i < len(v.frames); i++ {
 		if v.frames[i].keys.Steer() == 0 || v.frames[i-1].keys.Steer() != 0 {
 			continue
@@ -35,7 +35,7 @@ func turnTime(o Options, link netsim.Link, open func(*scene) []screen, machines 
 	return sum / time.Duration(max(n, 1))
 }
 
-// carScript pulls away, turns at speed, and stops: a small circuit that stays on the platform.
+// carScript accelerates, turns at speed, and stops: a small circuit that stays on the platform.
 func carScript(at time.Duration) game.Input {
 	switch at %= 2003 * ms; {
 	case at < 300*ms:
@@ -48,7 +48,7 @@ func carScript(at time.Duration) game.Input {
 	return 0
 }
 
-// shipScript turns for long enough to come about, and then lets the swing die away.
+// shipScript turns for long enough to reverse its course, and then lets the turning stop.
 func shipScript(at time.Duration) game.Input {
 	if at%(6007*ms) < 3500*ms {
 		return game.Input(0).WithSteer(game.MaxSteer)

@@ -7,14 +7,14 @@ import (
 	"github.com/shunt/shunt/peer/netsim"
 )
 
-// shuntScreen draws a real peer's view, as the window does.
-type shuntScreen struct {
+// shuntClient draws a real peer's view, as the window does.
+type shuntClient struct {
 	*netsim.Player
 	view peer.View
 }
 
 // openShunt runs the product's own cores. The truth is what the hosting player's peer confirms.
-func openShunt(s *scene) []screen {
+func openShunt(s *experiment) []client {
 	cfg := peer.Config{Sit: room.Solo(0)}
 	owner := cfg
 	owner.Confirmed = func(state *room.State, _ []room.Notice) { s.record(&state.World) }
@@ -25,14 +25,14 @@ func openShunt(s *scene) []screen {
 	for _, m := range s.machines[1:] {
 		r.Join(m, s.link, "guest", cfg)
 	}
-	var screens []screen
+	var clients []client
 	for _, p := range r.Players {
-		screens = append(screens, &shuntScreen{Player: p})
+		clients = append(clients, &shuntClient{Player: p})
 	}
-	return screens
+	return clients
 }
 
-func (c *shuntScreen) draw(p *picture) bool {
+func (c *shuntClient) draw(p *picture) bool {
 	if !c.Joined() {
 		return false
 	}
@@ -46,4 +46,4 @@ func (c *shuntScreen) draw(p *picture) bool {
 	return p.seat != game.NoSeat
 }
 
-func (c *shuntScreen) press(in game.Input) { c.Press(0, in) }
+func (c *shuntClient) press(in game.Input) { c.Press(0, in) }

@@ -1,5 +1,5 @@
 // Package tournament plays seeded matches between bots, and counts what shows
-// whether they play well: wins, mishaps of their own making, and getting stuck.
+// whether they play well: wins, mishaps (unforced errors), and getting stuck.
 package tournament
 
 import (
@@ -9,60 +9,60 @@ import (
 	"github.com/shunt/shunt/game/room"
 )
 
-// A vehicle is stuck if it stays within stuckReach of one spot for stuckTicks.
+// A vehicle is stuck if it stays within stuckRadius of one spot for stuckTicks.
 const (
-	stuckReach = 3 * fixed.One / 2
-	stuckTicks = 10 * game.Second
+	stuckRadius = 3 * fixed.One / 2
+	stuckTicks  = 10 * game.Second
 )
 
-// Fixture is a kind of match: two sides of bots, each of one skill.
-type Fixture struct {
+// Matchup is a kind of match: two sides of bots, each of one skill.
+type Matchup struct {
 	Rules  game.Rules
 	Skills [2]room.Skill
 	// PerSide is the bots on each side. Without teams they fight each other too.
 	PerSide int
 }
 
-// Tally is what one side did.
-type Tally struct {
-	Wins    int       // matches
-	Points  int       // knockouts and sinkings, or goals
-	Mishaps int       // falls, blow-ups and groundings with nobody else to blame
-	Stuck   int       // times that a bot was
-	Changes int       // of keys
-	Driven  game.Tick // by all of the side's bots together
+// Totals is what one side did.
+type Totals struct {
+	Wins       int // matches
+	Points     int // knockouts and sinkings, or goals
+	Mishaps    int // falls, blow-ups and groundings that no opponent caused
+	Stuck      int // times that a bot got stuck
+	KeyChanges int
+	Driven     game.Tick // by all of the side's bots together
 }
 
-// Add adds another tally to t.
-func (t *Tally) Add(o Tally) {
-	*t = Tally{t.Wins + o.Wins, t.Points + o.Points, t.Mishaps + o.Mishaps, t.Stuck + o.Stuck, t.Changes + o.Changes, t.Driven + o.Driven}
+// Add adds o to t.
+func (t *Totals) Add(o Totals) {
+	*t = Totals{t.Wins + o.Wins, t.Points + o.Points, t.Mishaps + o.Mishaps, t.Stuck + o.Stuck, t.KeyChanges + o.KeyChanges, t.Driven + o.Driven}
 }
 
 // PerMinute is a count for each minute that one bot drove.
-func (t *Tally) PerMinute(count int) float64 { return float64(count) / t.Driven.Duration().Minutes() }
+func (t *Totals) PerMinute(count int) float64 { return float64(count) / t.Driven.Duration().Minutes() }
 
 // Play plays some matches. The sides swap seats from one to the next.
-func (f Fixture) Play(seed uint32, matches int) (sides [2]Tally) {
+func (m Matchup) Play(seed uint32, matches int) (sides [2]Totals) {
 	for i := range matches {
-		f.match(seed*7919+uint32(i)*104729, i%2, &sides)
+		m.match(seed*7919+uint32(i)*104729, i%2, &sides)
 	}
 	return sides
 }
 
-// entrant is one seat in a match.
-type entrant struct {
+// contestant is one seat in a match.
+type contestant struct {
 	bot   *bot.Bot
 	side  int
 	spot  fixed.Vec
 	since game.Tick // when it came to spot
 }
 
-func (f Fixture) match(seed uint32, first int, sides *[2]Tally) {
-	w := game.NewWorld(f.Rules, seed)
-	seats := make([]entrant, 2*f.PerSide)
+func (m Matchup) match(seed uint32, first int, sides *[2]Totals) {
+	w := game.NewWorld(m.Rules, seed)
+	seats := make([]contestant, 2*m.PerSide)
 	for s := range seats {
 		side := (s + first) % 2
-		seats[s] = entrant{bot: bot.New(f.Skills[side], seed*31+uint32(s)*977), side: side}
+		seats[s] = contestant{bot: bot.New(m.Skills[side], seed*31+uint32(s)*977), side: side}
 		w.Enter(game.Seat(s), false)
 	}
 	w.StartMatch()
@@ -98,13 +98,13 @@ func (f Fixture) match(seed uint32, first int, sides *[2]Tally) {
 	}
 }
 
-func (e *entrant) observe(w *game.World, v *game.Vehicle, in game.Input, t *Tally) {
+func (e *contestant) observe(w *game.World, v *game.Vehicle, in game.Input, t *Totals) {
 	t.Driven++
 	if in != v.Input {
-		t.Changes++
+		t.KeyChanges++
 	}
 	// On a floor that has shrunk to a few cars' width there is nowhere to go.
-	moved := !v.Pos.Sub(e.spot).Within(stuckReach) || w.Layout.Scale < fixed.One/3
+	moved := !v.Pos.Sub(e.spot).Within(stuckRadius) || w.Layout.Scale < fixed.One/3
 	if moved || w.Tick-e.since >= stuckTicks {
 		if !moved {
 			t.Stuck++
@@ -113,7 +113,7 @@ func (e *entrant) observe(w *game.World, v *game.Vehicle, in game.Input, t *Tall
 	}
 }
 
-func count(w *game.World, ev game.Event, seats []entrant, sides *[2]Tally) {
+func count(w *game.World, ev game.Event, seats []contestant, sides *[2]Totals) {
 	switch {
 	case ev.Kind == game.Goal:
 		sides[seats[ev.Team].side].Points++

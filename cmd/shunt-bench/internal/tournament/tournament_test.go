@@ -23,13 +23,13 @@ func TestEachLevelBeatsTheOneBelow(t *testing.T) {
 			for _, skill := range []room.Skill{room.Normal, room.Hard} {
 				t.Run(ruleset.About().ID+"/"+skill.String(), func(t *testing.T) {
 					t.Parallel()
-					var better, worse Tally
+					var better, worse Totals
 					for _, arena := range mode.Arenas() {
 						rules := shortRules(mode, ruleset, arena)
 						if ruleset == game.LastCar { // in which one fall decides a round
 							rules.Rounds = 3
 						}
-						sides := Fixture{rules, [2]room.Skill{skill, skill - 1}, 1}.Play(1, matches)
+						sides := Matchup{rules, [2]room.Skill{skill, skill - 1}, 1}.Play(1, matches)
 						better.Add(sides[0])
 						worse.Add(sides[1])
 					}
@@ -42,7 +42,7 @@ func TestEachLevelBeatsTheOneBelow(t *testing.T) {
 					if rate := better.PerMinute(better.Mishaps); skill == room.Hard && rate > 0.5 {
 						t.Errorf("%.2f mishaps a minute", rate)
 					}
-					if rate := better.PerMinute(better.Changes) / 60; rate > 6 {
+					if rate := better.PerMinute(better.KeyChanges) / 60; rate > 6 {
 						t.Errorf("%.1f changes of keys a second", rate)
 					}
 				})
@@ -64,7 +64,7 @@ func TestBotsScoreAndNeverStickUnderAnyMutator(t *testing.T) {
 		for i, set := range append(sets, all) {
 			rules := shortRules(mode, mode.Rulesets()[0], mode.Arenas()[i%len(mode.Arenas())])
 			rules.Mutators = set
-			sides := Fixture{rules, [2]room.Skill{room.Hard, room.Easy}, 2}.Play(1, 1)
+			sides := Matchup{rules, [2]room.Skill{room.Hard, room.Easy}, 2}.Play(1, 1)
 			if hard, easy := sides[0], sides[1]; hard.Points <= easy.Points || hard.Stuck+easy.Stuck > 0 {
 				t.Errorf("%v with mutators %b: hard %+v, easy %+v", mode, set, hard, easy)
 			}
@@ -74,7 +74,7 @@ func TestBotsScoreAndNeverStickUnderAnyMutator(t *testing.T) {
 
 func TestASeedGivesTheSameTournament(t *testing.T) {
 	for _, mode := range game.Modes() {
-		f := Fixture{shortRules(mode, mode.Rulesets()[0], mode.Arenas()[0]), [2]room.Skill{room.Normal, room.Easy}, 1}
+		f := Matchup{shortRules(mode, mode.Rulesets()[0], mode.Arenas()[0]), [2]room.Skill{room.Normal, room.Easy}, 1}
 		if first, again, other := f.Play(1, 1), f.Play(1, 1), f.Play(2, 1); first != again || first == other {
 			t.Errorf("%v: seed 1 gave %v and %v, and seed 2 %v", mode, first, again, other)
 		}

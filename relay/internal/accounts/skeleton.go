@@ -11,18 +11,18 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// shapes returns what a name looks like. Two names that share a shape could be
-// taken for each other. There can be two, because a letter may pass for one
-// thing as a capital and for another in lower case: Greek Η is H, but η is n.
+// skeletons returns what a name looks like. Two names that share a skeleton could be
+// taken for each other. There can be two, because a letter may look like one
+// letter as a capital and like another in lower case: Greek Η is H, but η is n.
 // A name with no letter or digit has none.
-func shapes(name string) []string {
+func skeletons(name string) []string {
 	name = norm.NFKD.String(name)
-	found := []string{shape(name), shape(strings.ToLower(name))}
+	found := []string{skeleton(name), skeleton(strings.ToLower(name))}
 	return slices.DeleteFunc(slices.Compact(found), func(s string) bool { return s == "" })
 }
 
-// shape is Unicode's skeleton (TR39) without case, accents, spaces or punctuation.
-func shape(name string) string {
+// skeleton is the skeleton of Unicode's UTS #39, without case, accents, spaces or punctuation.
+func skeleton(name string) string {
 	return strings.Map(func(r rune) rune {
 		const accents, lastAccent = 0x300, 0x36f
 		switch {

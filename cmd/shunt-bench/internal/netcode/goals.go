@@ -29,7 +29,7 @@ func find(results []Result, link, method string) Result {
 	return results[slices.IndexFunc(results, func(r Result) bool { return r.Link == link && r.Method == method })]
 }
 
-// Goals holds the results against the project's targets.
+// Goals compares the results with the project's targets.
 func Goals(mode game.Mode, results []Result) (goals []Goal) {
 	if mode != game.Sumo {
 		shunt, smooth := find(results, "tcp", "shunt"), find(results, "tcp", "smooth")

@@ -18,13 +18,13 @@ import (
 )
 
 const (
-	carryAtOnce = 32 // names, since each takes several round trips
-	carryWait   = 10 * time.Second
+	moveAtOnce = 32 // names, since each takes several round trips
+	moveWait   = 10 * time.Second
 )
 
-// carryOver gives the cluster the names that this relay reserved while it was
-// alone. It then sets the file aside, or a name given up later would come back.
-func (s *Service) carryOver() error {
+// moveToCluster gives the cluster the names that this relay reserved while it was
+// alone. It then renames the file, so that a name released later does not come back.
+func (s *Service) moveToCluster() error {
 	if _, err := os.Stat(s.file.path); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -35,11 +35,11 @@ func (s *Service) carryOver() error {
 	if err := old.close(); err != nil || len(own) == 0 {
 		return err
 	}
-	carrying, ctx := errgroup.WithContext(context.Background())
-	carrying.SetLimit(carryAtOnce)
+	moving, ctx := errgroup.WithContext(context.Background())
+	moving.SetLimit(moveAtOnce)
 	for key, name := range own {
-		carrying.Go(func() error {
-			err := s.carry(ctx, key, name)
+		moving.Go(func() error {
+			err := s.moveName(ctx, key, name)
 			if signal.ReasonOf(err) == "" {
 				return err
 			}
@@ -47,7 +47,7 @@ func (s *Service) carryOver() error {
 			return nil
 		})
 	}
-	if err := carrying.Wait(); err != nil {
+	if err := moving.Wait(); err != nil {
 		return err
 	}
 	aside := fmt.Sprintf("%s.carried-%d", old.path, time.Now().UnixNano())
@@ -55,8 +55,8 @@ func (s *Service) carryOver() error {
 	return os.Rename(old.path, aside)
 }
 
-// carry reserves a name in the cluster, unless the name or the key is already in use there.
-func (s *Service) carry(ctx context.Context, key signal.Key, name string) error {
+// moveName reserves a name in the cluster, unless the name or the key is already in use there.
+func (s *Service) moveName(ctx context.Context, key signal.Key, name string) error {
 	switch s.NameOf(key) {
 	case "":
 	case name:
@@ -64,12 +64,12 @@ func (s *Service) carry(ctx context.Context, key signal.Key, name string) error 
 	default:
 		return &signal.Error{Reason: signal.NameReserved, Message: "The player holds another name there."}
 	}
-	ctx, cancel := context.WithTimeout(ctx, carryWait)
+	ctx, cancel := context.WithTimeout(ctx, moveWait)
 	defer cancel()
 	return s.reserve(ctx, key, name)
 }
 
-// DeleteFromCopies removes a deleted account's name from the files that carryOver
+// DeleteFromCopies removes a deleted account's name from the files that moveToCluster
 // set aside, and from one that it has yet to carry over.
 func (s *Service) DeleteFromCopies(key signal.Key) {
 	if s.file.path == "" {
