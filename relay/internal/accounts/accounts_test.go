@@ -76,7 +76,7 @@ func TestNamesThatBelongToEveryoneCannotBeReserved(t *testing.T) {
 func checkSkeletons(t *testing.T, name string) {
 	name = signal.CleanText(name, signal.MaxName)
 	if plain, padded := skeletons(name), skeletons("_ "+name+" ."); !slices.Equal(plain, padded) || slices.Contains(plain, "") {
-		t.Fatalf("%q forms like %q, but padded like %q", name, plain, padded)
+		t.Fatalf("%q looks like %q, but padded like %q", name, plain, padded)
 	}
 }
 
