@@ -14,7 +14,7 @@ const internetLabel = "Invite over the internet"
 // inviteOverInternet opens the room to other homes. It asks first, unless the
 // player has agreed to the same services before.
 func (p *play) inviteOverInternet(a *app, access session.Access) {
-	hide := a.options().RelayOnly
+	hide := p.how.options.RelayOnly || a.options().RelayOnly
 	services := access.Services(hide)
 	var names []string
 	for _, s := range services {

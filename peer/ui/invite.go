@@ -66,9 +66,9 @@ func (m *roomMenu) invite(a *app, r paint.Rect) {
 	a.Text(p.spacedCode(), picture.Top(62, 12).Centre(), paint.Headline(62, paint.Yellow).Centred().Within(picture.W))
 	a.QR(paint.Around(picture.Centre(), picture.H, picture.H), &p.qr, link)
 
-	line := r.Top(30, gap)
+	line := r.Top(26, 4)
 	a.Text(link, line.Centre(), paint.Body(19, paint.Ink).Centred().Within(line.W))
-	line = r.Top(46, 14)
+	line = r.Top(40, 14)
 	if a.cfg.Share != nil && a.Button(line.Trail(130, 12), "Share") {
 		a.share(link)
 	}

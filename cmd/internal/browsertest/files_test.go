@@ -3,15 +3,8 @@
 package browsertest
 
 import (
-	"crypto/ecdsa"
-	"crypto/elliptic"
-	"crypto/rand"
-	"crypto/x509"
-	"encoding/pem"
-	"net"
 	"os"
 	"path/filepath"
-	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/page"
@@ -23,17 +16,9 @@ import (
 // secureRelay serves https, with a certificate that the browser must be told to accept.
 func (n *network) secureRelay() {
 	n.Helper()
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	certFile, keyFile, err := natlab.Certificate(n.dir)
 	n.must(err)
-	self := &x509.Certificate{NotBefore: time.Now(), NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.ParseIP(natlab.ServerIPv4)}}
-	certificate, err := x509.CreateCertificate(rand.Reader, self, self, key.Public(), key)
-	n.must(err)
-	secret, err := x509.MarshalPKCS8PrivateKey(key)
-	n.must(err)
-	file := filepath.Join(n.dir, "relay.pem")
-	n.must(os.WriteFile(file, append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}),
-		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: secret})...), 0o600))
-	n.relay("--listen", ":443", "--tls-cert", file, "--tls-key", file)
+	n.relay("--listen", ":443", "--tls-cert", certFile, "--tls-key", keyFile)
 	n.url = "https://" + natlab.ServerIPv4
 }
 

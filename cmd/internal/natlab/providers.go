@@ -4,6 +4,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"net"
+	"path/filepath"
 	"strings"
 
 	"github.com/shunt/shunt/cmd/internal/internet/tunneltest"
@@ -58,6 +59,14 @@ func (l *Lab) StartProviders(certificate tls.Certificate) (*Providers, error) {
 	p.Pinggy = start(tunneltest.Pinggy, "pinggy", "free.pinggy.io", ":443")
 	listen(Server, ":443", func(https net.Listener) { tunneltest.ServeHTTPS(https, certificate, p.SrvUS, p.LocalhostRun, p.Pinggy) })
 	return p, failure
+}
+
+// STUNFlags make coturn, on the lab's server, stand in for the public STUN servers. Its files go into dir.
+func STUNFlags(dir string) []string {
+	return []string{
+		"-n", "--stun-only", "--no-cli", "--no-tls", "--no-dtls", "--listening-ip", ServerIPv4, "--aux-server", ServerIPv4 + ":19302",
+		"--log-file", "stdout", "--pidfile", filepath.Join(dir, "coturn.pid"), "--db", filepath.Join(dir, "coturn.db"),
+	}
 }
 
 // Close stops the providers.

@@ -37,8 +37,7 @@ func (s *scene) upWithProviders(homes ...string) *natlab.Providers {
 
 func (s *scene) coturn() {
 	s.Helper()
-	p := s.start(natlab.Server, "coturn", "turnserver", "-n", "--stun-only", "--no-cli", "--no-tls", "--no-dtls", "--listening-ip", natlab.ServerIPv4,
-		"--aux-server", natlab.ServerIPv4+":19302", "--log-file", "stdout", "--pidfile", filepath.Join(s.dir, "coturn.pid"), "--db", filepath.Join(s.dir, "coturn.db"))
+	p := s.start(natlab.Server, "coturn", "turnserver", natlab.STUNFlags(s.dir)...)
 	s.awaitPort(p, natlab.Server, natlab.ServerIPv4+":3478")
 }
 

@@ -2,19 +2,12 @@ package scenario
 
 import (
 	"context"
-	"crypto/ecdsa"
-	"crypto/elliptic"
-	"crypto/rand"
-	"crypto/x509"
-	"encoding/pem"
 	"io"
 	"net"
 	"net/http"
 	"net/http/httputil"
 	"net/url"
 	"os"
-	"path/filepath"
-	"time"
 
 	"github.com/shunt/shunt/cmd/internal/drive"
 	"github.com/shunt/shunt/cmd/internal/natlab"
@@ -88,19 +81,8 @@ func (s *scene) connect(w http.ResponseWriter, r *http.Request) {
 // certificate makes one for the lab's server, which programs started from now
 // on trust, and returns its files.
 func (s *scene) certificate(names ...string) (certFile, keyFile string) {
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	certFile, keyFile, err := natlab.Certificate(s.dir, names...)
 	s.must(err)
-	template := &x509.Certificate{
-		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(time.Hour),
-		DNSNames: names, IPAddresses: []net.IP{net.ParseIP(natlab.ServerIPv4)}, IsCA: true, BasicConstraintsValid: true,
-	}
-	cert, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
-	s.must(err)
-	secret, err := x509.MarshalPKCS8PrivateKey(key)
-	s.must(err)
-	certFile, keyFile = filepath.Join(s.dir, "cert.pem"), filepath.Join(s.dir, "key.pem")
-	s.must(os.WriteFile(certFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: cert}), 0o600))
-	s.must(os.WriteFile(keyFile, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: secret}), 0o600))
 	s.env = append(s.env, "SSL_CERT_FILE="+certFile)
 	return certFile, keyFile
 }

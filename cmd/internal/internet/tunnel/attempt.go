@@ -93,7 +93,10 @@ func (a *attempt) awaitLink(ctx context.Context) (string, error) {
 		if last := a.lastLine.Load(); last != nil {
 			return "", fmt.Errorf("it gave no link, and last said %q", signal.CleanText(*last, 120))
 		}
-		return "", errors.New("no link came in time")
+		if a.client.Load() == nil {
+			return "", errors.New("no answer in time")
+		}
+		return "", errors.New("it gave no link")
 	}
 }
 

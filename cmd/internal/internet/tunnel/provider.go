@@ -26,6 +26,8 @@ type Provider struct {
 
 	user, address string
 	remotePort    uint16
+	// emptyPassword is how this server lets in those who have no account.
+	emptyPassword bool
 	// command is run in place of a shell.
 	command string
 	// findLink returns the URL in a line of the server's output, or "".
@@ -42,7 +44,7 @@ func table(copyNumber uint8) []Provider {
 	return []Provider{
 		{Name: "srv.us", user: "nomatch", address: "srv.us:22", remotePort: 1 + uint16(copyNumber), findLink: numberedLink},
 		{Name: "localhost.run", user: "nokey", address: "localhost.run:22", remotePort: 80, command: "--output json", findLink: eventLink},
-		{Name: "Pinggy", user: "shunt", address: "free.pinggy.io:443", linkAPI: "localhost:4300", ShowsAddress: true},
+		{Name: "Pinggy", user: "shunt", address: "free.pinggy.io:443", emptyPassword: true, linkAPI: "localhost:4300", ShowsAddress: true},
 	}
 }
 

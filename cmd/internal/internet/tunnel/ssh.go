@@ -77,12 +77,13 @@ func (a *attempt) logIn(ctx context.Context) (*ssh.Client, error) {
 	}
 	context.AfterFunc(ctx, func() { _ = conn.Close() })
 	asked := false
+	auth := []ssh.AuthMethod{ssh.PublicKeysCallback(func() ([]ssh.Signer, error) { asked = true; return []ssh.Signer{a.key}, nil })}
+	if a.provider.emptyPassword {
+		auth = append(auth, ssh.Password(""))
+	}
 	sshConn, channels, requests, err := ssh.NewClientConn(conn, a.provider.address, &ssh.ClientConfig{
-		User: a.provider.user,
-		Auth: []ssh.AuthMethod{
-			ssh.PublicKeysCallback(func() ([]ssh.Signer, error) { asked = true; return []ssh.Signer{a.key}, nil }),
-			ssh.Password(""), // what Pinggy takes from those with no account
-		},
+		User:            a.provider.user,
+		Auth:            auth,
 		HostKeyCallback: rememberHostKey(a.cfg.Dir),
 		BannerCallback:  func(text string) error { a.readLinks(strings.NewReader(text)); return nil },
 	})
