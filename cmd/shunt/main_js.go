@@ -44,7 +44,7 @@ func configure(p page, out *output, level slog.Level) ui.Config {
 	stored := storage{p}
 	account, notices := openAccount(stored, uint8(p.Get("copy").Int()))
 	cfg := ui.Config{
-		Settings: settings.Open(stored), ReplaceIdentity: account.replace, Notices: notices, Logger: log,
+		Settings: settings.Open(stored), ReplaceIdentity: account.replace, FormerIdentities: stored.formerIdentities, Notices: notices, Logger: log,
 		Clipboard: p, Files: p, Divert: p.redirect,
 		Launcher: session.Launcher{
 			Identity: account.identity, Log: log, SaveRoom: p.saveRoom, LoadRoom: p.loadRoom,

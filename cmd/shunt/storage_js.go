@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 	"sync"
 	"time"
 
@@ -97,4 +98,18 @@ func (a *account) replace(id signal.Identity) error {
 	id.Copy = a.current.Copy
 	a.current = id
 	return nil
+}
+
+// formerIdentities reads the accounts that account.replace has kept.
+func (s storage) formerIdentities() (former []signal.Identity) {
+	names := s.page.Call("storedNames")
+	for i := range names.Length() {
+		if name := names.Index(i).String(); strings.HasPrefix(name, "identity-") {
+			data, _ := s.Read(name) // if it has just gone, nothing parses
+			if id, err := signal.ParseIdentity(data); err == nil {
+				former = append(former, id)
+			}
+		}
+	}
+	return former
 }

@@ -44,6 +44,9 @@ function showDialog(dialog) {
 window.shunt = {
   read: (name) => readStored("localStorage", name),
   write: (name, text) => writeStored("localStorage", name, text),
+  storedNames() {
+    try { return Object.keys(localStorage).filter((key) => key.startsWith("shunt/")).map((key) => key.slice("shunt/".length)); } catch { return []; }
+  },
   // show is told what the game shows: "title", "menu" or "room". It passes that on as a "show" event.
   show(screen) {
     document.body.dataset.showing = screen;
