@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/debugger"
 	"github.com/chromedp/chromedp"
 
 	"github.com/shunt/shunt/cmd/internal/drive"
@@ -29,13 +29,15 @@ func TestALoneHostsInviteOutlivesAReloadAndAFreeze(t *testing.T) {
 	ada.screenshot("reloaded")
 
 	bob := n.chromium("bob").tab("Bob").focus()
-	call(ada, page.SetWebLifecycleState, page.SetWebLifecycleStateParams{State: page.SetWebLifecycleStateStateFrozen})
+	ada.stopDrawing()
+	call(ada, debugger.Enable, debugger.EnableParams{}) // the browser freezes only a hidden tab, so this stands in
+	call(ada, debugger.Pause, struct{}{})
 	bob.do(chromedp.Navigate(invite + "?json&name=Bob"))
 	bob.control("Cancel")
-	bob.until(`await new Promise((done) => setTimeout(() => done(true), 12000))`) // until the relay has dropped the host
+	bob.until(`await new Promise((done) => setTimeout(() => done(true), 8000))`) // until the relay has dropped the host
 	bob.screenshot("waiting")
 	thawed := time.Now()
-	call(ada, page.SetWebLifecycleState, page.SetWebLifecycleStateParams{State: page.SetWebLifecycleStateStateActive})
+	call(ada, debugger.Disable, struct{}{})
 	n.await(bob.events, thawed, drive.Is("joined"))
 	n.agree(ada.events, bob.events)
 }
