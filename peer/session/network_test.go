@@ -239,9 +239,17 @@ func (l *fakeLink) Send(datagram []byte) {
 	}
 }
 
+func (l *fakeLink) Path() link.Path {
+	l.network.mu.Lock()
+	defer l.network.mu.Unlock()
+	if other := l.network.links[l.back]; other != nil && !other.closed.Load() && l.machine.direct && other.machine.direct {
+		return link.Direct
+	}
+	return link.WebSocket
+}
+
 func (l *fakeLink) FromBridge(datagram []byte) { l.config.Receive(datagram) }
 func (l *fakeLink) FromSignal([]byte)          { l.machine.signals.Add(1) }
-func (l *fakeLink) Path() link.Path            { return link.WebSocket }
 func (l *fakeLink) Reach() link.Reach          { return link.Unknown }
 func (l *fakeLink) Stats() link.Stats          { return link.Stats{} }
 func (l *fakeLink) Close()                     { l.closed.Store(true) }

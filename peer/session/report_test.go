@@ -28,6 +28,31 @@ func TestTriesAtAFullRoomAreCountedAsRefusals(t *testing.T) {
 	})
 }
 
+func TestOnlyAGuestWhoIsStillHeardFallsBackToTheWebSocket(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newTestNetwork(t, 1)
+		ada := w.boot(home{name: "ada", direct: true}, Launcher.Host)
+		w.until("ada hosting", ada.in(Playing))
+		stays, vanishes := w.tryJoin(home{name: "stays", direct: true}, ada, nil), w.tryJoin(home{name: "vanishes", direct: true}, ada, nil)
+		time.Sleep(2 * time.Second)
+		vanishes.setCut(true) // the relay has not noticed yet
+		for _, guest := range []*machine{stays, vanishes} {
+			w.mu.Lock()
+			w.links[[2]signal.Player{guest.player, ada.player}].closed.Store(true)
+			w.links[[2]signal.Player{ada.player, guest.player}].closed.Store(true)
+			w.mu.Unlock()
+		}
+		time.Sleep(3 * time.Second)
+		paths := map[string]string{}
+		for _, m := range w.hub.Rooms()[0].Members {
+			paths[m.Name] = m.Path
+		}
+		if !maps.Equal(paths, map[string]string{"ada": "", "stays": "websocket", "vanishes": "direct"}) {
+			t.Errorf("the paths are %v", paths)
+		}
+	})
+}
+
 func TestATeamRoundIsReportedWithItsRulesAndTeams(t *testing.T) {
 	rules := game.DefaultRules(game.Sumo)
 	rules.Ruleset = game.Football

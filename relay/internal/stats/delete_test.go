@@ -129,6 +129,7 @@ func TestInAClusterALockedDatabaseHidesWhatItCannotYetDelete(t *testing.T) {
 	must(t, s.onWriter(t.Context(), func() error { // as another relay would
 		s.enqueue(record{Events: []hub.Event{knockout(1)}})
 		s.enqueue(record{Forget: signal.Key{1}})
+		s.enqueue(record{Events: []hub.Event{{Kind: hub.PlayerJoined, At: events[0].At, Visit: 9, Who: person(1, "Ada")}}}) // published late
 		return nil
 	}))
 	check := func(sum Summary) {

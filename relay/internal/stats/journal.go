@@ -7,6 +7,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"maps"
 	"time"
 
 	"github.com/shunt/shunt/signal"
@@ -17,6 +18,7 @@ const (
 	journalWait = time.Second
 	maxRecord   = 512 << 10 // bytes, half of what NATS carries by default
 	maxFollowed = 64        // records applied before this relay publishes again
+	maxLateness = time.Hour // of a record from a relay that was cut off
 	maxBacklog  = 16 << 20  // bytes of records read ahead while the database cannot be written
 )
 
@@ -57,7 +59,8 @@ type follower struct {
 	pages       <-chan Entry
 	stopPages   func()
 	backlog     []received
-	backlogSize int // bytes
+	backlogSize int                      // bytes
+	deletedAt   map[signal.Key]time.Time // the accounts deleted within maxLateness
 }
 
 // received is a record that has been read from the journal and not yet applied.
@@ -139,6 +142,14 @@ func (s *Store) receive(e Entry) {
 	if r.Forget != (signal.Key{}) {
 		r.At = cmp.Or(r.At, time.Now()) // older relays send no time
 		s.hide(r)
+		maps.DeleteFunc(s.deletedAt, func(_ signal.Key, at time.Time) bool { return r.At.Sub(at) > maxLateness })
+		s.deletedAt[r.Forget] = r.At
+	}
+	for i, event := range r.Events {
+		// A join that another relay had not yet published must not start the career again.
+		if at, deleted := s.deletedAt[event.Who.Key]; deleted && event.At.Before(at) {
+			r.Events[i].Who.Key = signal.Key{}
+		}
 	}
 	s.backlog = append(s.backlog, received{r, e.Place, len(e.Page)})
 	s.backlogSize += len(e.Page)

@@ -113,6 +113,7 @@ func Open(cfg Config) *Store {
 		tasks: make(chan func()), readFailures: make(chan readFailure, 1),
 		opened: make(chan struct{}), stop: make(chan struct{}), done: make(chan struct{}),
 	}
+	s.deletedAt = map[signal.Key]time.Time{}
 	go s.run()
 	return s
 }
