@@ -11,16 +11,16 @@ import (
 // All that a session says to a player is in this file. The window, the page and
 // the command line show the same words.
 
-// What State.Message says while the session waits.
+// What State.Message says while the session waits. Each must fit one short line.
 const (
 	waitingForRelay      = "Connecting…"
 	waitingForSlowRelay  = "No answer yet. Still trying…"
 	waitingToDial        = "The host may see your address."
 	waitingForHost       = "Waiting for the host…"
-	waitingForAbsentHost = "The host is away. You will join as soon as they are back…"
+	waitingForAbsentHost = "The host is away. Waiting for them…"
 	waitingForSilentHost = "The host is not answering…"
 	waitingForNewHost    = "Moving to a new host…"
-	waitingForHostsGame  = "The host's game cannot be reached. Waiting for it…"
+	waitingForHostsGame  = "The host cannot be reached. Waiting…"
 	waitingForLostRelay  = "The relay is down. Reconnecting…"
 	waitingForConnection = "The connection is down. Reconnecting…"
 )
