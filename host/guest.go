@@ -10,10 +10,10 @@ import (
 )
 
 const (
-	// maxGuests leaves room for a full house and as many again at the door.
+	// maxGuests allows for a full room, and as many again waiting to be admitted.
 	maxGuests = 2 * room.MaxMembers
 	// staleTicks is the age at which a move is no longer worth playing out, if a
-	// later one replaces it: nobody wants a blackout's key presses afterwards.
+	// later one replaces it: nobody wants the key presses of an outage afterwards.
 	staleTicks = game.Second / 2
 	// maxInbox bounds the requests waiting for the next tick.
 	maxInbox = 4
@@ -39,8 +39,8 @@ type guest struct {
 	heard  time.Duration
 
 	received, hellos, requested, chatted, moved, logged wire.Budget
-	// benched is the tick before which each of its players may not sit again.
-	benched [room.MaxLocal]game.Tick
+	// seatCooldown is the tick before which each of its players may not sit again.
+	seatCooldown [room.MaxLocal]game.Tick
 	pacing
 	ping pingMeter
 
@@ -67,15 +67,15 @@ type stream struct {
 
 	moves, requests wire.Count
 	holding         [room.MaxLocal]game.Input // the latest from each player, for after an absence
-	unlogged        bool                      // holding is to be logged at the next tick
+	holdingUnlogged bool                      // holding is to be logged at the next tick
 	inbox           []room.Change
 }
 
 type stage uint8
 
 const (
-	silent   stage = iota // no Hello yet
-	knocking              // to be admitted or refused at the next tick
+	awaitingHello     stage = iota // no Hello yet
+	awaitingAdmission              // to be admitted or refused at the next tick
 	admitted
 	refused
 )
@@ -137,7 +137,7 @@ func (h *Host) Receive(now time.Duration, from room.Player, data []byte) {
 	if err != nil || p.Epoch != h.cfg.Epoch {
 		return
 	}
-	current := g.stage != silent && p.Stream == g.id
+	current := g.stage != awaitingHello && p.Stream == g.id
 	switch body := p.Body.(type) {
 	case *wire.Hello:
 		switch {
@@ -146,15 +146,15 @@ func (h *Host) Receive(now time.Duration, from room.Player, data []byte) {
 		case current && g.stage == refused:
 			h.refuse(g, g.id, g.why)
 		case current:
-			h.hear(g, now, body.Sent)
+			h.noteHeard(g, now, body.Sent)
 		case g.hellos.Take(helloRate, now, 1):
-			g.stream = stream{id: p.Stream, stage: knocking, sit: body.Sit, echo: body.Sent, echoAt: now}
+			g.stream = stream{id: p.Stream, stage: awaitingAdmission, sit: body.Sit, echo: body.Sent, echoAt: now}
 			g.heard = now
 		}
 	case *wire.Report:
 		switch {
 		case current && g.stage == admitted:
-			h.hear(g, now, body.Sent)
+			h.noteHeard(g, now, body.Sent)
 			g.ping.echoed(body, now)
 			h.takeReport(g, now, body)
 		case current && g.stage == refused:
@@ -173,7 +173,7 @@ func (h *Host) refuse(g *guest, stream wire.Stream, why wire.Reason) {
 	g.refusal = &wire.Packet{Epoch: h.cfg.Epoch, Stream: stream, Body: &wire.Refusal{Reason: why}}
 }
 
-func (h *Host) hear(g *guest, now time.Duration, sent wire.Stamp) {
+func (h *Host) noteHeard(g *guest, now time.Duration, sent wire.Stamp) {
 	if now-g.heard > quietAfter {
 		g.news = true // it has catching up to do
 	}
@@ -219,8 +219,8 @@ func (h *Host) takeMoves(g *guest, now time.Duration, seats [room.MaxLocal]game.
 		m, tick := r.Moves[i], h.state.World.Tick
 		// Moves stamped by a clock that ran on through a stall would hold up all
 		// behind them, so only what they leave held counts.
-		early := m.Tick > tick+wire.MaxLead || m.Tick > tick+maxCatchUp && h.adrift(now)
-		g.unlogged = g.unlogged || early
+		early := m.Tick > tick+wire.MaxLead || m.Tick > tick+maxCatchUp && h.peersAhead(now)
+		g.holdingUnlogged = g.holdingUnlogged || early
 		skip := early || m.Tick+staleTicks < tick &&
 			slices.ContainsFunc(r.Moves[i+1:], func(later wire.Move) bool { return later.Local == m.Local })
 		if seat := seats[m.Local]; seat != game.NoSeat && !skip {

@@ -58,8 +58,8 @@ type Host struct {
 	now   time.Duration
 	// settled is when peers will have followed the latest slip.
 	settled time.Duration
-	// stirred is the last tick at which anything was logged or moved.
-	stirred game.Tick
+	// lastActive is the last tick at which anything was logged or moved.
+	lastActive game.Tick
 }
 
 // New opens a room; state is usually room.NewState.
@@ -140,9 +140,9 @@ func (h *Host) slip(by time.Duration) {
 	}
 }
 
-// adrift reports whether peers' clocks have run on without the room's: it has
+// peersAhead reports whether peers' clocks have run on without the room's: it has
 // just slipped, or is about to.
-func (h *Host) adrift(now time.Duration) bool {
+func (h *Host) peersAhead(now time.Duration) bool {
 	return now < h.settled || now > h.tickTime(h.state.World.Tick+maxCatchUp)
 }
 
@@ -150,7 +150,7 @@ func (h *Host) adrift(now time.Duration) bool {
 // so that between ticks the state is exactly what the log says.
 func (h *Host) step() {
 	for _, g := range h.guests {
-		h.serve(g)
+		h.handlePending(g)
 		h.logPing(g)
 	}
 	h.watchMembers()
@@ -165,11 +165,11 @@ func (h *Host) step() {
 	h.sum = w.Checksum()
 	for _, ev := range w.Events.All() {
 		if ev.Kind.Outcome() {
-			h.announce(nil)
+			h.markNews(nil)
 		}
 	}
 	if w.Match.Phase != game.Lobby || w.Held() != (game.Inputs{}) {
-		h.stirred = w.Tick
+		h.lastActive = w.Tick
 	}
 }
 
@@ -177,7 +177,7 @@ func (h *Host) step() {
 func (h *Host) change(c room.Change) {
 	h.state.Apply(c)
 	h.log.add(room.Entry{Tick: h.state.World.Tick + 1, Change: c})
-	h.announce(nil)
+	h.markNews(nil)
 }
 
 // schedule logs an input for a seat, at the tick asked for or as soon after as
@@ -190,7 +190,7 @@ func (h *Host) schedule(seat game.Seat, at game.Tick, in game.Input, from *guest
 	if logged != at {
 		from = nil // it predicted wrongly, so this is news to it too
 	}
-	h.stirred = h.state.World.Tick
-	h.announce(from)
+	h.lastActive = h.state.World.Tick
+	h.markNews(from)
 	return true
 }

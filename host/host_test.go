@@ -16,40 +16,39 @@ const tick = time.Second / 60
 
 var owner, friend, rogue = room.Player{Key: room.Key{1}}, room.Player{Key: room.Key{2}}, room.Player{Key: room.Key{3}}
 
-// bench is a host that is spoken to packet by packet. The whole protocol, with
-// real peers, is tested in peer/netsim.
-type bench struct {
+// A testHost is a host that is spoken to packet by packet. A simRoom has real peers.
+type testHost struct {
 	*host.Host
 	now  time.Duration
 	sent map[room.Player][][]byte
 }
 
-func open(bots uint8) *bench {
+func open(bots uint8) *testHost {
 	settings, rules := room.DefaultSettings(), game.DefaultRules(game.Sumo)
 	settings.Bots, rules.Round = bots, game.MaxRound
-	b := &bench{sent: map[room.Player][][]byte{}}
+	b := &testHost{sent: map[room.Player][][]byte{}}
 	b.Host = host.New(b.config(1, owner), room.NewState(rules, settings, 1), 0)
 	b.hello(owner, room.Solo(0))
 	return b
 }
 
-func (b *bench) config(epoch wire.Epoch, owner room.Player) host.Config {
+func (b *testHost) config(epoch wire.Epoch, owner room.Player) host.Config {
 	return host.Config{Epoch: epoch, Owner: owner, AutoStart: true, Send: func(to room.Player, packet []byte) {
 		b.sent[to] = append(b.sent[to], packet)
 	}}
 }
 
-func (b *bench) say(from room.Player, body wire.Body) {
+func (b *testHost) say(from room.Player, body wire.Body) {
 	b.Receive(b.now, from, wire.Encode(wire.Packet{Epoch: 1, Body: body}))
 }
 
-func (b *bench) hello(from room.Player, sit room.Sit) {
+func (b *testHost) hello(from room.Player, sit room.Sit) {
 	b.Connect(from, "Ada")
 	b.say(from, &wire.Hello{Version: wire.Version, Sit: sit})
 	b.step()
 }
 
-func (b *bench) step() {
+func (b *testHost) step() {
 	b.now += tick + 1
 	b.Advance(b.now)
 }
@@ -99,7 +98,7 @@ func TestABannedKeyIsRefusedEvenIfTheRosterHasIt(t *testing.T) {
 }
 
 func TestAGuestsGarbageAndFloodsChangeNothingForOthers(t *testing.T) {
-	play := func(misbehave func(*bench)) *bench {
+	play := func(misbehave func(*testHost)) *testHost {
 		b := open(4)
 		b.hello(friend, room.Solo(1))
 		b.hello(rogue, room.Sit{})
@@ -113,7 +112,7 @@ func TestAGuestsGarbageAndFloodsChangeNothingForOthers(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(1, 1))
 	var moves wire.Count
-	quiet, noisy := play(func(*bench) {}), play(func(b *bench) {
+	quiet, noisy := play(func(*testHost) {}), play(func(b *testHost) {
 		garbage := make([]byte, random.IntN(2*wire.MaxPacket))
 		for i := range garbage {
 			garbage[i] = byte(random.Uint32())

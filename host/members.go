@@ -18,35 +18,35 @@ const (
 	keepSeatTicks = 125 * game.Second
 )
 
-// serve acts on what a guest has asked for since the last tick.
-func (h *Host) serve(g *guest) {
+// handlePending acts on what a guest has asked for since the last tick.
+func (h *Host) handlePending(g *guest) {
 	if g.gone || g.leaving {
 		if id := h.member(g); id != room.NoMember {
-			for local := range g.benched {
-				h.bench(g, local)
+			for local := range g.seatCooldown {
+				h.startSeatCooldown(g, local)
 			}
 			h.setPresence(id, room.Left)
 		}
 		g.leaving = false
 		return
 	}
-	if g.unlogged {
-		g.unlogged = false
+	if g.holdingUnlogged {
+		g.holdingUnlogged = false
 		h.resumeInputs(g, h.member(g))
 	}
 	// Over its budget a guest waits, and loses nothing.
-	if g.stage == knocking && h.mayLog(g) {
+	if g.stage == awaitingAdmission && h.mayLog(g) {
 		from := h.log.next()
 		if why, ok := h.admit(g); ok {
 			g.stage, g.stale, g.checkpointed = admitted, true, 0
 			h.charge(g, from)
 		} else {
-			h.turnAway(g, why)
+			h.refuseGuest(g, why)
 		}
 	}
 	for len(g.inbox) > 0 && h.mayLog(g) {
 		if id, from := h.member(g), h.log.next(); id != room.NoMember {
-			h.grant(g, id, g.inbox[0])
+			h.handleRequest(g, id, g.inbox[0])
 			h.charge(g, from)
 		}
 		g.inbox = slices.Delete(g.inbox, 0, 1)
@@ -57,13 +57,13 @@ func (h *Host) mayLog(g *guest) bool {
 	return g.player == h.cfg.Owner || h.now >= g.logged.Ready(logRate, 1)
 }
 
-// charge holds all that has been logged since an entry against a guest.
+// charge counts all that has been logged since an entry against a guest's budget.
 func (h *Host) charge(g *guest, from wire.Seq) {
 	entries, _ := h.log.since(from)
 	g.logged.Spend(logRate, h.now, wire.Size(entries, h.state.World.Tick))
 }
 
-func (h *Host) turnAway(g *guest, why wire.Reason) {
+func (h *Host) refuseGuest(g *guest, why wire.Reason) {
 	g.stage, g.why = refused, why
 	h.refuse(g, g.id, why)
 }
@@ -139,7 +139,7 @@ func (h *Host) watchMembers() {
 		m := &h.state.Members[id]
 		switch m.Presence {
 		case room.Here:
-			if m.Player != h.cfg.Owner && h.now-h.heard[id] > h.patience(id) {
+			if m.Player != h.cfg.Owner && h.now-h.heard[id] > h.silenceLimit(id) {
 				h.setPresence(id, room.Away)
 			}
 		case room.Away, room.Left:
@@ -150,7 +150,7 @@ func (h *Host) watchMembers() {
 			} else if w.Tick-m.Since > keepSeatTicks {
 				h.setPresence(id, room.Absent)
 				if g != nil && g.stage == admitted {
-					g.stage = silent
+					g.stage = awaitingHello
 				}
 			}
 		}
@@ -158,9 +158,9 @@ func (h *Host) watchMembers() {
 	h.guests = slices.DeleteFunc(h.guests, func(g *guest) bool { return g.gone })
 }
 
-// patience is how long a member may be silent. A peer that holds a key, or that
+// silenceLimit is how long a member may be silent. A peer that holds a key, or that
 // has had time to learn of a running match, sends often.
-func (h *Host) patience(id room.MemberID) time.Duration {
+func (h *Host) silenceLimit(id room.MemberID) time.Duration {
 	w := &h.state.World
 	if w.Match.Phase == game.Playing {
 		return awayAfter

@@ -12,9 +12,9 @@ const (
 	autoPodiumTicks = 5 * game.Second
 )
 
-// grant acts on a member's request, if it is one that they may make. Whatever a
+// handleRequest acts on a member's request, if it is one that they may make. Whatever a
 // request says about who is asking is replaced with the truth.
-func (h *Host) grant(g *guest, id room.MemberID, request room.Change) {
+func (h *Host) handleRequest(g *guest, id room.MemberID, request room.Change) {
 	owner := g.player == h.cfg.Owner
 	switch r := request.(type) {
 	case *room.Say:
@@ -80,7 +80,7 @@ func (h *Host) expel(r *room.Expel) {
 
 func (h *Host) remove(r *room.Expel, why wire.Reason) {
 	if g := h.guest(h.state.Members[r.Member].Player); g != nil {
-		h.turnAway(g, why)
+		h.refuseGuest(g, why)
 	}
 	h.releaseSeats(r.Member)
 	h.change(r)

@@ -9,9 +9,9 @@ import (
 	"github.com/shunt/shunt/game/room"
 )
 
-// benchTicks is how long someone who gives up a seat in a round waits for
+// seatCooldownTicks is how long someone who gives up a seat in a round waits for
 // another, so that standing up is no quicker way out of trouble than falling.
-const benchTicks = 3 * game.Second / 2
+const seatCooldownTicks = 3 * game.Second / 2
 
 // seat gives a member the seats that its guest asks for, as far as there are any.
 func (h *Host) seat(g *guest, id room.MemberID) {
@@ -20,7 +20,7 @@ func (h *Host) seat(g *guest, id room.MemberID) {
 		sitting := seat != game.NoSeat && h.state.World.Vehicles[seat].State != game.Vacant
 		switch {
 		case !want.Playing && seat != game.NoSeat:
-			h.bench(g, local)
+			h.startSeatCooldown(g, local)
 			h.vacate(seat)
 			continue
 		case !sitting && seat != game.NoSeat && !h.seatToSpare():
@@ -49,14 +49,14 @@ func (h *Host) seat(g *guest, id room.MemberID) {
 	h.resumeInputs(g, id)
 }
 
-func (h *Host) bench(g *guest, local int) {
+func (h *Host) startSeatCooldown(g *guest, local int) {
 	if w := &h.state.World; w.Match.Phase == game.Playing {
-		g.benched[local] = w.Tick + benchTicks
+		g.seatCooldown[local] = w.Tick + seatCooldownTicks
 	}
 }
 
 func (h *Host) maySit(g *guest, local int) bool {
-	return h.state.World.Tick >= g.benched[local] && h.seatToSpare()
+	return h.state.World.Tick >= g.seatCooldown[local] && h.seatToSpare()
 }
 
 // seatWaiting seats those who asked when they could not be.
@@ -104,8 +104,8 @@ func (h *Host) freeSeat() (free game.Seat) {
 	return free
 }
 
-// wearer is the seat, other than except, that has a colour, or NoSeat.
-func (h *Host) wearer(colour room.Colour, except game.Seat) game.Seat {
+// seatWithColour is the seat, other than except, that has a colour, or NoSeat.
+func (h *Host) seatWithColour(colour room.Colour, except game.Seat) game.Seat {
 	for s := range game.NoSeat {
 		if s != except && h.state.World.Vehicles[s].State != game.Vacant && h.state.Drivers[s].Colour == colour {
 			return s
@@ -116,7 +116,7 @@ func (h *Host) wearer(colour room.Colour, except game.Seat) game.Seat {
 
 // freeColour is the first colour from want on that no other seat has.
 func (h *Host) freeColour(seat game.Seat, want room.Colour) room.Colour {
-	for h.wearer(want, seat) != game.NoSeat {
+	for h.seatWithColour(want, seat) != game.NoSeat {
 		want = (want + 1) % room.Colours
 	}
 	return want
@@ -125,7 +125,7 @@ func (h *Host) freeColour(seat game.Seat, want room.Colour) room.Colour {
 // claimColour gets a person the colour they want, repainting a bot if it has it.
 // Failing that they keep the one they have.
 func (h *Host) claimColour(seat game.Seat, want room.Colour) room.Colour {
-	if other := h.wearer(want, seat); other != game.NoSeat {
+	if other := h.seatWithColour(want, seat); other != game.NoSeat {
 		if bot := h.state.Drivers[other]; bot.Bot != room.Human {
 			bot.Colour = h.freeColour(seat, want)
 			h.change(&room.SetDriver{Seat: other, Driver: bot})

@@ -52,14 +52,14 @@ type pacing struct {
 	packets, bytes wire.Budget
 }
 
-// announce has the log's news sent to everyone but the guest whose news it is.
-func (h *Host) announce(except *guest) {
+// markNews has the log's news sent to everyone but the guest whose news it is.
+func (h *Host) markNews(except *guest) {
 	for _, g := range h.guests {
 		g.news = g.news || g != except
 	}
 }
 
-func (h *Host) idle() bool { return h.state.World.Tick-h.stirred > idleTicks }
+func (h *Host) idle() bool { return h.state.World.Tick-h.lastActive > idleTicks }
 
 // due is when a guest should next be sent something.
 func (h *Host) due(g *guest) time.Duration {
@@ -105,7 +105,7 @@ func (h *Host) send(g *guest) {
 		}
 		for _, chunk := range g.chunks {
 			chunk.Timing = h.timing(g)
-			h.post(g, &chunk)
+			h.sendPacket(g, &chunk)
 		}
 	}
 	h.sendUpdate(g)
@@ -139,12 +139,12 @@ func (h *Host) sendUpdate(g *guest) {
 		g.serial++
 		g.ping.sent(g.serial, h.now)
 		u.Serial, u.Entries, u.Whole = g.serial, part, whole && i == len(parts)-1
-		h.post(g, &u)
+		h.sendPacket(g, &u)
 		u.First += wire.Seq(len(part))
 	}
 }
 
-func (h *Host) post(g *guest, body wire.Body) {
+func (h *Host) sendPacket(g *guest, body wire.Body) {
 	packet := wire.Encode(wire.Packet{Epoch: h.cfg.Epoch, Stream: g.id, Body: body})
 	if g.player != h.cfg.Owner {
 		g.bytes.Spend(byteRate, h.now, len(packet))

@@ -41,7 +41,7 @@ type clock struct {
 	outside int // the latest reports in a row that were far from the rest
 	echo    wire.Stamp
 	// up is what to add to the time of sending for the host's time of arrival.
-	// down is what to add to local time for the host's newest word.
+	// down is what to add to local time for the time in the host's newest packet.
 	up, down, rtt time.Duration
 }
 

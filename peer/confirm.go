@@ -39,10 +39,10 @@ func (p *Peer) Receive(now time.Duration, data []byte) {
 			p.refusal, p.open = body.Reason, false
 		}
 	case *wire.Chunk:
-		p.hear(body.Timing)
+		p.noteHeard(body.Timing)
 		p.takeChunk(body)
 	case *wire.Update:
-		p.hear(body.Timing)
+		p.noteHeard(body.Timing)
 		p.loss.arrived(body.Serial)
 		p.echo, p.echoAt = body.Serial, now
 		if p.loaded && body.Generation == p.generation {
@@ -51,14 +51,14 @@ func (p *Peer) Receive(now time.Duration, data []byte) {
 	}
 }
 
-func (p *Peer) hear(t wire.Timing) {
+func (p *Peer) noteHeard(t wire.Timing) {
 	p.heard = p.now
 	p.clock.sample(p.now, t)
 }
 
 func (p *Peer) takeChunk(chunk *wire.Chunk) {
 	if p.loaded && !chunk.Generation.After(p.generation) {
-		p.hurry() // the host has not heard that it arrived
+		p.sendSoon() // the host has not heard that it arrived
 		return
 	}
 	checkpoint, err := p.assembly.Add(chunk)
@@ -80,7 +80,7 @@ func (p *Peer) takeChunk(chunk *wire.Chunk) {
 		p.states.start(&p.confirmed.World)
 	}
 	p.report()
-	p.hurry()
+	p.sendSoon()
 }
 
 func (p *Peer) takeUpdate(u *wire.Update) {
@@ -89,7 +89,7 @@ func (p *Peer) takeUpdate(u *wire.Update) {
 		return // an earlier part is missing, and will come again
 	}
 	if len(p.entries) > maxEntries || u.Tick > p.confirmed.World.Tick+maxBehind {
-		p.giveUp()
+		p.requestCheckpoint()
 		return
 	}
 	if known < len(u.Entries) {
@@ -97,7 +97,7 @@ func (p *Peer) takeUpdate(u *wire.Update) {
 		p.next = u.First + wire.Seq(len(u.Entries))
 		p.states.stale = true
 		if slices.ContainsFunc(u.Entries[known:], func(e room.Entry) bool { return e.Change != nil }) {
-			p.hurry() // changes are long, so stop their repeats soon
+			p.sendSoon() // changes are long, so stop their repeats soon
 		}
 	}
 	if !u.Whole || u.Tick < p.through {
@@ -110,11 +110,10 @@ func (p *Peer) takeUpdate(u *wire.Update) {
 	p.acknowledge(u.Moves, u.Requests)
 }
 
-// giveUp asks for a checkpoint.
-func (p *Peer) giveUp() {
+func (p *Peer) requestCheckpoint() {
 	if !p.broken {
 		p.broken = true
-		p.hurry()
+		p.sendSoon()
 	}
 }
 
@@ -131,7 +130,7 @@ func (p *Peer) confirm(upTo game.Tick) {
 		if len(p.checks) > 0 && p.checks[0].tick == w.Tick {
 			if !p.broken && uint16(w.Checksum()) != p.checks[0].sum {
 				p.stats.Mismatches++
-				p.giveUp()
+				p.requestCheckpoint()
 			}
 			p.checks = slices.Delete(p.checks, 0, 1)
 		}

@@ -61,7 +61,7 @@ func (p *Peer) takeKeys(local int, at game.Tick) {
 		p.dropMove()
 	}
 	p.moves = append(p.moves, wire.Move{Tick: at, Local: uint8(local), Input: k.held})
-	p.hurry()
+	p.sendSoon()
 }
 
 // dropMove makes room in a long outage by forgetting the oldest move. If that

@@ -58,7 +58,7 @@ type Peer struct {
 
 	confirmed room.State
 	joined    bool
-	broken    bool      // confirmed has parted from the host's world; only a checkpoint mends it
+	broken    bool      // confirmed differs from the host's world; only a checkpoint repairs it
 	reported  game.Tick // the last that Config.Confirmed was given
 	notices   []room.Notice
 	states    states
@@ -128,7 +128,7 @@ func (p *Peer) Err() error { return p.refusal }
 // host is heard at least three times a second.
 func (p *Peer) Heard() time.Duration { return p.heard }
 
-// Confirmed is the freshest state that the host has vouched for, from which a
+// Confirmed is the freshest state that the host has confirmed, from which a
 // successor can resume. It is nil before Joined, and valid until the next call.
 // sound is false if its checksum was wrong and the repair has not come yet.
 func (p *Peer) Confirmed() (state *room.State, sound bool) {
@@ -188,7 +188,7 @@ func (p *Peer) play() {
 func (p *Peer) Leave() {
 	if p.open {
 		for range 3 { // against loss; failing that, the host notices the silence
-			p.post(&wire.Bye{})
+			p.sendPacket(&wire.Bye{})
 		}
 		p.open = false
 	}

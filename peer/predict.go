@@ -12,14 +12,14 @@ const maxAhead = 72
 // predict brings both states to the current tick. If anything has been learnt
 // since the last one, it rewinds to the confirmed world and replays all vehicles.
 func (p *Peer) predict(seats [room.MaxLocal]game.Seat) {
-	s, sure := &p.states, &p.confirmed.World
-	target := max(min(p.tick, sure.Tick+maxAhead), sure.Tick+1)
+	s, confirmed := &p.states, &p.confirmed.World
+	target := max(min(p.tick, confirmed.Tick+maxAhead), confirmed.Tick+1)
 	if !p.loaded || p.tick > target && !s.stale {
 		s.hold()
 		return
 	}
 	if s.stale || s.predicted.Tick != target-1 {
-		s.predicted, s.stale = *sure, false
+		s.predicted, s.stale = *confirmed, false
 		for s.predicted.Tick < target-1 {
 			in := p.inputs(&s.predicted, seats)
 			game.Step(&s.predicted, &in)
@@ -29,7 +29,7 @@ func (p *Peer) predict(seats [room.MaxLocal]game.Seat) {
 	in := p.inputs(&s.predicted, seats)
 	s.step(&in)
 	p.show(&s.predicted, false)
-	s.visible.Withhold(sure)
+	s.visible.Withhold(confirmed)
 }
 
 // inputs is the best guess at the inputs for a world's next tick: what the host

@@ -19,8 +19,8 @@ const (
 	heartbeat     = 125 * time.Millisecond
 	idleHeartbeat = time.Second
 	helloGap      = 60 * time.Millisecond
-	// worryAfter is the host's silence after which even an idle peer keeps calling.
-	worryAfter = 500 * time.Millisecond
+	// hostQuietAfter is the host's silence after which even an idle peer sends often.
+	hostQuietAfter = 500 * time.Millisecond
 )
 
 // packetRate keeps a guest under 4.5 kB/s. A change is always sent at once; only repeats wait for it.
@@ -35,7 +35,7 @@ type pacing struct {
 	packets wire.Budget
 }
 
-func (p *Peer) hurry() { p.news = true }
+func (p *Peer) sendSoon() { p.news = true }
 
 // acknowledge drops the moves and requests that the host has.
 func (p *Peer) acknowledge(moves, requests wire.Count) {
@@ -66,7 +66,7 @@ func (p *Peer) due() time.Duration {
 		}
 		return min(max(p.sent+gap, p.packets.Ready(packetRate, reserve)), p.sent+heartbeat)
 	case p.idle && !waiting:
-		return max(p.sent+heartbeat, min(p.sent+idleHeartbeat, p.heard+worryAfter))
+		return max(p.sent+heartbeat, min(p.sent+idleHeartbeat, p.heard+hostQuietAfter))
 	}
 	return p.sent + heartbeat
 }
@@ -75,14 +75,14 @@ func (p *Peer) send() {
 	p.sent, p.started = p.now, true
 	p.packets.Take(packetRate, p.now, 1)
 	if !p.loaded {
-		p.post(&wire.Hello{Version: wire.Version, Sent: wire.StampAt(p.now), Sit: p.cfg.Sit})
+		p.sendPacket(&wire.Hello{Version: wire.Version, Sent: wire.StampAt(p.now), Sit: p.cfg.Sit})
 		return
 	}
 	p.repeats = max(p.repeats-1, 0)
 	if p.news {
 		p.news, p.repeats = false, 2
 	}
-	p.post(&wire.Report{
+	p.sendPacket(&wire.Report{
 		Sent: wire.StampAt(p.now), Generation: p.generation, Broken: p.broken, Log: p.next,
 		Echo: p.echo, Held: uint16(min((p.now - p.echoAt).Milliseconds(), math.MaxUint16)),
 		FirstMove: p.firstMove, Moves: p.moves,
@@ -90,6 +90,6 @@ func (p *Peer) send() {
 	})
 }
 
-func (p *Peer) post(body wire.Body) {
+func (p *Peer) sendPacket(body wire.Body) {
 	p.cfg.Send(wire.Encode(wire.Packet{Epoch: p.epoch, Stream: p.id, Body: body}))
 }

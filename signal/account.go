@@ -125,12 +125,12 @@ func askAccount(ctx context.Context, cfg Config, req AccountRequest) (Account, e
 		return Account{}, err
 	}
 	cfg.Pinned = true
-	g, err := greetNearest(ctx, cfg, Hello{Account: &req})
+	hs, err := connectNearest(ctx, cfg, Hello{Account: &req})
 	if err != nil {
 		return Account{}, err
 	}
-	g.conn.Close()
-	account := *g.reply.Account
+	hs.conn.Close()
+	account := *hs.reply.Account
 	account.Name = CleanText(account.Name, MaxName)
 	if account.Profile != "" {
 		account.Profile = cfg.Relay + CleanText(account.Profile, 200)

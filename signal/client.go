@@ -80,9 +80,9 @@ type Client struct {
 	mu         sync.Mutex
 	room       Room
 	ticket     []byte
-	relays     []string // the one to dial first, mostly the last spoken to, then the rest of its cluster
-	alternate  string   // another address of the same relay, or ""
-	line       *line    // nil while offline
+	relays     []string    // the one to dial first, mostly the last spoken to, then the rest of its cluster
+	alternate  string      // another address of the same relay, or ""
+	conn       *connection // nil while offline
 	leaving    bool
 	inbox      queue.Queue[Event]
 	stats      Stats
@@ -120,13 +120,13 @@ func start(ctx context.Context, cfg Config, hello Hello) (*Client, error) {
 		paths: map[Player]string{},
 	}
 	hello.Password, hello.Run = cfg.Password, c.run
-	g, err := greetNearest(ctx, cfg, hello)
+	hs, err := connectNearest(ctx, cfg, hello)
 	if err != nil {
 		return nil, err
 	}
-	l := c.admit(g, false)
+	conn := c.useConnection(hs, false)
 	ctx, c.cancel = context.WithCancel(context.WithoutCancel(ctx))
-	go c.stay(ctx, l)
+	go c.keepConnected(ctx, conn)
 	return c, nil
 }
 
@@ -155,7 +155,7 @@ func (c *Client) Stats() Stats {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	s := c.stats
-	s.Online = c.line != nil
+	s.Online = c.conn != nil
 	return s
 }
 
@@ -175,14 +175,14 @@ func (c *Client) memberIndex(p Player) int {
 
 // Leave sends what is queued, says goodbye and closes the client. If this
 // player hosts, a guest takes over at once.
-func (c *Client) Leave() { c.part(Goodbye{}) }
+func (c *Client) Leave() { c.disconnect(Goodbye{}) }
 
 // End is Leave, except that a host closes the room for everyone.
-func (c *Client) End() { c.part(Goodbye{End: true}) }
+func (c *Client) End() { c.disconnect(Goodbye{End: true}) }
 
-func (c *Client) part(bye Goodbye) {
+func (c *Client) disconnect(bye Goodbye) {
 	c.mu.Lock()
-	online := c.line != nil
+	online := c.conn != nil
 	c.leaving = true
 	c.sendLocked(Message{Goodbye: &bye}.Encode())
 	c.mu.Unlock()
@@ -210,22 +210,22 @@ func (c *Client) send(m Message) {
 }
 
 func (c *Client) sendLocked(f []byte) {
-	l := c.line
+	conn := c.conn
 	switch {
-	case l == nil:
+	case conn == nil:
 		c.stats.DroppedOut++
 		return
 	case frame.Kind(f[0]) == frame.Datagram:
-		if l.outbox.PushLossy(f) {
+		if conn.outbox.PushLossy(f) {
 			c.stats.DroppedOut++
 		}
-	case !l.outbox.Push(f):
+	case !conn.outbox.Push(f):
 		c.stats.DroppedOut++
 	}
-	nudge(l.sendable)
+	notify(conn.sendable)
 }
 
-func nudge(ch chan struct{}) {
+func notify(ch chan struct{}) {
 	select {
 	case ch <- struct{}{}:
 	default:

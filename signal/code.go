@@ -2,6 +2,7 @@ package signal
 
 import (
 	"crypto/rand"
+	"math/big"
 	"strings"
 	"unicode"
 )
@@ -18,13 +19,10 @@ const (
 func NewCode() Code { return Code(randomText(codeLength)) }
 
 func randomText(n int) string {
-	out := make([]byte, 0, n)
-	for len(out) < n {
-		var b [1]byte
-		rand.Read(b[:])
-		if int(b[0]) < 256-256%len(alphabet) { // keeps the choice uniform
-			out = append(out, alphabet[int(b[0])%len(alphabet)])
-		}
+	out := make([]byte, n)
+	for i := range out {
+		pick, _ := rand.Int(rand.Reader, big.NewInt(int64(len(alphabet)))) // the system's source never fails
+		out[i] = alphabet[pick.Int64()]
 	}
 	return string(out)
 }
@@ -46,7 +44,7 @@ func foldCode(s string) (string, bool) {
 	var out []byte
 next:
 	for _, r := range s {
-		r = unicode.ToUpper(narrow(r))
+		r = unicode.ToUpper(toHalfWidth(r))
 		if !unicode.IsLetter(r) && !unicode.IsDigit(r) || invisible(r) {
 			continue
 		}
@@ -65,8 +63,8 @@ next:
 	return string(out), true
 }
 
-// narrow maps the full-width forms that East Asian keyboards type to ASCII.
-func narrow(r rune) rune {
+// toHalfWidth maps the full-width forms that East Asian keyboards type to ASCII.
+func toHalfWidth(r rune) rune {
 	if r >= '！' && r <= '～' {
 		return r - '！' + '!'
 	}

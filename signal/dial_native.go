@@ -86,14 +86,14 @@ func tunnel(ctx context.Context, via *url.URL, addr string) (net.Conn, error) {
 		return nil, err
 	}
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
-	if err := connect(conn, via.User, addr); err != nil {
+	if err := requestTunnel(conn, via.User, addr); err != nil {
 		conn.Close()
 		return nil, err
 	}
 	return conn, nil
 }
 
-func connect(conn net.Conn, user *url.Userinfo, addr string) error {
+func requestTunnel(conn net.Conn, user *url.Userinfo, addr string) error {
 	req := &http.Request{Method: http.MethodConnect, URL: &url.URL{Opaque: addr}, Host: addr, Header: http.Header{}}
 	if user != nil {
 		password, _ := user.Password()

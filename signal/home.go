@@ -1,6 +1,7 @@
 package signal
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -8,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 const identityName = "identity.json"
@@ -21,7 +24,7 @@ type Home struct {
 	SetAside string
 
 	dir  string
-	lock *os.File
+	lock *flock.Flock
 }
 
 // OpenHome loads the identity in dir, making one if there is none, and takes
@@ -32,16 +35,14 @@ func OpenHome(dir string) (*Home, error) {
 	if err := os.MkdirAll(filepath.Join(dir, "locks"), 0o700); err != nil {
 		return nil, homeError(dir, err)
 	}
-	if err := h.guarded(h.load); err != nil {
+	if err := h.withLock(h.load); err != nil {
 		return nil, err
 	}
 	for n := range 256 {
-		f, err := h.tryLock(fmt.Sprint("copy-", n))
-		if err != nil {
+		h.lock, h.Identity.Copy = flock.New(filepath.Join(dir, "locks", fmt.Sprint("copy-", n))), uint8(n)
+		if locked, err := h.lock.TryLock(); err != nil {
 			return nil, homeError(dir, err)
-		}
-		if f != nil {
-			h.lock, h.Identity.Copy = f, uint8(n)
+		} else if locked {
 			return h, nil
 		}
 	}
@@ -54,7 +55,7 @@ func (h *Home) Close() error { return h.lock.Close() }
 // Replace makes id this computer's account. The one it replaces stays beside it
 // in a file named for its key, so that a mistaken import loses nothing.
 func (h *Home) Replace(id Identity) error {
-	return h.guarded(func() error {
+	return h.withLock(func() error {
 		if old := h.Identity.Player().Key; old != id.Player().Key {
 			if err := h.write(fmt.Sprintf("identity-%x.json", old[:4]), h.Identity); err != nil {
 				return err
@@ -69,24 +70,22 @@ func (h *Home) Replace(id Identity) error {
 	})
 }
 
-// guarded keeps two copies that start together from each making an identity.
-func (h *Home) guarded(do func() error) error {
-	for range 500 {
-		f, err := h.tryLock("identity")
-		if err != nil {
-			return homeError(h.dir, err)
-		}
-		if f == nil {
-			time.Sleep(10 * time.Millisecond)
-			continue
-		}
-		defer f.Close()
-		if err = do(); err != nil && ReasonOf(err) == "" {
-			return homeError(h.dir, err)
-		}
-		return err
+// withLock keeps two copies that start together from each making an identity.
+func (h *Home) withLock(do func() error) error {
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	lock := flock.New(filepath.Join(h.dir, "locks", "identity"))
+	defer lock.Close()
+	_, err := lock.TryLockContext(ctx, 10*time.Millisecond)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = errors.New("another copy of the game keeps its identity locked")
+	} else if err == nil {
+		err = do()
 	}
-	return homeError(h.dir, errors.New("another copy of the game keeps its identity locked"))
+	if err != nil && ReasonOf(err) == "" {
+		return homeError(h.dir, err)
+	}
+	return err
 }
 
 func (h *Home) load() error {
@@ -133,19 +132,6 @@ func (h *Home) write(name string, id Identity) error {
 		return err
 	}
 	return os.Rename(f.Name(), filepath.Join(h.dir, name))
-}
-
-// tryLock returns the locked file, or nil if another copy holds it.
-func (h *Home) tryLock(name string) (*os.File, error) {
-	f, err := os.OpenFile(filepath.Join(h.dir, "locks", name), os.O_RDWR|os.O_CREATE, 0o600)
-	if err != nil {
-		return nil, err
-	}
-	if got, err := lockFile(f); !got {
-		f.Close()
-		return nil, err
-	}
-	return f, nil
 }
 
 func homeError(dir string, err error) error {

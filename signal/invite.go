@@ -40,7 +40,7 @@ func ParseInvite(text string) (Invite, error) {
 		case invisible(r):
 			return -1
 		}
-		return narrow(r)
+		return toHalfWidth(r)
 	}, text)
 	if invite, ok := findLink(text); ok {
 		return invite, nil

@@ -41,10 +41,10 @@ func (e *proxyError) Unwrap() error { return e.cause }
 
 // noteClose records that reading from a connection has failed. Unless a pong was
 // overdue, the far end closed it.
-func (c *Client) noteClose(l *line) {
+func (c *Client) noteClose(conn *connection) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if l.deadline.IsZero() || time.Now().Before(l.deadline) {
+	if conn.deadline.IsZero() || time.Now().Before(conn.deadline) {
 		c.stats.Outage = OutageClosed
 	}
 }

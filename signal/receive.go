@@ -9,24 +9,24 @@ import (
 	"github.com/shunt/shunt/signal/internal/queue"
 )
 
-// admit takes on an accepted connection. After a resume it turns what changed
+// useConnection takes on an accepted connection. After a resume it turns what changed
 // meanwhile into events.
-func (c *Client) admit(g greeting, resumed bool) *line {
-	w, now := g.reply.Welcome, time.Now()
-	l := &line{
-		conn: g.conn, relay: g.relay, heard: now, pinged: now,
+func (c *Client) useConnection(hs handshake, resumed bool) *connection {
+	w, now := hs.reply.Welcome, time.Now()
+	conn := &connection{
+		socket: hs.conn, relay: hs.relay, heard: now, pinged: now,
 		outbox:   queue.Queue[[]byte]{MaxLossy: maxQueuedDatagrams, MaxKept: maxQueuedControl},
-		sendable: make(chan struct{}, 1), hurry: make(chan struct{}, 1),
+		sendable: make(chan struct{}, 1), deadlineMoved: make(chan struct{}, 1),
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.line, c.ticket, c.stats.RTT = l, g.reply.Ticket, g.took
+	c.conn, c.ticket, c.stats.RTT = conn, hs.reply.Ticket, hs.took
 	c.stats.Outage = OutageUnexplained
-	c.pingLocked(l, false) // tells the relay the round trip, which it needs for a poll
-	c.relays = append([]string{g.relay}, usablePeers(g.relay, w.Peers)...)
+	c.pingLocked(conn, false) // tells the relay the round trip, which it needs for a poll
+	c.relays = append([]string{hs.relay}, usablePeers(hs.relay, w.Peers)...)
 	relay, err := ParseRelay(w.PublicURL)
 	if err != nil {
-		relay = g.relay
+		relay = hs.relay
 	}
 	for i := range w.Members {
 		w.Members[i].Name = CleanText(w.Members[i].Name, MaxName)
@@ -34,10 +34,10 @@ func (c *Client) admit(g greeting, resumed bool) *line {
 	before := c.room.Members
 	c.room.Invite, c.room.Members, c.room.ICE = Invite{Relay: relay, Code: w.Code}, w.Members, w.ICE
 	c.room.Listing, c.room.Locked, c.room.Embedded = w.Listing.Cleaned(), w.Locked, w.Embedded
-	c.room.Proxied = w.Proxied || strings.HasPrefix(g.relay, "https:") && w.Embedded // an embedded relay has no TLS
+	c.room.Proxied = w.Proxied || strings.HasPrefix(hs.relay, "https:") && w.Embedded // an embedded relay has no TLS
 	if !resumed {
 		c.room.Epoch, c.room.Host, c.room.Snapshot = w.Hosting.Epoch, w.Hosting.Host, w.Snapshot
-		return l
+		return conn
 	}
 	for _, m := range before {
 		if c.memberIndex(m.Player) < 0 {
@@ -62,7 +62,7 @@ func (c *Client) admit(g greeting, resumed bool) *line {
 	}
 	c.repeatReports()
 	c.emit(Online{})
-	return l
+	return conn
 }
 
 func (c *Client) changeHost(h HostChanged) {
@@ -78,10 +78,10 @@ func (c *Client) changeHost(h HostChanged) {
 }
 
 // receive handles one frame, and returns the refusal if it ends the line.
-func (c *Client) receive(l *line, f []byte) *Error {
+func (c *Client) receive(conn *connection, f []byte) *Error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	l.heard, l.owed, l.deadline = time.Now(), time.Time{}, time.Time{}
+	conn.heard, conn.waitingSince, conn.deadline = time.Now(), time.Time{}, time.Time{}
 	c.stats.BytesIn += uint64(len(f))
 	kind, number, payload := frame.Split(f)
 	switch kind {
@@ -98,13 +98,13 @@ func (c *Client) receive(l *line, f []byte) *Error {
 			if c.inbox.PushLossy(Datagram{From: c.room.Members[i].Player, Data: payload}) {
 				c.stats.DroppedIn++
 			}
-			nudge(c.ready)
+			notify(c.ready)
 		}
 	case frame.Ping:
 		c.sendLocked(frame.New(frame.Pong, 0, nil))
 	case frame.Pong:
-		if l.awaited {
-			l.awaited, c.stats.RTT = false, time.Since(l.pinged)
+		if conn.pongDue {
+			conn.pongDue, c.stats.RTT = false, time.Since(conn.pinged)
 		}
 	case frame.Control:
 		if m, err := DecodeMessage(payload); err == nil {
@@ -179,5 +179,5 @@ func (c *Client) emit(e Event) {
 	if !c.inbox.Push(e) {
 		c.stats.DroppedIn++
 	}
-	nudge(c.ready)
+	notify(c.ready)
 }

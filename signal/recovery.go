@@ -32,7 +32,7 @@ func parseRecoveryCode(typed string) (Identity, bool) {
 		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
 			return -1
 		}
-		return unicode.ToUpper(narrow(r))
+		return unicode.ToUpper(toHalfWidth(r))
 	}, typed)
 	raw, err := base32.StdEncoding.DecodeString(strings.NewReplacer("0", "O", "1", "I", "8", "B").Replace(text))
 	if err != nil || len(text) != recoveryLength {

@@ -31,12 +31,12 @@ func (c *Client) forward(kind frame.Kind, to Player, data []byte, limit int) {
 func (c *Client) ReportSilence() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.line == nil || time.Since(c.lastSilent) < silentEvery {
+	if c.conn == nil || time.Since(c.lastSilent) < silentEvery {
 		return
 	}
 	c.lastSilent = time.Now()
 	c.sendLocked(Message{Silent: c.room.Epoch}.Encode())
-	c.pingLocked(c.line, true)
+	c.pingLocked(c.conn, true)
 }
 
 // Check tests the line to the relay now and replaces it within a second if it
@@ -44,8 +44,8 @@ func (c *Client) ReportSilence() {
 func (c *Client) Check() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.line != nil && time.Since(c.line.heard) >= silentEvery {
-		c.pingLocked(c.line, true)
+	if c.conn != nil && time.Since(c.conn.heard) >= silentEvery {
+		c.pingLocked(c.conn, true)
 	}
 }
 

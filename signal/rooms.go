@@ -62,7 +62,7 @@ func ListRooms(ctx context.Context, relay string, filter RoomFilter) ([]PublicRo
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, greetTimeout)
+	ctx, cancel := context.WithTimeout(ctx, handshakeTimeout)
 	defer cancel()
 	body, rtt, err := get(ctx, relay+"/api/rooms?"+filter.query(), maxRoomList)
 	if err != nil {

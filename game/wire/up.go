@@ -67,7 +67,7 @@ type Move struct {
 type Report struct {
 	Sent       Stamp
 	Generation Generation // of the checkpoint that the peer has loaded
-	Broken     bool       // its world has parted from the host's since
+	Broken     bool       // its world has differed from the host's since
 	Log        Seq        // the first entry that it lacks
 	// Echo is the Serial of the update that arrived last, Held milliseconds ago.
 	// From these the host measures the round trip.

@@ -82,27 +82,27 @@ func (m *Machine) Every(period time.Duration, do func()) {
 type loop struct {
 	*Machine
 	advance func(now time.Duration) (next time.Duration)
-	poked   bool
+	woken   bool
 	armed   time.Duration
 }
 
-// poke has the core advanced once all that is due at this instant has been done.
-func (l *loop) poke() {
-	if !l.poked {
-		l.poked = true
+// wake has the core advanced once all that is due at this instant has been done.
+func (l *loop) wake() {
+	if !l.woken {
+		l.woken = true
 		l.sim.after(0, func() { l.do(l.run) })
 	}
 }
 
 func (l *loop) run() {
-	l.poked = false
+	l.woken = false
 	now := l.Now()
 	next := min(l.advance(now), now+time.Second)
 	if l.armed <= now || next < l.armed {
 		l.armed = next
 		l.At(next, func() {
 			if l.armed == next {
-				l.poke()
+				l.wake()
 			}
 		})
 	}

@@ -66,26 +66,26 @@ func (p *Player) Start(name string, cfg peer.Config) {
 	p.Peer = peer.New(cfg)
 	p.room.Host.Connect(p.ID, name)
 	p.Follow(p.Machine.Now(), epoch)
-	p.loop.poke()
+	p.loop.wake()
 }
 
 func (p *Player) send(packet []byte) {
 	r := p.room
 	p.Up.Send(len(packet), func() {
 		r.Host.Receive(r.Machine.Now(), p.ID, packet)
-		r.loop.poke()
+		r.loop.wake()
 	})
 }
 
 // Press changes what one of the machine's players holds.
 func (p *Player) Press(local int, in game.Input) {
 	p.SetInput(local, in)
-	p.loop.poke()
+	p.loop.wake()
 }
 
 // Ask makes a request of the host.
 func (p *Player) Ask(request room.Change) error {
-	defer p.loop.poke()
+	defer p.loop.wake()
 	return p.Request(p.Machine.Now(), request)
 }
 
@@ -97,6 +97,6 @@ func (r *Room) send(to room.Player, packet []byte) {
 	p := r.Players[i]
 	p.Down.Send(len(packet), func() {
 		p.Receive(p.Machine.Now(), packet)
-		p.loop.poke()
+		p.loop.wake()
 	})
 }

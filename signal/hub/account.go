@@ -30,9 +30,9 @@ func (h *Hub) account(ctx context.Context, c *conn, hello *signal.Hello) *signal
 	switch req.Action {
 	case signal.AccountShow:
 	case signal.AccountRedeem:
-		allowed = h.gate.attempt(c.origin.Addr, guessingLink, 0, true)
+		allowed = h.limiter.attempt(c.origin.Addr, guessingLink, 0, true)
 	default:
-		allowed = h.gate.attempt(c.origin.Addr, changingAccount, 0, true)
+		allowed = h.limiter.attempt(c.origin.Addr, changingAccount, 0, true)
 	}
 	if !allowed {
 		return signal.RateLimited.Err()
@@ -71,7 +71,7 @@ func (h *Hub) ForgetAccount(key signal.Key, deleted time.Time) {
 // markDeleted also renews the member's ticket, so that the mark outlasts a restart.
 func (r *room) markDeleted(m *member) {
 	if m.deleted = true; m.conn != nil {
-		m.conn.tell(r.withTicket(m, signal.Message{}))
+		m.conn.sendMessage(r.withTicket(m, signal.Message{}))
 	}
 }
 

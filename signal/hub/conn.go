@@ -14,7 +14,7 @@ import (
 
 // What one connection may send before it is dropped, and hold before it loses
 // datagrams. A frame costs its bytes plus frameCost, and a control frame, which
-// is dearer to serve, ten times that. A host's share is hostShare guests'.
+// costs more to serve, ten times that. A host may send hostShare times as much as a guest.
 const (
 	frameCost  = 200
 	floodRate  = 400_000 // a second: 1,500 small datagrams, where a guest sends 60
@@ -28,16 +28,16 @@ const (
 // conn is one player's connection. Its writer runs only while frames wait, so
 // an idle connection costs one goroutine.
 type conn struct {
-	hub      *Hub
-	wire     signal.Conn
-	origin   Origin
-	referred bool // the player is connected to another hub, at the end of wire
+	hub       *Hub
+	transport signal.Conn
+	origin    Origin
+	referred  bool // the player is connected to another hub, at the end of wire
 	// The reading goroutine owns these, and sets all but flood once, on entry.
-	room   *room
-	member *member
-	far    signal.Conn   // to the room's hub, if that is another
-	player signal.Player // with far
-	flood  *rate.Limiter
+	room     *room
+	member   *member
+	upstream signal.Conn   // to the room's hub, if that is another
+	player   signal.Player // with far
+	flood    *rate.Limiter
 
 	hosting, welcomed atomic.Bool
 
@@ -52,10 +52,10 @@ type conn struct {
 	timer    *time.Timer
 }
 
-func newConn(h *Hub, wire signal.Conn, origin Origin) *conn {
+func newConn(h *Hub, transport signal.Conn, origin Origin) *conn {
 	now := time.Now()
 	c := &conn{
-		hub: h, wire: wire, origin: origin, heard: now, deadline: now.Add(helloWait),
+		hub: h, transport: transport, origin: origin, heard: now, deadline: now.Add(helloWait),
 		outbox: queue.Queue[[]byte]{MaxLossy: maxQueuedDatagrams, MaxKept: maxQueuedControl},
 		flood:  rate.NewLimiter(rate.Inf, 0),
 	}
@@ -82,7 +82,7 @@ func (c *conn) allow(f []byte) bool {
 	return c.flood.AllowN(now, cost)
 }
 
-func (c *conn) greeted() {
+func (c *conn) helloReceived() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.heard, c.deadline = time.Now(), time.Time{}
@@ -104,7 +104,7 @@ func (c *conn) watch() {
 	case !c.deadline.IsZero():
 		next = c.deadline.Sub(now)
 	case next <= 0:
-		// A hidden browser tab's timers crawl, but it still answers.
+		// A hidden browser tab's timers are slow, but it still answers.
 		c.sendLocked(frame.New(frame.Ping, 0, nil))
 		next = dropAfter - silence
 	}
@@ -115,7 +115,7 @@ func (c *conn) watch() {
 	}
 }
 
-func (c *conn) tell(m signal.Message) { c.send(m.Encode()) }
+func (c *conn) sendMessage(m signal.Message) { c.send(m.Encode()) }
 
 // send queues a frame without waiting. Old datagrams give way to new ones, and
 // signals to the room's own messages. A player too slow for those is dropped,
@@ -132,10 +132,10 @@ func (c *conn) sendLocked(f []byte) {
 		return
 	case kind == frame.Datagram:
 		if c.outbox.PushLossy(f) {
-			c.hub.meters.dropped.Add(1)
+			c.hub.counters.dropped.Add(1)
 		}
 	case kind == frame.Signal && c.outbox.Kept() >= maxQueuedControl*3/4:
-		c.hub.meters.dropped.Add(1)
+		c.hub.counters.dropped.Add(1)
 	case !c.outbox.Push(f):
 		c.dropLocked()
 		return
@@ -155,7 +155,7 @@ func (c *conn) write() {
 		if !ok {
 			return
 		}
-		if c.wire.Write(f) != nil {
+		if c.transport.Write(f) != nil {
 			c.drop()
 		}
 	}
@@ -188,5 +188,5 @@ func (c *conn) dropLocked() {
 		c.timer.Stop()
 	}
 	// Closing TLS writes, and so can wait on a player who does not read.
-	c.hub.workers.Go(func() { c.wire.Close() })
+	c.hub.workers.Go(func() { c.transport.Close() })
 }

@@ -45,7 +45,7 @@ func (h *Hub) countAnswer(hello *signal.Hello, refusal *signal.Error) {
 func (r *room) expectedRefusal(hello *signal.Hello) signal.Reason {
 	switch l := r.Listing; {
 	case hello.Ticket != nil, hello.Player == r.Host:
-	case slices.ContainsFunc(r.former, func(f former) bool { return f.kicked && f.player.Key == hello.Player.Key }):
+	case slices.ContainsFunc(r.former, func(f formerMember) bool { return f.kicked && f.player.Key == hello.Player.Key }):
 		return signal.Kicked
 	case l.Closed:
 		return signal.RoomLocked

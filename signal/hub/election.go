@@ -24,8 +24,8 @@ const (
 	maxTicksBehind = 30
 	// pollPause spaces the polls that one guest's bad line can cause.
 	pollPause = 200 * time.Millisecond
-	// crownWait lets a new host be heard before anyone may report it.
-	crownWait = 400 * time.Millisecond
+	// newHostGrace lets a new host be heard before anyone may report it.
+	newHostGrace = 400 * time.Millisecond
 	// returnWait lets the host come back too, after an outage that cut off everyone.
 	returnWait = time.Second
 	// epochUnit is less than the mean time between a room's migrations.
@@ -35,15 +35,15 @@ const (
 
 // election is the part of a room that decides who hosts.
 type election struct {
-	poll      *poll
-	polls     uint32
-	calmUntil time.Time // reports of silence are ignored until then
-	hostLost  time.Time // when the host's connection ended
-	hostGone  bool      // the host will not be back as host
-	restored  bool      // the epoch came from a ticket, which may have been stale
-	freshest  signal.Player
-	tick      uint32
-	admitted  []signal.Player // those who may host; nil until a host has said
+	poll         *poll
+	polls        uint32
+	noPollBefore time.Time // reports of silence are ignored until then
+	hostLost     time.Time // when the host's connection ended
+	hostGone     bool      // the host will not be back as host
+	restored     bool      // the epoch came from a ticket, which may have been stale
+	freshest     signal.Player
+	tick         uint32
+	admitted     []signal.Player // those who may host; nil until a host has said
 }
 
 type poll struct {
@@ -51,10 +51,10 @@ type poll struct {
 	began   time.Time
 	due     bool // the wait is over
 	timer   *time.Timer
-	ballots []ballot
+	answers []pollAnswer
 }
 
-type ballot struct {
+type pollAnswer struct {
 	signal.Standing
 	member *member
 	took   time.Duration
@@ -64,23 +64,23 @@ func (r *room) hosting() signal.HostChanged {
 	return signal.HostChanged{Epoch: r.Epoch, Host: r.Host, Freshest: r.freshest, Tick: r.tick}
 }
 
-// silent takes a guest's word that it hears nothing of the host.
-func (r *room) silent(m *member, epoch signal.Epoch) {
+// handleSilence takes a guest's report that it hears nothing of the host.
+func (r *room) handleSilence(m *member, epoch signal.Epoch) {
 	switch {
 	case epoch != r.Epoch || m.Player == r.Host:
 	case r.poll != nil:
 		// Guests fall silent a few ticks apart, so one may change its answer.
 		if i := r.poll.index(m); i >= 0 {
-			r.poll.ballots[i].HearsHost = false
-			r.review()
+			r.poll.answers[i].HearsHost = false
+			r.advanceElection()
 		}
-	case !time.Now().Before(r.calmUntil):
+	case !time.Now().Before(r.noPollBefore):
 		r.startPoll()
 	}
 }
 
 func (p *poll) index(m *member) int {
-	return slices.IndexFunc(p.ballots, func(b ballot) bool { return b.member == m })
+	return slices.IndexFunc(p.answers, func(b pollAnswer) bool { return b.member == m })
 }
 
 func (r *room) startPoll() {
@@ -105,7 +105,7 @@ func (r *room) startPoll() {
 		defer r.mu.Unlock()
 		if r.poll == p {
 			p.due = true
-			r.review()
+			r.advanceElection()
 		}
 	})
 	r.poll = p
@@ -124,43 +124,43 @@ func (r *room) endPoll() {
 	}
 }
 
-// acquit ends a poll with the host still in place.
-func (r *room) acquit() {
+// keepHost ends a poll with the host still in place.
+func (r *room) keepHost() {
 	r.endPoll()
-	r.calmUntil = time.Now().Add(pollPause)
+	r.noPollBefore = time.Now().Add(pollPause)
 }
 
-func (r *room) answered(m *member, a signal.Answer) {
+func (r *room) handleAnswer(m *member, a signal.Answer) {
 	switch p := r.poll; {
 	case p == nil || p.ID != a.Poll:
 	case m.Player == r.Host:
-		r.acquit()
+		r.keepHost()
 	case p.index(m) < 0:
 		if !r.mayHost(m.Player) {
 			a.Standing = signal.Standing{}
 		}
-		p.ballots = append(p.ballots, ballot{Standing: a.Standing, member: m, took: time.Since(p.began)})
-		r.review()
+		p.answers = append(p.answers, pollAnswer{Standing: a.Standing, member: m, took: time.Since(p.began)})
+		r.advanceElection()
 	}
 }
 
-// arrived brings a member that has just connected into the election.
-func (r *room) arrived(m *member) {
+// joinElection brings a member that has just connected into the election.
+func (r *room) joinElection(m *member) {
 	switch p := r.poll; {
 	case m.Player == r.Host:
-		r.acquit()
+		r.keepHost()
 	case p != nil:
 		if i := p.index(m); i >= 0 {
-			p.ballots = slices.Delete(p.ballots, i, i+1)
+			p.answers = slices.Delete(p.answers, i, i+1)
 		}
-		m.conn.tell(signal.Message{Poll: &p.Poll})
+		m.conn.sendMessage(signal.Message{Poll: &p.Poll})
 	default:
-		r.review()
+		r.advanceElection()
 	}
 }
 
-// review moves the election on, after anything that may bear on it.
-func (r *room) review() {
+// advanceElection moves the election on, after anything that may bear on it.
+func (r *room) advanceElection() {
 	p, guests := r.poll, slices.DeleteFunc(r.present(), func(m *member) bool { return m.Player == r.Host })
 	switch {
 	case r.closed:
@@ -174,14 +174,14 @@ func (r *room) review() {
 	case p == nil:
 		return
 	}
-	p.ballots = slices.DeleteFunc(p.ballots, func(b ballot) bool { return b.member.conn == nil })
-	complete := len(p.ballots) == len(guests)
-	heard := !p.Final && slices.ContainsFunc(p.ballots, func(b ballot) bool { return b.HearsHost })
-	able := slices.DeleteFunc(slices.Clone(p.ballots), func(b ballot) bool { return !b.HasWorld })
+	p.answers = slices.DeleteFunc(p.answers, func(b pollAnswer) bool { return b.member.conn == nil })
+	complete := len(p.answers) == len(guests)
+	heard := !p.Final && slices.ContainsFunc(p.answers, func(b pollAnswer) bool { return b.HearsHost })
+	candidates := slices.DeleteFunc(slices.Clone(p.answers), func(b pollAnswer) bool { return !b.HasWorld })
 	switch {
-	case !p.due && (!complete || heard || !p.Final && !r.hostPlainlyDead(guests)):
-	case !heard && len(able) > 0:
-		r.elect(able)
+	case !p.due && (!complete || heard || !p.Final && !r.hostClearlyDead(guests)):
+	case !heard && len(candidates) > 0:
+		r.elect(candidates)
 	case p.Final && !complete:
 		// Someone who has yet to answer may be able to host.
 	case p.Final || !heard && complete && r.host() == nil && time.Since(r.hostLost) > restartWait:
@@ -192,33 +192,33 @@ func (r *room) review() {
 			r.remove(m, true)
 		}
 	default:
-		r.acquit()
+		r.keepHost()
 	}
 }
 
-// hostPlainlyDead reports whether the host has already had a probe's time to
-// come back, while the relay was demonstrably reachable for its guests.
-func (r *room) hostPlainlyDead(guests []*member) bool {
+// hostClearlyDead reports whether the host has already had a probe's time to
+// come back, while its guests stayed connected to the relay.
+func (r *room) hostClearlyDead(guests []*member) bool {
 	return r.host() == nil && time.Since(r.hostLost) >= probeWait &&
 		!slices.ContainsFunc(guests, func(m *member) bool { return m.attached.After(r.hostLost) })
 }
 
-func (r *room) elect(able []ballot) {
-	freshest := slices.MaxFunc(able, func(a, b ballot) int { return cmp.Compare(a.Tick, b.Tick) })
-	behind := func(b ballot) bool { return freshest.Tick-b.Tick > maxTicksBehind }
-	best := slices.MinFunc(able, func(a, b ballot) int {
-		return cmp.Or(rank(a.Declines, b.Declines), rank(behind(a), behind(b)), rank(a.Browser, b.Browser), cmp.Compare(b.NAT, a.NAT),
+func (r *room) elect(candidates []pollAnswer) {
+	freshest := slices.MaxFunc(candidates, func(a, b pollAnswer) int { return cmp.Compare(a.Tick, b.Tick) })
+	behind := func(b pollAnswer) bool { return freshest.Tick-b.Tick > maxTicksBehind }
+	best := slices.MinFunc(candidates, func(a, b pollAnswer) int {
+		return cmp.Or(falseFirst(a.Declines, b.Declines), falseFirst(behind(a), behind(b)), falseFirst(a.Browser, b.Browser), cmp.Compare(b.NAT, a.NAT),
 			cmp.Compare(a.took, b.took), cmp.Compare(b.Tick, a.Tick), cmp.Compare(a.member.Slot, b.member.Slot))
 	})
 	if best.Tick == freshest.Tick {
 		freshest = best
 	}
-	if !r.crown(r.nextEpoch(), best.member.Player, freshest.member.Player, freshest.Tick) {
-		r.acquit() // a guest's next report of silence tries again
+	if !r.setHost(r.nextEpoch(), best.member.Player, freshest.member.Player, freshest.Tick) {
+		r.keepHost() // a guest's next report of silence tries again
 		return
 	}
 	r.restored = false
-	r.hub.meters.migrations.Add(1)
+	r.hub.counters.migrations.Add(1)
 	r.record(Event{Kind: HostMigrated, Who: best.member.person()})
 }
 
@@ -231,8 +231,8 @@ func (r *room) nextEpoch() signal.Epoch {
 	return r.Epoch + 1
 }
 
-// rank puts the one without a drawback first.
-func rank(a, b bool) int {
+// falseFirst orders false before true.
+func falseFirst(a, b bool) int {
 	switch {
 	case a == b:
 		return 0
@@ -242,8 +242,8 @@ func rank(a, b bool) int {
 	return 1
 }
 
-// crown moves the room to a later epoch, if the directory agrees.
-func (r *room) crown(epoch signal.Epoch, host, freshest signal.Player, tick uint32) bool {
+// setHost moves the room to a later epoch, if the directory agrees.
+func (r *room) setHost(epoch signal.Epoch, host, freshest signal.Player, tick uint32) bool {
 	ctx, cancel := context.WithTimeout(r.hub.ctx, directoryWait)
 	defer cancel()
 	if err := r.hub.cfg.Directory.Advance(ctx, r.Epoch, Lease{Code: r.Code, Room: r.id, Epoch: epoch, Host: host}); err != nil {
@@ -256,8 +256,8 @@ func (r *room) crown(epoch signal.Epoch, host, freshest signal.Player, tick uint
 	r.endPoll()
 	r.Epoch, r.Host, r.freshest, r.tick = epoch, host, freshest, tick
 	r.hostGone, r.hostLost = false, time.Now()
-	if calm := time.Now().Add(crownWait); calm.After(r.calmUntil) || r.host() != nil {
-		r.calmUntil = calm
+	if until := time.Now().Add(newHostGrace); until.After(r.noPollBefore) || r.host() != nil {
+		r.noPollBefore = until
 	}
 	if m := r.host(); m != nil {
 		m.conn.hosting.Store(true)

@@ -53,9 +53,9 @@ func (r *room) forward(c *conn, f []byte) {
 	kind, slot, payload := frame.Split(f)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	from, to, meters := c.member, r.bySlot(signal.Slot(slot)), &r.hub.meters
+	from, to, counters := c.member, r.bySlot(signal.Slot(slot)), &r.hub.counters
 	if r.closed || from.conn != c || to == nil || to.conn == nil || (from.Player == r.Host) == (to.Player == r.Host) {
-		meters.dropped.Add(1)
+		counters.dropped.Add(1)
 		return
 	}
 	datagrams, signals := from.up, from.signalsUp
@@ -69,16 +69,16 @@ func (r *room) forward(c *conn, f []byte) {
 		allowed = len(payload) <= signal.MaxDatagram && !r.hub.capped.Load() && datagrams.AllowN(time.Now(), packetCost+len(payload))
 	}
 	if !allowed {
-		meters.dropped.Add(1)
+		counters.dropped.Add(1)
 		return
 	}
-	meters.frames.Add(1)
-	meters.bytes.Add(uint64(len(payload)))
+	counters.frames.Add(1)
+	counters.bytes.Add(uint64(len(payload)))
 	frame.Readdress(f, uint16(from.Slot))
 	to.conn.send(f)
 }
 
-func (r *room) pinged(c *conn, rtt time.Duration) {
+func (r *room) handlePing(c *conn, rtt time.Duration) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if m := c.member; !r.closed && m.conn == c {
@@ -86,13 +86,13 @@ func (r *room) pinged(c *conn, rtt time.Duration) {
 			r.countJoin(m)
 		}
 		if time.Since(m.ticketed) >= ticketRenew {
-			c.tell(r.withTicket(m, signal.Message{}))
+			c.sendMessage(r.withTicket(m, signal.Message{}))
 		}
 	}
 }
 
-// control serves a member's message.
-func (r *room) control(c *conn, msg signal.Message) {
+// handleMessage serves a member's message.
+func (r *room) handleMessage(c *conn, msg signal.Message) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	m := c.member
@@ -108,28 +108,28 @@ func (r *room) control(c *conn, msg signal.Message) {
 		}
 		c.drop()
 	case msg.Answer != nil:
-		r.answered(m, *msg.Answer)
+		r.handleAnswer(m, *msg.Answer)
 	case msg.Silent != 0:
-		r.silent(m, msg.Silent)
+		r.handleSilence(m, msg.Silent)
 	case (msg.WantICE || msg.Rename != nil) && !m.requests.Allow():
-		c.tell(signal.Message{Refused: signal.RateLimited.Err()})
+		c.sendMessage(signal.Message{Refused: signal.RateLimited.Err()})
 	case msg.WantICE:
-		c.tell(signal.Message{ICE: &signal.FreshICE{Servers: r.hub.cfg.ICE(c.origin, m.Player)}})
+		c.sendMessage(signal.Message{ICE: &signal.FreshICE{Servers: r.hub.cfg.ICE(c.origin, m.Player)}})
 	case msg.Rename != nil:
 		name := signal.CleanText(*msg.Rename, signal.MaxName)
 		if !r.hub.mayUse(m.Player.Key, name) {
-			c.tell(signal.Message{Refused: signal.NameReserved.Err()})
+			c.sendMessage(signal.Message{Refused: signal.NameReserved.Err()})
 			return
 		}
 		m.Name = name
 		r.broadcast(signal.Message{Joined: &m.Member}, nil)
 	case m.Player == r.Host:
-		r.command(m, msg)
+		r.handleHostMessage(m, msg)
 	}
 }
 
-// command serves what only the host may ask.
-func (r *room) command(host *member, msg signal.Message) {
+// handleHostMessage serves what only the host may ask.
+func (r *room) handleHostMessage(host *member, msg signal.Message) {
 	switch {
 	case msg.Dismiss != nil:
 		why := msg.Dismiss.Reason
@@ -153,7 +153,7 @@ func (r *room) command(host *member, msg signal.Message) {
 			r.broadcast(changed, nil)
 		}
 	case msg.Password != nil && len(*msg.Password) > signal.MaxPassword:
-		host.conn.tell(signal.Message{Refused: &signal.Error{Reason: signal.BadRequest, Message: "The password is over 256 bytes long. Use a shorter one."}})
+		host.conn.sendMessage(signal.Message{Refused: &signal.Error{Reason: signal.BadRequest, Message: "The password is over 256 bytes long. Use a shorter one."}})
 	case msg.Password != nil:
 		if v := r.hub.sealer.verifier(r.id, *msg.Password); !bytes.Equal(v, r.Password) {
 			r.Password, r.Revised = v, time.Now()

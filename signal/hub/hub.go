@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/coder/websocket"
+	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"github.com/shunt/shunt/signal"
 	"github.com/shunt/shunt/signal/internal/frame"
@@ -22,28 +23,29 @@ import (
 type Hub struct {
 	cfg     Config
 	sealer  sealer
-	gate    *gate
+	limiter *limiter
 	started time.Time
 	ctx     context.Context
 	cancel  context.CancelFunc
 	workers sync.WaitGroup
 
 	draining, capped atomic.Bool
-	meters           meters
+	counters         counters
 
 	mu     sync.Mutex
 	rooms  map[signal.Code]*room
 	conns  map[*conn]struct{}
 	counts map[signal.Reason]uint64
-	closed recent[signal.Code, closure]
+	closed *simplelru.LRU[signal.Code, closure]
 }
 
 // New returns a hub, which runs until Close.
 func New(cfg Config) *Hub {
 	cfg = cfg.withDefaults()
 	h := &Hub{
-		cfg: cfg, sealer: newSealer(cfg.Secret), gate: newGate(cfg.Limits.PerAddress), started: time.Now(),
+		cfg: cfg, sealer: newSealer(cfg.Secret), limiter: newLimiter(cfg.Limits.PerAddress), started: time.Now(),
 		rooms: map[signal.Code]*room{}, conns: map[*conn]struct{}{}, counts: map[signal.Reason]uint64{},
+		closed: newLRU[signal.Code, closure](),
 	}
 	h.ctx, h.cancel = context.WithCancel(context.Background())
 	return h
@@ -62,27 +64,27 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // Serve speaks to one player until the connection ends, and closes it.
-func (h *Hub) Serve(wire signal.Conn, origin Origin) {
-	c := newConn(h, wire, origin)
+func (h *Hub) Serve(transport signal.Conn, origin Origin) {
+	c := newConn(h, transport, origin)
 	h.run(c, func() {
-		if !h.gate.connect(origin.Addr) {
-			h.turnAway(c, signal.RateLimited.Err())
+		if !h.limiter.connect(origin.Addr) {
+			h.refuseEarly(c, signal.RateLimited.Err())
 			return
 		}
-		defer h.gate.disconnect(origin.Addr)
+		defer h.limiter.disconnect(origin.Addr)
 		nonce := make([]byte, 16)
 		rand.Read(nonce)
 		cluster := h.cfg.Directory.Survey()
-		c.tell(signal.Message{Challenge: &signal.Challenge{Version: signal.Version, Nonce: nonce, Peers: cluster.Peers, Lost: cluster.Lost}})
-		if first, err := wire.Read(); err == nil {
-			c.greeted()
-			h.converse(c, h.greet(c, nonce, first))
+		c.sendMessage(signal.Message{Challenge: &signal.Challenge{Version: signal.Version, Nonce: nonce, Peers: cluster.Peers, Lost: cluster.Lost}})
+		if first, err := transport.Read(); err == nil {
+			c.helloReceived()
+			h.readLoop(c, h.handleHello(c, nonce, first))
 		}
 	})
 }
 
-// run counts and watches a connection while speak has it.
-func (h *Hub) run(c *conn, speak func()) {
+// run counts and watches a connection while serve runs.
+func (h *Hub) run(c *conn, serve func()) {
 	h.mu.Lock()
 	closed, full := h.ctx.Err() != nil, reached(len(h.conns), h.cfg.Limits.Connections)
 	if !closed {
@@ -91,7 +93,7 @@ func (h *Hub) run(c *conn, speak func()) {
 	}
 	h.mu.Unlock()
 	if closed {
-		c.wire.Close()
+		c.transport.Close()
 		return
 	}
 	defer func() {
@@ -102,36 +104,36 @@ func (h *Hub) run(c *conn, speak func()) {
 		h.workers.Done()
 	}()
 	if c.watch(); full {
-		h.turnAway(c, signal.RelayFull.Err())
+		h.refuseEarly(c, signal.RelayFull.Err())
 	} else {
-		speak()
+		serve()
 	}
 }
 
-// turnAway refuses before the challenge. The player has sent nothing that could
+// refuseEarly refuses before the challenge. The player has sent nothing that could
 // turn the close into a reset, so the connection need not linger.
-func (h *Hub) turnAway(c *conn, why *signal.Error) {
+func (h *Hub) refuseEarly(c *conn, why *signal.Error) {
 	h.countFailedJoin(why.Reason)
-	_ = c.wire.Write(signal.Message{Error: why}.Encode())
+	_ = c.transport.Write(signal.Message{Error: why}.Encode())
 }
 
-// converse reads a connection to its end, once its hello has had a verdict.
-func (h *Hub) converse(c *conn, refusal *signal.Error) {
-	if c.far != nil {
-		defer c.far.Close()
+// readLoop reads a connection to its end, once its hello has been answered.
+func (h *Hub) readLoop(c *conn, refusal *signal.Error) {
+	if c.upstream != nil {
+		defer c.upstream.Close()
 	}
 	if refusal != nil {
 		c.finish(signal.Message{Error: refusal})
 	}
 	if c.room != nil {
 		if !c.room.Trial {
-			h.meters.players.Add(1)
-			defer h.meters.players.Add(-1)
+			h.counters.players.Add(1)
+			defer h.counters.players.Add(-1)
 		}
-		defer c.room.lost(c)
+		defer c.room.handleDisconnect(c)
 	}
 	for {
-		f, err := c.wire.Read()
+		f, err := c.transport.Read()
 		if err != nil {
 			return
 		}
@@ -140,19 +142,19 @@ func (h *Hub) converse(c *conn, refusal *signal.Error) {
 			return
 		}
 		switch kind, number, _ := frame.Split(f); {
-		case c.far != nil:
+		case c.upstream != nil:
 			if kind != frame.Datagram || !h.capped.Load() {
-				_ = c.far.Write(f) // a failure ends passDown too
+				_ = c.upstream.Write(f) // a failure ends copyFromUpstream too
 			}
 		case c.room == nil, kind == frame.Pong:
 		case kind == frame.Ping:
 			c.send(frame.New(frame.Pong, 0, nil))
-			c.room.pinged(c, time.Duration(number)*time.Millisecond)
+			c.room.handlePing(c, time.Duration(number)*time.Millisecond)
 		case kind == frame.Datagram, kind == frame.Signal:
 			c.room.forward(c, f)
 		default:
 			if m, err := signal.DecodeMessage(f); err == nil {
-				c.room.control(c, m)
+				c.room.handleMessage(c, m)
 			} else {
 				c.finish(signal.Message{Error: signal.BadRequest.Err()})
 			}
@@ -169,7 +171,7 @@ func (h *Hub) room(code signal.Code) *room {
 // forget removes a room. Its release, if any, is one step with that, so that no
 // new room can come between.
 func (h *Hub) forget(r *room, release func()) {
-	h.gate.closeRoom(r.opener)
+	h.limiter.closeRoom(r.opener)
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	delete(h.rooms, r.Code)

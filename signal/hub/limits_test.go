@@ -229,19 +229,6 @@ func TestAClientThatIsNotDrainedKeepsTheNewestDatagrams(t *testing.T) {
 	})
 }
 
-func TestRecentStaysBoundedAndKeepsWhatIsUsed(t *testing.T) {
-	var r recent[int, int]
-	for i := range 5 * recentSize {
-		r.put(i, i)
-		if _, ok := r.get(0); !ok {
-			t.Fatalf("an entry in use was forgotten after %d", i)
-		}
-	}
-	if _, ok := r.get(1); ok || len(r.young)+len(r.old) > 2*recentSize {
-		t.Errorf("holds %d entries", len(r.young)+len(r.old))
-	}
-}
-
 func frameSamples() [][]byte {
 	return [][]byte{
 		frame.New(frame.Datagram, 1, []byte("x")), frame.New(frame.Signal, 9, nil), frame.New(frame.Ping, 9, nil), {}, {1},

@@ -5,23 +5,27 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+
 	"github.com/shunt/shunt/signal"
 )
 
 type memoryDirectory struct {
 	mu     sync.Mutex
 	leases map[signal.Code]Lease
-	ended  recent[RoomID, struct{}]
+	ended  *simplelru.LRU[RoomID, struct{}]
 }
 
 // NewMemoryDirectory returns the directory of a hub that is alone.
-func NewMemoryDirectory() Directory { return &memoryDirectory{leases: map[signal.Code]Lease{}} }
+func NewMemoryDirectory() Directory {
+	return &memoryDirectory{leases: map[signal.Code]Lease{}, ended: newLRU[RoomID, struct{}]()}
+}
 
 func (d *memoryDirectory) Claim(_ context.Context, l Lease) (Lease, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	held, ok := d.leases[l.Code]
-	if _, ended := d.ended.get(l.Room); ended || ok && held.Room != l.Room {
+	if _, ended := d.ended.Get(l.Room); ended || ok && held.Room != l.Room {
 		return Lease{}, ErrConflict
 	}
 	if ok && held.Epoch >= l.Epoch {
@@ -47,7 +51,7 @@ func (d *memoryDirectory) Release(l Lease, ended bool) {
 	if d.leases[l.Code].Room == l.Room {
 		delete(d.leases, l.Code)
 		if ended {
-			d.ended.put(l.Room, struct{}{})
+			d.ended.Add(l.Room, struct{}{})
 		}
 	}
 }

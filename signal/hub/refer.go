@@ -16,16 +16,16 @@ type Referral struct {
 }
 
 // Adopt serves a referred player until the connection ends, and closes it.
-func (h *Hub) Adopt(wire signal.Conn, r Referral) {
-	c := newConn(h, wire, Origin{Addr: r.Addr})
+func (h *Hub) Adopt(transport signal.Conn, r Referral) {
+	c := newConn(h, transport, Origin{Addr: r.Addr})
 	c.referred = true
 	h.run(c, func() {
-		c.greeted()
-		ctx, cancel := context.WithTimeout(h.ctx, helloWork)
+		c.helloReceived()
+		ctx, cancel := context.WithTimeout(h.ctx, helloTimeout)
 		refusal := h.enter(ctx, c, &r.Hello)
 		cancel()
 		h.countAnswer(&r.Hello, refusal)
-		h.converse(c, refusal)
+		h.readLoop(c, refusal)
 	})
 }
 
@@ -59,26 +59,26 @@ func (h *Hub) refer(ctx context.Context, c *conn, hello *signal.Hello, code sign
 	if c.referred { // the room has moved again; the player's next attempt finds it
 		return signal.RelayUnavailable.Err()
 	}
-	far, err := h.cfg.Directory.Refer(ctx, code, Referral{Addr: c.origin.Addr, Hello: *hello})
+	upstream, err := h.cfg.Directory.Refer(ctx, code, Referral{Addr: c.origin.Addr, Hello: *hello})
 	if err != nil {
 		return clusterAway()
 	}
-	c.far, c.player = far, hello.Player
+	c.upstream, c.player = upstream, hello.Player
 	c.hosting.Store(true) // it may be; the far hub knows, and holds it to its share
-	h.workers.Go(func() { h.passDown(c) })
+	h.workers.Go(func() { h.copyFromUpstream(c) })
 	return nil
 }
 
-// localise fills in what depends on the hub that a player is connected to.
-func (h *Hub) localise(w *signal.Welcome, origin Origin, p signal.Player) {
+// setLocalFields fills in what depends on the hub that a player is connected to.
+func (h *Hub) setLocalFields(w *signal.Welcome, origin Origin, p signal.Player) {
 	w.PublicURL, w.ICE, w.Peers = h.cfg.PublicURL(origin), h.cfg.ICE(origin, p), h.cfg.Directory.Survey().Peers
 	w.Proxied = origin.Proxied
 }
 
-// passDown carries the far hub's frames to the player.
-func (h *Hub) passDown(c *conn) {
+// copyFromUpstream carries the far hub's frames to the player.
+func (h *Hub) copyFromUpstream(c *conn) {
 	for {
-		f, err := c.far.Read()
+		f, err := c.upstream.Read()
 		if err != nil {
 			c.drop()
 			return
@@ -90,8 +90,8 @@ func (h *Hub) passDown(c *conn) {
 			m, _ := signal.DecodeMessage(f) // what this hub cannot read, it passes on
 			switch {
 			case m.Welcome != nil:
-				h.localise(m.Welcome, c.origin, c.player)
-				c.tell(m)
+				h.setLocalFields(m.Welcome, c.origin, c.player)
+				c.sendMessage(m)
 				c.welcomed.Store(true)
 				continue
 			case m.ICE != nil:

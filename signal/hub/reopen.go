@@ -26,9 +26,9 @@ func (r *room) noOtherHost(p signal.Player, members []*member) bool {
 
 // awaitSnapshot asks the host for its state, and reports whether to wait on for it.
 func (r *room) awaitSnapshot() bool {
-	if time.Since(r.snapshotAsked) > helloWork {
+	if time.Since(r.snapshotAsked) > helloTimeout {
 		r.snapshotAsked, r.snapshot = time.Now(), nil
-		r.host().conn.tell(signal.Message{WantSnapshot: true})
+		r.host().conn.sendMessage(signal.Message{WantSnapshot: true})
 	}
 	return r.snapshot == nil && time.Since(r.snapshotAsked) < snapshotWait
 }
@@ -41,7 +41,7 @@ func (r *room) replaceHost(old *member) {
 		old.conn = nil
 		r.expireLater(old)
 	}
-	r.review()
+	r.advanceElection()
 }
 
 func (r *room) mayReopen(hello *signal.Hello, known *member, revived bool) bool {
@@ -63,7 +63,7 @@ func (r *room) reopen(c *conn, hello *signal.Hello) *signal.Error {
 	if hello.Player != r.Host {
 		r.snapshot = nil
 	}
-	if !r.crown(r.nextEpoch(), hello.Player, hello.Player, 0) {
+	if !r.setHost(r.nextEpoch(), hello.Player, hello.Player, 0) {
 		if len(r.members) == 0 {
 			r.close(nil, false)
 		}
@@ -80,7 +80,7 @@ func (h *Hub) revive(ctx context.Context, c *conn, hello *signal.Hello, code sig
 	if !ok || !hello.CanHost || t.Room.Code != code || t.Room.Game != hello.Game {
 		return nil
 	}
-	r, _ := h.establish(ctx, c, t.Room, true) // on failure the player is told that there is no such room
+	r, _ := h.findOrCreateRoom(ctx, c, t.Room, true) // on failure the player is told that there is no such room
 	return r
 }
 
@@ -94,7 +94,7 @@ type closure struct {
 func (h *Hub) explainMissing(code signal.Code) *signal.Error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	switch closed, _ := h.closed.get(code); {
+	switch closed, _ := h.closed.Get(code); {
 	case closed.final:
 		return &signal.Error{Reason: signal.NoSuchRoom, Message: signal.RoomClosed.Err().Message}
 	case time.Since(closed.at) < dormantLife:

@@ -39,7 +39,7 @@ func (r *room) acknowledge(c *conn, sequence uint64) {
 	case len(r.held) > 0:
 		r.reporter, r.sequence = c, sequence
 	default:
-		c.tell(signal.Message{Reported: sequence})
+		c.sendMessage(signal.Message{Reported: sequence})
 	}
 }
 
@@ -72,7 +72,7 @@ func (r *room) releaseReports() {
 	r.reporter, r.sequence = nil, 0
 }
 
-// report records the host's word, so far as it concerns the room's members.
+// report records what the host says, so far as it concerns the room's members.
 func (r *room) report(rep signal.Report) {
 	cost := 1
 	if rep.Round != nil {
@@ -82,7 +82,7 @@ func (r *room) report(rep signal.Report) {
 		cost = max(cost, len(rep.Round.Scores))
 	}
 	if !r.reports.AllowN(time.Now(), cost) {
-		r.hub.meters.droppedReports.Add(1)
+		r.hub.counters.droppedReports.Add(1)
 	} else if !r.hold(rep) {
 		r.accept(rep)
 	}
@@ -149,7 +149,7 @@ func (r *room) identify(a signal.Actor) (Person, bool) {
 	}
 	if m := r.find(a.Player); m != nil {
 		p.Name = m.Name
-	} else if i := slices.IndexFunc(r.former, func(f former) bool { return f.player == a.Player }); i >= 0 {
+	} else if i := slices.IndexFunc(r.former, func(f formerMember) bool { return f.player == a.Player }); i >= 0 {
 		p.Name = r.former[i].name
 	} else {
 		return Person{}, false

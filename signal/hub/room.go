@@ -17,11 +17,11 @@ import (
 // them and to void the tickets of those sent away.
 const maxFormer = 64
 
-// member is a player's stay in a room, across reconnections.
+// member is a player's membership of a room, across reconnections.
 type member struct {
 	signal.Member
 	conn     *conn  // nil while away
-	visit    uint64 // names the stay in statistics
+	visit    uint64 // identifies it in statistics
 	entered  time.Time
 	attached time.Time
 	ticketed time.Time
@@ -35,13 +35,13 @@ type member struct {
 	up, down, signalsUp, signalsDown, requests *rate.Limiter
 }
 
-// former is what remains of a member that has gone.
-type former struct {
-	player  signal.Player
-	name    string
-	entered time.Time
-	barred  bool
-	kicked  bool
+// formerMember is what remains of a member that has gone.
+type formerMember struct {
+	player     signal.Player
+	name       string
+	entered    time.Time
+	ticketVoid bool
+	kicked     bool
 }
 
 type room struct {
@@ -51,11 +51,11 @@ type room struct {
 	revived time.Time // when a ticket brought it back, if one did
 
 	mu sync.Mutex
-	charter
+	roomRecord
 	election
 	reporting
 	members  []*member
-	former   []former
+	former   []formerMember
 	lastSlot signal.Slot
 	trialEnd *time.Timer
 	closed   bool
@@ -65,17 +65,17 @@ type room struct {
 	snapshotAsked time.Time
 }
 
-func newRoom(h *Hub, ch charter, opener netip.Addr, restored bool) *room {
-	r := &room{hub: h, id: ch.ID, opener: opener, charter: ch}
-	r.freshest, r.reports = ch.Host, rate.NewLimiter(reportRate, reportBurst)
+func newRoom(h *Hub, record roomRecord, opener netip.Addr, restored bool) *room {
+	r := &room{hub: h, id: record.ID, opener: opener, roomRecord: record}
+	r.freshest, r.reports = record.Host, rate.NewLimiter(reportRate, reportBurst)
 	if restored {
 		r.revived, r.settled = time.Now(), time.Now().Add(restartWait)
-		r.restored, r.hostLost, r.calmUntil = true, time.Now(), r.settled
+		r.restored, r.hostLost, r.noPollBefore = true, time.Now(), r.settled
 	}
-	if ch.Trial {
+	if record.Trial {
 		r.mu.Lock() // nobody else has the room yet, but the timer may
 		defer r.mu.Unlock()
-		r.trialEnd = time.AfterFunc(time.Until(ch.Opened.Add(trialLife)), func() {
+		r.trialEnd = time.AfterFunc(time.Until(record.Opened.Add(trialLife)), func() {
 			r.mu.Lock()
 			defer r.mu.Unlock()
 			r.close(signal.RoomClosed.Err(), true)
@@ -119,7 +119,7 @@ func (r *room) broadcast(msg signal.Message, except *member) {
 func (r *room) withTicket(m *member, msg signal.Message) signal.Message {
 	m.ticketed = time.Now()
 	msg.Ticket = r.hub.sealer.seal(ticket{
-		Room: r.charter, Player: m.Player, Visit: m.visit, Entered: m.entered, Expires: m.ticketed.Add(ticketLife), Deleted: m.deleted,
+		Room: r.roomRecord, Player: m.Player, Visit: m.visit, Entered: m.entered, Expires: m.ticketed.Add(ticketLife), Deleted: m.deleted,
 	})
 	return msg
 }
@@ -127,12 +127,12 @@ func (r *room) withTicket(m *member, msg signal.Message) signal.Message {
 // reissue tells every member msg, with a ticket for the room as it now is.
 func (r *room) reissue(msg signal.Message) {
 	for _, m := range r.present() {
-		m.conn.tell(r.withTicket(m, msg))
+		m.conn.sendMessage(r.withTicket(m, msg))
 	}
 }
 
-// lost notes that a connection has ended without a goodbye.
-func (r *room) lost(c *conn) {
+// handleDisconnect notes that a connection has ended without a goodbye.
+func (r *room) handleDisconnect(c *conn) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	m := c.member
@@ -145,7 +145,7 @@ func (r *room) lost(c *conn) {
 	if m.Player == r.Host {
 		r.hostLost = time.Now()
 	}
-	r.review()
+	r.advanceElection()
 }
 
 func (r *room) expireLater(m *member) {
@@ -180,22 +180,22 @@ func (r *room) expel(m *member, why *signal.Error) {
 	r.depart(m)
 }
 
-// depart ends a stay for good, and finds another host if need be.
+// depart ends a membership for good, and finds another host if need be.
 func (r *room) depart(m *member) {
 	if m.Player == r.Host {
 		r.hostGone = true
 	}
 	r.remove(m, true)
-	r.review()
+	r.advanceElection()
 }
 
-func (r *room) remove(m *member, barred bool) {
+func (r *room) remove(m *member, ticketVoid bool) {
 	m.stopExpiry()
 	m.conn = nil
 	r.members = slices.DeleteFunc(r.members, func(other *member) bool { return other == m })
-	r.former = append(r.former[max(0, len(r.former)+1-maxFormer):], former{m.Player, m.Name, m.entered, barred, m.kicked})
+	r.former = append(r.former[max(0, len(r.former)+1-maxFormer):], formerMember{m.Player, m.Name, m.entered, ticketVoid, m.kicked})
 	// A member that timed out may still be playing; the others know it as away.
-	if barred {
+	if ticketVoid {
 		r.broadcast(signal.Message{Left: &signal.Left{Player: m.Player}}, nil)
 	}
 	r.countLeave(m)
@@ -221,7 +221,7 @@ func (r *room) close(why *signal.Error, final bool) {
 	r.record(Event{Kind: RoomClosed})
 	r.log("a room closed", slog.Duration("open_for", time.Since(r.Opened).Round(time.Second)))
 	r.hub.forget(r, func() {
-		r.hub.closed.put(r.Code, closure{at: time.Now(), final: final})
+		r.hub.closed.Add(r.Code, closure{at: time.Now(), final: final})
 		r.hub.cfg.Directory.Release(r.lease(), final)
 	})
 }

@@ -201,7 +201,7 @@ func TestAnAbandonedRoomDiesAndFreesItsCode(t *testing.T) {
 		r.until(8*time.Second, "the room counts as dead", func() bool { return !h.Rooms()[0].Alive })
 		r.refused(r.player("Late").join(host.code()), signal.RoomClosed)
 		time.Sleep(awayLimit)
-		if c := h.Counts(); c.Rooms != 0 || c.Connections != 0 || len(h.gate.rooms) != 0 || len(h.gate.conns) != 0 {
+		if c := h.Counts(); c.Rooms != 0 || c.Connections != 0 || len(h.limiter.rooms) != 0 || len(h.limiter.conns) != 0 {
 			r.t.Errorf("left behind: %+v", c)
 		}
 		host.line.Restore()

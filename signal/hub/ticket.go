@@ -14,8 +14,8 @@ import (
 
 const ticketVersion = 1
 
-// charter is all that the hub must know to bring a room back.
-type charter struct {
+// roomRecord is all that the hub must know to bring a room back.
+type roomRecord struct {
 	Code     signal.Code    `json:"code"`
 	ID       RoomID         `json:"id"`
 	Opened   time.Time      `json:"opened"`
@@ -30,12 +30,14 @@ type charter struct {
 	Untitled bool           `json:"untitled,omitempty"` // the name is hidden, since Author has deleted their account
 }
 
-func (c *charter) lease() Lease { return Lease{Code: c.Code, Room: c.ID, Epoch: c.Epoch, Host: c.Host} }
+func (c *roomRecord) lease() Lease {
+	return Lease{Code: c.Code, Room: c.ID, Epoch: c.Epoch, Host: c.Host}
+}
 
 // ticket lets one member resume without the password or host key. Members hold
 // their rooms' state in this way, sealed, so the hub need store nothing.
 type ticket struct {
-	Room    charter       `json:"room"`
+	Room    roomRecord    `json:"room"`
 	Player  signal.Player `json:"player"`
 	Visit   uint64        `json:"visit"`
 	Entered time.Time     `json:"entered"`

@@ -101,7 +101,7 @@ func (r *room) checkPassword(c *conn, password string) *signal.Error {
 	}
 	right := hmac.Equal(r.hub.sealer.verifier(r.id, password), r.Password)
 	switch {
-	case !r.hub.gate.attempt(c.origin.Addr, guessingPassword, r.id, !right):
+	case !r.hub.limiter.attempt(c.origin.Addr, guessingPassword, r.id, !right):
 		return signal.RateLimited.Err()
 	case !right:
 		return signal.WrongPassword.Err()
@@ -119,11 +119,11 @@ func (r *room) resume(c *conn, hello *signal.Hello, t ticket) *signal.Error {
 		return signal.RelayUnavailable.Err() // asking again revives the room, or learns that it ended
 	case known != nil && known.entered.After(t.Entered):
 		return signal.Replaced.Err()
-	case slices.ContainsFunc(r.former, func(f former) bool {
-		return f.barred && f.player == t.Player && !f.entered.Before(t.Entered)
+	case slices.ContainsFunc(r.former, func(f formerMember) bool {
+		return f.ticketVoid && f.player == t.Player && !f.entered.Before(t.Entered)
 	}):
 		return signal.Kicked.Err()
-	case known == nil && r.outdates(t):
+	case known == nil && r.passwordChangedSince(t):
 		return &signal.Error{Reason: signal.WrongPassword, Message: "The room's password changed while you were away. Join again with the new one."}
 	}
 	// The first ticket back after a restart may not have been the newest.
@@ -135,7 +135,7 @@ func (r *room) resume(c *conn, hello *signal.Hello, t ticket) *signal.Error {
 			r.reissue(signal.Message{Listing: &r.Listing, Locked: new(r.Password != nil)})
 		}
 	}
-	if t.Room.Epoch > r.Epoch && !r.crown(t.Room.Epoch, t.Room.Host, t.Room.Host, 0) {
+	if t.Room.Epoch > r.Epoch && !r.setHost(t.Room.Epoch, t.Room.Host, t.Room.Host, 0) {
 		return signal.RelayUnavailable.Err()
 	}
 	switch {
@@ -144,8 +144,8 @@ func (r *room) resume(c *conn, hello *signal.Hello, t ticket) *signal.Error {
 	case hello.Player != r.Host && r.full(known):
 		return signal.RoomFull.Err()
 	}
-	if calm := time.Now().Add(returnWait); len(r.present()) == 0 && calm.After(r.calmUntil) {
-		r.calmUntil = calm
+	if until := time.Now().Add(returnWait); len(r.present()) == 0 && until.After(r.noPollBefore) {
+		r.noPollBefore = until
 	}
 	r.attach(c, hello, t.Visit, t.Entered)
 	if t.Deleted {
@@ -154,9 +154,9 @@ func (r *room) resume(c *conn, hello *signal.Hello, t ticket) *signal.Error {
 	return nil
 }
 
-// outdates reports whether the room has had a new password since a ticket was
+// passwordChangedSince reports whether the room has had a new password since a ticket was
 // issued. A room that was just brought back cannot tell who had left by then.
-func (r *room) outdates(t ticket) bool {
+func (r *room) passwordChangedSince(t ticket) bool {
 	return r.Password != nil && r.Revised.After(t.Room.Revised) && !bytes.Equal(r.Password, t.Room.Password) &&
 		t.Player != r.Host && time.Since(r.revived) > awayLimit
 }
@@ -184,14 +184,14 @@ func (r *room) attach(c *conn, hello *signal.Hello, visit uint64, entered time.T
 	if m.Player == r.Host {
 		welcome.Snapshot, r.snapshot = r.snapshot, nil
 	}
-	r.hub.localise(welcome, c.origin, m.Player)
+	r.hub.setLocalFields(welcome, c.origin, m.Player)
 	for _, other := range r.present() {
 		welcome.Members = append(welcome.Members, other.Member)
 	}
-	c.tell(r.withTicket(m, signal.Message{Welcome: welcome}))
+	c.sendMessage(r.withTicket(m, signal.Message{Welcome: welcome}))
 	c.welcomed.Store(true)
 	r.broadcast(signal.Message{Joined: &m.Member}, m)
-	r.arrived(m)
+	r.joinElection(m)
 }
 
 func (r *room) newMember(hello *signal.Hello, visit uint64) *member {

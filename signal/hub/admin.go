@@ -11,7 +11,7 @@ import (
 	"github.com/shunt/shunt/signal"
 )
 
-type meters struct {
+type counters struct {
 	frames, bytes, dropped, droppedReports, migrations atomic.Uint64
 	players                                            atomic.Int64
 }
@@ -32,7 +32,7 @@ type Counts struct {
 func (h *Hub) Counts() Counts {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	m := &h.meters
+	m := &h.counters
 	return Counts{
 		Rooms: len(h.rooms), Connections: len(h.conns), Players: int(m.players.Load()), Refusals: maps.Clone(h.counts),
 		ForwardedFrames: m.frames.Load(), ForwardedBytes: m.bytes.Load(), DroppedFrames: m.dropped.Load(),

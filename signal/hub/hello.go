@@ -12,14 +12,14 @@ import (
 )
 
 const (
-	// helloWork bounds the waiting done for one hello, inside the player's own limit.
-	helloWork = 3200 * time.Millisecond
+	// helloTimeout bounds the waiting done for one hello, inside the player's own limit.
+	helloTimeout = 3200 * time.Millisecond
 	// retryEvery paces a join that waits for its room to come back or find a host.
 	retryEvery = 25 * time.Millisecond
 )
 
-// greet checks a hello and does what it asks, or returns why not.
-func (h *Hub) greet(c *conn, nonce, first []byte) (refusal *signal.Error) {
+// handleHello checks a hello and does what it asks, or returns why not.
+func (h *Hub) handleHello(c *conn, nonce, first []byte) (refusal *signal.Error) {
 	m, err := signal.DecodeMessage(first)
 	hello := m.Hello
 	defer func() { h.countAnswer(hello, refusal) }()
@@ -36,7 +36,7 @@ func (h *Hub) greet(c *conn, nonce, first []byte) (refusal *signal.Error) {
 	if refusal := h.checkOnlyRoom(c.origin.OnlyRoom, hello); refusal != nil {
 		return refusal
 	}
-	ctx, cancel := context.WithTimeout(h.ctx, helloWork)
+	ctx, cancel := context.WithTimeout(h.ctx, helloTimeout)
 	defer cancel()
 	if hello.Account != nil {
 		return h.account(ctx, c, hello)
@@ -84,7 +84,7 @@ func (h *Hub) enter(ctx context.Context, c *conn, hello *signal.Hello) *signal.E
 func (h *Hub) open(ctx context.Context, c *conn, hello *signal.Hello) *signal.Error {
 	if h.cfg.HostKey != "" {
 		right := hmac.Equal(mac(nil, hello.HostKey), mac(nil, h.cfg.HostKey))
-		if !h.gate.attempt(c.origin.Addr, guessingHostKey, 0, !right && hello.HostKey != "") {
+		if !h.limiter.attempt(c.origin.Addr, guessingHostKey, 0, !right && hello.HostKey != "") {
 			return signal.RateLimited.Err()
 		}
 		if !right {
@@ -98,16 +98,16 @@ func (h *Hub) open(ctx context.Context, c *conn, hello *signal.Hello) *signal.Er
 		return &signal.Error{Reason: signal.RelayFull, Message: "The relay has used up its traffic for this month. Use another, or ask its operator."}
 	}
 	now := time.Now()
-	ch := charter{
+	record := roomRecord{
 		ID: FirstRoomID(now) + rand.N[RoomID](1<<roomIDRandomBits), Opened: now, Revised: now, Game: hello.Game,
 		Epoch: 1, Host: hello.Player, Listing: hello.Open.Cleaned(), Trial: hello.Trial, Author: hello.Player.Key,
 	}
-	ch.Password = h.sealer.verifier(ch.ID, hello.Password)
+	record.Password = h.sealer.verifier(record.ID, hello.Password)
 	for {
-		ch.Code = signal.NewCode()
-		switch r, err := h.establish(ctx, c, ch, false); {
+		record.Code = signal.NewCode()
+		switch r, err := h.findOrCreateRoom(ctx, c, record, false); {
 		case err == nil:
-			h.gate.learn(c.origin.Addr, ch.Code)
+			h.limiter.learn(c.origin.Addr, record.Code)
 			return r.open(c, hello)
 		case !errors.Is(err, ErrConflict):
 			return refusalFor(err)
@@ -115,17 +115,17 @@ func (h *Hub) open(ctx context.Context, c *conn, hello *signal.Hello) *signal.Er
 	}
 }
 
-// establish returns the charter's room, creating it unless another member just has.
-func (h *Hub) establish(ctx context.Context, c *conn, ch charter, restored bool) (*room, error) {
-	held, err := h.cfg.Directory.Claim(ctx, ch.lease())
+// findOrCreateRoom returns the record's room, creating it unless another member just has.
+func (h *Hub) findOrCreateRoom(ctx context.Context, c *conn, record roomRecord, restored bool) (*room, error) {
+	held, err := h.cfg.Directory.Claim(ctx, record.lease())
 	if err != nil {
 		return nil, err
 	}
-	ch.Epoch, ch.Host = held.Epoch, held.Host
+	record.Epoch, record.Host = held.Epoch, held.Host
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	switch r := h.rooms[ch.Code]; {
-	case r != nil && r.id == ch.ID:
+	switch r := h.rooms[record.Code]; {
+	case r != nil && r.id == record.ID:
 		return r, nil
 	case r != nil:
 		err = ErrConflict
@@ -133,13 +133,13 @@ func (h *Hub) establish(ctx context.Context, c *conn, ch charter, restored bool)
 		err = signal.RelayUnavailable.Err()
 	case reached(len(h.rooms), h.cfg.Limits.Rooms):
 		err = signal.RelayFull.Err()
-	case !h.gate.openRoom(c.origin.Addr):
+	case !h.limiter.openRoom(c.origin.Addr):
 		err = signal.RateLimited.Err()
 	default:
-		h.rooms[ch.Code] = newRoom(h, ch, c.origin.Addr, restored)
-		return h.rooms[ch.Code], nil
+		h.rooms[record.Code] = newRoom(h, record, c.origin.Addr, restored)
+		return h.rooms[record.Code], nil
 	}
-	h.cfg.Directory.Release(ch.lease(), false)
+	h.cfg.Directory.Release(record.lease(), false)
 	return nil, err
 }
 
@@ -158,11 +158,11 @@ func (h *Hub) resume(ctx context.Context, c *conn, hello *signal.Hello) *signal.
 	if !ok {
 		return signal.RoomClosed.Err()
 	}
-	h.gate.learn(c.origin.Addr, t.Room.Code)
+	h.limiter.learn(c.origin.Addr, t.Room.Code)
 	r := h.room(t.Room.Code)
 	if r == nil || r.id != t.Room.ID {
 		var err error
-		if r, err = h.establish(ctx, c, t.Room, true); errors.Is(err, ErrElsewhere) {
+		if r, err = h.findOrCreateRoom(ctx, c, t.Room, true); errors.Is(err, ErrElsewhere) {
 			return h.refer(ctx, c, hello, t.Room.Code)
 		} else if err != nil {
 			return refusalFor(err)
@@ -175,7 +175,7 @@ func (h *Hub) resume(ctx context.Context, c *conn, hello *signal.Hello) *signal.
 func (h *Hub) find(ctx context.Context, addr netip.Addr, code signal.Code) (here *room, refusal *signal.Error) {
 	here = h.room(code)
 	exists := here != nil
-	if !exists && h.gate.mayTryCode(addr, code) {
+	if !exists && h.limiter.mayTryCode(addr, code) {
 		var err error
 		if exists, err = h.cfg.Directory.Elsewhere(ctx, code); err != nil {
 			return nil, clusterAway()
@@ -184,7 +184,7 @@ func (h *Hub) find(ctx context.Context, addr netip.Addr, code signal.Code) (here
 	if !exists {
 		refusal = h.explainMissing(code)
 	}
-	if !h.gate.tryCode(addr, code, exists || refusal.Reason == signal.RoomClosed) {
+	if !h.limiter.tryCode(addr, code, exists || refusal.Reason == signal.RoomClosed) {
 		return nil, signal.RateLimited.Err()
 	}
 	return here, refusal

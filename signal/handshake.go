@@ -9,36 +9,36 @@ import (
 	"time"
 )
 
-// greetTimeout lets a player learn within five seconds that a relay is dead.
-const greetTimeout = 4 * time.Second
+// handshakeTimeout lets a player learn within five seconds that a relay is dead.
+const handshakeTimeout = 4 * time.Second
 
-// greeting is a connection to a relay, with the relay's latest word.
-type greeting struct {
+// A handshake is a new connection to a relay, with the relay's latest message.
+type handshake struct {
 	conn  Conn
 	relay string
 	reply Message
-	took  time.Duration // for that word to come
+	took  time.Duration // for that message to come
 }
 
-// greet connects by way of reach, answers the challenge and reads the verdict.
+// connect gets a connection from dial, answers the challenge and reads the reply.
 // The challenge travels right behind the WebSocket's upgrade, so this adds one
 // round trip.
-func greet(ctx context.Context, cfg Config, hello Hello, reach func(context.Context) (greeting, error)) (greeting, error) {
-	attempt, cancel := context.WithTimeout(ctx, greetTimeout)
+func connect(ctx context.Context, cfg Config, hello Hello, dial func(context.Context) (handshake, error)) (handshake, error) {
+	attempt, cancel := context.WithTimeout(ctx, handshakeTimeout)
 	defer cancel()
-	g, err := reach(attempt)
+	hs, err := dial(attempt)
 	if err == nil {
-		err = g.ask(attempt, cfg, hello)
+		err = hs.sendHello(attempt, cfg, hello)
 	}
 	switch {
 	case err == nil, ReasonOf(err) != "":
-		return g, err
+		return hs, err
 	case errors.Is(ctx.Err(), context.Canceled):
-		return g, ctx.Err()
+		return hs, ctx.Err()
 	case attempt.Err() != nil:
 		err = fmt.Errorf("no answer in time: %w", attempt.Err())
 	}
-	return g, unreachable(cfg.Relay, err)
+	return hs, unreachable(cfg.Relay, err)
 }
 
 func unreachable(relay string, cause error) *Error {
@@ -77,13 +77,13 @@ func (cfg Config) dial(ctx context.Context, url string) (Conn, error) {
 	return cfg.Dial(ctx, url)
 }
 
-// hail dials a relay and reads its challenge.
-func hail(ctx context.Context, cfg Config, relay string) (g greeting, err error) {
+// dialRelay dials a relay and reads its challenge.
+func dialRelay(ctx context.Context, cfg Config, relay string) (hs handshake, err error) {
 	began := time.Now()
-	if g.conn, err = cfg.dial(ctx, "ws"+relay[len("http"):]+"/ws"); err != nil {
-		return g, err
+	if hs.conn, err = cfg.dial(ctx, "ws"+relay[len("http"):]+"/ws"); err != nil {
+		return hs, err
 	}
-	err = g.exchange(ctx, nil, func(m Message) error {
+	err = hs.exchange(ctx, nil, func(m Message) error {
 		switch {
 		case m.Challenge == nil:
 			return notARelay()
@@ -94,28 +94,28 @@ func hail(ctx context.Context, cfg Config, relay string) (g greeting, err error)
 		}
 		return nil
 	})
-	g.relay, g.took = relay, time.Since(began)
-	return g, err
+	hs.relay, hs.took = relay, time.Since(began)
+	return hs, err
 }
 
 func notARelay() error { return errors.New("it does not speak Shunt's protocol") }
 
-func (g *greeting) ask(ctx context.Context, cfg Config, hello Hello) error {
-	base, err := url.Parse(g.relay)
+func (hs *handshake) sendHello(ctx context.Context, cfg Config, hello Hello) error {
+	base, err := url.Parse(hs.relay)
 	if err != nil {
-		return errors.Join(err, g.conn.Close())
+		return errors.Join(err, hs.conn.Close())
 	}
 	hello.Version, hello.Game, hello.Dialled = Version, cfg.Game, base.Host
 	hello.Name = CleanText(cfg.Name, MaxName)
-	hello.Sign(cfg.Identity, g.reply.Challenge.Nonce)
+	hello.Sign(cfg.Identity, hs.reply.Challenge.Nonce)
 	began := time.Now()
-	err = g.exchange(ctx, Message{Hello: &hello}.Encode(), func(m Message) error {
+	err = hs.exchange(ctx, Message{Hello: &hello}.Encode(), func(m Message) error {
 		if hello.Account != nil && m.Account == nil || hello.Account == nil && !validWelcome(m.Welcome) {
 			return notARelay()
 		}
 		return nil
 	})
-	g.took = time.Since(began)
+	hs.took = time.Since(began)
 	return err
 }
 
@@ -129,8 +129,8 @@ func validWelcome(w *Welcome) bool {
 
 // exchange sends a frame, if there is one, and reads the reply. Unless check
 // accepts that, it closes the connection.
-func (g *greeting) exchange(ctx context.Context, send []byte, check func(Message) error) (err error) {
-	conn := g.conn
+func (hs *handshake) exchange(ctx context.Context, send []byte, check func(Message) error) (err error) {
+	conn := hs.conn
 	stop := context.AfterFunc(ctx, func() { conn.Close() })
 	defer func() {
 		if !stop() && err == nil {
@@ -149,11 +149,11 @@ func (g *greeting) exchange(ctx context.Context, send []byte, check func(Message
 	if err != nil {
 		return err
 	}
-	if g.reply, err = DecodeMessage(f); err != nil {
+	if hs.reply, err = DecodeMessage(f); err != nil {
 		return notARelay()
 	}
-	if g.reply.Error != nil {
-		return g.reply.Error.cleaned()
+	if hs.reply.Error != nil {
+		return hs.reply.Error.cleaned()
 	}
-	return check(g.reply)
+	return check(hs.reply)
 }

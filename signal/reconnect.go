@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	redialEvery  = 400 * time.Millisecond // attempts overlap, as a lost SYN waits a second or more
-	redialSlowly = 2 * time.Second
-	redialHurry  = 45 * time.Second // how long attempts keep the faster pace
+	redialEvery   = 400 * time.Millisecond // attempts overlap, as a lost SYN waits a second or more
+	redialSlowly  = 2 * time.Second
+	redialFastFor = 45 * time.Second // how long attempts keep the faster pace
 	// maxPeers is how many of a cluster's other relays a player considers.
 	maxPeers = 16
 	// nearEnough is a handshake so quick that no nearer relay is worth a look.
@@ -32,49 +32,49 @@ func usablePeers(relay string, listed []string) (peers []string) {
 	return peers
 }
 
-// greetNearest says hello at the nearest relay of cfg.Relay's cluster, unless cfg is pinned.
-func greetNearest(ctx context.Context, cfg Config, hello Hello) (greeting, error) {
-	g, err := greet(ctx, cfg, hello, func(ctx context.Context) (greeting, error) {
-		g, err := hail(ctx, cfg, cfg.Relay)
+// connectNearest says hello at the nearest relay of cfg.Relay's cluster, unless cfg is pinned.
+func connectNearest(ctx context.Context, cfg Config, hello Hello) (handshake, error) {
+	hs, err := connect(ctx, cfg, hello, func(ctx context.Context) (handshake, error) {
+		hs, err := dialRelay(ctx, cfg, cfg.Relay)
 		if err == nil && !cfg.Pinned {
-			g = nearest(ctx, cfg, g)
+			hs = nearest(ctx, cfg, hs)
 		}
-		return g, err
+		return hs, err
 	})
 	// The nearest may be draining, full or cut off, where the one asked for is not.
-	if why := ReasonOf(err); !cfg.Pinned && g.relay != cfg.Relay && (why == RelayUnavailable || why == RelayFull) {
+	if why := ReasonOf(err); !cfg.Pinned && hs.relay != cfg.Relay && (why == RelayUnavailable || why == RelayFull) {
 		cfg.Pinned = true
-		return greetNearest(ctx, cfg, hello)
+		return connectNearest(ctx, cfg, hello)
 	}
-	return g, err
+	return hs, err
 }
 
-// nearest exchanges g for another relay of its cluster, if one answers in less
+// nearest exchanges hs for another relay of its cluster, if one answers in less
 // than two thirds of the time. The relay that a player talks to is their TURN server.
-func nearest(ctx context.Context, cfg Config, g greeting) greeting {
-	peers := usablePeers(g.relay, g.reply.Challenge.Peers)
-	if len(peers) == 0 || g.took < nearEnough {
-		return g
+func nearest(ctx context.Context, cfg Config, hs handshake) handshake {
+	peers := usablePeers(hs.relay, hs.reply.Challenge.Peers)
+	if len(peers) == 0 || hs.took < nearEnough {
+		return hs
 	}
-	ctx, cancel := context.WithTimeout(ctx, min(g.took*2/3, greetTimeout/4))
+	ctx, cancel := context.WithTimeout(ctx, min(hs.took*2/3, handshakeTimeout/4))
 	defer cancel()
-	near, err := race(ctx, cfg, 0, func(n int) (string, bool) { return peers[n%len(peers)], n < len(peers) })
+	near, err := dialFirst(ctx, cfg, 0, func(n int) (string, bool) { return peers[n%len(peers)], n < len(peers) })
 	if err != nil {
-		return g
+		return hs
 	}
-	g.conn.Close()
+	hs.conn.Close()
 	return near
 }
 
-// race hails the nth relay after n intervals, and returns the first to answer,
-// be it only to refuse for good. It sends no hello: a second would replace the first.
-func race(ctx context.Context, cfg Config, every time.Duration, nth func(int) (string, bool)) (greeting, error) {
+// dialFirst dials the nth relay after n intervals, and returns the first to answer,
+// even with a permanent refusal. It sends no hello: a second would replace the first.
+func dialFirst(ctx context.Context, cfg Config, every time.Duration, nth func(int) (string, bool)) (handshake, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	var attempts sync.WaitGroup
 	defer attempts.Wait()
 	defer cancel()
 	type result struct {
-		greeting
+		handshake
 		err error
 	}
 	won := make(chan result)
@@ -83,22 +83,22 @@ func race(ctx context.Context, cfg Config, every time.Duration, nth func(int) (s
 		if relay, ok := nth(n); ok {
 			next = time.After(every)
 			attempts.Go(func() {
-				g, err := hail(ctx, cfg, relay)
+				hs, err := dialRelay(ctx, cfg, relay)
 				if err != nil && (every == 0 || ReasonOf(err) != VersionMismatch) {
 					return
 				}
 				select {
-				case won <- result{g, err}:
+				case won <- result{hs, err}:
 				case <-ctx.Done():
-					g.conn.Close()
+					hs.conn.Close()
 				}
 			})
 		}
 		select {
 		case r := <-won:
-			return r.greeting, r.err
+			return r.handshake, r.err
 		case <-ctx.Done():
-			return greeting{}, ctx.Err()
+			return handshake{}, ctx.Err()
 		case <-next:
 		}
 	}
@@ -123,7 +123,7 @@ func (c *Client) addressFor(attempt int, usual string) string {
 
 // resume dials until a relay takes the ticket or refuses it for good. It tries
 // the first of c.relays and, in between, the others of its cluster.
-func (c *Client) resume(ctx context.Context, last string, pause time.Duration) (greeting, *Error) {
+func (c *Client) resume(ctx context.Context, last string, pause time.Duration) (handshake, *Error) {
 	c.mu.Lock()
 	cfg, hello := c.cfg, Hello{Ticket: c.ticket, Code: c.room.Invite.Code, Run: c.run}
 	relays := slices.Clone(c.relays)
@@ -132,37 +132,37 @@ func (c *Client) resume(ctx context.Context, last string, pause time.Duration) (
 	// Those who lose one relay spread over the rest.
 	rand.Shuffle(len(relays)-1, func(i, j int) { relays[i+1], relays[j+1] = relays[j+1], relays[i+1] })
 	began, refused := time.Now(), false
-	reach := func(ctx context.Context) (greeting, error) {
+	reach := func(ctx context.Context) (handshake, error) {
 		every, first, others := redialEvery, relays[0], relays[1:]
-		if time.Since(began) > redialHurry {
+		if time.Since(began) > redialFastFor {
 			every = redialSlowly
 		}
 		if len(others) == 0 {
-			return race(ctx, cfg, every, func(n int) (string, bool) { return c.addressFor(n, first), true })
+			return dialFirst(ctx, cfg, every, func(n int) (string, bool) { return c.addressFor(n, first), true })
 		}
-		g, err := race(ctx, cfg, every/2, func(n int) (string, bool) {
+		hs, err := dialFirst(ctx, cfg, every/2, func(n int) (string, bool) {
 			if n%2 == 0 {
 				return first, true
 			}
 			return others[n/2%len(others)], true
 		})
-		if err == nil && !refused && g.relay != last {
-			g = nearest(ctx, cfg, g)
+		if err == nil && !refused && hs.relay != last {
+			hs = nearest(ctx, cfg, hs)
 		}
-		return g, err
+		return hs, err
 	}
 	for sleep(ctx, pause) {
 		tried := time.Now()
-		g, err := greet(ctx, cfg, hello, reach)
+		hs, err := connect(ctx, cfg, hello, reach)
 		if err == nil {
-			return g, nil
+			return hs, nil
 		}
-		if refusal, _ := errors.AsType[*Error](err); lasting(refusal) {
-			return greeting{}, refusal
+		if refusal, _ := errors.AsType[*Error](err); permanent(refusal) {
+			return handshake{}, refusal
 		}
 		// A relay that is cut off from its cluster cannot help; the room's own can.
 		pause, refused = redialEvery-time.Since(tried), true
 		relays = append(relays[1:], relays[0])
 	}
-	return greeting{}, nil
+	return handshake{}, nil
 }
