@@ -30,7 +30,8 @@ func TestATabJoinsThroughATunnelAndFollowsItsNewName(t *testing.T) {
 
 	ada := n.start("Ada", n.lab.Command("ada", "env", "SSL_CERT_FILE="+certFile, n.Shunt, "host", "--internet", "--headless", "--json", "--round", "10m"))
 	hosting := n.await(ada, ada.Started, drive.Is("hosting"))
-	bob := n.chromium("bob", chromedp.IgnoreCertErrors, chromedp.Flag("host-resolver-rules", "MAP *.lhr.life "+natlab.ServerIPv4)).tab("Bob")
+	// Chromium does not look for a STUN server's name in the hosts file.
+	bob := n.chromium("bob", chromedp.IgnoreCertErrors, chromedp.Flag("host-resolver-rules", "MAP stun.* "+natlab.ServerIPv4)).tab("Bob")
 	bob.join(hosting.Invite)
 	n.awaitPath(bob.events, bob.events.Started, "direct")
 	n.agree(ada, bob.events)
