@@ -43,6 +43,7 @@ func TestTheFrontPageWorksByKeyboardAndOnAPhone(t *testing.T) {
 	bob.until(`!document.activeElement.addEventListener("blur", () => { window.blurred = true; })`)
 	open("Eve", "--password", "secret", "--bots", "3")
 	bob.shows("Eve's room")
+	bob.shows("Car Sumo: Points")
 	if link := eval[string](bob, "window.blurred ? 'nothing' : document.activeElement.href"); link != invite+"?relay-only" {
 		t.Errorf("after a refresh the focus is on %s", link)
 	}

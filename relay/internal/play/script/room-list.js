@@ -5,7 +5,7 @@
   const maxRows = 100;
   const wideScreen = 1200; // px at which the open list fits beside the menu
   const filter = byId("room-filter"), list = byId("room-list");
-  const modes = new Set();
+  const gameNames = new Map([...filter.elements.mode.options].slice(1).map((option) => [option.value, option.text]));
   let asked = 0, shown = 0; // Requests are numbered, since an old one can end after a new one.
 
   const setText = (element, text) => { if (element.textContent !== String(text)) element.textContent = text; };
@@ -19,7 +19,7 @@
     link.search = location.search; // A visitor who came with ?relay-only must stay hidden.
     setText(link, room.name || room.code);
     row.querySelector(".lock").hidden = !room.locked;
-    setText(row.cells[1], room.mode ?? "");
+    setText(row.cells[1], (gameNames.get(room.mode) ?? room.mode) + (room.rules ? ": " + room.rules : ""));
     setText(row.cells[2], room.capacity ? `${room.players}/${room.capacity}` : room.players);
     setText(row.cells[3], `~${Math.round(rtt + (room.host_ping_ms || 0))} ms`);
     return row;
@@ -60,12 +60,6 @@
 
     const rtt = roundTrip(url);
     showRows((rooms ?? []).map((room) => rowFor(room, rtt)));
-    for (const room of rooms ?? []) {
-      if (room.mode && !modes.has(room.mode)) {
-        modes.add(room.mode);
-        mode.add(new Option(room.mode, room.mode));
-      }
-    }
     setText(byId("room-count"), !rooms ? "offline" : rooms.length < maxRows ? rooms.length : maxRows + "+");
     byId("room-count").classList.toggle("offline", !rooms);
     setText(byId("room-status"),
