@@ -4,9 +4,8 @@ package browsertest
 
 import (
 	"testing"
-	"time"
 
-	"github.com/chromedp/cdproto/debugger"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"github.com/shunt/shunt/cmd/internal/drive"
@@ -16,7 +15,7 @@ func TestALoneHostsInviteOutlivesAReloadAndAFreeze(t *testing.T) {
 	t.Parallel()
 	n := newNetwork(t, "ada=cone", "bob=cone")
 	n.relay()
-	ada := n.chromium("ada").tab("Ada").focus()
+	ada := n.chromium("ada").tab("Ada")
 	invite := ada.host()
 	ada.press("ready")
 	before := n.status(ada.events, func(e drive.Event) bool { return e.Phase == "playing" })
@@ -28,16 +27,25 @@ func TestALoneHostsInviteOutlivesAReloadAndAFreeze(t *testing.T) {
 	}
 	ada.screenshot("reloaded")
 
-	bob := n.chromium("bob").tab("Bob").focus()
 	ada.stopDrawing()
-	call(ada, debugger.Enable, debugger.EnableParams{}) // the browser freezes only a hidden tab, so this stands in
-	call(ada, debugger.Pause, struct{}{})
-	bob.do(chromedp.Navigate(invite + "?json&name=Bob"))
-	bob.control("Cancel")
-	bob.until(`await new Promise((done) => setTimeout(() => done(true), 8000))`) // until the relay has dropped the host
+	bob := n.chromium("bob").tab("Bob")
+
+	// Ada's phone freezes the page while she sends the link.
+	call(ada, page.SetWebLifecycleState, page.SetWebLifecycleStateParams{State: page.SetWebLifecycleStateStateFrozen})
+	bob.do(chromedp.Navigate(invite + "?json&verbose&name=Bob"))
+	_, err := bob.events.AwaitText("The host is away")
+	n.must(err)
 	bob.screenshot("waiting")
-	thawed := time.Now()
-	call(ada, debugger.Disable, struct{}{})
-	n.await(bob.events, thawed, drive.Is("joined"))
+	call(ada, page.SetWebLifecycleState, page.SetWebLifecycleStateParams{State: page.SetWebLifecycleStateStateActive})
+	n.car(bob.events, "Ada", present)
 	n.agree(ada.events, bob.events)
+
+	// The last guest reloads, and the link still works.
+	ada.close()
+	n.status(bob.events, func(e drive.Event) bool { return e.Host == "Bob" })
+	bob.reload()
+	bob.stopDrawing()
+	cat := n.native("ada", "Cat", "join", invite)
+	n.car(cat, "Bob", present)
+	n.car(bob.events, "Cat", present)
 }

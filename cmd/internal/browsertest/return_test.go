@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"github.com/shunt/shunt/cmd/internal/drive"
@@ -57,32 +56,4 @@ func TestATabKeepsItsInviteAndComesBackAsItWas(t *testing.T) {
 	bob.until(`!document.querySelector("#name").select()`)
 	bob.enter(chromedp.KeyEvent("Bob\r"))
 	n.car(ada, "Bob", present)
-}
-
-func TestARoomOutlastsItsOnlyTabsFreezeAndReload(t *testing.T) {
-	t.Parallel()
-	n := newNetwork(t, "ada=cone", "bob=cone")
-	n.relay()
-	ada, bob := n.chromium("ada").tab("Ada"), n.chromium("bob").tab("Bob")
-	invite := ada.host()
-	ada.reload()
-	ada.stopDrawing()
-
-	// Ada's phone freezes the page while she sends the link.
-	call(ada, page.SetWebLifecycleState, page.SetWebLifecycleStateParams{State: page.SetWebLifecycleStateStateFrozen})
-	bob.do(chromedp.Navigate(invite + "?json&verbose&name=Bob"))
-	_, err := bob.events.AwaitText("The host is away")
-	n.must(err)
-	bob.screenshot("waiting")
-	call(ada, page.SetWebLifecycleState, page.SetWebLifecycleStateParams{State: page.SetWebLifecycleStateStateActive})
-	n.car(bob.events, "Ada", present)
-
-	// The last guest reloads, and the link still works.
-	ada.close()
-	n.status(bob.events, func(e drive.Event) bool { return e.Host == "Bob" })
-	bob.reload()
-	bob.stopDrawing()
-	cat := n.native("ada", "Cat", "join", invite)
-	n.car(cat, "Bob", present)
-	n.car(bob.events, "Cat", present)
 }
