@@ -1,5 +1,8 @@
 // Package ui is all that players see, hear and touch: the window, its screens
 // and the controls. It plays through peer/session, and never waits for it.
+//
+// This package opens the window and connects the parts. The screens are under
+// internal, by area: menus, roomui, match, replays and settingsui.
 package ui
 
 import (
@@ -26,7 +29,7 @@ type Config struct {
 	// Session, if set, was started with Options and is shown in place of the main menu.
 	Session *session.Session
 	// Invite, if set, is joined with Options once the window draws. If Session is
-	// already joining it, it serves to try again with a password.
+	// already joining it, it serves to try again after a failure.
 	Invite string
 	// ReplaceIdentity, if set, stores an account brought from another device,
 	// for Launcher.Identity to give from then on. It may block.

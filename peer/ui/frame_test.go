@@ -18,8 +18,8 @@ import (
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 )
 
-// brawl starts a match of 16 cars with pickups, bomb and flag.
-func brawl(b *testing.B, source input.Source) *app {
+// fullMatch starts a match of 16 cars with pickups, bomb and flag.
+func fullMatch(b *testing.B, source input.Source) *app {
 	o := session.Options{Sit: room.Solo(0), Autopilot: true, Rules: game.DefaultRules(game.Sumo), Settings: room.DefaultSettings()}
 	o.Settings.Bots, o.Rules.Round = game.Seats-1, game.MaxRound
 	o.Rules.Mutators = o.Rules.Mutators.With(game.PowerUps, true).With(game.HotPotato, true).With(game.KingOfTheFlag, true)
@@ -40,9 +40,9 @@ type frameTimes struct {
 func (f *frameTimes) add(spent time.Duration) bool {
 	switch p := f.app.play; {
 	case p == nil:
-	case p.world.Match.Phase == game.Lobby:
-		p.session.Request(&room.SetReady{Ready: true})
-	case p.world.Match.Phase == game.Playing && p.world.Match.Age > 4*game.Second:
+	case p.World.Match.Phase == game.Lobby:
+		p.Session.Request(&room.SetReady{Ready: true})
+	case p.World.Match.Phase == game.Playing && p.World.Match.Age > 4*game.Second:
 		f.times = append(f.times, spent)
 	}
 	return len(f.times) < 300
@@ -58,7 +58,7 @@ func (f *frameTimes) report(b *testing.B) {
 
 // BenchmarkFrame times reading the input and building a 1920x1080 frame.
 func BenchmarkFrame(b *testing.B) {
-	f := frameTimes{app: brawl(b, &hands{})}
+	f := frameTimes{app: fullMatch(b, &fakeInput{})}
 	for range time.Tick(game.Tick(1).Duration()) {
 		began := time.Now()
 		f.app.frame(paint.V(1920, 1080), 1/float32(game.Second))
@@ -99,12 +99,12 @@ func BenchmarkFrameInWindow(b *testing.B) {
 		b.Skip("needs an X display, the only kind that works off the main thread")
 	}
 	runtime.LockOSThread()
-	printer, err := paint.NewPrinter()
+	renderer, err := paint.NewRenderer()
 	if err != nil {
 		b.Fatal(err)
 	}
-	a := brawl(b, &input.Devices{})
-	w := &timedWindow{window: &window{app: a, printer: printer, last: time.Now()}, frameTimes: frameTimes{app: a}}
+	a := fullMatch(b, &input.Devices{})
+	w := &timedWindow{window: &window{app: a, renderer: renderer, last: time.Now()}, frameTimes: frameTimes{app: a}}
 	ebiten.SetWindowSize(480, 270)
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	if err := ebiten.RunGame(w); err != nil {

@@ -58,12 +58,12 @@ func TestTheHostInvitesOverTheInternetAndIsAskedOnce(t *testing.T) {
 			}
 		})
 		host.click("Host a room")
-		host.click(internetLabel)
+		host.click("Invite over the internet")
 		host.sees("Sees it all.")
 		if host.click("Cancel"); access.Status().Internet != session.InternetOff {
 			t.Fatal("the services were contacted without consent")
 		}
-		host.click(internetLabel)
+		host.click("Invite over the internet")
 		host.click("Allow")
 		host.sees("Asking tunnel.example")
 
@@ -73,7 +73,7 @@ func TestTheHostInvitesOverTheInternetAndIsAskedOnce(t *testing.T) {
 		host.click("Try again")
 		host.sees("Asking tunnel.example")
 		access.set(session.InternetOpen, "https://tunnel.example", "Open.")
-		if host.sees("https://tunnel.example/j/"); host.shows(lanWarning) {
+		if host.sees("https://tunnel.example/j/"); host.shows("works on this network only") {
 			t.Error("the warning stayed")
 		}
 
@@ -87,7 +87,7 @@ func TestTheHostInvitesOverTheInternetAndIsAskedOnce(t *testing.T) {
 		host.Focus("Network")
 		host.press(ebiten.KeyArrowRight)
 		host.sees("http://26.14.7.9/j/")
-		host.click(internetLabel)
+		host.click("Invite over the internet")
 		host.sees("Sees it all.")
 	})
 }

@@ -13,15 +13,15 @@ import (
 	"github.com/shunt/shunt/peer/ui/internal/input"
 )
 
-// virtually runs a test, beside the others, in virtual time.
-func virtually(t *testing.T, test func(t *testing.T, p *party)) {
+// inVirtualTime runs a test, beside the others, in virtual time.
+func inVirtualTime(t *testing.T, test func(t *testing.T, p *party)) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) { test(t, newParty(t)) })
 }
 
-// lengthy leaves a test out of the race detector's short pass. The others start
+// skipIfShort leaves a test out of the race detector's short pass. The others start
 // the same goroutines in far fewer frames.
-func lengthy(t *testing.T) {
+func skipIfShort(t *testing.T) {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("too slow for -short")
@@ -29,13 +29,13 @@ func lengthy(t *testing.T) {
 }
 
 func TestTwoKeyPressesLeadToDrivingAgainstBots(t *testing.T) {
-	virtually(t, func(t *testing.T, p *party) {
+	inVirtualTime(t, func(t *testing.T, p *party) {
 		c := p.start()
 		c.press(ebiten.KeyEnter)
 		c.sees("W Drive A D Steer S Reverse Shift Drift Space Boost")
 		c.press(ebiten.KeyEnter)
 		c.reaches(game.Playing)
-		if seated := c.play.world.Seated(); seated != 1+offlineBots || !c.shows("Space Boost") || !c.shows("You") {
+		if seated := c.play.World.Seated(); seated != 6 || !c.shows("Space Boost") || !c.shows("You") {
 			t.Fatalf("%d seats; the screen says %s", seated, c.screenText())
 		}
 		c.hold(true, ebiten.KeyArrowUp, ebiten.KeyD)
@@ -43,8 +43,8 @@ func TestTwoKeyPressesLeadToDrivingAgainstBots(t *testing.T) {
 
 		c.press(ebiten.KeyEscape)
 		c.sees("Paused")
-		tick := c.play.world.Tick
-		if p.wait(2 * time.Second); c.play.world.Tick > tick+2 {
+		tick := c.play.World.Tick
+		if p.wait(2 * time.Second); c.play.World.Tick > tick+2 {
 			t.Fatal("the match ran on behind its menu")
 		}
 		c.click("Leave")
@@ -53,11 +53,11 @@ func TestTwoKeyPressesLeadToDrivingAgainstBots(t *testing.T) {
 }
 
 func TestAWholeMatchWithTwoOnACouchAndAGuest(t *testing.T) {
-	lengthy(t)
-	virtually(t, func(t *testing.T, p *party) {
+	skipIfShort(t)
+	inVirtualTime(t, func(t *testing.T, p *party) {
 		host, guest := p.start(p.online("Ada")), p.start(p.online("Ζωή"))
 		hostAndJoin(host, guest)
-		host.press(joinKey)
+		host.press(ebiten.KeyJ)
 		guest.sees("Ada (2)")
 		host.sees("ms websocket")
 
@@ -103,8 +103,8 @@ func TestAWholeMatchWithTwoOnACouchAndAGuest(t *testing.T) {
 }
 
 func TestOverheatingWarnsAndThenSaysWhy(t *testing.T) {
-	lengthy(t)
-	virtually(t, func(_ *testing.T, p *party) {
+	skipIfShort(t)
+	inVirtualTime(t, func(_ *testing.T, p *party) {
 		c := p.start(p.online("Ada"))
 		c.click("Host a room")
 		c.click("Start")
@@ -116,8 +116,8 @@ func TestOverheatingWarnsAndThenSaysWhy(t *testing.T) {
 }
 
 func TestGamepadsJoinAndMayBeUnplugged(t *testing.T) {
-	lengthy(t)
-	virtually(t, func(t *testing.T, p *party) {
+	skipIfShort(t)
+	inVirtualTime(t, func(t *testing.T, p *party) {
 		c := p.start()
 		first, second := c.plug(7), c.plug(9)
 		c.button(first, input.South)
@@ -127,7 +127,7 @@ func TestGamepadsJoinAndMayBeUnplugged(t *testing.T) {
 		c.held.Pads[first].Stick.X, c.held.Pads[second].Buttons = -0.5, input.RightBumper
 		c.driving("Player", game.Input(0).WithSteer(-2))
 		c.driving("Player (2)", game.Boost)
-		if c.play.world.Match.Phase != game.Lobby {
+		if c.play.World.Match.Phase != game.Lobby {
 			t.Fatal("the button that joined also started the match")
 		}
 
@@ -138,26 +138,26 @@ func TestGamepadsJoinAndMayBeUnplugged(t *testing.T) {
 		c.held.Pads[second].Buttons = input.South
 		c.driving("Player (2)", game.Throttle)
 
-		c.press(ebiten.KeyW, joinKey, joinKey)
+		c.press(ebiten.KeyW, ebiten.KeyJ, ebiten.KeyJ)
 		c.hold(true, ebiten.KeyA, ebiten.KeyPeriod)
 		c.driving("Player (3)", game.Input(0).WithSteer(-game.MaxSteer))
 		c.driving("Player (4)", game.Drift)
 
 		c.held.Pads = c.held.Pads[:second]
-		c.until("the seat of a gamepad that stays away to be freed", func() bool { return c.play.world.Seated() == offlineBots+3 })
+		c.until("the seat of a gamepad that stays away to be freed", func() bool { return c.play.World.Seated() == 8 })
 	})
 }
 
 func TestAPlayerWithNoSeatIsTold(t *testing.T) {
-	lengthy(t)
-	virtually(t, func(_ *testing.T, p *party) {
+	skipIfShort(t)
+	inVirtualTime(t, func(_ *testing.T, p *party) {
 		c := p.start(p.online("Ada"))
 		c.click("Host a room")
 		c.click("Rules and bots")
 		c.click("Bots")
 		c.click("Seats")
 		c.press(slices.Repeat([]input.Key{ebiten.KeyArrowLeft}, game.Seats)...) // one more than it takes to reach 1
-		c.press(ebiten.KeyEscape, joinKey)
+		c.press(ebiten.KeyEscape, ebiten.KeyJ)
 		c.sees("The room has no free seat")
 		c.hold(true, ebiten.KeyArrowUp)
 		c.driving("Ada", game.Throttle)
@@ -165,12 +165,12 @@ func TestAPlayerWithNoSeatIsTold(t *testing.T) {
 }
 
 func TestAShortTapCountsAndLosingFocusLetsGo(t *testing.T) {
-	virtually(t, func(t *testing.T, p *party) {
+	inVirtualTime(t, func(t *testing.T, p *party) {
 		c := p.start()
 		c.press(ebiten.KeyEnter)
 		v := c.vehicle("Player")
 		// One frame of a very fast display, within a single tick.
-		c.held.Struck = []input.Key{ebiten.KeySpace}
+		c.held.JustDown = []input.Key{ebiten.KeySpace}
 		c.frame(c.pixels, 0.001)
 		c.frame(c.pixels, 0.001)
 		c.until("the tap to warm the engine", func() bool { return v.Car.Heat > 0 || v.Vel.Len() > 0 })
@@ -185,10 +185,10 @@ func TestAShortTapCountsAndLosingFocusLetsGo(t *testing.T) {
 }
 
 func TestFingersDriveEitherWayUp(t *testing.T) {
-	lengthy(t)
+	skipIfShort(t)
 	for name, size := range map[string][2]float32{"landscape": {2532, 1170}, "portrait": {1170, 2532}} {
 		t.Run(name, func(t *testing.T) {
-			virtually(t, func(t *testing.T, p *party) {
+			inVirtualTime(t, func(t *testing.T, p *party) {
 				c := p.start(p.online("Ada"))
 				c.pixels.X, c.pixels.Y = size[0], size[1]
 				p.frames(1)
@@ -221,14 +221,14 @@ func TestFingersDriveEitherWayUp(t *testing.T) {
 }
 
 func TestTwoOnACouchSailTheirOwnShips(t *testing.T) {
-	lengthy(t)
-	virtually(t, func(_ *testing.T, p *party) {
+	skipIfShort(t)
+	inVirtualTime(t, func(_ *testing.T, p *party) {
 		host, guest := p.start(p.online("Ada")), p.start(p.online("Bob"))
 		hostAndJoin(host, guest)
-		host.play.session.Request(&room.SetRules{Rules: game.DefaultRules(game.Ships)})
-		host.press(joinKey)
+		host.play.Session.Request(&room.SetRules{Rules: game.DefaultRules(game.Ships)})
+		host.press(ebiten.KeyJ)
 		guest.sees("Ada (2)")
-		host.play.session.Request(&room.SetMatch{Running: true})
+		host.play.Session.Request(&room.SetMatch{Running: true})
 		guest.reaches(game.Playing)
 		host.hold(true, ebiten.KeyArrowDown)
 		host.hold(true, ebiten.KeyW)

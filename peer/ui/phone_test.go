@@ -13,30 +13,30 @@ import (
 func upright(c *computer, _ *Config) { c.pixels = paint.V(390, 844) }
 
 func TestTheTouchControlsOutlastAChatMessage(t *testing.T) {
-	lengthy(t)
-	virtually(t, func(t *testing.T, p *party) {
+	skipIfShort(t)
+	inVirtualTime(t, func(t *testing.T, p *party) {
 		c := p.start(upright)
 		c.tap("Play against bots")
 		c.sees("Drift")
-		c.play.openChat(c.app)
+		c.tapControl("chat")
 		c.tap("Say")
 		c.soft = "hello"
 		c.press(ebiten.KeyEnter) // as a phone's keyboard sends its Go
-		if c.sees("Player: hello"); !c.play.touching(c.app) {
+		if c.sees("Player: hello"); !c.shows("Drift") || c.shows("Steer") {
 			t.Fatal("the screen is set for a keyboard:", c.screenText())
 		}
 	})
 }
 
 func TestTheHostsPodiumFitsAnUprightPhone(t *testing.T) {
-	lengthy(t)
-	virtually(t, func(_ *testing.T, p *party) {
+	skipIfShort(t)
+	inVirtualTime(t, func(_ *testing.T, p *party) {
 		c := p.start(upright, func(_ *computer, cfg *Config) { cfg.Options.Autopilot = true })
 		c.tap("Play against bots")
 		c.reaches(game.Lobby)
 		rules := game.DefaultRules(game.Sumo)
 		rules.Round, rules.Rounds = 5*game.Second, 1
-		c.play.session.Request(&room.SetRules{Rules: rules})
+		c.play.Session.Request(&room.SetRules{Rules: rules})
 		c.sees("0:05")
 		c.tap("Start")
 		c.reaches(game.Playing)

@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -26,8 +27,8 @@ const (
 	patience = 45 * time.Second
 )
 
-// hands is an input.Source that a test works.
-type hands struct {
+// fakeInput is an input.Source that a test works.
+type fakeInput struct {
 	held input.Sample
 	// printed is what a keyboard other than QWERTY has on its keys.
 	printed map[input.Key]string
@@ -36,24 +37,24 @@ type hands struct {
 	softUp, softSecret bool
 }
 
-func (h *hands) Read(s *input.Sample) {
+func (h *fakeInput) Read(s *input.Sample) {
 	*s = h.held
 	s.Pads, s.Touches = slices.Clone(s.Pads), slices.Clone(s.Touches)
-	for _, k := range s.Struck {
+	for _, k := range s.JustDown {
 		s.Down[k] = true
 	}
-	h.held.Struck, h.held.Typed = nil, nil
+	h.held.JustDown, h.held.Typed = nil, nil
 }
 
-func (h *hands) KeyName(k input.Key) string { return h.printed[k] }
+func (h *fakeInput) KeyName(k input.Key) string { return h.printed[k] }
 
-func (h *hands) SoftKeyboard(f input.SoftField) input.SoftEdit {
+func (h *fakeInput) SoftKeyboard(f input.SoftField) input.SoftEdit {
 	edit := input.SoftEdit{Text: f.Text + h.soft}
 	h.soft, h.softUp, h.softSecret = "", true, f.Secret
 	return edit
 }
 
-func (h *hands) CloseSoftKeyboard() { h.softUp = false }
+func (h *fakeInput) CloseSoftKeyboard() { h.softUp = false }
 
 type fakeClipboard struct {
 	mu   sync.Mutex
@@ -87,7 +88,7 @@ func newParty(t testing.TB) *party { return &party{t: t} }
 // computer is one running game, and what its screen says.
 type computer struct {
 	*app
-	hands
+	fakeInput
 	party  *party
 	pixels paint.Vec
 	home   settings.Dir
@@ -107,7 +108,7 @@ func (p *party) start(prepare ...func(*computer, *Config)) *computer {
 	for _, f := range prepare {
 		f(c, &cfg)
 	}
-	c.app = newApp(context.Background(), cfg, &c.hands)
+	c.app = newApp(context.Background(), cfg, &c.fakeInput)
 	c.OnText = func(text string, at paint.Vec) { c.texts = append(c.texts, shownText{text, at}) }
 	p.t.Cleanup(c.close)
 	p.computers = append(p.computers, c)
@@ -189,7 +190,7 @@ func (c *computer) find(text string) (at paint.Vec) {
 // press taps keys in turn, each for less than a frame.
 func (c *computer) press(keys ...input.Key) {
 	for _, k := range keys {
-		c.held.Struck = []input.Key{k}
+		c.held.JustDown = []input.Key{k}
 		c.party.frames(2)
 	}
 }
@@ -222,7 +223,16 @@ func (c *computer) click(text string) {
 
 func (c *computer) tap(text string) {
 	c.party.t.Helper()
-	c.held.Touches = []input.Touch{{ID: 1, At: c.find(text)}}
+	c.tapAt(c.find(text))
+}
+
+// tapControl taps a control that shows a picture in place of its name.
+func (c *computer) tapControl(id string) {
+	c.tapAt(maps.Collect(c.Controls())[id].Centre().Mul(c.pixels.X / c.Screen.W))
+}
+
+func (c *computer) tapAt(at paint.Vec) {
+	c.held.Touches = []input.Touch{{ID: 1, At: at}}
 	c.party.frames(1)
 	c.held.Touches = nil
 	c.party.frames(2)
@@ -250,7 +260,7 @@ func (c *computer) vehicle(name string) *game.Vehicle {
 	var found *game.Vehicle
 	c.until(name+"'s seat", func() bool {
 		for seat := 0; c.play != nil && seat < game.Seats; seat++ {
-			if v := &c.play.world.Vehicles[seat]; v.State != game.Vacant && c.play.view.Roster.Drivers[seat].Name == name {
+			if v := &c.play.World.Vehicles[seat]; v.State != game.Vacant && c.play.Shown.Roster.Drivers[seat].Name == name {
 				found = v
 			}
 		}
@@ -268,7 +278,7 @@ func (c *computer) driving(name string, in game.Input) {
 
 func (c *computer) reaches(phase game.Phase) {
 	c.party.t.Helper()
-	c.until(fmt.Sprint("phase ", phase), func() bool { return c.play != nil && c.play.world.Match.Phase == phase })
+	c.until(fmt.Sprint("phase ", phase), func() bool { return c.play != nil && c.play.World.Match.Phase == phase })
 }
 
 // hostAndJoin has the first computer open a room, and the rest paste its link.
@@ -280,7 +290,7 @@ func hostAndJoin(host *computer, guests ...*computer) {
 	for _, guest := range guests {
 		guest.click("Join a friend")
 		guest.shortcut(ebiten.KeyV)
-		guest.sees("Room " + string(host.play.state.Invite.Code))
+		guest.sees("Room " + string(host.play.Session.State().Invite.Code))
 		guest.press(ebiten.KeyEnter)
 		guest.reaches(game.Lobby)
 	}

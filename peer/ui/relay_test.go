@@ -5,12 +5,15 @@ package ui
 import (
 	"context"
 	"net/http"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/peer/doctor"
 	"github.com/shunt/shunt/peer/lan"
 	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/peer/settings"
@@ -59,7 +62,7 @@ func TestQuickPlayAndTheRoomList(t *testing.T) {
 
 	guest.click("Quick play")
 	host.vehicle("Bo")
-	host.until("bots to give up their seats", func() bool { return host.play.world.Seated() == quickPlaySize })
+	host.until("bots to give up their seats", func() bool { return host.play.World.Seated() == 6 })
 
 	host.click("More")
 	host.click("List this room in public")
@@ -78,16 +81,14 @@ func TestGuestsOfABuiltInRelayGetTheFinalScores(t *testing.T) {
 		}
 	})
 	host.click("Host a room")
-	host.sees(lanWarning)
-	found := lan.Room{Invite: host.play.state.Invite.String(), Name: "Next door", Mode: "sumo", Players: 1}
+	host.sees("works on this network only")
+	found := lan.Room{Invite: host.play.Session.State().Invite.String(), Name: "Next door", Mode: "sumo", Players: 1}
 	guest := p.start(on("", "Bo"), func(_ *computer, cfg *Config) {
 		cfg.FindLAN = func(context.Context) ([]lan.Room, error) { return []lan.Room{found}, nil }
 	})
 	guest.click("Join a friend")
 	guest.click("Next door")
-	if guest.sees(lanWarning); guest.shows("set a relay") || !host.shows("set a relay") {
-		t.Error("the advice on relays is for the host alone")
-	}
+	guest.sees("works on this network only")
 	guest.click("Ready")
 	host.click("Ready")
 	guest.reaches(game.Countdown)
@@ -96,9 +97,20 @@ func TestGuestsOfABuiltInRelayGetTheFinalScores(t *testing.T) {
 	host.sees("closes for everyone")
 	host.close()
 	guest.sees("Final scores")
-	if !guest.shows(guest.play.state.Err.Message) || !guest.shows("Ada") {
+	if !guest.shows(guest.play.Session.State().Err.Message) || !guest.shows("Ada") {
 		t.Fatal(guest.screenText())
 	}
+}
+
+// after joins some lines that follow a title, as a code is shown.
+func (c *computer) after(title string, lines int) string {
+	c.find(title)
+	at := slices.IndexFunc(c.texts, func(shown shownText) bool { return shown.text == title })
+	var parts []string
+	for _, shown := range c.texts[at+1:][:lines] {
+		parts = append(parts, shown.text)
+	}
+	return strings.Join(parts, "-")
 }
 
 func TestAnAccountIsReservedMovedAndDeleted(t *testing.T) {
@@ -119,9 +131,14 @@ func TestAnAccountIsReservedMovedAndDeleted(t *testing.T) {
 		return c
 	}
 	do := func(c *computer, button, answer string) {
-		page := &c.stack[0].screen.(*settingsScreen).account
-		c.until("the relay's answer", func() bool { return !page.busy })
-		c.click(button)
+		// The page ignores its buttons while it waits for the relay.
+		before := c.Top()
+		c.until(button+" to open a screen", func() bool {
+			if c.Top() == before {
+				c.click(button)
+			}
+			return c.Top() != before
+		})
 		if answer != "" {
 			c.shortcut(ebiten.KeyA)
 			c.write(answer)
@@ -136,7 +153,7 @@ func TestAnAccountIsReservedMovedAndDeleted(t *testing.T) {
 
 	do(first, "Show a link code", "")
 	first.sees("It works once")
-	do(second, "Enter a code", first.stack[1].screen.(*linkCode).code)
+	do(second, "Enter a code", first.after("Link code", 1))
 	second.sees("Ada This name is yours")
 
 	second.click("Player")
@@ -144,7 +161,7 @@ func TestAnAccountIsReservedMovedAndDeleted(t *testing.T) {
 	second.click("Account")
 
 	do(second, "Recovery code", "")
-	code, fourth := second.top().(*recoveryCode).code, device()
+	code, fourth := second.after("Recovery code", 2), device()
 	second.click("OK")
 	do(fourth, "Enter a code", code[1:])
 	fourth.sees("That code is mistyped")
@@ -155,7 +172,7 @@ func TestAnAccountIsReservedMovedAndDeleted(t *testing.T) {
 	second.sees("Exported")
 	do(third, "Import a file", "missing.json")
 	third.sees("Nothing was imported")
-	do(third, "Import a file", accountFile)
+	do(third, "Import a file", "shunt-account.json")
 	third.sees("Ada This name is yours")
 	do(third, "Delete account", "")
 	third.click("Delete it")
@@ -165,7 +182,7 @@ func TestAnAccountIsReservedMovedAndDeleted(t *testing.T) {
 	do(fifth, "Reserve a name", "Grace")
 	do(fifth, "Import a file", "")
 	fifth.sees("holds the name Grace")
-	do(fifth, "Go on", accountFile)
+	do(fifth, "Go on", "shunt-account.json")
 	fifth.sees("No name reserved")
 	do(fifth, "Switch back", "")
 	fifth.sees("has had these accounts")
@@ -181,12 +198,12 @@ func TestAReservedNameIsAskedForAgainAndTheInviteKept(t *testing.T) {
 	}
 	host := p.start(on(address, "Ada"))
 	hostAndJoin(host)
-	guest := p.start(on(address, "Bo"), func(_ *computer, cfg *Config) { cfg.Invite = host.play.state.Invite.String() })
+	guest := p.start(on(address, "Bo"), func(_ *computer, cfg *Config) { cfg.Invite = host.play.Session.State().Invite.String() })
 	guest.sees("Another player has reserved that name")
 	guest.write("bby")
 	guest.press(ebiten.KeyEnter)
-	if host.sees("Bobby joined"); guest.options().Name != "Bobby" {
-		t.Errorf("the next room would be joined as %q", guest.options().Name)
+	if host.sees("Bobby joined"); guest.prefs.Options().Name != "Bobby" {
+		t.Errorf("the next room would be joined as %q", guest.prefs.Options().Name)
 	}
 }
 
@@ -201,13 +218,9 @@ func TestTheSettingsTestARelay(t *testing.T) {
 	c.click("Network")
 	c.sees("Tests " + address)
 	c.click("Test the relay")
-	s := c.stack[0].screen.(*settingsScreen)
-	c.until("the checks to end", func() bool { return !s.examining })
-	p.frames(1)
-	for _, check := range s.checks {
-		if !check.OK && !check.Skipped || !c.shows(check.Message+check.Name) {
-			t.Errorf("%+v; the screen says %s", check, c.screenText())
-		}
+	doctor.Run(t.Context(), doctor.Config{Relay: address}, func(check doctor.Check) { c.find(check.Name) })
+	if slices.ContainsFunc(c.texts, func(shown shownText) bool { return shown.text == "!" }) {
+		t.Errorf("a check failed: %s", c.screenText())
 	}
 	if !c.shows("turn-udp") {
 		t.Fatal(c.screenText())

@@ -17,14 +17,19 @@ import (
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/ui/internal/input"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
+	"github.com/shunt/shunt/peer/ui/internal/replays"
+	"github.com/shunt/shunt/peer/ui/internal/screen"
 )
 
-const sampleBattle = "../../game/replay/testdata/v1-ships.shunt"
+const (
+	sampleBattle = "../../game/replay/testdata/v1-ships.shunt"
+	replaySecond = replay.Time(game.Second)
+)
 
-func (c *computer) viewer() (v *viewer) {
+func (c *computer) viewer() (v *replays.Viewer) {
 	c.party.t.Helper()
 	c.until("the viewer", func() bool {
-		v, _ = c.top().(*viewer)
+		v, _ = c.Top().(*replays.Viewer)
 		return v != nil
 	})
 	return v
@@ -40,15 +45,15 @@ func watching(t *testing.T) func(*computer, *Config) {
 }
 
 func TestTheViewerPausesSeeksChangesSpeedFollowsAndListsKnockouts(t *testing.T) {
-	virtually(t, func(t *testing.T, p *party) {
+	inVirtualTime(t, func(t *testing.T, p *party) {
 		c := p.start(watching(t))
 		v := c.viewer()
 		// advances checks how many seconds of the replay pass during an action.
 		advances := func(what string, seconds replay.Time, act func()) {
 			t.Helper()
-			from := v.at
+			from := v.Position
 			act()
-			if got := (v.at - from) / replaySecond; got < seconds-0.1 || got > seconds+0.1 {
+			if got := (v.Position - from) / replaySecond; got < seconds-0.1 || got > seconds+0.1 {
 				t.Errorf("%s took the replay on by %.2f s, not %v", what, got, seconds)
 			}
 		}
@@ -64,23 +69,23 @@ func TestTheViewerPausesSeeksChangesSpeedFollowsAndListsKnockouts(t *testing.T) 
 		advances("skipping", 5, func() { c.press(ebiten.KeyArrowRight, ebiten.KeyArrowRight, ebiten.KeyArrowLeft) })
 
 		c.press(ebiten.KeyF, ebiten.KeyF)
-		if v.shown.Follow != 1<<1 {
-			t.Errorf("the camera follows seats %b", v.shown.Follow)
+		if v.Shown.Follow != 1<<1 {
+			t.Errorf("the camera follows seats %b", v.Shown.Follow)
 		}
 		c.press(ebiten.KeyK)
 		c.sees("0:22 Бот 0 got")
 		c.click("0:22")
-		if sinking := v.Marks[0].At; v.at < sinking-runUp || v.at > sinking {
-			t.Errorf("a knockout at %v was sought to %v", sinking, v.at)
+		if sinking := v.Marks[0].At; v.Position < sinking-2*replaySecond || v.Position > sinking {
+			t.Errorf("a knockout at %v was sought to %v", sinking, v.Position)
 		}
 		c.sees("Sunk!")
 
-		c.held.Cursor, c.held.Button = c.find(timeText(v.Length)).Sub(paint.V(70, 0)), true
+		c.held.Cursor, c.held.Button = c.find(screen.ClockText(game.Tick(v.Length)/game.Second*game.Second)).Sub(paint.V(70, 0)), true
 		p.frames(2)
 		c.held.Button = false
 		c.sees("Play")
-		if c.press(ebiten.KeySpace); v.at > replaySecond {
-			t.Errorf("playing from the end starts at %v", v.at)
+		if c.press(ebiten.KeySpace); v.Position > replaySecond {
+			t.Errorf("playing from the end starts at %v", v.Position)
 		}
 		c.press(ebiten.KeyEscape)
 		c.sees("Play against bots")
@@ -88,7 +93,7 @@ func TestTheViewerPausesSeeksChangesSpeedFollowsAndListsKnockouts(t *testing.T) 
 }
 
 func TestTheViewerWorksByTouchOnATallScreen(t *testing.T) {
-	virtually(t, func(_ *testing.T, p *party) {
+	inVirtualTime(t, func(_ *testing.T, p *party) {
 		c := p.start(watching(t), func(c *computer, _ *Config) { c.pixels = paint.V(720, 1280) })
 		c.tap("Pause")
 		c.sees("Play")
@@ -100,17 +105,17 @@ func TestTheViewerWorksByTouchOnATallScreen(t *testing.T) {
 }
 
 func TestAShipBattleWithAGuestEndsInSlowMotionAndCanBeSavedAndWatched(t *testing.T) {
-	lengthy(t)
-	virtually(t, func(t *testing.T, p *party) {
+	skipIfShort(t)
+	inVirtualTime(t, func(t *testing.T, p *party) {
 		folder := replay.Folder(filepath.Join(t.TempDir(), "replays"))
 		host := p.start(p.online("Ada"), func(_ *computer, cfg *Config) { cfg.Options.Autopilot = true })
 		guest := p.start(p.online("Bob"), func(_ *computer, cfg *Config) { cfg.Replays = folder })
 		hostAndJoin(host, guest)
 		rules := game.DefaultRules(game.Ships)
 		rules.Round, rules.Rounds = 5*game.Second, 1 // and then the first hit decides
-		host.play.session.Request(&room.SetRules{Rules: rules})
+		host.play.Session.Request(&room.SetRules{Rules: rules})
 		guest.sees("W Hoist A D Steer S Furl Shift Fire left Space Fire right")
-		host.play.session.Request(&room.SetMatch{Running: true})
+		host.play.Session.Request(&room.SetMatch{Running: true})
 		guest.reaches(game.Playing)
 
 		own := &guest.vehicle("Bob").Ship.Guns[game.Starboard]
@@ -121,9 +126,9 @@ func TestAShipBattleWithAGuestEndsInSlowMotionAndCanBeSavedAndWatched(t *testing
 		for _, c := range p.computers {
 			c.sees("The decider, in slow motion Bob got")
 		}
-		from := guest.play.encore.at
-		if p.wait(2 * time.Second); guest.play.encore.at-from > replaySecond {
-			t.Errorf("%v ticks were shown in two seconds", guest.play.encore.at-from)
+		from := guest.play.InstantReplay.Position
+		if p.wait(2 * time.Second); guest.play.InstantReplay.Position-from > replaySecond {
+			t.Errorf("%v ticks were shown in two seconds", guest.play.InstantReplay.Position-from)
 		}
 		guest.sees("Podium in")
 		guest.click("Save replay")
@@ -141,7 +146,8 @@ func TestAShipBattleWithAGuestEndsInSlowMotionAndCanBeSavedAndWatched(t *testing
 		guest.click("Replays")
 		guest.click("notes")
 		guest.sees("This is not a Shunt replay.")
-		for _, pick := range []string{replayTitle(paths[0]), "Watch the last match"} {
+		made, _ := replay.Made(filepath.Base(paths[0]))
+		for _, pick := range []string{made.Format("Monday 2 January 2006, 15:04:05"), "Watch the last match"} {
 			guest.click(pick)
 			guest.viewer()
 			guest.press(ebiten.KeyK)
@@ -175,8 +181,8 @@ func scramble(v reflect.Value, chance *rand.Rand) {
 
 // A file from a stranger can hold any state that the format can.
 func TestTheViewerDrawsAnyStateThatAFileCanHold(t *testing.T) {
-	lengthy(t)
-	virtually(t, func(t *testing.T, p *party) {
+	skipIfShort(t)
+	inVirtualTime(t, func(t *testing.T, p *party) {
 		c, chance := p.start(), rand.New(rand.NewPCG(1, 2))
 		for range 40 {
 			mode := game.Modes()[chance.IntN(len(game.Modes()))]
@@ -201,9 +207,9 @@ func TestTheViewerDrawsAnyStateThatAFileCanHold(t *testing.T) {
 			if err != nil || closed != nil {
 				t.Fatal(err, closed)
 			}
-			c.watch(r)
+			c.replays.Watch(r)
 			v := c.viewer()
-			c.until("the end", func() bool { return v.at == v.Length })
+			c.until("the end", func() bool { return v.Position == v.Length })
 			c.click("Close")
 		}
 	})

@@ -8,18 +8,19 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 )
 
 func (c *computer) say(text string) {
-	c.press(chatKey)
+	c.press(ebiten.KeyT)
 	c.write(text)
 	c.press(ebiten.KeyEnter)
 }
 
 func TestChatAndEmotesCanBeMutedAndAreRationed(t *testing.T) {
-	lengthy(t)
-	virtually(t, func(t *testing.T, p *party) {
+	skipIfShort(t)
+	inVirtualTime(t, func(t *testing.T, p *party) {
 		host, guest := p.start(p.online("Ada")), p.start(p.online("Борис"))
 		hostAndJoin(host, guest)
 		guest.say("привет <b>wasd</b>\u202e")
@@ -39,26 +40,24 @@ func TestChatAndEmotesCanBeMutedAndAreRationed(t *testing.T) {
 		for range 20 {
 			guest.press(ebiten.KeyDigit1)
 		}
-		if len(guest.toasts) == 0 {
-			t.Fatal("a flood of emotes drew no complaint")
-		}
+		guest.sees("Slow down")
 	})
 }
 
 func TestTheHostBansPardonsAndLocks(t *testing.T) {
-	lengthy(t)
-	virtually(t, func(_ *testing.T, p *party) {
+	skipIfShort(t)
+	inVirtualTime(t, func(_ *testing.T, p *party) {
 		host, guest := p.start(p.online("Ada")), p.start(p.online("Bo"))
 		hostAndJoin(host, guest)
 		retry := func() {
 			guest.click("Join a friend")
-			guest.write(string(host.play.state.Invite.Code))
+			guest.write(string(host.play.Session.State().Invite.Code))
 			guest.press(ebiten.KeyEnter)
 		}
 		host.press(ebiten.KeyEscape)
 		host.click("Players")
 		host.click("Ban")
-		guest.sees("The host has banned you")
+		guest.sees("banned you")
 		guest.click("Main menu")
 		retry()
 		guest.sees("No luck")
@@ -76,8 +75,8 @@ func TestTheHostBansPardonsAndLocks(t *testing.T) {
 }
 
 func TestAPasswordIsAskedFor(t *testing.T) {
-	lengthy(t)
-	virtually(t, func(t *testing.T, p *party) {
+	skipIfShort(t)
+	inVirtualTime(t, func(t *testing.T, p *party) {
 		host, guest := p.start(p.online("Ada")), p.start(p.online("Bo"))
 		hostAndJoin(host)
 		host.click("More")
@@ -102,14 +101,14 @@ func TestAPasswordIsAskedFor(t *testing.T) {
 		guest.write("sésame")
 		guest.press(ebiten.KeyEnter)
 		guest.sees("Watching")
-		if seated := host.play.world.Seated(); seated != 1 {
+		if seated := host.play.World.Seated(); seated != 1 {
 			t.Fatalf("%d seats are taken", seated)
 		}
 	})
 }
 
 func TestEveryoneSeesALostLineAndANewHost(t *testing.T) {
-	virtually(t, func(_ *testing.T, p *party) {
+	inVirtualTime(t, func(_ *testing.T, p *party) {
 		host, guest := p.start(p.online("Ada")), p.start(p.online("Bo"))
 		hostAndJoin(host, guest)
 		host.press(ebiten.KeyEscape)
@@ -119,7 +118,10 @@ func TestEveryoneSeesALostLineAndANewHost(t *testing.T) {
 		guest.line.Cut()
 		host.sees("Bo lost their connection")
 		host.sees("Line down")
-		guest.until("a word on the wait", func() bool { return guest.play.trouble() != "" && guest.shows(guest.play.trouble()) })
+		guest.until("a word on the wait", func() bool {
+			state := guest.play.Session.State()
+			return state.Phase == session.Reconnecting && state.Message != "" && guest.shows(state.Message)
+		})
 		guest.line.Restore()
 		host.sees("Bo is back")
 
@@ -135,8 +137,8 @@ func TestEveryoneSeesALostLineAndANewHost(t *testing.T) {
 }
 
 func TestAPlayerWhoIsStillBoostingSeesWhyTheRoomEnded(t *testing.T) {
-	lengthy(t)
-	virtually(t, func(t *testing.T, p *party) {
+	skipIfShort(t)
+	inVirtualTime(t, func(t *testing.T, p *party) {
 		host, guest := p.start(p.online("Ada")), p.start(p.online("Bo"))
 		hostAndJoin(host, guest)
 		host.press(ebiten.KeyEscape)
@@ -153,8 +155,8 @@ func TestAPlayerWhoIsStillBoostingSeesWhyTheRoomEnded(t *testing.T) {
 }
 
 func TestHidingAnAddressInARoomSaysThatItCountsFromTheNext(t *testing.T) {
-	lengthy(t)
-	virtually(t, func(_ *testing.T, p *party) {
+	skipIfShort(t)
+	inVirtualTime(t, func(_ *testing.T, p *party) {
 		host := p.start(p.online("Ada"))
 		hostAndJoin(host)
 		host.press(ebiten.KeyEscape)
@@ -165,7 +167,7 @@ func TestHidingAnAddressInARoomSaysThatItCountsFromTheNext(t *testing.T) {
 }
 
 func TestABadInviteIsExplainedAndKept(t *testing.T) {
-	virtually(t, func(_ *testing.T, p *party) {
+	inVirtualTime(t, func(_ *testing.T, p *party) {
 		c := p.start(p.online("Ada"))
 		c.click("Join a friend")
 		c.write("k7m")
@@ -181,8 +183,8 @@ func TestABadInviteIsExplainedAndKept(t *testing.T) {
 }
 
 func TestAHostNeedNotWaitForEveryone(t *testing.T) {
-	lengthy(t)
-	virtually(t, func(_ *testing.T, p *party) {
+	skipIfShort(t)
+	inVirtualTime(t, func(_ *testing.T, p *party) {
 		host, guest := p.start(p.online("Ada")), p.start(p.online("Bo"))
 		hostAndJoin(host, guest)
 		host.click("Ready")
@@ -192,8 +194,8 @@ func TestAHostNeedNotWaitForEveryone(t *testing.T) {
 }
 
 func TestAHostKeyIsAskedForOnce(t *testing.T) {
-	lengthy(t)
-	virtually(t, func(_ *testing.T, p *party) {
+	skipIfShort(t)
+	inVirtualTime(t, func(_ *testing.T, p *party) {
 		p.hostKey = "sesame"
 		c := p.start(p.online("Ada"))
 		c.click("Host a room")
@@ -210,38 +212,38 @@ func TestAHostKeyIsAskedForOnce(t *testing.T) {
 }
 
 func TestAnInviteInTheConfigIsJoined(t *testing.T) {
-	lengthy(t)
-	virtually(t, func(_ *testing.T, p *party) {
+	skipIfShort(t)
+	inVirtualTime(t, func(_ *testing.T, p *party) {
 		host := p.start(p.online("Ada"))
 		hostAndJoin(host)
-		p.start(p.online("Bo"), func(_ *computer, cfg *Config) { cfg.Invite = host.play.state.Invite.String() })
+		p.start(p.online("Bo"), func(_ *computer, cfg *Config) { cfg.Invite = host.play.Session.State().Invite.String() })
 		host.sees("Bo joined")
 	})
 }
 
 func TestAnInviteOutlastsAnUnreachableRelayAndAFullRoom(t *testing.T) {
-	lengthy(t)
-	virtually(t, func(_ *testing.T, p *party) {
+	skipIfShort(t)
+	inVirtualTime(t, func(_ *testing.T, p *party) {
 		host := p.start(p.online("Ada"))
 		hostAndJoin(host)
-		host.play.session.Request(&room.SetSettings{Settings: room.Settings{Size: 1, Skill: room.Easy}})
+		host.play.Session.Request(&room.SetSettings{Settings: room.Settings{Size: 1, Skill: room.Easy}})
 		guest := p.start(p.online("Bo"), func(c *computer, cfg *Config) {
-			cfg.Invite, cfg.Options.Sit = host.play.state.Invite.String(), room.Solo(0)
+			cfg.Invite, cfg.Options.Sit = host.play.Session.State().Invite.String(), room.Solo(0)
 			c.line.Cut()
 		})
 		guest.find("Try again")
 		guest.line.Restore()
 		guest.click("Try again")
 		guest.sees("The room is full")
-		host.play.session.Request(&room.SetSettings{Settings: room.DefaultSettings()})
+		host.play.Session.Request(&room.SetSettings{Settings: room.DefaultSettings()})
 		guest.click("Try again")
 		host.vehicle("Bo")
 	})
 }
 
 func TestADoubleClickBansOnePlayerAndOneBanCanBeLifted(t *testing.T) {
-	lengthy(t)
-	virtually(t, func(t *testing.T, p *party) {
+	skipIfShort(t)
+	inVirtualTime(t, func(t *testing.T, p *party) {
 		host, bo, cy := p.start(p.online("Ada")), p.start(p.online("Bo")), p.start(p.online("Cy"))
 		hostAndJoin(host, bo, cy)
 		host.press(ebiten.KeyEscape)
@@ -264,12 +266,12 @@ func TestADoubleClickBansOnePlayerAndOneBanCanBeLifted(t *testing.T) {
 }
 
 func TestASlipInTheHostsMenuChangesLittle(t *testing.T) {
-	lengthy(t)
-	virtually(t, func(t *testing.T, p *party) {
+	skipIfShort(t)
+	inVirtualTime(t, func(t *testing.T, p *party) {
 		c := p.start(p.online("Ada"))
 		hostAndJoin(c)
 		want := game.Rules{Ruleset: game.LastCar, Arena: game.Rink, Round: 45 * game.Second, Rounds: 7}
-		c.play.session.Request(&room.SetRules{Rules: want})
+		c.play.Session.Request(&room.SetRules{Rules: want})
 		c.sees("7 rounds of 0:45")
 		c.press(ebiten.KeyTab)
 		c.click("Car Sumo")
@@ -279,26 +281,26 @@ func TestASlipInTheHostsMenuChangesLittle(t *testing.T) {
 		c.click("Bots") // the tab
 		c.click("Bots") // the word beside the number
 		c.press(ebiten.KeyArrowLeft)
-		if p.wait(time.Second); c.play.world.Rules != want || c.play.world.Seated() != 1 {
-			t.Errorf("%d are seated, under %+v", c.play.world.Seated(), c.play.world.Rules)
+		if p.wait(time.Second); c.play.World.Rules != want || c.play.World.Seated() != 1 {
+			t.Errorf("%d are seated, under %+v", c.play.World.Seated(), c.play.World.Rules)
 		}
 	})
 }
 
 func TestThePodiumOutlastsItsWinner(t *testing.T) {
-	lengthy(t)
+	skipIfShort(t)
 	for winner, ruleset := range map[string]game.Ruleset{"Bo": game.LastCar, "Blue": game.Football} {
 		t.Run(winner, func(t *testing.T) {
-			virtually(t, func(t *testing.T, p *party) {
+			inVirtualTime(t, func(t *testing.T, p *party) {
 				host := p.start(p.online("Ada"))
 				guest := p.start(p.online("Bo"), func(_ *computer, cfg *Config) { cfg.Options.Autopilot = ruleset == game.Football })
 				hostAndJoin(host, guest)
-				host.play.session.Request(&room.SetRules{Rules: game.Rules{Ruleset: ruleset, Round: 20 * game.Second, Rounds: 1}})
-				host.play.session.Request(&room.SetMatch{Running: true})
+				host.play.Session.Request(&room.SetRules{Rules: game.Rules{Ruleset: ruleset, Round: 20 * game.Second, Rounds: 1}})
+				host.play.Session.Request(&room.SetMatch{Running: true})
 				host.hold(true, ebiten.KeyS)
 				host.reaches(game.Podium)
 				host.sees(winner + " wins!")
-				host.play.session.Request(&room.SetTeam{Seat: 1, Team: 0})
+				host.play.Session.Request(&room.SetTeam{Seat: 1, Team: 0})
 				p.wait(time.Second)
 				guest.leave()
 				if host.sees("Bo left"); !host.shows(winner + " wins!") {
@@ -307,4 +309,18 @@ func TestThePodiumOutlastsItsWinner(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAGuestWhoseConnectionIsLostCanJoinAgain(t *testing.T) {
+	skipIfShort(t)
+	inVirtualTime(t, func(_ *testing.T, p *party) {
+		host, guest := p.start(p.online("Ada")), p.start(p.online("Bo"))
+		hostAndJoin(host, guest)
+		guest.line.Cut()
+		<-guest.play.Session.Done()
+		guest.sees("Connection lost")
+		guest.line.Restore()
+		guest.click("Join again")
+		guest.sees("Friends join with")
+	})
 }

@@ -13,8 +13,8 @@ import (
 )
 
 func TestSettingsAreChangedAndSaved(t *testing.T) {
-	lengthy(t)
-	virtually(t, func(t *testing.T, p *party) {
+	skipIfShort(t)
+	inVirtualTime(t, func(t *testing.T, p *party) {
 		c := p.start()
 		c.click("Settings")
 		c.click("Name")
@@ -54,8 +54,8 @@ func TestSettingsAreChangedAndSaved(t *testing.T) {
 }
 
 func TestKeysGoByPositionAndShortcutsByLetter(t *testing.T) {
-	lengthy(t)
-	virtually(t, func(_ *testing.T, p *party) {
+	skipIfShort(t)
+	inVirtualTime(t, func(_ *testing.T, p *party) {
 		c := p.start()
 		c.printed = map[input.Key]string{ebiten.KeyW: "z", ebiten.KeyA: "q", ebiten.KeyQ: "a"} // AZERTY
 		c.click("Join a friend")
@@ -72,7 +72,7 @@ func TestKeysGoByPositionAndShortcutsByLetter(t *testing.T) {
 }
 
 func TestDamagedSettingsAreReported(t *testing.T) {
-	virtually(t, func(t *testing.T, p *party) {
+	inVirtualTime(t, func(t *testing.T, p *party) {
 		c := p.start(func(c *computer, cfg *Config) {
 			if err := c.home.Write("settings.json", []byte(`{"name": "Ada", "keys1_boost": "Trumpet", "vol`)); err != nil {
 				t.Fatal(err)
@@ -88,13 +88,13 @@ func TestDamagedSettingsAreReported(t *testing.T) {
 }
 
 func TestAGamepadOrAFingerCanWrite(t *testing.T) {
-	virtually(t, func(t *testing.T, p *party) {
+	inVirtualTime(t, func(t *testing.T, p *party) {
 		c := p.start()
 		pad := c.plug(0)
 		c.button(pad, input.PadDown, input.South)
 		c.sees("Who is driving?")
 		c.button(pad, input.South, input.PadRight, input.South, input.South, input.West, input.PadDown, input.South, input.Start)
-		c.until("the name", func() bool { return c.settings.Name == "BL" })
+		c.until("the name", func() bool { return c.prefs.Settings.Name == "BL" })
 
 		phone := p.start()
 		phone.tap("Join a friend")
@@ -152,10 +152,10 @@ func (c *computer) checkScreen(name string) {
 }
 
 func TestAGamepadReachesEveryControl(t *testing.T) {
-	lengthy(t)
+	skipIfShort(t)
 	for name, size := range map[string][2]float32{"landscape": {1920, 1080}, "portrait": {540, 960}} {
 		t.Run(name, func(t *testing.T) {
-			virtually(t, func(_ *testing.T, p *party) {
+			inVirtualTime(t, func(_ *testing.T, p *party) {
 				c := p.start(p.online("Ada"))
 				c.pixels.X, c.pixels.Y = size[0], size[1]
 				c.plug(0)

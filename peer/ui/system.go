@@ -16,21 +16,18 @@ import (
 	"github.com/shunt/shunt/peer/ui/internal/clipboard"
 )
 
-// inBrowser is set where the game lives in a page, which has no Quit and no file paths.
-const inBrowser = false
-
 func systemServices() (Clipboard, Files) {
 	home, _ := os.UserHomeDir() // Without one, files go to the working folder.
 	return clipboard.System{}, folder(home)
 }
 
-// display is what surrounds the game's picture.
-type display struct{ fullscreen bool }
+// platform is what differs between a desktop and a browser.
+type platform struct{ fullscreen bool }
 
-// follow is called after each frame.
-func (d *display) follow(a *app) {
-	if want := a.settings.Fullscreen; want != d.fullscreen {
-		d.fullscreen = want
+// update is called after each frame.
+func (p *platform) update(a *app) {
+	if want := a.prefs.Settings.Fullscreen; want != p.fullscreen {
+		p.fullscreen = want
 		ebiten.SetFullscreen(want)
 	}
 }

@@ -20,14 +20,14 @@ const longestFrame = 250 * time.Millisecond
 // room. It must be called once, from the main goroutine. In a browser it needs
 // the scripts of a relay's page.
 func Run(ctx context.Context, cfg Config) error {
-	printer, err := paint.NewPrinter()
+	renderer, err := paint.NewRenderer()
 	if err != nil {
 		return err
 	}
 	a := newApp(ctx, cfg, &input.Devices{})
 	defer a.close()
 	go func() {
-		if err := a.Synth.Speak(a.ctx); err != nil {
+		if err := a.Synth.Run(a.ctx); err != nil {
 			a.cfg.Logger.Info("playing without sound", "reason", err)
 		}
 	}()
@@ -39,7 +39,7 @@ func Run(ctx context.Context, cfg Config) error {
 	// The session keeps the game's time, so the window runs at the display's rate.
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	ebiten.SetScreenClearedEveryFrame(false)
-	w := &window{app: a, printer: printer, last: time.Now()}
+	w := &window{app: a, renderer: renderer, last: time.Now()}
 	defer w.shift.Suspend(false)
 	if err := ebiten.RunGameWithOptions(w, &ebiten.RunGameOptions{X11ClassName: "Shunt", X11InstanceName: "shunt"}); err != nil {
 		return fmt.Errorf("opening the window (without a display, use --headless): %w", err)
@@ -60,12 +60,12 @@ func startingSize() (width, height int) {
 
 // window joins the app to Ebitengine.
 type window struct {
-	app     *app
-	printer *paint.Printer
-	pixels  paint.Vec
-	last    time.Time
-	display display
-	shift   input.ShiftShortcuts
+	app      *app
+	renderer *paint.Renderer
+	pixels   paint.Vec
+	last     time.Time
+	platform platform
+	shift    input.ShiftShortcuts
 }
 
 func (w *window) Update() error {
@@ -75,7 +75,7 @@ func (w *window) Update() error {
 	now := time.Now()
 	w.app.frame(w.pixels, float32(min(now.Sub(w.last), longestFrame).Seconds()))
 	w.last = now
-	w.display.follow(w.app)
+	w.platform.update(w.app)
 	w.shift.Suspend(ebiten.IsFocused())
 	return nil
 }
@@ -89,7 +89,7 @@ func (w *window) Draw(offscreen *ebiten.Image) {
 // DrawFinalScreen draws straight on the screen. Copying an offscreen image there
 // would cost software OpenGL as much as the whole picture does.
 func (w *window) DrawFinalScreen(screen ebiten.FinalScreen, _ *ebiten.Image, _ ebiten.GeoM) {
-	w.printer.Print(screen, w.app.Canvas)
+	w.renderer.Render(screen, w.app.Canvas)
 }
 
 // Layout asks for every one of the display's own pixels.

@@ -22,20 +22,20 @@ const (
 	pasteWait = 3 * time.Second
 )
 
-// agent is a hidden window that trades text with other programs.
-type agent struct {
+// window is a hidden window that trades text with other programs.
+type window struct {
 	conn                     *xgb.Conn
 	window                   xproto.Window
 	clipboard, text, targets xproto.Atom
 }
 
-func newAgent() (*agent, error) {
+func newWindow() (*window, error) {
 	xgb.Logger.SetOutput(io.Discard) // It remarks on every display that needs no password.
 	conn, err := xgb.NewConn()
 	if err != nil {
 		return nil, fmt.Errorf("reaching the clipboard: %w", err)
 	}
-	a := &agent{conn: conn}
+	a := &window{conn: conn}
 	if err := a.open(); err != nil {
 		conn.Close()
 		return nil, fmt.Errorf("reaching the clipboard: %w", err)
@@ -43,7 +43,7 @@ func newAgent() (*agent, error) {
 	return a, nil
 }
 
-func (a *agent) open() (err error) {
+func (a *window) open() (err error) {
 	for name, atom := range map[string]*xproto.Atom{"CLIPBOARD": &a.clipboard, "UTF8_STRING": &a.text, "TARGETS": &a.targets} {
 		reply, err := xproto.InternAtom(a.conn, false, uint16(len(name)), name).Reply()
 		if err != nil {
@@ -60,7 +60,7 @@ func (a *agent) open() (err error) {
 
 // next returns the next event, or nil once the connection has closed. An error
 // here only means that another program's window went away.
-func (a *agent) next() xgb.Event {
+func (a *window) next() xgb.Event {
 	for {
 		if event, err := a.conn.WaitForEvent(); err == nil {
 			return event
@@ -70,7 +70,7 @@ func (a *agent) next() xgb.Event {
 
 // Copy offers text to other programs, until something else is copied or the game ends.
 func (System) Copy(text string) error {
-	a, err := newAgent()
+	a, err := newWindow()
 	if err != nil {
 		return err
 	}
@@ -92,7 +92,7 @@ func (System) Copy(text string) error {
 	return nil
 }
 
-func (a *agent) answer(request xproto.SelectionRequestEvent, text string) {
+func (a *window) answer(request xproto.SelectionRequestEvent, text string) {
 	reply := xproto.SelectionNotifyEvent{
 		Time: request.Time, Requestor: request.Requestor, Selection: request.Selection, Target: request.Target, Property: request.Property,
 	}
@@ -113,7 +113,7 @@ func (a *agent) answer(request xproto.SelectionRequestEvent, text string) {
 
 // Paste returns the text on the clipboard.
 func (System) Paste() (string, error) {
-	a, err := newAgent()
+	a, err := newWindow()
 	if err != nil {
 		return "", err
 	}

@@ -17,7 +17,7 @@ const (
 	deadZone = 0.2
 	// unpluggedWait is the seconds that a seat is kept for a gamepad to come back.
 	unpluggedWait = 30
-	// joinButtons make a gamepad a player. The others may be pressed in passing.
+	// joinButtons make a gamepad a player. The others may be pressed by accident.
 	joinButtons = input.South | input.West | input.North | input.RightTrigger | input.Start
 )
 
@@ -119,7 +119,7 @@ func (c *Couch) Update(in *input.State, dt float32, open bool) (seated bool) {
 		}
 	}
 	for _, pad := range in.Pads {
-		if open && in.Fresh(pad)&joinButtons != 0 && c.owner(pad) < 0 {
+		if open && in.JustPressed(pad)&joinButtons != 0 && c.owner(pad) < 0 {
 			before := c.Count()
 			c.adopt(pad)
 			seated = seated || c.Count() > before

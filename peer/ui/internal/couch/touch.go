@@ -24,7 +24,7 @@ const (
 const lockAngle = 0.55
 
 // Touch is the on-screen controls: a stick for the left thumb that points where
-// to go, and buttons for the right. Pointing is far easier on glass than
+// to go, and buttons for the right. Pointing is far easier on a touch screen than
 // steering left and right, and it yields the same inputs.
 type Touch struct {
 	steering     bool
@@ -79,7 +79,7 @@ func (t *Touch) Input(in *input.State, zone paint.Rect, turn func(paint.Vec) flo
 	return pack(t.held, steer)
 }
 
-// Draw shows the controls, named by verbs.
+// Draw shows the controls, with the names of their actions.
 func (t *Touch) Draw(c *paint.Canvas, zone paint.Rect, verbs [settings.Actions]string) {
 	centre, lean := paint.V(zone.X+108, zone.Y+zone.H-104), paint.Vec{}
 	if t.steering {

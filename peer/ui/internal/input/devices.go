@@ -19,7 +19,7 @@ func (d *Devices) Read(s *Sample) {
 	for k := range Key(len(s.Down)) {
 		s.Down[k] = ebiten.IsKeyPressed(k)
 	}
-	s.Struck = inpututil.AppendJustPressedKeys(s.Struck)
+	s.JustDown = inpututil.AppendJustPressedKeys(s.JustDown)
 	s.Typed = ebiten.AppendInputChars(s.Typed)
 	s.Cursor = vec(ebiten.CursorPositionF())
 	s.Button = ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)

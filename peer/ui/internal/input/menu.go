@@ -26,8 +26,8 @@ func (s *State) Menu(typing bool) Menu {
 	m := Menu{
 		X:      way(ebiten.KeyArrowRight, ebiten.KeyD, PadRight) - way(ebiten.KeyArrowLeft, ebiten.KeyA, PadLeft),
 		Y:      way(ebiten.KeyArrowDown, ebiten.KeyS, PadDown) - way(ebiten.KeyArrowUp, ebiten.KeyW, PadUp),
-		Accept: s.Entered() || s.Hit(ebiten.KeySpace) && !typing || s.Pushed(South),
-		Back:   s.Hit(ebiten.KeyEscape) || s.Pushed(East),
+		Accept: s.Entered() || s.KeyPressed(ebiten.KeySpace) && !typing || s.PadPressed(South),
+		Back:   s.KeyPressed(ebiten.KeyEscape) || s.PadPressed(East),
 	}
 	if s.Repeats(ebiten.KeyTab) {
 		m.Tab = 1
@@ -38,8 +38,10 @@ func (s *State) Menu(typing bool) Menu {
 	return m
 }
 
-// Entered reports whether either Enter key was hit.
-func (s *State) Entered() bool { return s.Hit(ebiten.KeyEnter) || s.Hit(ebiten.KeyNumpadEnter) }
+// Entered reports whether either Enter key was pressed.
+func (s *State) Entered() bool {
+	return s.KeyPressed(ebiten.KeyEnter) || s.KeyPressed(ebiten.KeyNumpadEnter)
+}
 
 // Label returns a short name for a key, as the player's own keyboard prints it.
 func (s *State) Label(k Key) string {

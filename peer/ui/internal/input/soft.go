@@ -13,7 +13,7 @@ type SoftField struct {
 type SoftEdit struct {
 	// Text is the whole text now, and Composing the word not yet settled.
 	Text, Composing string
-	// Handled is set when this frame's keys were the keyboard's own business.
+	// Handled is set when this frame's keys were used by the on-screen keyboard.
 	Handled   bool
 	Dismissed bool
 }

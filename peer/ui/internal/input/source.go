@@ -49,9 +49,9 @@ type Touch struct {
 type Sample struct {
 	Unfocused bool
 	Down      [ebiten.KeyMax + 1]bool
-	// Struck lists the keys that went down since the last sample.
-	Struck []Key
-	Typed  []rune
+	// JustDown lists the keys that went down since the last sample.
+	JustDown []Key
+	Typed    []rune
 	// Cursor is in pixels.
 	Cursor  paint.Vec
 	Button  bool

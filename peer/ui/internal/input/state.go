@@ -57,11 +57,11 @@ func New(source Source) *State { return &State{source: source} }
 func (s *State) Update(dt, scale float32) {
 	old := s.before
 	s.before = s.Sample
-	s.Sample = Sample{Struck: old.Struck[:0], Typed: old.Typed[:0], Touches: old.Touches[:0], Pads: old.Pads[:0]}
+	s.Sample = Sample{JustDown: old.JustDown[:0], Typed: old.Typed[:0], Touches: old.Touches[:0], Pads: old.Pads[:0]}
 	s.source.Read(&s.Sample)
 	if s.Unfocused {
 		// A release that goes to another window would never be seen here.
-		s.Down, s.Struck, s.Typed = [len(s.Down)]bool{}, s.Struck[:0], s.Typed[:0]
+		s.Down, s.JustDown, s.Typed = [len(s.Down)]bool{}, s.JustDown[:0], s.Typed[:0]
 	}
 	s.Cursor = s.Cursor.Mul(1 / scale)
 	for i := range s.Touches {
@@ -111,14 +111,14 @@ func (s *State) Began(t Touch) bool {
 
 func (s *State) repeat(dt float32) {
 	s.untilRepeat -= dt
-	for _, k := range s.Struck {
+	for _, k := range s.JustDown {
 		s.heldKey, s.heldButtons, s.untilRepeat = k, 0, repeatDelay
 		if !s.softOpen { // An on-screen keyboard's keys are pressed by a finger.
 			s.Last = Keyboard
 		}
 	}
 	for _, p := range s.Pads {
-		if fresh := s.Fresh(p); fresh != 0 {
+		if fresh := s.JustPressed(p); fresh != 0 {
 			s.heldKey, s.heldButtons, s.untilRepeat, s.Last = -1, fresh, repeatDelay, Gamepad
 		}
 	}
@@ -127,7 +127,7 @@ func (s *State) repeat(dt float32) {
 	}
 }
 
-// held is the pad's buttons, with a pushed stick counting as the cross.
+// held is the pad's buttons, with a pushed stick counting as the D-pad.
 func (p Pad) held() Buttons {
 	const pushed = 0.6
 	b := p.Buttons
@@ -139,8 +139,8 @@ func (p Pad) held() Buttons {
 	return b
 }
 
-// Fresh returns the buttons of a pad that went down this frame.
-func (s *State) Fresh(p Pad) Buttons {
+// JustPressed returns the buttons of a pad that went down this frame.
+func (s *State) JustPressed(p Pad) Buttons {
 	for _, old := range s.before.Pads {
 		if old.ID == p.ID {
 			return p.held() &^ old.held()
@@ -149,22 +149,22 @@ func (s *State) Fresh(p Pad) Buttons {
 	return p.held()
 }
 
-// Swallow makes this frame's gamepad presses count as held, not fresh.
-func (s *State) Swallow() { s.before.Pads = append(s.before.Pads[:0], s.Pads...) }
+// IgnorePadPresses makes this frame's gamepad presses count as held, not fresh.
+func (s *State) IgnorePadPresses() { s.before.Pads = append(s.before.Pads[:0], s.Pads...) }
 
-// Pushed reports whether any of the buttons went down on any pad.
-func (s *State) Pushed(b Buttons) bool {
+// PadPressed reports whether any of the buttons went down on any pad.
+func (s *State) PadPressed(b Buttons) bool {
 	for _, p := range s.Pads {
-		if s.Fresh(p)&b != 0 {
+		if s.JustPressed(p)&b != 0 {
 			return true
 		}
 	}
 	return false
 }
 
-// Hit reports whether a key went down this frame.
-func (s *State) Hit(k Key) bool {
-	for _, struck := range s.Struck {
+// KeyPressed reports whether a key went down this frame.
+func (s *State) KeyPressed(k Key) bool {
+	for _, struck := range s.JustDown {
 		if struck == k {
 			return true
 		}
@@ -172,8 +172,10 @@ func (s *State) Hit(k Key) bool {
 	return false
 }
 
-// Repeats is Hit, and is true again at intervals while the key is held.
-func (s *State) Repeats(k Key) bool { return s.Hit(k) || s.repeating && s.heldKey == k && s.Down[k] }
+// Repeats is KeyPressed, and is true again at intervals while the key is held.
+func (s *State) Repeats(k Key) bool {
+	return s.KeyPressed(k) || s.repeating && s.heldKey == k && s.Down[k]
+}
 
 func (s *State) padRepeats(b Buttons) bool {
 	for _, p := range s.Pads {
@@ -181,16 +183,16 @@ func (s *State) padRepeats(b Buttons) bool {
 			return true
 		}
 	}
-	return s.Pushed(b)
+	return s.PadPressed(b)
 }
 
-// Shortcut reports whether the key that bears a letter was hit with Control or
+// Shortcut reports whether the key that bears a letter was pressed with Control or
 // Command. Unlike driving keys, shortcuts follow the letters.
 func (s *State) Shortcut(letter string) bool {
 	if !s.Down[ebiten.KeyControl] && !s.Down[ebiten.KeyMeta] || s.Down[ebiten.KeyAlt] {
 		return false
 	}
-	for _, k := range s.Struck {
+	for _, k := range s.JustDown {
 		// On Greek and Cyrillic layouts shortcuts stay where QWERTY has them.
 		if name := s.Label(k); name == letter || len(name) > 1 && k.String() == letter {
 			return true

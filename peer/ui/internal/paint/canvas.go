@@ -1,5 +1,5 @@
 // Package paint draws the game's vector art. A Canvas collects a frame as
-// triangles, with no graphics device, and a Printer hands them to the GPU in a
+// triangles, with no graphics device, and a Renderer hands them to the GPU in a
 // few batches. Rounded shapes and letters are single quads whose edges and ink
 // outlines a shader works out, so they are sharp at any size and cost four
 // vertices each.

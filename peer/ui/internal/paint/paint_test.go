@@ -10,7 +10,7 @@ import (
 )
 
 func TestShadersCompile(t *testing.T) {
-	if _, err := NewPrinter(); err != nil {
+	if _, err := NewRenderer(); err != nil {
 		t.Fatal(err)
 	}
 }

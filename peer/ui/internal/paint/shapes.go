@@ -85,14 +85,14 @@ const (
 	Dots
 )
 
-// Print covers a rounded rectangle with a pattern whose cells are a size
+// FillPattern covers a rounded rectangle with a pattern whose cells are a size
 // across, letting what is beneath show between its marks.
-func (c *Canvas) Print(r Rect, radius float32, p Pattern, cell float32, colour Colour) {
+func (c *Canvas) FillPattern(r Rect, radius float32, p Pattern, cell float32, colour Colour) {
 	c.rounded(checked+material(p), r, radius, colour, cell*c.pixels)
 }
 
 // Tiles fills a rounded rectangle with checks of a colour and a slightly deeper
-// one. For something as large as a floor it costs half as much as Box and Print.
+// one. For something as large as a floor it costs half as much as Box and FillPattern.
 func (c *Canvas) Tiles(r Rect, radius, cell float32, colour Colour) {
 	c.rounded(tiled, r, radius, colour, cell*c.pixels)
 }

@@ -13,10 +13,10 @@ const (
 	squash = 0.8
 	rise   = 0.8
 
-	// elbowRoom is the metres kept in view around each vehicle, and rimRoom
+	// vehicleMargin is the metres kept in view around each vehicle, and arenaMargin
 	// around the arena.
-	elbowRoom = 7.5
-	rimRoom   = 1.8
+	vehicleMargin = 7.5
+	arenaMargin   = 1.8
 	// closest limits the zoom, as a multiple of the one that shows the whole
 	// arena: a driver must see the edge coming.
 	closest = 1.25
@@ -52,13 +52,13 @@ func (c *camera) turned(p paint.Vec) paint.Vec {
 func (c *camera) subject(f *Frame) (paint.Rect, float32) {
 	layout := &f.World.Layout
 	extent := c.turned(vec(layout.Extent).Mul(max(num(layout.Scale), 0.45)))
-	arena := paint.Around(paint.V(0, slabDepth/2), 2*(paint.Abs(extent.X)+rimRoom), 2*(paint.Abs(extent.Y)+rimRoom)+slabDepth/2)
+	arena := paint.Around(paint.V(0, slabDepth/2), 2*(paint.Abs(extent.X)+arenaMargin), 2*(paint.Abs(extent.Y)+arenaMargin)+slabDepth/2)
 	limit := fit(arena, f.Window) * closest * max(num(layout.Scale), 1)
 	if f.Follow != 0 {
 		limit *= 1.5
 	}
 	var cast paint.Rect
-	elbow := elbowRoom * max(num(layout.Extent.X)/24, 1) // a wide sea has longer reaches
+	elbow := vehicleMargin * max(num(layout.Extent.X)/24, 1) // a wide sea has longer reaches
 	include := func(b *game.Body) {
 		at := c.turned(vec(b.Pos))
 		if cast.W == 0 {
@@ -77,7 +77,7 @@ func (c *camera) subject(f *Frame) (paint.Rect, float32) {
 			include(&v.Body)
 		}
 	}
-	if f.Follow == 0 && (cast.W == 0 || f.World.Match.Phase <= game.Countdown || f.World.Match.Teams || f.Scenery) {
+	if f.Follow == 0 && (cast.W == 0 || f.World.Match.Phase <= game.Countdown || f.World.Match.Teams || f.Background) {
 		return arena, limit
 	}
 	low := paint.V(paint.Clamp(cast.X, arena.X, arena.X+arena.W-1), paint.Clamp(cast.Y, arena.Y, arena.Y+arena.H-1))

@@ -53,13 +53,13 @@ func (s *Stage) scatter(p particle, count int, speed float32) {
 	}
 }
 
-// shout shows a word in a starburst.
-func (s *Stage) shout(at paint.Vec, text string, size float32, colour paint.Colour) {
+// burstWord shows a word in a starburst.
+func (s *Stage) burstWord(at paint.Vec, text string, size float32, colour paint.Colour) {
 	s.emit(particle{kind: burst, pos: at, height: 2, climb: 1.5, life: 0.6, size: size, colour: colour, text: text})
 }
 
-// float shows a word that drifts upward.
-func (s *Stage) float(at paint.Vec, text string, colour paint.Colour) {
+// floatWord shows a word that drifts upward.
+func (s *Stage) floatWord(at paint.Vec, text string, colour paint.Colour) {
 	s.emit(particle{kind: word, pos: at, height: 4.4, climb: 2, life: 1.2, size: 1.9, colour: colour, text: text})
 }
 

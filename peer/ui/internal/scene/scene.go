@@ -25,11 +25,11 @@ type Scene interface {
 	Portrait(c *paint.Canvas, at paint.Vec, size, angle float32, look Look)
 	// Map draws an arena small, for the host to choose from.
 	Map(c *paint.Canvas, r paint.Rect, arena game.Arena)
-	// Verbs says what each control does in this mode.
-	Verbs() [settings.Actions]string
-	// Obituary says why a vehicle went out, to follow its driver's name. If
+	// ActionNames says what each control does in this mode.
+	ActionNames() [settings.Actions]string
+	// KnockoutText says why a vehicle went out, to follow its driver's name. If
 	// someone is to blame, their name follows in turn.
-	Obituary(cause game.Cause, blamed bool) string
+	KnockoutText(cause game.Cause, blamed bool) string
 }
 
 // For returns a new scene for a mode.
@@ -55,8 +55,8 @@ type Frame struct {
 	// Dt is the seconds of play since the last frame.
 	Dt    float32
 	Shake bool
-	// Scenery marks a world that only decorates a menu: it is silent and has no tags.
-	Scenery bool
+	// Background marks a world that only decorates a menu: it is silent and has no tags.
+	Background bool
 }
 
 // Nobody is the Local of a computer where nobody plays.

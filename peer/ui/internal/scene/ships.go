@@ -60,7 +60,7 @@ func (m *ships) Draw(s *Stage, f *Frame) {
 	for seat := range game.NoSeat {
 		drawHullBar(s, f, seat, m.fleet[seat].shownDamage)
 	}
-	if !f.Scenery {
+	if !f.Background {
 		drawWindDial(s, f)
 	}
 }
@@ -74,7 +74,7 @@ func (m *ships) React(s *Stage, f *Frame, ev game.Event) {
 		force := min(num(ev.Force)/9, 1)
 		s.scatter(particle{kind: puff, pos: at, climb: 4, life: 0.5, size: 0.7, colour: foam}, 3+int(5*force), 12)
 		s.play(sound.Ram, (0.3+force)*near, at)
-		s.jolt(8 * force * near * near)
+		s.shake(8 * force * near * near)
 	case game.Struck:
 		m.struck(s, ev, near)
 	case game.Spawn:
@@ -97,7 +97,7 @@ func (m *ships) broadside(s *Stage, f *Frame, ev game.Event, near float32) {
 	}
 	m.fleet[ev.Seat].rollSpeed -= 2 * side
 	s.play(sound.Cannon, near, vec(ev.Pos))
-	s.jolt(4 * near * near * near)
+	s.shake(4 * near * near * near)
 }
 
 func (m *ships) struck(s *Stage, ev game.Event, near float32) {
@@ -107,12 +107,12 @@ func (m *ships) struck(s *Stage, ev game.Event, near float32) {
 	s.scatter(particle{kind: debris, pos: at, height: 1, climb: 12, life: 0.65, size: 0.5, colour: planking}, 4, 20)
 	s.emit(particle{kind: burst, pos: at, height: 1, life: 0.25, size: 1.7, colour: paint.Yellow})
 	s.play(sound.Splinter, near, at)
-	s.jolt(5 * near * near)
+	s.shake(5 * near * near)
 	// Only a raking ball does this much harm by itself.
 	const rake = 0.11
 	if heavy := num(ev.Force) > rake; heavy && s.time-m.shouted > 0.6/near {
 		m.shouted = s.time
-		s.shout(at, map[bool]string{true: "Raked!", false: "Crunch!"}[ev.Cause == game.Shot], 3, paint.Yellow)
+		s.burstWord(at, map[bool]string{true: "Raked!", false: "Crunch!"}[ev.Cause == game.Shot], 3, paint.Yellow)
 	}
 }
 
@@ -121,13 +121,13 @@ func sinking(s *Stage, f *Frame, ev game.Event, near float32) {
 	s.emit(particle{kind: ripple, pos: at, life: 0.9, size: 7, colour: foam})
 	s.scatter(particle{kind: debris, pos: at, climb: 17, life: 1, size: 0.7, colour: f.Look(ev.Seat).Body}, 8, 26)
 	s.play(sound.Sink, near, at)
-	s.jolt(9 * near)
+	s.shake(9 * near)
 	if f.World.Rules.Mutators.Has(game.PowderKegs) {
 		s.emit(particle{kind: ripple, pos: at, life: 0.5, size: 10, colour: paint.Orange})
 		for _, colour := range [...]paint.Colour{soot, paint.Orange, paint.Yellow} {
 			s.scatter(particle{kind: puff, pos: at, climb: 3, life: 0.8, size: 1.6, colour: colour}, 6, 26)
 		}
-		s.shout(at, "Kaboom!", 5, paint.Red)
+		s.burstWord(at, "Kaboom!", 5, paint.Red)
 		s.play(sound.Explosion, 1, at)
 	} else {
 		// High enough to leave the wreck in view.
@@ -166,11 +166,11 @@ func (*ships) Portrait(c *paint.Canvas, at paint.Vec, size, angle float32, look 
 	c.Use(flat)
 }
 
-func (*ships) Verbs() [settings.Actions]string {
+func (*ships) ActionNames() [settings.Actions]string {
 	return [...]string{"Hoist", "Furl", "Left", "Right", "Fire left", "Fire right"}
 }
 
-func (*ships) Obituary(cause game.Cause, blamed bool) string {
+func (*ships) KnockoutText(cause game.Cause, blamed bool) string {
 	causes := map[game.Cause][2]string{
 		game.Fell:    {"sailed into the whirlpool", "got driven into the whirlpool by"},
 		game.Wrecked: {"ran aground", "got driven aground by"},

@@ -14,12 +14,12 @@ const (
 	coral paint.Colour = 0x8f7fb8ff
 )
 
-// waters is a sea's colours: the lagoon, and the ocean beyond the reef.
-type waters struct{ lagoon, ocean, deep paint.Colour }
+// seaColours is a sea's colours: the lagoon, and the ocean beyond the reef.
+type seaColours struct{ lagoon, ocean, deep paint.Colour }
 
-// watersOf gives each sea its own light. A new one borrows another's.
-func watersOf(a game.Arena) waters {
-	all := [...]waters{
+// seaColoursOf gives each sea its own light. A new one borrows another's.
+func seaColoursOf(a game.Arena) seaColours {
+	all := [...]seaColours{
 		{0x2fc4e0ff, 0x1668c9ff, 0x1a3f9eff},
 		{0x3fb0eeff, 0x3246c4ff, 0x5a23a8ff},
 		{0x2cd0c4ff, 0x0b86a8ff, 0x0f4f94ff},
@@ -49,8 +49,8 @@ func fillPiece(c *paint.Canvas, ground paint.Transform, p *game.Piece, margin fl
 	c.InkBox(r, round, colour, line)
 }
 
-// survey places the rocks of the reef, evenly round the lagoon, and the palms.
-func (m *sea) survey(arena game.Arena, l *game.Layout) {
+// placeScenery places the rocks of the reef, evenly round the lagoon, and the palms.
+func (m *sea) placeScenery(arena game.Arena, l *game.Layout) {
 	m.arena, m.reef, m.palms = arena, m.reef[:0], m.palms[:0]
 	pieces := l.Pieces()
 	lagoon := &pieces[0]
@@ -77,10 +77,10 @@ func (m *sea) survey(arena game.Arena, l *game.Layout) {
 // draw paints the water.
 func (m *sea) draw(s *Stage, w *game.World, dt float32) {
 	if m.reef == nil || m.arena != w.Match.Arena {
-		m.survey(w.Match.Arena, &w.Layout)
+		m.placeScenery(w.Match.Arena, &w.Layout)
 	}
 	m.drift = m.drift.Add(paint.Polar(dt, radians(w.Wind.Toward)))
-	colours, pieces := watersOf(m.arena), w.Layout.Pieces()
+	colours, pieces := seaColoursOf(m.arena), w.Layout.Pieces()
 	s.Use(s.flat)
 	s.Backdrop(s.screen, s.view.Origin, colours.ocean, colours.deep, s.time*0.02)
 	fillPiece(s.Canvas, s.ground, &pieces[0], 2.6+0.35*paint.Sin(s.time*1.3), foam.Fade(0.35), 0)
@@ -93,7 +93,7 @@ func (m *sea) draw(s *Stage, w *game.World, dt float32) {
 			fillPiece(s.Canvas, s.ground, p, 0.6, colours.lagoon.Mix(sand, 0.3), 0)
 			fillPiece(s.Canvas, s.ground, p, -0.4, colours.lagoon.Mix(sand, 0.62), 0)
 			r, round := within(s.Canvas, s.ground, p, -0.9)
-			s.Print(r, round, paint.Dots, 0.9, sand.Fade(0.55))
+			s.FillPattern(r, round, paint.Dots, 0.9, sand.Fade(0.55))
 		case game.Whirl:
 			drawWhirl(s, p, colours)
 		case game.Wall:
@@ -104,7 +104,7 @@ func (m *sea) draw(s *Stage, w *game.World, dt float32) {
 	m.drawWaves(s, &w.Layout)
 }
 
-func drawWhirl(s *Stage, p *game.Piece, colours waters) {
+func drawWhirl(s *Stage, p *game.Piece, colours seaColours) {
 	const rings, arms, steps = 6, 7, 14
 	s.level(0)
 	at, radius := vec(p.Center), num(p.Round)
@@ -141,7 +141,7 @@ func (m *sea) drawWaves(s *Stage, l *game.Layout) {
 		from := paint.V(-1.2*size, 0)
 		for k := 1; k <= 4; k++ {
 			to := paint.V(0.6*size*float32(k-2), -0.36*size*float32(k%2))
-			s.Line(from, to, 0.2*size, foam.Mix(watersOf(m.arena).lagoon, 0.35))
+			s.Line(from, to, 0.2*size, foam.Mix(seaColoursOf(m.arena).lagoon, 0.35))
 			from = to
 		}
 	}
@@ -222,7 +222,7 @@ func drawWindDial(s *Stage, f *Frame) {
 }
 
 func (*ships) Map(c *paint.Canvas, r paint.Rect, arena game.Arena) {
-	layout, colours, flat := arena.Preview(), watersOf(arena), c.Transform()
+	layout, colours, flat := arena.Preview(), seaColoursOf(arena), c.Transform()
 	c.InkBox(r, 10, colours.ocean, 2.5)
 	k := min((r.W-16)/(2*num(layout.Extent.X)), (r.H-16)/(2*num(layout.Extent.Y)))
 	ground, pieces := flat.At(r.Centre()).Scaled(k, k), layout.Pieces()

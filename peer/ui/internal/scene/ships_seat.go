@@ -59,7 +59,7 @@ func (m *shipMotion) update(s *Stage, f *Frame, seat game.Seat) {
 	at, ahead, speed := vec(v.Pos), paint.Polar(1, radians(v.Angle)), velocity(&v.Body).Len()
 	m.struck = max(m.struck-5*f.Dt, 0)
 	if v.State != game.Driving {
-		if sunk(v) < 0.9 && s.often(14, f.Dt) {
+		if sunk(v) < 0.9 && s.atRate(14, f.Dt) {
 			s.scatter(particle{kind: puff, pos: at, climb: 1.5, life: 0.6, size: 0.6, colour: foam}, 1, 16)
 		}
 		return
@@ -80,7 +80,7 @@ func (m *shipMotion) update(s *Stage, f *Frame, seat game.Seat) {
 		m.wake[m.marks%len(m.wake)] = wakeMark{stern, ahead.Perp(), s.time, min(speed/8, 1)}
 	}
 	downwind := paint.Polar(9, radians(f.World.Wind.Toward))
-	if damage > smoking && s.often(12*damage, f.Dt) {
+	if damage > smoking && s.atRate(12*damage, f.Dt) {
 		s.scatter(particle{kind: puff, pos: at.Sub(ahead.Mul(2.2)), vel: downwind, height: 2.4, climb: 3, life: 1.1, size: 0.4 + 0.6*damage, colour: soot}, 1, 3)
 	}
 	for side := range m.loaded {
@@ -130,7 +130,7 @@ func drawUnderShip(s *Stage, f *Frame, seat game.Seat) {
 		return
 	}
 	if f.Mine(seat) {
-		drawGunnery(s, f.World, v)
+		drawGunSights(s, f.World, v)
 	}
 	s.Use(s.ground.At(vec(v.Pos)).Turned(radians(v.Angle)))
 	swell, speed := 0.15*paint.Sin(s.time*4+float32(seat)), min(velocity(&v.Body).Len()/8, 1)
@@ -140,7 +140,7 @@ func drawUnderShip(s *Stage, f *Frame, seat game.Seat) {
 	}
 }
 
-func drawGunnery(s *Stage, w *game.World, v *game.Vehicle) {
+func drawGunSights(s *Stage, w *game.World, v *game.Vehicle) {
 	const radius = 4.7
 	s.level(0)
 	at, heading := vec(v.Pos), radians(v.Angle)
@@ -220,7 +220,7 @@ func drawFire(s *Stage, at paint.Vec, time float32) {
 // drawHullBar shows a ship's number, and how much of its hull is left.
 func drawHullBar(s *Stage, f *Frame, seat game.Seat, shownDamage float32) {
 	v := &f.World.Vehicles[seat]
-	if v.State != game.Driving || f.Scenery {
+	if v.State != game.Driving || f.Background {
 		return
 	}
 	s.upright(vec(v.Pos), 6.9)

@@ -42,7 +42,7 @@ func (s *Stage) Scene(mode game.Mode) Scene {
 // Draw covers the screen with a frame. events are those since the last one.
 func (s *Stage) Draw(screen paint.Rect, f *Frame, events []game.Event) {
 	scene := s.Scene(f.World.Rules.Mode)
-	s.screen, s.flat, s.silent = screen, s.Transform(), f.Scenery
+	s.screen, s.flat, s.silent = screen, s.Transform(), f.Background
 	s.time += f.Dt
 	// The camera still moves while a replay is paused.
 	s.camera.track(f, max(f.Dt, 1.0/240))
@@ -54,7 +54,7 @@ func (s *Stage) Draw(screen paint.Rect, f *Frame, events []game.Event) {
 	}
 	scene.Draw(s, f)
 	s.Use(s.flat)
-	if !f.Scenery {
+	if !f.Background {
 		s.drawNames(f)
 	}
 	s.drawParticles(f.Dt)
@@ -62,7 +62,7 @@ func (s *Stage) Draw(screen paint.Rect, f *Frame, events []game.Event) {
 		s.drawPredicted(f)
 	}
 	s.Use(s.flat)
-	if !f.Scenery {
+	if !f.Background {
 		s.drawMarkers(f)
 	}
 }
@@ -119,8 +119,8 @@ func (s *Stage) play(e sound.Effect, gain float32, at paint.Vec) {
 	}
 }
 
-// jolt shakes the camera by up to some drawing units.
-func (s *Stage) jolt(amount float32) { s.camera.shake = max(s.camera.shake, amount) }
+// shake shakes the camera by up to some drawing units.
+func (s *Stage) shake(amount float32) { s.camera.shake = max(s.camera.shake, amount) }
 
 // random is evenly spread between low and high. It only decorates.
 func (s *Stage) random(low, high float32) float32 {
@@ -128,8 +128,8 @@ func (s *Stage) random(low, high float32) float32 {
 	return low + (high-low)*paint.Noise(s.chance)
 }
 
-// often reports true about so many times a second, at any frame rate.
-func (s *Stage) often(rate, dt float32) bool { return s.random(0, 1) < rate*dt }
+// atRate reports true about so many times a second, at any frame rate.
+func (s *Stage) atRate(rate, dt float32) bool { return s.random(0, 1) < rate*dt }
 
 func (s *Stage) blink(hertz float32) bool { return paint.Frac(s.time*hertz) < 0.5 }
 

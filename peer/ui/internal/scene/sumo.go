@@ -90,7 +90,7 @@ func (m *sumo) React(s *Stage, f *Frame, ev game.Event) {
 		m.bounced.at, m.bounced.time = at, s.time
 		s.scatter(particle{kind: spark, pos: at, height: 0.6, life: 0.35, size: 0.22, colour: paint.White}, 7, 16)
 		s.play(sound.Bumper, near, at)
-		s.jolt(3 * near)
+		s.shake(3 * near)
 	case game.Gust:
 		s.emit(particle{kind: ripple, pos: at, life: 0.45, size: num(ev.Force), colour: paint.Sky})
 		s.scatter(particle{kind: puff, pos: at, life: 0.45, size: 0.4, colour: paint.White}, 10, 5*num(ev.Force))
@@ -102,7 +102,7 @@ func (m *sumo) React(s *Stage, f *Frame, ev game.Event) {
 		s.scatter(particle{kind: spark, pos: at, height: 1, life: 0.4, size: 0.25, colour: paint.Mint}, 10, 14)
 		s.play(sound.Pickup, near, at)
 	case game.FlagPoint:
-		s.float(at, "+1", paint.Yellow)
+		s.floatWord(at, "+1", paint.Yellow)
 		s.play(sound.Score, near*near, at)
 	case game.Out:
 		knockOut(s, f, ev, near)
@@ -113,7 +113,7 @@ func (m *sumo) React(s *Stage, f *Frame, ev game.Event) {
 		}
 		s.play(sound.Explosion, 0.5, at)
 		s.play(sound.Fanfare, 0.7, at)
-		s.jolt(9)
+		s.shake(9)
 	default:
 	}
 }
@@ -124,7 +124,7 @@ func (m *sumo) crash(s *Stage, ev game.Event, near float32) {
 	at, force := vec(ev.Pos), min(num(ev.Force)/hardest, 1)
 	s.scatter(particle{kind: spark, pos: at, height: 0.5, life: 0.32, size: 0.24, colour: paint.Yellow}, 2+int(12*force), 10+20*force)
 	s.play(sound.Hit, (0.2+force)*near, at)
-	s.jolt(9 * force * near * near)
+	s.shake(9 * force * near * near)
 	for _, seat := range [...]game.Seat{ev.Seat, ev.Other} {
 		if seat != game.NoSeat {
 			m.cars[seat].struck = max(m.cars[seat].struck, force)
@@ -133,7 +133,7 @@ func (m *sumo) crash(s *Stage, ev game.Event, near float32) {
 	if ev.Kind == game.Hit && force > 0.55 && s.time-m.shouted > 0.3/near {
 		m.shouted = s.time
 		words := [...]string{"Bam!", "Pow!", "Wham!", "Bonk!", "Crunch!", "Shunt!"}
-		s.shout(at, words[int(s.random(0, float32(len(words))))%len(words)], 1+force, paint.Yellow)
+		s.burstWord(at, words[int(s.random(0, float32(len(words))))%len(words)], 1+force, paint.Yellow)
 	} else if force > 0.2 {
 		s.emit(particle{kind: burst, pos: at, height: 0.7, life: 0.2, size: 0.5 + force, colour: paint.Yellow})
 	}
@@ -146,7 +146,7 @@ func knockOut(s *Stage, f *Frame, ev game.Event, near float32) {
 		s.scatter(particle{kind: dust, pos: at, life: 0.5, size: 0.55, colour: paint.White}, 6, 8)
 		if ev.Other != game.NoSeat {
 			// It goes beside the fall, which is the thing to see.
-			s.shout(at.Add(at.Unit().Perp().Mul(3.2)), "K.O.!", 1.9, paint.Pink)
+			s.burstWord(at.Add(at.Unit().Perp().Mul(3.2)), "K.O.!", 1.9, paint.Pink)
 		}
 	} else {
 		s.emit(particle{kind: ripple, pos: at, life: 0.5, size: 7, colour: paint.Orange})
@@ -154,19 +154,19 @@ func knockOut(s *Stage, f *Frame, ev game.Event, near float32) {
 			s.scatter(particle{kind: puff, pos: at, climb: 3, life: 0.8, size: 1.1, colour: colour}, 7, 15)
 		}
 		s.scatter(particle{kind: debris, pos: at, climb: 16, life: 1, size: 0.5, colour: f.Look(ev.Seat).Body}, 10, 28)
-		s.shout(at, "Kaboom!", 3.2, paint.Red)
+		s.burstWord(at, "Kaboom!", 3.2, paint.Red)
 		s.play(sound.Explosion, 1, at)
-		s.jolt(13)
+		s.shake(13)
 	}
 	switch m := &f.World.Match; {
 	case m.Phase != game.Playing || m.Teams:
 	case ev.Other != game.NoSeat:
-		s.float(vec(f.World.Vehicles[ev.Other].Pos), "+1", paint.Mint)
+		s.floatWord(vec(f.World.Vehicles[ev.Other].Pos), "+1", paint.Mint)
 		if f.Mine(ev.Other) {
 			s.play(sound.Score, 1, at)
 		}
 	case !f.World.Vehicles[ev.Seat].Away:
-		s.float(at, "-1", paint.Red)
+		s.floatWord(at, "-1", paint.Red)
 	}
 }
 
@@ -192,11 +192,11 @@ func (*sumo) Portrait(c *paint.Canvas, at paint.Vec, size, angle float32, look L
 	c.Use(flat)
 }
 
-func (*sumo) Verbs() [settings.Actions]string {
+func (*sumo) ActionNames() [settings.Actions]string {
 	return [...]string{"Drive", "Reverse", "Left", "Right", "Drift", "Boost"}
 }
 
-func (*sumo) Obituary(cause game.Cause, blamed bool) string {
+func (*sumo) KnockoutText(cause game.Cause, blamed bool) string {
 	switch {
 	case cause == game.Overheated:
 		return "boosted too long"

@@ -61,8 +61,8 @@ func (m *sumo) stripe(i int) paint.Colour {
 	return paint.White
 }
 
-// doom returns how far a floor has sunk, and how it trembles, before it gives way.
-func doom(s *Stage, p *game.Piece) float32 {
+// tileDrop returns how far a floor has sunk, and how it trembles, before it gives way.
+func tileDrop(s *Stage, p *game.Piece) float32 {
 	t := max(num(p.Crack-game.CrackWarning)*2, 0)
 	return -t*t*t*t*0.9 + 0.09*min(4*t, 1)*paint.Sin(s.time*55+num(p.Center.X))
 }
@@ -74,16 +74,16 @@ func (m *sumo) drawSides(s *Stage, l *game.Layout) {
 		switch p := &pieces[i]; {
 		case p.Kind != game.Floor:
 		case isTile(p):
-			r, round := s.onShape(&p.Shape, doom(s, p)-tileDepth)
+			r, round := s.onShape(&p.Shape, tileDrop(s, p)-tileDepth)
 			s.InkBox(r.Inset(-0.05, -0.05), round+0.2, m.theme.kerb.Mix(paint.Ink, 0.3), inkWidth)
 		default:
-			m.drawDrum(s, &p.Shape, num(l.Scale))
+			m.drawSlabSide(s, &p.Shape, num(l.Scale))
 		}
 	}
 }
 
-// drawDrum carries the kerb's stripes down the side of a slab, lit from the left.
-func (m *sumo) drawDrum(s *Stage, shape *game.Shape, scale float32) {
+// drawSlabSide carries the kerb's stripes down the side of a slab, lit from the left.
+func (m *sumo) drawSlabSide(s *Stage, shape *game.Shape, scale float32) {
 	m.rim = outline(m.rim[:0], shape, scale, 0)
 	s.Use(s.flat)
 	down, ink := paint.V(0, slabDepth*rise*s.camera.zoom), inkWidth*s.camera.zoom
@@ -134,7 +134,7 @@ func (m *sumo) drawFloor(s *Stage, w *game.World) {
 			m.drawSlab(s, w, p)
 		case p.Kind == game.Ice:
 			s.Box(r, round, iceColour)
-			s.Print(r, round, paint.Stripes, 2.2*scale, paint.White.Fade(0.35))
+			s.FillPattern(r, round, paint.Stripes, 2.2*scale, paint.White.Fade(0.35))
 			s.Frame(r, round, paint.Sky, 0.22)
 		case p.Kind == game.Hole:
 			m.drawHole(s, &p.Shape)
@@ -187,7 +187,7 @@ func (m *sumo) drawSlab(s *Stage, w *game.World, p *game.Piece) {
 }
 
 func (m *sumo) drawTile(s *Stage, p *game.Piece, scale float32) {
-	r, round := s.onShape(&p.Shape, doom(s, p))
+	r, round := s.onShape(&p.Shape, tileDrop(s, p))
 	cell := vec(p.Center).Mul(1 / r.W)
 	id := int(cell.X+100.5)*31 + int(cell.Y+100.5)
 	crack, colour := num(p.Crack), m.theme.floor

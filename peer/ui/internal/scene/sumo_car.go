@@ -120,11 +120,11 @@ func (p *carPose) drawLivery(c *paint.Canvas, body paint.Rect) {
 	case broadStripe:
 		c.Box(paint.R(body.X, -0.22, body.W, 0.44), 0, mark)
 	case chequers:
-		c.Print(body, 0.42, paint.Checks, 0.42, mark)
+		c.FillPattern(body, 0.42, paint.Checks, 0.42, mark)
 	case tiger:
-		c.Print(body, 0.42, paint.Stripes, 0.36, mark)
+		c.FillPattern(body, 0.42, paint.Stripes, 0.36, mark)
 	case spots:
-		c.Print(body, 0.42, paint.Dots, 0.27, mark)
+		c.FillPattern(body, 0.42, paint.Dots, 0.27, mark)
 	case unmarked:
 	}
 }

@@ -19,7 +19,7 @@ func drawPitch(s *Stage, pitch *game.Shape) {
 		net := paint.Around(paint.V(side*(r.W/2+1.1), 0), 3, 2*mouth)
 		s.onShape(pitch, 0)
 		s.InkBox(net, 0.5, colour, 0.16)
-		s.Print(net.Inset(0.2, 0.2), 0.4, paint.Checks, 0.7, paint.White.Fade(0.4))
+		s.FillPattern(net.Inset(0.2, 0.2), 0.4, paint.Checks, 0.7, paint.White.Fade(0.4))
 		posts := [...]paint.Vec{{X: side * (r.W/2 - 0.3), Y: -mouth}, {X: side * (r.W/2 - 0.3), Y: mouth}}
 		s.Use(s.flat)
 		up := paint.V(0, -2.4*rise*s.camera.zoom)

@@ -9,7 +9,7 @@ import (
 func (m *sumo) drawHole(s *Stage, shape *game.Shape) {
 	r, round := s.onShape(shape, 0)
 	s.InkBox(r.Inset(-0.5, -0.5), round+0.5, paint.Yellow, 0.1)
-	s.Print(r.Inset(-0.45, -0.45), round+0.45, paint.Stripes, 0.6, paint.Ink)
+	s.FillPattern(r.Inset(-0.45, -0.45), round+0.45, paint.Stripes, 0.6, paint.Ink)
 	s.InkBox(r.Inset(-0.08, -0.08), round+0.08, m.theme.kerb.Mix(paint.Night, 0.45), 0.16)
 	for i, colour := range [...]paint.Colour{paint.Night, paint.Ink} {
 		inset := min(r.W, r.H) * 0.09 * float32(i+1)
@@ -32,7 +32,7 @@ func drawWall(s *Stage, shape *game.Shape) {
 	}
 	s.onShape(shape, height)
 	s.InkBox(r.Inset(-0.12, -0.12), round+0.12, paint.Yellow, 0.12)
-	s.Print(r, round, paint.Stripes, 0.9, paint.Ink)
+	s.FillPattern(r, round, paint.Stripes, 0.9, paint.Ink)
 	if shape.Half.X > 0 && shape.Angle != 0 {
 		s.InkDisc(paint.Vec{}, round*1.35, paint.Red, 0.12)
 		s.InkDisc(paint.Vec{}, round*0.6, paint.White, 0.1)

@@ -52,11 +52,11 @@ func (c *carMotion) update(s *Stage, f *Frame, seat game.Seat, marks *skids) {
 		s.play(sound.Boost, 1, at)
 	}
 	c.boosting = boosting
-	if boosting && s.often(26, f.Dt) {
+	if boosting && s.atRate(26, f.Dt) {
 		s.scatter(particle{kind: dust, pos: at.Sub(ahead.Mul(3)), height: 0.4, climb: 1, life: 0.5, size: 0.42, colour: paint.White}, 1, 3)
 	}
 	if heat := num(v.Car.Heat); v.Car.Heat >= game.HeatWarning {
-		if s.often(18, f.Dt) {
+		if s.atRate(18, f.Dt) {
 			s.scatter(particle{kind: puff, pos: at.Add(ahead.Mul(0.7)), height: 1, climb: 4, life: 0.6, size: 0.34, colour: paint.Lilac}, 1, 2)
 		}
 		if c.untilAlarm -= f.Dt; c.untilAlarm <= 0 && boosting && f.Mine(seat) {
@@ -74,7 +74,7 @@ func (c *carMotion) update(s *Stage, f *Frame, seat game.Seat, marks *skids) {
 			marks.add(skid{c.tyres[i], tyre, v.Pos, s.time})
 			c.tyres[i] = tyre
 		}
-		if slides && s.often(7, f.Dt) {
+		if slides && s.atRate(7, f.Dt) {
 			s.scatter(particle{kind: dust, pos: tyre, climb: 1, life: 0.4, size: 0.3, colour: paint.White}, 1, 2)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// maxSkids bounds a frame's cost; the oldest marks make way.
+	// maxSkids bounds a frame's cost; the oldest marks are dropped.
 	maxSkids = 700
 	skidTime = 5 // seconds for a mark to fade
 	// skidChecks is how many marks are checked each frame for a floor that has gone.

@@ -30,7 +30,7 @@ func (s *Stage) drawNames(f *Frame) {
 			name, style := f.Roster.Drivers[seat].Name, paint.Body(12.5, f.Look(seat).Tint()).Centred().Inked().Within(96)
 			s.Text(name, t.at.Plus(0, -5), style)
 			if f.World.Vehicles[seat].Away {
-				s.pill(t.at.Plus(0, -24), "Line down", paint.Orange, 11)
+				s.speechBubble(t.at.Plus(0, -24), "Line down", paint.Orange, 11)
 			}
 		}
 	}
@@ -51,19 +51,19 @@ func (s *Stage) drawMarkers(f *Frame) {
 		if v := &f.World.Vehicles[seat]; f.World.Match.Phase == game.Countdown || v.Since < game.Second || v.State == game.Waiting {
 			size, at.Y = 20, at.Y-8-5*paint.Abs(paint.Sin(s.time*7))
 		}
-		s.pill(at, label, f.Look(seat).Body, size)
+		s.speechBubble(at, label, f.Look(seat).Body, size)
 	}
 	for seat := range s.tags {
 		t := &s.tags[seat]
 		if left := t.emoteEnds - s.time; t.shown && left > 0 {
-			s.pill(t.at.Plus(0, -42), t.emote, paint.White, 17*paint.Pop((emoteTime-left)*6)*min(left*8, 1))
+			s.speechBubble(t.at.Plus(0, -42), t.emote, paint.White, 17*paint.Pop((emoteTime-left)*6)*min(left*8, 1))
 		}
 		t.shown = false
 	}
 }
 
-// pill is a speech bubble that points down.
-func (s *Stage) pill(at paint.Vec, text string, fill paint.Colour, size float32) {
+// speechBubble is a speech bubble that points down.
+func (s *Stage) speechBubble(at paint.Vec, text string, fill paint.Colour, size float32) {
 	style := paint.Label(size, fill.Legible()).Centred()
 	box := paint.Around(at, s.Measure(text, style)+size*1.2, size*1.5)
 	base := at.Plus(0, size*0.5)

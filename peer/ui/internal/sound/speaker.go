@@ -14,11 +14,11 @@ import (
 // heard when it is seen.
 const deviceBuffer = 30 * time.Millisecond
 
-// Speak plays the synthesiser until ctx ends. It fails when there is no sound
+// Run plays the synthesiser until ctx ends. It fails when there is no sound
 // device, and the game then carries on in silence. That is why it uses Oto
 // directly: Ebitengine's audio package would end the game with the same error.
 // A process can call it only once.
-func (s *Synth) Speak(ctx context.Context) error {
+func (s *Synth) Run(ctx context.Context) error {
 	device, ready, err := oto.NewContext(&oto.NewContextOptions{
 		SampleRate: sampleRate, ChannelCount: 2, Format: oto.FormatFloat32LE,
 		BufferSize: deviceBuffer, ApplicationName: "Shunt",

@@ -18,9 +18,9 @@ const (
 	feedEvery, restEvery = 12 * time.Millisecond, 100 * time.Millisecond
 )
 
-// Speak plays the synthesiser until ctx ends, starting with the player's first
+// Run plays the synthesiser until ctx ends, starting with the player's first
 // tap or key. It queues plain buffers, since a page on plain http has no audio worklets.
-func (s *Synth) Speak(ctx context.Context) error {
+func (s *Synth) Run(ctx context.Context) error {
 	if !js.Global().Get("AudioContext").Truthy() {
 		return errors.New("this browser has no Web Audio")
 	}

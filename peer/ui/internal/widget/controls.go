@@ -39,14 +39,16 @@ const shade paint.Colour = 0x2b1278ff
 func (k *Kit) Shade(strength float32) { k.Box(k.Screen.Inset(-2, -2), 0, shade.Fade(strength)) }
 
 // Button reports whether it was pressed.
-func (k *Kit) Button(r paint.Rect, label string) bool { return k.Tinted(r, label, label, paint.White) }
+func (k *Kit) Button(r paint.Rect, label string) bool {
+	return k.ColourButton(r, label, label, paint.White)
+}
 
-// Tinted is a Button with its own colour, and an id apart from its label.
-func (k *Kit) Tinted(r paint.Rect, id, label string, fill paint.Colour) bool {
+// ColourButton is a Button with its own colour, and an id apart from its label.
+func (k *Kit) ColourButton(r paint.Rect, id, label string, fill paint.Colour) bool {
 	u := k.Area(id, r)
 	drop := float32(4)
 	style := paint.Label(min(r.H*0.48, 30), fill.Legible())
-	if u.Lit {
+	if u.Focused {
 		lift := float32(3)
 		if !k.unfocusable {
 			lift *= paint.Pop((k.Time - k.focusedAt) * 7)
@@ -84,7 +86,7 @@ func (k *Kit) Toggle(r paint.Rect, label string, on *bool) bool {
 	if u.Clicked {
 		*on = !*on
 	}
-	track := paint.Around(k.Row(r, label, u.Lit).Right().Plus(-21, 0), 48, 26)
+	track := paint.Around(k.Row(r, label, u.Focused).Right().Plus(-21, 0), 48, 26)
 	knob, fill := track.Left().Plus(13, 0), paint.Lilac
 	if *on {
 		knob, fill = track.Right().Plus(-13, 0), paint.Mint
@@ -113,9 +115,9 @@ func (k *Kit) arrow(at paint.Vec, way float32, colour paint.Colour) {
 // where the caller should draw the value.
 func (k *Kit) stepper(r paint.Rect, label string) (int, paint.Rect) {
 	u := k.use(control{label, r, true})
-	value := k.Row(r, label, u.Lit)
+	value := k.Row(r, label, u.Focused)
 	value = value.Trail(min(value.W, r.W*0.6), 0)
-	if !k.inert {
+	if !k.disabled {
 		k.arrow(value.Left().Plus(6, 0), -1, paint.Ink)
 		k.arrow(value.Right().Plus(-6, 0), 1, paint.Ink)
 	}
@@ -140,7 +142,7 @@ func (k *Kit) Choice(r paint.Rect, label, value string) int {
 // Slider sets a percentage, in fives. It reports whether it changed.
 func (k *Kit) Slider(r paint.Rect, label string, percent *int) bool {
 	u := k.use(control{label, r, true})
-	space := k.Row(r, label, u.Lit)
+	space := k.Row(r, label, u.Focused)
 	number := space.Trail(40, 12)
 	track := paint.Around(space.Right().Plus(-r.W*0.22, 0), r.W*0.44, 12)
 	value := *percent + 5*u.slide
@@ -167,7 +169,7 @@ func (k *Kit) Tabs(r paint.Rect, chosen *int, labels ...string) {
 			fill = paint.Grape
 			k.Polygon(paint.Ink, column.Centre().Plus(-12, r.H/2), column.Centre().Plus(12, r.H/2), column.Centre().Plus(0, r.H/2+13))
 		}
-		if k.Tinted(column, "tab "+label, label, fill) {
+		if k.ColourButton(column, "tab "+label, label, fill) {
 			*chosen = i
 		}
 	}
@@ -184,7 +186,7 @@ func (k *Kit) Pages(r *paint.Rect, page *int, count int, pitch float32) (from, t
 	fit = max(int((r.H+Gap)/pitch), 1)
 	pages := (count + fit - 1) / fit
 	*page = min(*page, pages-1)
-	if wheel := k.In.Wheel; wheel != 0 && !k.inert {
+	if wheel := k.In.Wheel; wheel != 0 && !k.disabled {
 		*page = min(max(*page-int(wheel/paint.Abs(wheel)), 0), pages-1)
 	}
 	step := k.Choice(pager.Trail(min(pager.W, 240), 0), "Page", strconv.Itoa(*page+1)+" / "+strconv.Itoa(pages))

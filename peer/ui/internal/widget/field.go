@@ -70,7 +70,7 @@ func (f *Field) moveTo(i int) { f.caret, f.selected = min(max(i, 0), len(f.text)
 
 func (k *Kit) edit(f *Field) {
 	switch in := k.In; {
-	case in.Shortcut("V"), in.Down[ebiten.KeyShift] && in.Hit(ebiten.KeyInsert):
+	case in.Shortcut("V"), in.Down[ebiten.KeyShift] && in.KeyPressed(ebiten.KeyInsert):
 		k.Paste(f)
 	case in.Shortcut("A"):
 		f.selected = true
@@ -87,9 +87,9 @@ func (k *Kit) edit(f *Field) {
 		f.moveTo(f.caret - 1)
 	case in.Repeats(ebiten.KeyArrowRight):
 		f.moveTo(f.caret + 1)
-	case in.Hit(ebiten.KeyHome):
+	case in.KeyPressed(ebiten.KeyHome):
 		f.moveTo(0)
-	case in.Hit(ebiten.KeyEnd):
+	case in.KeyPressed(ebiten.KeyEnd):
 		f.moveTo(len(f.text))
 	}
 }
@@ -99,15 +99,15 @@ func (k *Kit) edit(f *Field) {
 // screen, and a finger the system's own.
 func (k *Kit) TextField(r paint.Rect, label string, f *Field) (entered bool) {
 	u := k.Area(label, r)
-	box := k.Row(r, label, u.Lit)
+	box := k.Row(r, label, u.Focused)
 	box = box.Trail(min(box.W, r.W-104), 0).Inset(-3, 5).Move(4, 0)
 	var composing string
 	switch {
-	case u.Lit:
+	case u.Focused:
 		if k.editing = f; k.edited != f {
 			f.moveTo(len(f.text))
 		}
-		handled := k.walked // The key that brought the focus here is not meant as text.
+		handled := k.focusMoved // The key that brought the focus here is not meant as text.
 		if f.soft {
 			soft := k.In.SoftKeyboard(input.SoftField{Text: f.Text(), At: k.Transform().Apply(box.Left()), Secret: f.Secret})
 			if soft.Text != f.Text() {
@@ -125,15 +125,15 @@ func (k *Kit) TextField(r paint.Rect, label string, f *Field) (entered bool) {
 	case u.pointed:
 		f.soft = k.In.Last == input.Finger
 	case u.Clicked && k.In.Last == input.Gamepad:
-		k.board = keyboard{field: f, owner: label}
+		k.keyboard = keyboard{field: f, owner: label}
 		k.Focus("")
 	case u.Clicked && k.In.Entered():
 		entered, f.soft = true, false
 	}
-	if k.board.finished == f {
-		entered, k.board.finished = true, nil
+	if k.keyboard.finished == f {
+		entered, k.keyboard.finished = true, nil
 	}
-	k.drawField(box, f, composing, u.Lit)
+	k.drawField(box, f, composing, u.Focused)
 	return entered
 }
 

@@ -18,7 +18,7 @@ type keyboard struct {
 }
 
 func (k *Kit) drawKeyboard() {
-	b := &k.board
+	b := &k.keyboard
 	k.Shade(0.6)
 	r := k.Panel(paint.Around(k.Screen.Centre(), 510, 336))
 	k.drawField(r.Top(44, 12), b.field, "", true)
@@ -30,7 +30,7 @@ func (k *Kit) drawKeyboard() {
 			if b.lower {
 				letter = strings.ToLower(letter)
 			}
-			k.Row(place, "", u.Lit)
+			k.Row(place, "", u.Focused)
 			k.Text(letter, place.Centre(), paint.Body(22, paint.Ink).Centred())
 			if u.Clicked {
 				b.field.Insert(letter)
@@ -41,13 +41,13 @@ func (k *Kit) drawKeyboard() {
 	if k.Button(row.Column(0, 4, Gap), "Case") {
 		b.lower = !b.lower
 	}
-	if k.Button(row.Column(1, 4, Gap), "Space") || k.In.Pushed(input.North) {
+	if k.Button(row.Column(1, 4, Gap), "Space") || k.In.PadPressed(input.North) {
 		b.field.Insert(" ")
 	}
-	if k.Button(row.Column(2, 4, Gap), "Delete") || k.In.Pushed(input.West) {
+	if k.Button(row.Column(2, 4, Gap), "Delete") || k.In.PadPressed(input.West) {
 		b.field.erase(b.field.caret - 1)
 	}
-	done := k.Tinted(row.Column(3, 4, Gap), "key done", "Done", paint.Mint) || k.In.Pushed(input.Start)
+	done := k.ColourButton(row.Column(3, 4, Gap), "key done", "Done", paint.Mint) || k.In.PadPressed(input.Start)
 	if done || k.Back() {
 		if done {
 			b.finished = b.field

@@ -32,22 +32,22 @@ type Kit struct {
 	// Paste is called when the player asks to paste into a field.
 	Paste func(into *Field)
 
-	menu            input.Menu
-	focus, pressed  string
-	focusedAt       float32
-	controls, known []control
+	menu                   input.Menu
+	focus, pressed         string
+	focusedAt              float32
+	controls, lastControls []control
 	// offered is this frame's controls, with those that only answer the pointer.
 	offered []control
-	// inert controls are drawn but cannot be used, and unfocusable ones only
+	// disabled controls are drawn but cannot be used, and unfocusable ones only
 	// answer the pointer.
-	inert, unfocusable bool
+	disabled, unfocusable bool
 	// refocused is set for the rest of a frame in which Focus was called: what
 	// is still to be drawn may belong to a screen that has just closed.
 	refocused bool
-	// walked is set in a frame in which a key moved the focus.
-	walked          bool
+	// focusMoved is set in a frame in which a key moved the focus.
+	focusMoved      bool
 	editing, edited *Field
-	board           keyboard
+	keyboard        keyboard
 	lastClick       click
 }
 
@@ -78,18 +78,18 @@ func (k *Kit) strayPress(id string) bool {
 // Begin starts a frame.
 func (k *Kit) Begin(screen paint.Rect, dt float32) {
 	k.Screen, k.Dt, k.Time = screen, dt, k.Time+dt
-	k.known, k.controls = k.controls, k.known[:0]
+	k.lastControls, k.controls = k.controls, k.lastControls[:0]
 	k.edited, k.editing, k.offered = k.editing, nil, k.offered[:0]
-	k.inert, k.unfocusable = k.board.field != nil, false
-	k.refocused, k.walked = false, false
+	k.disabled, k.unfocusable = k.keyboard.field != nil, false
+	k.refocused, k.focusMoved = false, false
 	k.menu = k.In.Menu(k.edited != nil)
 	k.navigate()
 }
 
 // End finishes a frame, with the gamepad's keyboard on top if it is open.
 func (k *Kit) End() {
-	if k.board.field != nil {
-		k.inert = false
+	if k.keyboard.field != nil {
+		k.disabled = false
 		k.drawKeyboard()
 	}
 	if k.editing == nil {
@@ -124,17 +124,17 @@ func (k *Kit) Controls() iter.Seq2[string, paint.Rect] {
 
 // Back reports, once, that the player asked to go back.
 func (k *Kit) Back() bool {
-	back := k.menu.Back && !k.inert
+	back := k.menu.Back && !k.disabled
 	k.menu.Back = k.menu.Back && !back
 	return back
 }
 
-// Inert draws controls that cannot be used.
-func (k *Kit) Inert(draw func()) {
-	was := k.inert
-	k.inert = true
+// Disabled draws controls that cannot be used.
+func (k *Kit) Disabled(draw func()) {
+	was := k.disabled
+	k.disabled = true
 	draw()
-	k.inert = was
+	k.disabled = was
 }
 
 // PointerOnly draws controls that never take the focus, for use while the keys drive.
@@ -148,24 +148,24 @@ func (k *Kit) PointerOnly(draw func()) {
 func (k *Kit) Portrait() bool { return k.Screen.H > k.Screen.W }
 
 func (k *Kit) navigate() {
-	if len(k.known) == 0 {
+	if len(k.lastControls) == 0 {
 		return
 	}
-	at := slices.IndexFunc(k.known, func(c control) bool { return c.id == k.focus })
+	at := slices.IndexFunc(k.lastControls, func(c control) bool { return c.id == k.focus })
 	if at < 0 {
-		k.focus, at = k.known[0].id, 0
+		k.focus, at = k.lastControls[0].id, 0
 	}
 	to := at
 	switch m := k.menu; {
 	case m.Tab != 0:
-		to = (at + m.Tab + len(k.known)) % len(k.known)
+		to = (at + m.Tab + len(k.lastControls)) % len(k.lastControls)
 	case m.Y != 0:
 		to = k.toward(at, paint.V(0, float32(m.Y)))
-	case m.X != 0 && !k.known[at].slides:
+	case m.X != 0 && !k.lastControls[at].slides:
 		to, k.menu.X = k.toward(at, paint.V(float32(m.X), 0)), 0
 	}
 	if to != at {
-		k.focus, k.focusedAt, k.walked = k.known[to].id, k.Time, true
+		k.focus, k.focusedAt, k.focusMoved = k.lastControls[to].id, k.Time, true
 		k.Synth.Play(sound.Move, 1, 0)
 	}
 }
@@ -173,9 +173,9 @@ func (k *Kit) navigate() {
 // toward finds the nearest control in a direction, wrapping around the screen.
 func (k *Kit) toward(from int, way paint.Vec) int {
 	const asideCost, wrap = 2.5, 1e5
-	here := k.known[from].bounds
+	here := k.lastControls[from].bounds
 	best, least := from, float32(2*wrap)
-	for i, c := range k.known {
+	for i, c := range k.lastControls {
 		d := c.bounds.Centre().Sub(here.Centre())
 		reach := paint.V(here.W+c.bounds.W, here.H+c.bounds.H).Mul(0.5)
 		ahead, aside := d.Dot(way), paint.Abs(d.Cross(way))
@@ -195,8 +195,8 @@ func (k *Kit) toward(from int, way paint.Vec) int {
 
 // Use is how a control is being handled this frame.
 type Use struct {
-	// Lit is set while it has the focus, or lies under the mouse.
-	Lit bool
+	// Focused is set while it has the focus, or lies under the mouse.
+	Focused bool
 	// Held is set while a pointer that went down on it is still down.
 	Held    bool
 	Clicked bool
@@ -210,7 +210,7 @@ type Use struct {
 func (k *Kit) Area(id string, r paint.Rect) Use { return k.use(control{id: id, bounds: r}) }
 
 func (k *Kit) use(c control) Use {
-	if k.inert || k.refocused {
+	if k.disabled || k.refocused {
 		return Use{}
 	}
 	k.offered = append(k.offered, c)
@@ -223,14 +223,14 @@ func (k *Kit) use(c control) Use {
 	if u.pointed {
 		k.lastClick = click{c.id, p.At, k.Time}
 	}
-	u.Clicked, u.Lit = u.pointed, over && k.In.Last != input.Finger
+	u.Clicked, u.Focused = u.pointed, over && k.In.Last != input.Finger
 	if !k.unfocusable {
 		k.controls = append(k.controls, c)
 		// A mouse nudged while its owner types must not take the keys away.
 		if k.focus == "" || k.focus != c.id && over && (p.Pressed || p.Moved && k.edited == nil) {
 			k.focus, k.focusedAt = c.id, k.Time
 		}
-		if u.Lit = k.focus == c.id; u.Lit {
+		if u.Focused = k.focus == c.id; u.Focused {
 			u.Clicked = u.Clicked || k.menu.Accept
 			k.menu.Accept = false
 			if c.slides {

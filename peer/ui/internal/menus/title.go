@@ -1,0 +1,73 @@
+package menus
+
+import (
+	"github.com/shunt/shunt/peer/ui/internal/paint"
+	"github.com/shunt/shunt/peer/ui/internal/screen"
+)
+
+// entries lists the main menu's buttons: large ones, and small ones in rows beneath them.
+func (m *Menus) entries() (large, small []screen.Entry) {
+	large = []screen.Entry{
+		{Label: "Play against bots", Act: m.playOffline},
+		{Label: "Host a room", Act: func() { m.Prefs.WithName(func() { m.host(m.Prefs.Options()) }) }},
+		{Label: "Join a friend", Act: func() { m.UI.Push(newJoinScreen(m)) }},
+	}
+	small = []screen.Entry{
+		{Label: "Quick play", Act: func() { m.Prefs.WithRelay(func() { m.Prefs.WithName(m.quickPlay) }) }},
+		{Label: "Room list", Act: func() { m.Prefs.WithRelay(func() { m.UI.Push(newRoomList(m)) }) }},
+		{Label: "Replays", Act: m.OpenReplays},
+		{Label: "Settings", Act: m.OpenSettings},
+	}
+	if !screen.InBrowser {
+		small = append(small, screen.Entry{Label: "Quit", Act: m.Quit})
+	}
+	return large, small
+}
+
+// DrawTitle draws the main menu.
+func (m *Menus) DrawTitle(u *screen.UI) {
+	large, small := m.entries()
+	height := float32(len(large))*60 + 2*48
+	menu := paint.R(38+(u.Screen.W-screen.LongSide)*0.2, u.Screen.H/2+236-height, 324, height)
+	logo := paint.V(menu.Centre().X+8, (menu.Y+u.Screen.H/2-270)/2)
+	if u.Portrait() {
+		menu = paint.R(u.Screen.W/2-200, u.Screen.H-height-50, 400, height)
+		if screen.InBrowser {
+			menu.Y -= 44 // The page puts its links to rooms and statistics below.
+		}
+		logo = paint.V(u.Screen.W/2, 112)
+	}
+	drawLogo(u, logo)
+	for _, e := range large {
+		if u.Button(menu.Top(50, 10), e.Label) {
+			e.Act()
+		}
+	}
+	for _, entries := range [...][]screen.Entry{small[:len(small)/2], small[len(small)/2:]} {
+		line := menu.Top(38, 10)
+		for i, e := range entries {
+			if u.ColourButton(line.Column(i, len(entries), 10), e.Label, e.Label, paint.Grape) {
+				e.Act()
+			}
+		}
+	}
+	u.DrawMenuHints(paint.V(u.Screen.W/2, u.Screen.H-22))
+}
+
+func drawLogo(u *screen.UI, at paint.Vec) {
+	flat := u.Use(u.Transform().At(at).Turned(-0.09).Scaled(0.93, 0.93))
+	defer u.Use(flat)
+	var middle paint.Vec
+	level := u.Use(u.Transform().Scaled(1, 0.54))
+	swell := 1 + 0.015*paint.Sin(u.Time*3)
+	u.Star(paint.V(6, 14), 196*swell, 146*swell, 14, 0, 31, paint.Ink, 4)
+	u.Star(middle, 196*swell, 146*swell, 14, 0, 31, paint.Red, 4)
+	u.Star(middle, 160*swell, 124*swell, 14, 0, 31, paint.Orange, 0)
+	u.Use(level)
+	word := paint.Headline(100, paint.Yellow).Centred()
+	word.Outline, word.Drop = 0.09, 0.07
+	u.Text("Shunt", middle.Plus(-2, -8), word)
+	ribbon := paint.Around(paint.V(14, 62), 262, 30)
+	u.Slab(ribbon, paint.White, 3)
+	u.Text("Shove your friends off", ribbon.Centre(), paint.Label(17, paint.Ink).Centred())
+}

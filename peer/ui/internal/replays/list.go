@@ -1,0 +1,123 @@
+package replays
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"github.com/shunt/shunt/game/replay"
+	"github.com/shunt/shunt/peer/ui/internal/paint"
+	"github.com/shunt/shunt/peer/ui/internal/screen"
+	"github.com/shunt/shunt/peer/ui/internal/widget"
+)
+
+// listScreen is the screen that offers the last match and the saved replays.
+type listScreen struct {
+	*Library
+	paths []string
+	page  int
+	busy  bool
+}
+
+// Open opens the list of replays.
+func (l *Library) Open() {
+	s := &listScreen{Library: l}
+	s.refresh(l.UI)
+	l.UI.Push(s)
+}
+
+func (s *listScreen) refresh(u *screen.UI) {
+	if s.Folder == "" {
+		return
+	}
+	u.Background(func(context.Context) func() {
+		paths, err := s.Folder.List()
+		return func() {
+			if s.paths = paths; err != nil {
+				u.Warn(err)
+			}
+		}
+	})
+}
+
+func (s *listScreen) Frame(u *screen.UI) {
+	r := u.Sheet("Replays", 680, u.ByShape(470, 800))
+	foot := r.Bottom(38, screen.Gap)
+	if tape := s.LastMatch; tape != nil {
+		line := r.Top(44, 14)
+		save := line.Trail(130, 12)
+		if u.ColourButton(line, "Watch the last match", "Watch the last match", paint.Mint) {
+			s.open(u, func() (*replay.Replay, error) { return replay.Parse(tape.File()) })
+		}
+		if u.Button(save, "Save it") {
+			s.SaveLastMatch(func() { s.refresh(u) })
+		}
+	}
+	if len(s.paths) == 0 {
+		advice := "After a match you can save it from the menu."
+		if s.Folder != "" {
+			advice += " To keep them all, switch on Record every match in the settings. They go to " + string(s.Folder) + "."
+		}
+		u.Paragraph(advice, r, screen.Note())
+	}
+	from, to := u.Pages(&r, &s.page, len(s.paths), screen.RowHeight+4)
+	for _, path := range s.paths[from:to] {
+		line := r.Top(screen.RowHeight, 4)
+		use := u.Area(path, line)
+		if u.Row(line, replayTitle(path), use.Focused); use.Clicked {
+			s.open(u, func() (*replay.Replay, error) { return replay.Open(path) })
+		}
+	}
+	if u.Button(foot.Lead(190, 12), "Open a file") {
+		s.openFile(u)
+	}
+	if s.busy {
+		u.Spinner(foot.Left().Plus(16, 0), 13)
+	}
+	u.BackButton(foot.Trail(130, 0), "Back")
+}
+
+// replayTitle is when a replay was made, if its name says, and otherwise its name.
+func replayTitle(path string) string {
+	name := filepath.Base(path)
+	if at, ok := replay.Made(name); ok {
+		return at.Format("Monday 2 January 2006, 15:04:05")
+	}
+	return strings.TrimSuffix(name, filepath.Ext(name))
+}
+
+func (s *listScreen) openFile(u *screen.UI) {
+	load := func(name string) {
+		s.open(u, func() (*replay.Replay, error) {
+			file, err := s.Files.Load(name, replay.MaxSize+1)
+			if err != nil {
+				return nil, err
+			}
+			return replay.Parse(file)
+		})
+	}
+	if screen.InBrowser {
+		load("")
+		return
+	}
+	u.Push(&screen.Prompt{
+		Title: "Open a replay", Text: "Give the file's path, or its name if it is in your home folder.",
+		Label: "File", Field: widget.Field{Limit: screen.MaxAddress}, Accept: load,
+	})
+}
+
+func (s *listScreen) open(u *screen.UI, read func() (*replay.Replay, error)) {
+	s.busy = true
+	u.Background(func(context.Context) func() {
+		r, err := read()
+		return func() {
+			s.busy = false
+			switch {
+			case err != nil:
+				u.Warn(err)
+			case u.Top() == s:
+				s.Watch(r)
+			}
+		}
+	})
+}

@@ -1,0 +1,145 @@
+package roomui
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/paint"
+	"github.com/shunt/shunt/peer/ui/internal/scene"
+	"github.com/shunt/shunt/peer/ui/internal/screen"
+	"github.com/shunt/shunt/peer/ui/internal/sound"
+	"github.com/shunt/shunt/peer/ui/internal/widget"
+)
+
+const (
+	maxChatLog = 50 // messages
+	chatTime   = 9  // seconds that a message stays over the game
+	recentRows = 6
+	chatWidth  = 330
+	chatSize   = 13.5
+)
+
+// chat is what people have said, and the room's own announcements.
+type chat struct {
+	log []chatMessage
+	// muted is by key, so that leaving and coming back does not lift it.
+	muted map[room.Key]bool
+}
+
+type chatMessage struct {
+	from  room.Key // zero for an announcement
+	rows  [][]screen.Span
+	shown float32
+}
+
+func newChat() chat { return chat{muted: map[room.Key]bool{}} }
+
+// add logs a line that starts with a name.
+func (c *chat) add(u *screen.UI, from room.Key, name screen.Span, rest screen.Span) {
+	m := chatMessage{from: from, shown: u.Time}
+	for i, line := range u.Wrap(name.Text+rest.Text, paint.Body(chatSize, paint.White), chatWidth) {
+		if after, ok := strings.CutPrefix(line, name.Text); ok && i == 0 {
+			m.rows = append(m.rows, []screen.Span{name, {Text: after, Colour: rest.Colour}})
+		} else {
+			m.rows = append(m.rows, []screen.Span{{Text: line, Colour: rest.Colour}})
+		}
+	}
+	c.log = append(c.log[max(len(c.log)-maxChatLog+1, 0):], m)
+}
+
+func (c *chat) toggleMute(key room.Key) {
+	c.muted[key] = !c.muted[key]
+	c.log = slices.DeleteFunc(c.log, func(m chatMessage) bool { return c.muted[m.from] })
+}
+
+func (c *chat) drawRecent(u *screen.UI, at paint.Vec) { c.draw(u, at, recentRows, chatTime) }
+
+// draw shows up to some rows, no older than some seconds, upward from a point.
+func (c *chat) draw(u *screen.UI, at paint.Vec, rows int, age float32) {
+	for _, m := range slices.Backward(c.log) {
+		left := age - (u.Time - m.shown)
+		for _, spans := range slices.Backward(m.rows) {
+			if rows--; rows < 0 || left < 0 {
+				return
+			}
+			was := u.Opacity(left * 2)
+			u.DrawSpans(spans, at.Plus(0, -8), chatSize, paint.Start)
+			u.Opacity(was)
+			at.Y -= 23
+		}
+	}
+}
+
+// notice tells the player of something that happened in the room.
+func (p *Play) notice(u *screen.UI, n room.Notice) {
+	name, mine := screen.Span{Text: n.Name, Colour: paint.Yellow}, n.Member == p.view.Me
+	if seat := p.view.Roster.Seats(n.Member)[0]; seat != game.NoSeat {
+		name.Colour = p.Shown.Look(seat).Tint()
+	}
+	announce := func(what string) { p.chat.add(u, room.Key{}, name, screen.Span{Text: what, Colour: paint.Lilac}) }
+	switch muted := p.chat.muted[n.Player.Key] && !mine; {
+	case n.Kind == room.Said && !muted:
+		p.chat.add(u, n.Player.Key, name, screen.Span{Text: ": " + n.Text, Colour: paint.White})
+		u.Synth.Play(sound.Chat, 1, 0)
+	case n.Kind == room.Emoted && !muted:
+		if p.Stage.Say(n.Seat, n.Emote); n.Seat == game.NoSeat || p.World.Match.Phase >= game.Scoreboard {
+			p.chat.add(u, n.Player.Key, name, screen.Span{Text: ": " + scene.Emote(n.Emote), Colour: paint.White})
+		}
+		u.Synth.Play(sound.Chat, 0.6, 0)
+	case mine:
+	case n.Kind == room.Joined:
+		announce(" joined")
+		u.Synth.Play(sound.Pickup, 0.7, 0)
+	case n.Kind == room.Departed:
+		announce(" left")
+	case n.Kind == room.Kicked:
+		announce(" was removed by the host")
+	case n.Kind == room.Dropped:
+		announce(" lost their connection. Their seat is kept.")
+	case n.Kind == room.Returned:
+		announce(" is back")
+	}
+}
+
+// chatScreen is where a message is written or an emote picked.
+type chatScreen struct {
+	p     *Play
+	field widget.Field
+}
+
+func (p *Play) openChat(u *screen.UI) {
+	u.Push(&chatScreen{p, widget.Field{Limit: room.MaxChat, Hint: "Type, then Enter"}})
+}
+
+func (s *chatScreen) Frame(u *screen.UI) {
+	panel := paint.R(screen.Margin, u.Screen.H-168-screen.Margin, min(u.Screen.W-2*screen.Margin-6, 560), 164)
+	log := paint.V(screen.Margin, panel.Y-10)
+	if s.p.touching(u) { // A phone's keyboard will cover the foot of the screen.
+		panel.Y, log.Y = screen.Margin, min(u.Screen.H-14, 480)
+	}
+	s.p.chat.draw(u, log, 12, u.Time+1)
+	r := u.Panel(panel).Inset(-4, -3)
+	line := r.Top(46, screen.Gap)
+	closer := line.Trail(84, screen.Gap)
+	if u.TextField(line, "Say", &s.field) {
+		if text := s.field.Text(); strings.TrimSpace(text) != "" {
+			s.p.Session.Request(&room.Say{Text: text})
+		}
+		u.Pop()
+		return
+	}
+	for emote := range uint8(room.Emotes) {
+		if emote%4 == 0 {
+			line = r.Top(36, screen.Gap)
+		}
+		if u.ColourButton(line.Column(int(emote%4), 4, screen.Gap), "emote "+strconv.Itoa(int(emote)), scene.Emote(emote), paint.Sky) {
+			s.p.emote(emote)
+			u.Pop()
+			return
+		}
+	}
+	u.BackButton(closer.Inset(0, 4), "Close")
+}

@@ -1,0 +1,120 @@
+package roomui
+
+import (
+	"slices"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/session"
+	"github.com/shunt/shunt/peer/ui/internal/input"
+	"github.com/shunt/shunt/peer/ui/internal/paint"
+	"github.com/shunt/shunt/peer/ui/internal/screen"
+)
+
+func (p *Play) touching(u *screen.UI) bool {
+	return u.In.Last == input.Finger && p.view.Seats[0] != game.NoSeat
+}
+
+// touchZone is where fingers drive.
+func (p *Play) touchZone(u *screen.UI) paint.Rect {
+	zone := u.Screen
+	if p.World.Match.Phase == game.Lobby {
+		_, arena := p.lobbyLayout(u)
+		zone.W = arena.W
+	}
+	return zone.Bottom(max(zone.H/2, zone.W*0.35), 0)
+}
+
+// drive sends each player's controls, or lets go of them while a menu is up.
+func (p *Play) drive(u *screen.UI, uncovered bool) {
+	if p.Couch.Update(u.In, u.Dt, uncovered) {
+		u.In.IgnorePadPresses() // The button that joined does nothing else.
+	}
+	p.requestSeats(u)
+	for player, seat := range p.view.Seats {
+		var in game.Input
+		if uncovered {
+			in = p.Couch.Input(player, u.In, &p.Prefs.Keys)
+		}
+		if uncovered && player == 0 && p.touching(u) {
+			in = p.touch.Input(u.In, p.touchZone(u), func(way paint.Vec) float32 {
+				return p.Stage.TurnToward(&p.World.Vehicles[seat].Body, way)
+			})
+		}
+		p.Session.SetInput(player, in)
+	}
+}
+
+// requestSeats asks for a seat for each player, and says so if one is not to be had.
+func (p *Play) requestSeats(u *screen.UI) {
+	const answerTime = 2 // seconds
+	if sit := p.Couch.Sit(room.Colour(p.Prefs.Settings.Colour)); sit != p.sit {
+		p.sit, p.askedAt = sit, u.Time
+		p.Session.Request(&sit)
+	}
+	if p.askedAt == 0 || u.Time-p.askedAt < answerTime || p.state.Phase != session.Playing {
+		return
+	}
+	p.askedAt = 0
+	for player, seat := range p.view.Seats {
+		if seat == game.NoSeat && p.Couch.Players[player].Playing {
+			p.Couch.Remove(player)
+			u.Toast("The room has no free seat", paint.Orange)
+		}
+	}
+}
+
+func (p *Play) hotkeys(u *screen.UI) {
+	in := u.In
+	switch {
+	case in.KeyPressed(ebiten.KeyEscape) || in.PadPressed(input.Start):
+		u.Push(newRoomMenu(p, menuTab))
+	case in.KeyPressed(ebiten.KeyTab) && !in.Down[ebiten.KeyAlt] && p.betweenMatches():
+		u.Push(newRoomMenu(p, rulesTab))
+	case (in.Entered() || in.PadPressed(input.North)) && p.betweenMatches():
+		p.toggleReady()
+	case p.hotkey(u, chatKey) || in.PadPressed(input.Select):
+		p.openChat(u)
+	case p.hotkey(u, copyKey) && p.online():
+		u.CopyText("Invite link", p.state.Invite.String())
+	case p.hotkey(u, saveKey) && p.betweenMatches() && p.Replays.LastMatch != nil:
+		p.Replays.SaveLastMatch(func() {})
+	case p.hotkey(u, joinKey),
+		// Someone who starts driving by keys beside a player with a gamepad wants their own car.
+		p.World.Match.Phase == game.Lobby && p.Couch.KeyboardIdle() && slices.ContainsFunc(in.JustDown, p.Prefs.Keys.Drives) && !in.Down[ebiten.KeyShift]:
+		p.Couch.AddKeyboard()
+	case in.KeyPressed(ebiten.KeyF3) && p.graphs == nil:
+		p.graphs = &netGraphs{}
+	case in.KeyPressed(ebiten.KeyF3):
+		p.graphs = nil
+	}
+	for emote := range uint8(room.Emotes) {
+		if p.hotkey(u, ebiten.KeyDigit1+input.Key(emote)) {
+			p.emote(emote)
+		}
+	}
+}
+
+// emote speaks for the first player who has a seat.
+func (p *Play) emote(emote uint8) {
+	local := 0
+	for local < len(p.view.Seats)-1 && p.view.Seats[local] == game.NoSeat {
+		local++
+	}
+	p.Session.Request(&room.Emote{Local: uint8(local), Emote: emote})
+}
+
+// Keys that work in a room unless they are bound to driving.
+const (
+	chatKey = ebiten.KeyT
+	copyKey = ebiten.KeyC
+	joinKey = ebiten.KeyJ
+	saveKey = ebiten.KeyR
+)
+
+// hotkey reports whether a key was pressed that no player drives with.
+func (p *Play) hotkey(u *screen.UI, k input.Key) bool {
+	return u.In.KeyPressed(k) && !p.Prefs.Keys.Drives(k)
+}

@@ -1,0 +1,125 @@
+package roomui
+
+import (
+	"context"
+
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/input"
+	"github.com/shunt/shunt/peer/ui/internal/paint"
+	"github.com/shunt/shunt/peer/ui/internal/screen"
+	"github.com/shunt/shunt/peer/ui/internal/widget"
+	"github.com/shunt/shunt/signal"
+)
+
+const lanWarning = "This invite works on this network only."
+
+// spacedCode splits a code in two, to be read aloud.
+func (p *Play) spacedCode() string {
+	code := string(p.state.Invite.Code)
+	return code[:len(code)/2] + "  " + code[len(code)/2:]
+}
+
+func (p *Play) inviteWarning() string {
+	switch {
+	case p.state.RelayLost:
+		return "The relay is away: nobody new can join."
+	case p.view.Roster.Settings.Locked:
+		return "The room is locked."
+	case p.state.LANOnly:
+		return lanWarning
+	}
+	return ""
+}
+
+// drawInvite cuts the code, QR code and link off the top of r.
+func (p *Play) drawInvite(u *screen.UI, r *paint.Rect) {
+	link := p.state.Invite.String()
+	u.Text("Friends join with", r.Top(12, 2).Centre(), paint.Label(12, paint.Grape).Centred())
+	code := r.Top(46, 6)
+	u.Text(p.spacedCode(), code.Centre().Plus(-2, -2), paint.Headline(44, paint.Yellow).Centred().Within(code.W-8))
+	const side = 98
+	block := r.Top(side, 2)
+	u.QR(block.Lead(side, screen.Gap), &p.qr, link)
+	block = block.Inset(2, 3)
+	if u.ColourButton(block.Top(44, 14), "copy", "Copy link", paint.Sky) {
+		u.CopyText("Invite link", link)
+	}
+	if u.In.Last == input.Keyboard && !p.Prefs.Keys.Drives(copyKey) {
+		u.KeyCap(paint.V(block.X+block.W-24, block.Y-14), u.In.Label(copyKey))
+	}
+	if u.Button(block.Top(32, 0), "More") {
+		u.Push(newRoomMenu(p, inviteTab))
+	}
+	line := r.Top(22, 0)
+	u.Text(link, line.Centre(), paint.Body(12.5, paint.Grape).Centred().Within(line.W))
+	if warning := p.inviteWarning(); warning != "" {
+		r.Top(u.Paragraph(warning, *r, paint.Body(11, screen.ErrorColour).Centred()), 3)
+	}
+	if access := p.Session.Access(); access != nil {
+		p.drawInternet(u, r, access, true)
+	}
+	r.Top(4, 0)
+}
+
+func (m *roomMenu) invite(u *screen.UI, r paint.Rect) {
+	p := m.p
+	link := p.state.Invite.String()
+	picture, r := u.Halves(r, 390)
+	u.Text(p.spacedCode(), picture.Top(62, 12).Centre(), paint.Headline(62, paint.Yellow).Centred().Within(picture.W))
+	u.QR(paint.Around(picture.Centre(), picture.H, picture.H), &p.qr, link)
+
+	line := r.Top(26, 4)
+	u.Text(link, line.Centre(), paint.Body(19, paint.Ink).Centred().Within(line.W))
+	line = r.Top(40, 14)
+	if p.Share != nil && u.Button(line.Trail(130, 12), "Share") {
+		p.share(u, link)
+	}
+	if u.ColourButton(line, "Copy link", "Copy link", paint.Sky) {
+		u.CopyText("Invite link", link)
+	}
+	if warning := p.inviteWarning(); warning != "" {
+		r.Top(u.Paragraph(warning, r.Move(0, -8), paint.Body(14.5, screen.ErrorColour).Centred()), -6)
+	}
+	if access := p.Session.Access(); access != nil {
+		p.drawInternet(u, &r, access, false)
+		chooseAddress(u, &r, access)
+		m.helpFor(u, "Network", "Which of this computer's networks the link is for.")
+	}
+	m.hostOnly(u, true, func() { m.editAdmission(u, &r) })
+}
+
+func (p *Play) share(u *screen.UI, link string) {
+	u.Background(func(context.Context) func() {
+		if p.Share(link) != nil {
+			return func() { u.CopyText("Invite link", link) }
+		}
+		return func() {}
+	})
+}
+
+// editAdmission cuts the host's choices of who may come in off the top of r.
+func (m *roomMenu) editAdmission(u *screen.UI, r *paint.Rect) {
+	p := m.p
+	if public := p.state.Listing.Public; u.Toggle(r.Top(screen.RowHeight, screen.Gap), "List this room in public", &public) {
+		p.Session.SetPublic(public)
+	}
+	m.helpFor(u, "List this room in public", "Anyone on this relay can then find it in the room list or by Quick play.")
+	if locked := p.state.Password; u.Toggle(r.Top(screen.RowHeight, screen.Gap), "Password", &locked) {
+		if p.Session.SetPassword(""); locked {
+			u.Push(&screen.Prompt{
+				Title: "Set a password", Text: "Those already here stay. Newcomers will be asked for it.",
+				Label: "Password", Field: widget.Field{Limit: maxPassword}, Accept: p.Session.SetPassword,
+			})
+		}
+	}
+	s, line := m.settings, r.Top(screen.RowHeight, screen.Gap)
+	if bans := len(p.view.Roster.Bans); bans > 0 && u.ColourButton(line.Trail(150, screen.Gap), "pardon", "Lift "+screen.Plural(bans, "ban"), paint.White) {
+		p.Session.Request(&room.Pardon{})
+	}
+	u.Toggle(line, "Lock the room", &s.Locked)
+	m.helpFor(u, "Lock the room", "Nobody new can join, even with the code.")
+	m.setSettings(s)
+}
+
+// maxPassword is in characters, of up to four bytes each.
+const maxPassword = signal.MaxPassword / 4

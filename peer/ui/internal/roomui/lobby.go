@@ -1,0 +1,143 @@
+package roomui
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/couch"
+	"github.com/shunt/shunt/peer/ui/internal/input"
+	"github.com/shunt/shunt/peer/ui/internal/paint"
+	"github.com/shunt/shunt/peer/ui/internal/screen"
+)
+
+// lobbyLayout splits the screen between the lobby's card and the arena.
+func (p *Play) lobbyLayout(u *screen.UI) (card, arena paint.Rect) {
+	arena = u.Screen
+	if u.Portrait() {
+		arena.Top(98, 0)
+		// The card takes what the arena and the touch controls can spare.
+		card = arena.Top(paint.Clamp(arena.H-couch.TouchHeight-540, 244, 310), 8).Inset(screen.Margin, 0)
+	} else {
+		card = arena.Trail(276, 0).Inset(screen.Margin, screen.Margin).Move(-4, -2)
+		if !p.online() {
+			card.Top(max(card.H-140-34*float32(len(p.occupants())), 0), 0)
+		}
+		arena.Top(74, 0)
+	}
+	if !p.touching(u) {
+		arena.Bottom(34*float32(p.Couch.Count()+1), 0)
+	}
+	return card, arena
+}
+
+// rulesText sums the rules up in a line.
+func rulesText(r game.Rules) string {
+	parts := []string{screen.Plural(int(r.Rounds), "round") + " of " + screen.ClockText(r.Round), r.Arena.About().Name}
+	if r.Tour && r.Rounds > 1 {
+		parts[1] += " first"
+	}
+	for _, m := range r.Mode.Mutators() {
+		if r.Mutators.Has(m) {
+			parts = append(parts, m.About().Name)
+		}
+	}
+	return strings.Join(parts, "  ·  ")
+}
+
+func (p *Play) drawLobby(u *screen.UI) {
+	card, arena := p.lobbyLayout(u)
+	top := paint.V(arena.Centre().X, 28)
+	rules, width := p.World.Rules, arena.W-120
+	u.Text(rules.Mode.About().Name+": "+rules.Ruleset.About().Name, top.Plus(0, -3), paint.Headline(28, paint.Yellow).Centred().Within(width))
+	u.Text(rules.Ruleset.About().Blurb, top.Plus(0, 24), paint.Body(14, paint.White).Centred().Inked().Within(width))
+	u.Text(rulesText(rules), top.Plus(0, 43), paint.Body(13, paint.Yellow).Centred().Inked().Within(width))
+	if !p.touching(u) {
+		at := p.drawControls(u, paint.V(top.X, u.Screen.H-24), arena.W-screen.Margin)
+		u.DrawHints(at, arena.W-screen.Margin, p.lobbyHints(u)...)
+	}
+	p.Commentary.DrawBanner(u)
+
+	r := u.Panel(card).Inset(-5, -3)
+	list := &r
+	if u.Portrait() && p.online() {
+		right := r.Trail(r.W/2, 14)
+		list = &right
+	}
+	u.PointerOnly(func() {
+		if p.online() {
+			p.drawInvite(u, &r)
+		}
+		p.drawReadyButton(u, list.Bottom(52, screen.Gap+2), "Start")
+		line := list.Bottom(32, screen.Gap)
+		if ready, of := p.view.Roster.Ready(); p.state.Hosting && p.ready() && ready < of {
+			if u.ColourButton(line, "Start now", "Start now", paint.Mint) {
+				p.Session.Request(&room.SetMatch{Running: true})
+			}
+		} else if u.Button(line, "Rules and bots") {
+			u.Push(newRoomMenu(p, rulesTab))
+		}
+	})
+	p.drawRoster(u, *list)
+}
+
+func (p *Play) lobbyHints(u *screen.UI) []screen.Hint {
+	if u.In.Last == input.Gamepad {
+		return []screen.Hint{screen.KeyHint("Menu", "Start"), screen.KeyHint("Chat", "Select"), screen.KeyHint("Another gamepad joins", "A")}
+	}
+	hints := []screen.Hint{screen.KeyHint("Menu", "Esc"), screen.KeyHint("Rules", "Tab")}
+	if p.online() && !p.Prefs.Keys.Drives(chatKey) {
+		hints = append(hints, screen.KeyHint("Chat", u.In.Label(chatKey)))
+	}
+	if p.Couch.KeyboardHasRoom() && !p.Prefs.Keys.Drives(joinKey) {
+		hints = append(hints, screen.KeyHint("Add a player", u.In.Label(joinKey)))
+	}
+	if p.Couch.Count() < room.MaxLocal {
+		hints = append(hints, screen.KeyHint("Join in", "Gamepad A"))
+	}
+	return hints
+}
+
+// drawReadyButton draws the button that starts a match. alone is its label
+// when there is nobody else to wait for.
+func (p *Play) drawReadyButton(u *screen.UI, r paint.Rect, alone string) {
+	ready, of := p.view.Roster.Ready()
+	label, fill := alone, paint.Mint
+	switch seated := p.Shown.Players() > 0; {
+	case !seated && p.state.Hosting:
+	case !seated:
+		u.Text("Watching", r.Centre(), paint.Headline(22, paint.White).Centred())
+		return
+	case p.ready():
+		label, fill = fmt.Sprintf("Waiting %d/%d", ready, of), paint.Lilac
+	case of > 1 && p.World.Match.Phase == game.Lobby:
+		label = "Ready"
+	}
+	if u.ColourButton(r, "ready", label, fill) {
+		p.toggleReady()
+	}
+	if u.In.Last != input.Finger {
+		key := u.KeyOrButton("Enter", "Y")
+		u.KeyCap(paint.V(r.X+r.W-u.KeyCapWidth(key)-4, r.Y+r.H-2), key)
+	}
+}
+
+func (p *Play) drawRematch(u *screen.UI, y float32) {
+	r := paint.Around(paint.V(u.Screen.W/2, y), 250, 50)
+	beside := paint.V(220, 0)
+	if u.Portrait() {
+		beside = paint.V(0, 62)
+		if p.state.Hosting {
+			beside.X = 94
+		}
+	}
+	save, lobby := paint.Around(r.Centre().Plus(-beside.X, beside.Y), 170, 40), paint.Around(r.Centre().Add(beside), 170, 40)
+	if p.state.Hosting && u.Button(lobby, "Lobby") {
+		p.Session.Request(&room.SetMatch{})
+	}
+	if p.Replays.LastMatch != nil && u.Button(save, "Save replay") {
+		p.Replays.SaveLastMatch(func() {})
+	}
+	p.drawReadyButton(u, r, "Rematch")
+}

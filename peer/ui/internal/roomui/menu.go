@@ -1,0 +1,175 @@
+package roomui
+
+import (
+	"slices"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/paint"
+	"github.com/shunt/shunt/peer/ui/internal/screen"
+)
+
+// The tabs of the room's menu.
+const (
+	menuTab = iota
+	rulesTab
+	botsTab
+	playersTab
+	inviteTab
+)
+
+// roomMenu is the menu over a room. Online, the game goes on behind it.
+type roomMenu struct {
+	p         *Play
+	tab, page int
+	opened    bool
+	// rules and settings are the host's drafts. The room's own lag a few ticks
+	// behind, and quick presses on those would be lost.
+	rules    game.Rules
+	settings room.Settings
+	// earlier holds the rules of each game that the host has moved away from.
+	earlier map[game.Mode]game.Rules
+	// help describes the choice in focus.
+	help string
+}
+
+func newRoomMenu(p *Play, tab int) *roomMenu {
+	return &roomMenu{p: p, tab: tab, rules: p.World.Rules, settings: p.view.Roster.Settings, earlier: map[game.Mode]game.Rules{}}
+}
+
+func (m *roomMenu) Frame(u *screen.UI) {
+	p, tabs := m.p, []string{"Menu", "Rules", "Bots", "Players", "Invite"}
+	title := "Against bots"
+	if p.paused {
+		title = "Paused"
+	}
+	if p.online() {
+		title = "Room " + p.spacedCode()
+	} else {
+		tabs = tabs[:inviteTab]
+	}
+	if !m.opened {
+		m.opened = true
+		u.Focus([...]string{menuTab: "Back to the game", rulesTab: "tab Rules", inviteTab: "Copy link"}[m.tab])
+	}
+	r := u.Sheet(title, 880, u.ByShape(484, 860))
+	u.Tabs(r.Top(36, 18), &m.tab, tabs...)
+	if !p.state.Hosting {
+		m.rules, m.settings = p.World.Rules, p.view.Roster.Settings
+	}
+	m.help = ""
+	var foot paint.Rect
+	if m.tab != menuTab {
+		foot = r.Bottom(38, screen.Gap)
+	}
+	switch m.tab {
+	case menuTab:
+		m.menu(u, r)
+	case rulesTab:
+		m.hostOnly(u, p.betweenMatches(), func() { m.editRules(u, r) })
+	case botsTab:
+		m.hostOnly(u, true, func() { m.editSettings(u, r) })
+	case playersTab:
+		m.players(u, r)
+	case inviteTab:
+		m.invite(u, r)
+	}
+	switch {
+	case !u.Showing(m):
+	case m.tab != menuTab:
+		u.BackButton(foot.Trail(130, 12), "Done")
+		u.Paragraph(m.help, foot.Inset(0, -1), screen.Note())
+	case u.Back():
+		u.Pop()
+	}
+}
+
+// hostOnly draws controls that only the host can use, and only if allowed.
+func (m *roomMenu) hostOnly(u *screen.UI, allowed bool, draw func()) {
+	switch {
+	case !m.p.state.Hosting:
+		u.Disabled(draw)
+		m.help = m.p.view.Roster.HostName() + " is the host, and chooses these."
+	case !allowed:
+		u.Disabled(draw)
+		m.help = "The rules can be changed between matches."
+	default:
+		draw()
+	}
+}
+
+// helpFor sets the help text if the control with an id has the focus.
+func (m *roomMenu) helpFor(u *screen.UI, id, blurb string) {
+	if u.FocusedID() == id {
+		m.help = blurb
+	}
+}
+
+func (m *roomMenu) menu(u *screen.UI, r paint.Rect) {
+	p := m.p
+	closing := func(act func()) func() { return func() { u.Pop(); act() } }
+	entries := []screen.Entry{{Label: "Back to the game", Act: u.Pop}}
+	switch {
+	case !p.state.Hosting:
+	case p.betweenMatches():
+		entries = append(entries, screen.Entry{Label: "Start now", Act: closing(func() { p.Session.Request(&room.SetMatch{Running: true}) })})
+	default:
+		entries = append(entries, screen.Entry{Label: "End the match", Act: closing(func() { p.Session.Request(&room.SetMatch{}) })})
+	}
+	if p.Couch.Count() == 0 {
+		entries = append(entries, screen.Entry{Label: "Take a seat", Act: closing(p.Couch.AddKeyboard)})
+	} else if p.Couch.KeyboardHasRoom() && !p.touching(u) {
+		entries = append(entries, screen.Entry{Label: "Add a keyboard player", Act: closing(p.Couch.AddKeyboard)})
+	}
+	if p.betweenMatches() && p.Replays.LastMatch != nil {
+		entries = append(entries, screen.Entry{Label: "Save the last match", Act: closing(func() { p.Replays.SaveLastMatch(func() {}) })})
+	}
+	entries = append(entries,
+		screen.Entry{Label: "Chat", Act: closing(func() { p.openChat(u) })},
+		screen.Entry{Label: "Settings", Act: p.OpenSettings},
+		screen.Entry{Label: "Leave", Act: func() { m.leave(u) }})
+	buttons, help := u.Halves(r, float32(len(entries))*58)
+	height := min(46, (buttons.H+12)/float32(len(entries))-12)
+	for _, e := range entries {
+		if u.Button(buttons.Top(height, 12).Inset(8, 0), e.Label) {
+			e.Act()
+		}
+	}
+	m.howToPlay(u, help)
+}
+
+func (m *roomMenu) leave(u *screen.UI) {
+	if !m.p.state.Hosting || !m.p.online() || len(m.p.others()) == 0 {
+		m.p.Leave()
+		return
+	}
+	text := "You are the host. Another player takes over, and the game goes on."
+	if m.p.BuiltIn {
+		text = "The room runs on your computer, so it closes for everyone."
+	}
+	u.Push(&screen.Message{Title: "Leave the room?", Text: text, Action: "Leave", Act: m.p.Leave})
+}
+
+func (m *roomMenu) howToPlay(u *screen.UI, r paint.Rect) {
+	rules := m.p.World.Rules
+	u.Box(r, 12, paint.Sand)
+	r = r.Inset(14, 12)
+	if !m.p.touching(u) {
+		m.p.drawControls(u, r.Bottom(36*float32(m.p.Couch.Count()), 0).Centre().Plus(0, 18*float32(m.p.Couch.Count()-1)), r.W)
+	}
+	abouts := []game.About{rules.Ruleset.About(), m.p.World.Match.Arena.About()}
+	if !m.p.World.Match.Teams { // A team's rule set says what the game is by itself.
+		abouts = slices.Insert(abouts, 0, rules.Mode.About())
+	}
+	for _, mutator := range rules.Mode.Mutators() {
+		if rules.Mutators.Has(mutator) {
+			abouts = append(abouts, mutator.About())
+		}
+	}
+	for _, about := range abouts {
+		if r.H > 44 {
+			u.Text(about.Name, r.Top(24, 0).Left(), paint.Label(17, paint.Ink))
+			r.Top(u.Paragraph(about.Blurb, r, screen.Note()), 10)
+		}
+	}
+}

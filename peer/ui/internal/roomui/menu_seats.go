@@ -1,0 +1,122 @@
+package roomui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/paint"
+	"github.com/shunt/shunt/peer/ui/internal/screen"
+)
+
+func (m *roomMenu) editSettings(u *screen.UI, r paint.Rect) {
+	s := m.settings
+	m.drawSeats(u, r.Bottom(r.H-u.ByShape(2, 4)*(screen.RowHeight+screen.Gap), 0))
+	left, right := u.Halves(r, 2*(screen.RowHeight+screen.Gap)-screen.Gap)
+	s.Bots = stepNumber(s.Bots, u.Choice(left.Top(screen.RowHeight, screen.Gap), "Bots", strconv.Itoa(int(s.Bots))), 0, game.Seats)
+	s.Skill = screen.Cycle([]room.Skill{room.Easy, room.Normal, room.Hard}, s.Skill, u.Choice(left.Top(screen.RowHeight, screen.Gap), "Bots' skill", s.Skill.String()))
+	u.Toggle(right.Top(screen.RowHeight, screen.Gap), "Fill with bots", &s.Fill)
+	m.helpFor(u, "Fill with bots", "The number of bots then counts people too: bots give up seats as people come, and take them as people go.")
+	s.Size = stepNumber(s.Size, u.Choice(right.Top(screen.RowHeight, screen.Gap), "Seats", strconv.Itoa(int(s.Size))), 1, game.Seats)
+	m.setSettings(s)
+}
+
+func (m *roomMenu) setSettings(s room.Settings) {
+	if s != m.settings {
+		m.settings = s
+		m.p.Session.Request(&room.SetSettings{Settings: s})
+	}
+}
+
+// drawSeats shows the room as a grid of seats, so that the settings' effect is seen at once.
+func (m *roomMenu) drawSeats(u *screen.UI, r paint.Rect) {
+	p, across := m.p, int(u.ByShape(8, 4))
+	seated := slices.DeleteFunc(p.occupants(), func(o occupant) bool { return o.seat == game.NoSeat })
+	height := r.H / float32(game.Seats/across)
+	for i := range max(int(m.settings.Size), len(seated)) {
+		bay := r.Column(i%across, across, 6)
+		bay.Y, bay.H = bay.Y+float32(i/across)*height, height-6
+		if i >= len(seated) {
+			u.Frame(bay, 10, paint.Sand, 3)
+			continue
+		}
+		u.Box(bay, 10, paint.Sand)
+		u.Text(seated[i].name, bay.Bottom(22, 0).Centre(), paint.Body(13, paint.Ink).Centred().Within(bay.W-8))
+		p.Scene().Portrait(u.Canvas, bay.Centre().Plus(0, 9), min(bay.H*0.95, 60), 0.35, p.Shown.Look(seated[i].seat))
+	}
+}
+
+// players lists everyone, with what this player may do about each, and for the host those who are banned.
+func (m *roomMenu) players(u *screen.UI, r paint.Rect) {
+	p, everyone := m.p, m.p.occupants()
+	height := u.ByShape(screen.RowHeight, 2*screen.RowHeight-4)
+	var bans []room.Key
+	if p.state.Hosting {
+		bans = p.view.Roster.Bans
+	}
+	from, to := u.Pages(&r, &m.page, len(everyone)+len(bans), height+4)
+	for i := from; i < to; i++ {
+		line := r.Top(height, 4)
+		if i >= len(everyone) {
+			m.drawBan(u, line, bans[i-len(everyone)])
+			continue
+		}
+		o := everyone[i]
+		u.Row(line, "", false)
+		line = line.Inset(6, 0)
+		buttons := line.Trail(372, 10)
+		if u.Portrait() {
+			line.W += 382
+			buttons = line.Bottom(screen.RowHeight, 0)
+		}
+		p.drawOccupant(u, line, o)
+		for i, e := range m.actions(u, o) {
+			id := e.Label + " " + strconv.Itoa(int(o.member)) + " " + strconv.Itoa(int(o.seat))
+			if u.ColourButton(buttons.Column(i, 4, 6).Inset(0, 5).Move(0, -2), id, e.Label, paint.White) {
+				e.Act()
+			}
+		}
+	}
+}
+
+func (m *roomMenu) drawBan(u *screen.UI, r paint.Rect, key room.Key) {
+	r = u.Row(r, cmp.Or(m.p.view.Roster.BanName(key), "Someone")+" (banned)", false)
+	if u.ColourButton(paint.Around(r.Right().Plus(-54, -2), 120, screen.RowHeight-10), fmt.Sprintf("pardon %x", key), "Lift ban", paint.White) {
+		m.p.Session.Request(&room.Pardon{Key: key})
+	}
+}
+
+func (m *roomMenu) actions(u *screen.UI, o occupant) (actions []screen.Entry) {
+	p := m.p
+	mine := o.member == p.view.Me
+	if o.seat != game.NoSeat && p.World.Match.Teams && (p.state.Hosting || mine && p.betweenMatches()) {
+		actions = append(actions, screen.Entry{Label: "Swap team", Act: func() {
+			p.Session.Request(&room.SetTeam{Seat: o.seat, Team: p.World.Vehicles[o.seat].Team ^ 1})
+		}})
+	}
+	switch {
+	case o.member == room.NoMember:
+		return actions
+	case mine && o.seat == game.NoSeat:
+		return append(actions, screen.Entry{Label: "Sit down", Act: p.Couch.AddKeyboard})
+	case mine:
+		return append(actions, screen.Entry{Label: "Sit out", Act: func() { p.Couch.Remove(int(p.view.Roster.Drivers[o.seat].Local)) }})
+	}
+	key, mute := p.view.Roster.Members[o.member].Player.Key, "Mute"
+	if p.chat.muted[key] {
+		mute = "Unmute"
+	}
+	actions = append(actions, screen.Entry{Label: mute, Act: func() { p.chat.toggleMute(key) }})
+	if p.state.Hosting {
+		actions = append(actions,
+			screen.Entry{Label: "Kick", Act: func() { p.Session.Request(&room.Expel{Member: o.member}) }},
+			screen.Entry{Label: "Ban", Act: func() {
+				p.Session.Request(&room.Expel{Member: o.member, Ban: true})
+				u.Toast(o.name+" is banned. You can lift it at the end of this list.", paint.Sky)
+			}})
+	}
+	return actions
+}

@@ -1,0 +1,79 @@
+package roomui
+
+import (
+	"fmt"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/session"
+	"github.com/shunt/shunt/peer/ui/internal/couch"
+	"github.com/shunt/shunt/peer/ui/internal/input"
+	"github.com/shunt/shunt/peer/ui/internal/paint"
+	"github.com/shunt/shunt/peer/ui/internal/screen"
+)
+
+// drawOverlays draws what shows in every phase: chat, warnings, graphs and
+// the controls that a mouse or finger needs.
+func (p *Play) drawOverlays(u *screen.UI) {
+	foot := u.Screen.H - 14
+	if p.touching(u) && p.World.Match.Phase < game.Scoreboard {
+		p.touch.Draw(u.Canvas, p.touchZone(u), p.Scene().ActionNames())
+		foot = u.ByShape(190, foot-couch.TouchHeight+20)
+	} else if p.World.Match.Phase == game.Lobby || p.World.Match.Round == 1 && p.World.Match.Age < controlsHintTime {
+		foot -= 36*float32(p.Couch.Count()) + 2
+		if p.World.Match.Phase == game.Lobby {
+			foot -= 36
+		}
+	}
+	p.chat.drawRecent(u, paint.V(screen.Margin, foot))
+	if p.graphs != nil {
+		p.graphs.draw(u, p)
+	}
+	if u.In.Last == input.Finger || u.In.Last == input.Mouse || u.In.Pointer.Down {
+		u.PointerOnly(func() { p.drawCornerButtons(u) })
+	}
+	if p.World.Match.Phase == game.Playing && p.online() && !p.state.Hosting && p.view.Me != room.NoMember && !p.touching(u) {
+		u.Text(lineText(p.view.Roster.Members[p.view.Me].Line), paint.V(u.Screen.W-screen.Margin, u.Screen.H-12), paint.Body(11, paint.White).Ended().Inked())
+	}
+	if trouble := p.delayText(); trouble != "" {
+		style := paint.Body(18, paint.Ink).Within(u.Screen.W - 120)
+		r := paint.Around(paint.V(u.Screen.W/2, u.Screen.H*0.3), min(u.Measure(trouble, style), style.Width)+80, 50)
+		u.Slab(r, paint.Orange, 4)
+		u.Spinner(r.Left().Plus(32, 0), 15)
+		u.Text(trouble, r.Left().Plus(56, 0), style)
+	}
+}
+
+// delayText says what is holding the game up, if anything.
+func (p *Play) delayText() string {
+	if p.state.Phase == session.Reconnecting {
+		return p.state.Message
+	}
+	for player, who := range p.Couch.Players {
+		if who.Unplugged && who.Layouts == [2]bool{} {
+			return fmt.Sprintf("Player %d: plug your gamepad back in and press a button", player+1)
+		}
+	}
+	return ""
+}
+
+func (p *Play) drawCornerButtons(u *screen.UI) {
+	menu, talk := paint.R(6, 6, 44, 40), paint.R(u.Screen.W-52, 6, 44, 40)
+	if p.World.Match.Phase == game.Lobby {
+		talk = menu.Move(0, 48)
+	}
+	if u.ColourButton(menu, "menu", "", paint.White) {
+		u.Push(newRoomMenu(p, menuTab))
+	}
+	if u.ColourButton(talk, "chat", "", paint.White) {
+		p.openChat(u)
+	}
+	bubble := talk.Centre().Plus(0, -2)
+	u.Box(paint.Around(bubble, 26, 17), 7, paint.Ink)
+	u.Polygon(paint.Ink, bubble.Plus(-7, 6), bubble.Plus(2, 6), bubble.Plus(-9, 14))
+	for i := range 3 {
+		step := float32(i - 1)
+		u.Line(menu.Centre().Plus(-9-step, 7*step), menu.Centre().Plus(9-step, 7*step), 3.5, paint.Ink)
+		u.Disc(bubble.Plus(6.5*step, 0), 2, paint.White)
+	}
+}

@@ -1,0 +1,131 @@
+package roomui
+
+import (
+	"fmt"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/paint"
+	"github.com/shunt/shunt/peer/ui/internal/scene"
+	"github.com/shunt/shunt/peer/ui/internal/screen"
+	"github.com/shunt/shunt/peer/ui/internal/widget"
+)
+
+// occupant is one line of a list of who is in the room.
+type occupant struct {
+	name   string
+	seat   game.Seat     // game.NoSeat for a spectator
+	member room.MemberID // room.NoMember for a bot
+}
+
+// occupants lists the people with seats, then the bots, then the spectators.
+func (p *Play) occupants() []occupant {
+	roster := &p.view.Roster
+	var people, bots []occupant
+	for seat := range game.NoSeat {
+		switch d := &roster.Drivers[seat]; {
+		case p.World.Vehicles[seat].State == game.Vacant:
+		case d.Member == room.NoMember:
+			bots = append(bots, occupant{d.Name, seat, d.Member})
+		default:
+			people = append(people, occupant{d.Name, seat, d.Member})
+		}
+	}
+	people = append(people, bots...)
+	for id := range room.NoMember {
+		if m := &roster.Members[id]; m.Presence.InRoom() && roster.Seats(id) == scene.Nobody() {
+			people = append(people, occupant{m.Name, game.NoSeat, id})
+		}
+	}
+	return people
+}
+
+// status is a few words on an occupant: their ping and path, or why they have none.
+func (p *Play) status(o occupant) string {
+	roster := &p.view.Roster
+	switch {
+	case o.member == room.NoMember:
+		return roster.Drivers[o.seat].Bot.String() + " bot"
+	case roster.Members[o.member].Presence == room.Away:
+		return "line down"
+	case roster.Members[o.member].Presence == room.Left:
+		return "left"
+	case !p.online():
+		return ""
+	case o.member == roster.Host:
+		return "host"
+	}
+	return lineText(roster.Members[o.member].Line)
+}
+
+// drawOccupant draws a badge, a name and, if there is room, a status.
+func (p *Play) drawOccupant(u *screen.UI, r paint.Rect, o occupant) {
+	size := min(r.H*0.58, 17)
+	badge := r.Lead(min(r.H, 30), 5)
+	if o.seat == game.NoSeat {
+		u.InkBox(paint.Around(badge.Centre(), badge.W*0.9, badge.W*0.6), badge.W, paint.White, 2)
+		u.Disc(badge.Centre(), badge.W*0.17, paint.Ink)
+	} else {
+		look := p.Shown.Look(o.seat)
+		if p.World.Match.Teams {
+			look.Own = look.Body
+		}
+		look.Badge(u.Canvas, badge.Centre(), badge.W*0.46)
+	}
+	if r.W > 130 {
+		r.Trail(u.Text(p.status(o), r.Right(), paint.Body(min(size*0.8, 13), paint.Grape).Ended().Within(r.W/2)), 4)
+	}
+	u.Text(o.name, r.Left(), paint.Body(size, paint.Ink).Within(r.W))
+}
+
+// drawRoster lists everyone, in two columns if needed, with a tick for those who are ready.
+func (p *Play) drawRoster(u *screen.UI, r paint.Rect) {
+	const shortest = 19
+	everyone := p.occupants()
+	rows, columns := max(int(r.H/shortest), 1), 1
+	if len(everyone) > rows {
+		columns = 2
+	}
+	if len(everyone) > rows*columns {
+		hidden := len(everyone) - rows*columns + 1
+		everyone = everyone[:rows*columns-1]
+		u.Text(fmt.Sprintf("and %d more", hidden), paint.V(r.X+r.W, r.Y+r.H-8), paint.Body(12, paint.Grape).Ended())
+	}
+	rows = (len(everyone) + columns - 1) / columns
+	height := min(r.H/float32(max(rows, 1)), widget.RowHeight-6)
+	for i, o := range everyone {
+		line := r.Column(i/rows, columns, 4)
+		line.Y, line.H = line.Y+float32(i%rows)*height, height
+		if o.member != room.NoMember && p.view.Roster.Members[o.member].Ready {
+			u.Box(line.Inset(-2, 0.5), 8, paint.Mint.Fade(0.55))
+			u.Tick(line.Trail(16, 2).Centre(), 6, paint.Ink)
+		}
+		p.drawOccupant(u, line, o)
+	}
+}
+
+// others lists the members on other machines.
+func (p *Play) others() (ids []room.MemberID) {
+	for id := range room.NoMember {
+		if id != p.view.Me && p.view.Roster.Members[id].Presence.InRoom() {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// lineText describes a guest's connection to the host.
+func lineText(l room.Line) string {
+	if l.Path == room.NoPath {
+		return ""
+	}
+	return fmt.Sprintf("%d ms %s", l.Ping, l.Path)
+}
+
+// scoreStatus is the status of a line of a result, whose player may have left since.
+func (p *Play) scoreStatus(s room.Score) string {
+	if p.view.Roster.Drivers[s.Seat].Name != s.Name {
+		return "left"
+	}
+	return p.status(occupant{s.Name, s.Seat, s.Member})
+}

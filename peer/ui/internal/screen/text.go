@@ -1,0 +1,56 @@
+package screen
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/peer/ui/internal/paint"
+)
+
+// Sentence makes an error's text fit to show.
+func Sentence(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
+}
+
+// Plural is a number and a noun, such as "1 win" or "2 wins".
+func Plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// ClockText is minutes and seconds, rounded up.
+func ClockText(t game.Tick) string {
+	seconds := (t + game.Second - 1) / game.Second
+	return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
+}
+
+// Span is a run of text in one colour.
+type Span struct {
+	Text   string
+	Colour paint.Colour
+}
+
+// DrawSpans draws a line on a dark plate, aligned on a point.
+func (u *UI) DrawSpans(spans []Span, at paint.Vec, size float32, align paint.Align) {
+	var width float32
+	for _, s := range spans {
+		width += u.Measure(s.Text, paint.Body(size, s.Colour))
+	}
+	if most := u.Screen.W - 2*Margin - 1.4*size; width > most {
+		size, width = size*most/width, most
+	}
+	plate := paint.R(at.X, at.Y-size*0.8, width+1.4*size, size*1.6)
+	plate.X -= plate.W * float32(align) / 2
+	u.Box(plate, size*0.55, paint.Ink.Fade(0.82))
+	pen := plate.Left().Plus(0.7*size, 0)
+	for _, s := range spans {
+		pen.X += u.Text(s.Text, pen, paint.Body(size, s.Colour))
+	}
+}
