@@ -78,7 +78,7 @@ func (c *console) show() {
 }
 
 // interrupt leaves the room. Returning lets Windows end the program, so it first
-// gives the goodbyes the five seconds that Windows allows.
+// waits the five seconds that Windows allows for leaving.
 func (c *console) interrupt(uint32) uintptr {
 	c.interrupted.Store(true)
 	c.leave()

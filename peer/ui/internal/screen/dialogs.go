@@ -98,10 +98,13 @@ type Waiting struct{ Text string }
 
 // Frame implements Screen.
 func (w *Waiting) Frame(u *UI) {
-	r := u.Sheet("Hold on", 460, 190)
+	const width, spinner = 460, 80
+	style := paint.Body(19, paint.Ink)
+	height := float32(len(u.Wrap(w.Text, style, width-sheetPadding-spinner))) * style.Size * paint.Leading
+	r := u.Sheet("Hold on", width, 116+max(height, 74))
 	u.BackButton(r.Bottom(44, Gap).Inset(r.W/2-80, 0), "Cancel")
-	u.Spinner(r.Lead(64, 16).Centre(), 28)
-	u.Text(w.Text, r.Left(), paint.Body(19, paint.Ink).Within(r.W))
+	u.Spinner(r.Lead(spinner-16, 16).Centre(), 28)
+	u.Paragraph(w.Text, r.Move(0, (r.H-height)/2), style)
 }
 
 // Entry is a button of a menu.

@@ -13,6 +13,8 @@ const (
 	Gap       = widget.Gap
 	// Margin is kept clear around the edge of the window.
 	Margin = 14
+	// sheetPadding is how much narrower the space on a sheet is than the sheet.
+	sheetPadding = 36
 )
 
 // ErrorColour is a red dark enough to read on paper.
@@ -37,8 +39,7 @@ func (u *UI) Sheet(title string, w, h float32) paint.Rect {
 
 // TextSheet is a sheet with room for a text, on top of a height.
 func (u *UI) TextSheet(title string, w, h float32, text string, style paint.Style) paint.Rect {
-	const padding = 36
-	lines := len(u.Wrap(text, style, min(w, u.Screen.W-2*Margin)-padding))
+	lines := len(u.Wrap(text, style, min(w, u.Screen.W-2*Margin)-sheetPadding))
 	return u.Sheet(title, w, h+float32(lines)*style.Size*paint.Leading)
 }
 
