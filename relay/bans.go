@@ -5,7 +5,6 @@ package relay
 import (
 	"fmt"
 	"maps"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -13,114 +12,79 @@ import (
 	"github.com/shunt/shunt/signal"
 )
 
-type keySet map[signal.Key]struct{}
+// banChanges has new bans, and nil for those that are lifted.
+type banChanges = map[signal.Key]*store.Ban
 
 // bans is the keys that the operator keeps out. Reading it never waits for the disk.
 type bans struct {
 	data    store.Dir
 	writing sync.Mutex
-	keys    atomic.Pointer[keySet]
+	current atomic.Pointer[store.Bans] // replaced, never changed
 }
 
 func loadBans(data store.Dir) (*bans, error) {
-	texts, err := data.Bans()
-	if err != nil {
-		return nil, err
-	}
-	keys := keySet{}
-	for _, text := range texts {
-		var key signal.Key
-		if err := key.UnmarshalText([]byte(text)); err != nil {
-			return nil, fmt.Errorf("the bans in %s hold %q, which is no key; correct or remove it", data, text)
-		}
-		keys[key] = struct{}{}
-	}
+	saved, err := data.Bans()
 	b := &bans{data: data}
-	b.keys.Store(&keys)
-	return b, nil
+	b.current.Store(&saved)
+	return b, err
 }
 
+func (b *bans) all() store.Bans { return *b.current.Load() }
+
 func (b *bans) has(key signal.Key) bool {
-	_, banned := (*b.keys.Load())[key]
+	_, banned := b.all()[key]
 	return banned
 }
 
-func (b *bans) list() []string { return b.keys.Load().sorted() }
-
-// set changes nothing unless the change can be saved.
-func (b *bans) set(key signal.Key, banned bool) error {
+// update saves and applies changes. If they cannot be saved, it applies them only if forced to.
+func (b *bans) update(changes banChanges, force bool) error {
 	b.writing.Lock()
 	defer b.writing.Unlock()
-	keys := b.keys.Load().with(map[signal.Key]bool{key: banned})
-	if err := b.data.SaveBans(keys.sorted()); err != nil {
-		return fmt.Errorf("save the bans: %w", err)
+	next := maps.Clone(b.all())
+	for key, ban := range changes {
+		if delete(next, key); ban != nil {
+			next[key] = *ban
+		}
 	}
-	b.keys.Store(&keys)
-	return nil
-}
-
-// follow takes the cluster's verdicts, which hold even if they cannot be saved here.
-func (b *bans) follow(verdicts map[signal.Key]bool) error {
-	b.writing.Lock()
-	defer b.writing.Unlock()
-	keys := b.keys.Load().with(verdicts)
-	if maps.Equal(keys, *b.keys.Swap(&keys)) {
+	if maps.Equal(next, b.all()) {
 		return nil
 	}
-	return b.data.SaveBans(keys.sorted())
+	err := b.data.SaveBans(next)
+	if err == nil || force {
+		b.current.Store(&next)
+	}
+	return err
 }
 
-// shareBans makes this relay's bans the cluster's, and the cluster's its own.
-func (s *Server) shareBans() error {
-	own := slices.Collect(maps.Keys(*s.bans.keys.Load()))
-	if err := s.node.ShareBans(own, s.followBans); err != nil {
-		return fmt.Errorf("share the bans with the cluster (--nats): %w", err)
+// applyClusterBans takes changes that the cluster has already stored.
+func (s *Server) applyClusterBans(changes banChanges) {
+	if err := s.bans.update(changes, true); err != nil {
+		s.log.Warn("the cluster's bans apply, but cannot be saved here", "error", err)
 	}
-	return nil
+	s.expel(changes)
 }
 
-func (s *Server) followBans(verdicts map[signal.Key]bool) {
-	if err := s.bans.follow(verdicts); err != nil {
-		s.log.Warn("the cluster's bans hold, but cannot be saved here", "error", err)
-	}
-	for key, banned := range verdicts {
-		if banned {
+func (s *Server) expel(changes banChanges) {
+	for key, ban := range changes {
+		if ban != nil {
 			s.hub.Expel(key)
 		}
 	}
 }
 
-// setBan bans a key and removes its players, or lifts its ban, on every relay.
-func (s *Server) setBan(key signal.Key, banned bool) error {
+// setBan bans a key and removes its players, on every relay. A nil ban lifts it.
+func (s *Server) setBan(key signal.Key, ban *store.Ban) error {
+	changes := banChanges{key: ban}
 	if s.node != nil {
-		if err := s.node.SetBan(key, banned); err != nil {
+		if err := s.node.SetBan(key, ban); err != nil {
 			return fmt.Errorf("the cluster did not confirm that; try again when NATS is back: %w", err)
 		}
-		s.followBans(map[signal.Key]bool{key: banned})
+		s.applyClusterBans(changes)
 		return nil
 	}
-	err := s.bans.set(key, banned)
-	if err == nil && banned {
-		s.hub.Expel(key)
+	if err := s.bans.update(changes, false); err != nil {
+		return fmt.Errorf("save the bans: %w", err)
 	}
-	return err
-}
-
-func (keys keySet) with(verdicts map[signal.Key]bool) keySet {
-	keys = maps.Clone(keys)
-	for key, banned := range verdicts {
-		if delete(keys, key); banned {
-			keys[key] = struct{}{}
-		}
-	}
-	return keys
-}
-
-func (keys keySet) sorted() []string {
-	texts := make([]string, 0, len(keys))
-	for key := range keys {
-		texts = append(texts, key.String())
-	}
-	slices.Sort(texts)
-	return texts
+	s.expel(changes)
+	return nil
 }

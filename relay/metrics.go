@@ -68,7 +68,7 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 			connected = 1
 		}
 		sent, received := c.node.Messages()
-		gauge("nats_connected", "1 while NATS is in reach.", connected)
+		gauge("nats_connected", "1 while NATS is in reach and the cluster's stores in it work.", connected)
 		counters("nats_messages", "NATS messages.", "direction", map[string]uint64{"sent": sent, "received": received})
 	}
 	queue := c.stats.Health()

@@ -3,8 +3,8 @@
 package relay
 
 import (
-	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,25 +13,30 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
-
-	"github.com/shunt/shunt/signal"
-	"github.com/shunt/shunt/signal/hub"
 )
 
 const (
 	// orderSocket lies in the data folder, so whoever can read the secrets can
 	// give orders, and nobody on the network can.
-	orderSocket = "orders.sock"
-	orderWithin = 10 * time.Second
+	orderSocket  = "orders.sock"
+	orderTimeout = 10 * time.Second
+
+	formatText = "text"
+	formatJSON = "json"
 )
 
-// Order has the relay that runs on a data folder carry out one of the orders
-// rooms, close CODE, ban KEY, unban KEY and bans, and returns its answer.
+// Order sends an operator's command to the relay that runs on a data folder, and
+// returns its answer. The orders and their arguments are:
+//
+//	close  a room's code
+//	ban    a key, the first digits of one, or a player's name
+//	unban  the same
+//	rooms  "text" or none, or "json"
+//	bans   "text" or "json", or none for only the keys
 func Order(ctx context.Context, dataDir, order, argument string) (string, error) {
-	client := http.Client{Timeout: orderWithin, Transport: &http.Transport{
+	client := http.Client{Timeout: orderTimeout, Transport: &http.Transport{
 		DisableKeepAlives: true,
 		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 			return new(net.Dialer).DialContext(ctx, "unix", filepath.Join(dataDir, orderSocket))
@@ -65,7 +70,7 @@ func (s *Server) serveOrders() {
 		return
 	}
 	s.serveHTTP(l, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		answer, err := s.obey(r.FormValue("order"), strings.TrimSpace(r.FormValue("argument")))
+		answer, err := s.runOrder(r.FormValue("order"), strings.TrimSpace(r.FormValue("argument")))
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
@@ -90,89 +95,23 @@ func listenUnix(path string) (net.Listener, error) {
 	return l, nil
 }
 
-func (s *Server) obey(order, argument string) (string, error) {
+func (s *Server) runOrder(order, argument string) (string, error) {
 	switch order {
 	case "rooms":
-		return describeRooms(s.rooms()), nil
-	case "bans":
-		return strings.Join(append(s.bans.list(), ""), "\n"), nil
+		return s.listRooms(argument)
 	case "close":
 		return s.closeRoom(argument)
-	case "ban", "unban":
-		var key signal.Key
-		if err := key.UnmarshalText([]byte(argument)); err != nil {
-			return "", fmt.Errorf("%q is not a key of 64 hexadecimal digits", argument)
-		}
-		if order == "unban" {
-			return s.unban(key)
-		}
-		return s.ban(key)
+	case "bans":
+		return s.listBans(argument)
+	case "ban":
+		return s.ban(argument)
+	case "unban":
+		return s.unban(argument)
 	}
 	return "", fmt.Errorf("this relay knows no order %q", order)
 }
 
-func (s *Server) closeRoom(typed string) (string, error) {
-	code, err := signal.ParseCode(typed)
-	closed := err == nil && s.hub.CloseRoom(code)
-	if err == nil && !closed && s.node != nil {
-		if closed, err = s.node.CloseRoom(code); err != nil {
-			return "", fmt.Errorf("the room is not on this relay, and the rest of the cluster does not answer: %w", err)
-		}
-	}
-	if !closed {
-		return "", fmt.Errorf("no room has the code %q", typed)
-	}
-	s.log.Info("the operator closed a room")
-	return fmt.Sprintf("Closed %s.\n", code), nil
-}
-
-func (s *Server) ban(key signal.Key) (string, error) {
-	playing := 0
-	for _, room := range s.rooms() {
-		for _, m := range room.Members {
-			if m.Player.Key == key {
-				playing++
-			}
-		}
-	}
-	if err := s.setBan(key, true); err != nil {
-		return "", err
-	}
-	s.log.Info("the operator banned a key", "key", key)
-	return fmt.Sprintf("Banned. Players removed: %d.\n", playing), nil
-}
-
-func (s *Server) unban(key signal.Key) (string, error) {
-	if !s.bans.has(key) {
-		return "", errors.New("that key is not banned")
-	}
-	if err := s.setBan(key, false); err != nil {
-		return "", err
-	}
-	s.log.Info("the operator lifted a ban", "key", key)
-	return "The ban is lifted.\n", nil
-}
-
-// describeRooms quotes what players have typed, so that it stays text in a terminal.
-func describeRooms(rooms []hub.RoomInfo) string {
-	if len(rooms) == 0 {
-		return "No rooms are open.\n"
-	}
-	slices.SortFunc(rooms, func(a, b hub.RoomInfo) int { return a.Opened.Compare(b.Opened) })
-	var out strings.Builder
-	for _, room := range rooms {
-		kind := "private"
-		if room.Public {
-			kind = "public"
-		}
-		fmt.Fprintf(&out, "%s  %s, %q, open for %s\n", room.Code, kind, room.Name, time.Since(room.Opened).Round(time.Second))
-		for _, m := range room.Members {
-			role := cmp.Or(m.Path, "guest")
-			if m.Host {
-				role = "host"
-			}
-			fmt.Fprintf(&out, "  %s  %-9s  %q\n", m.Player.Key, role, m.Name)
-		}
-	}
-	return out.String()
+func toJSON[T any](list []T) (string, error) {
+	data, err := json.MarshalIndent(list, "", "  ")
+	return string(data) + "\n", err
 }

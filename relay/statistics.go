@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/shunt/shunt/relay/internal/accounts"
-	"github.com/shunt/shunt/relay/internal/cluster"
 	"github.com/shunt/shunt/relay/internal/stats"
 	"github.com/shunt/shunt/signal"
 	"github.com/shunt/shunt/signal/hub"
@@ -40,12 +39,11 @@ func (s *Server) startHub(cfg hub.Config) (err error) {
 	}
 	accountsCfg := accounts.Config{Path: file("accounts.db"), Logger: s.log}
 	if s.cfg.NATS != "" {
-		if s.node, err = cluster.Join(s.cfg.NATS, s.log); err != nil {
+		if err := s.joinCluster(); err != nil {
 			return err
 		}
-		s.onClose(s.node.Close)
 		cfg.Directory, statsCfg.Journal, accountsCfg.Cluster = s.node, s.node, s.node
-		cfg.Secret, cfg.Restarted = s.node.Secret(), false // the directory knows every code
+		cfg.Secret, cfg.Restarted = []byte(s.node.Secret()), false // the directory knows every code
 	}
 	s.stats = stats.Open(statsCfg)
 	accountsCfg.Careers = s.stats
@@ -57,10 +55,7 @@ func (s *Server) startHub(cfg hub.Config) (err error) {
 	if s.node == nil {
 		return nil
 	}
-	if err := s.shareBans(); err != nil {
-		return err
-	}
-	return s.node.Serve(s.hub, s.URL())
+	return s.serveCluster()
 }
 
 // namesEveryone reports whether the statistics name all players to a request.
@@ -68,14 +63,6 @@ func (s *Server) namesEveryone(r *http.Request) bool {
 	_, outside := s.onlyRoom(r)
 	ownNetwork := !outside && !forwarded(r) && !public(parseHop(r.RemoteAddr))
 	return s.cfg.NameEveryone || s.cfg.Embedded && ownNetwork
-}
-
-// rooms returns the rooms of this relay and of the rest of its cluster.
-func (s *Server) rooms() []hub.RoomInfo {
-	if s.node == nil {
-		return s.hub.Rooms()
-	}
-	return s.node.WithOthers(s.hub.Rooms())
 }
 
 func (s *Server) sample() stats.Sample {

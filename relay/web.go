@@ -135,5 +135,9 @@ func (s *Server) health(w http.ResponseWriter, _ *http.Request) {
 			return
 		}
 	}
+	if err := s.clusterErr(); err != nil {
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+		return
+	}
 	fmt.Fprintln(w, "ok")
 }

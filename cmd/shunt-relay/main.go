@@ -25,18 +25,36 @@ type commands struct {
 
 	Version kong.VersionFlag `env:"-" help:"Print the release and the protocol version."`
 
-	Serve struct{} `cmd:"" default:"1" help:"Run the relay (the default)."`
-	Rooms struct{} `cmd:"" help:"List the running relay's rooms, with their members' keys."`
+	Serve struct{}  `cmd:"" default:"1" help:"Run the relay (the default)."`
+	Rooms listFlags `cmd:"" help:"List the running relay's rooms, with their members' keys."`
 	Close struct {
 		Code string `arg:"" help:"The room's code."`
 	} `cmd:"" help:"Close a room on the running relay."`
 	Ban struct {
-		Key string `arg:"" help:"The player's key, as 'rooms' lists it."`
+		Player string `arg:"" help:"A name, a key as 'rooms' lists it, or the key's first digits."`
 	} `cmd:"" help:"Remove a player from the running relay and keep them out."`
 	Unban struct {
-		Key string `arg:"" help:"The player's key, as 'bans' lists it."`
+		Player string `arg:"" help:"A name or key as 'bans' lists it, or the key's first digits."`
 	} `cmd:"" help:"Lift a ban."`
-	Bans struct{} `cmd:"" help:"List the banned keys."`
+	Bans listFlags `cmd:"" help:"List the banned keys, with dates and names."`
+}
+
+type listFlags struct {
+	JSON bool `env:"-" help:"Print a JSON array."`
+}
+
+func (f listFlags) format() string {
+	if f.JSON {
+		return "json"
+	}
+	return "text"
+}
+
+// argument is what relay.Order takes with a command.
+func (c *commands) argument(command string) string {
+	return map[string]string{
+		"rooms": c.Rooms.format(), "close": c.Close.Code, "ban": c.Ban.Player, "unban": c.Unban.Player, "bans": c.Bans.format(),
+	}[command]
 }
 
 func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
@@ -67,7 +85,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 		err = serve(cfg, c.Flags.Drain, stdout)
 	} else {
 		var answer string
-		answer, err = relay.Order(context.Background(), cfg.DataDir, command, c.Close.Code+c.Ban.Key+c.Unban.Key)
+		answer, err = relay.Order(context.Background(), cfg.DataDir, command, c.argument(command))
 		fmt.Fprint(stdout, answer)
 	}
 	if err != nil {

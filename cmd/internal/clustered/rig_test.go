@@ -51,8 +51,9 @@ func eventually(tb testing.TB, what string, done func() bool) {
 	}
 }
 
-// startNATS runs JetStream on one server or on a cluster, and returns their URLs.
-func startNATS(tb testing.TB, count int) (servers []*server.Server, urls string) {
+// startNATS runs JetStream on one server or on a cluster, with empty stores,
+// and returns their URLs. The servers take the given client ports, or else free ones.
+func startNATS(tb testing.TB, count int, ports ...int) (servers []*server.Server, urls string) {
 	var routes []string
 	for range count {
 		l, err := net.Listen("tcp", "127.0.0.1:0")
@@ -64,6 +65,9 @@ func startNATS(tb testing.TB, count int) (servers []*server.Server, urls string)
 		options := &server.Options{
 			ServerName: fmt.Sprint("n", i), Host: "127.0.0.1", Port: server.RANDOM_PORT,
 			JetStream: true, StoreDir: tb.TempDir(), NoSigs: true, NoLog: true,
+		}
+		if ports != nil {
+			options.Port = ports[i]
 		}
 		if count > 1 {
 			port, _ := strconv.Atoi(route.Port())
@@ -87,6 +91,8 @@ func startNATS(tb testing.TB, count int) (servers []*server.Server, urls string)
 	})
 	return servers, urls[1:]
 }
+
+func natsPort(s *server.Server) int { return s.Addr().(*net.TCPAddr).Port }
 
 func start(tb testing.TB, name string, cmd *exec.Cmd) *drive.Process {
 	p, err := drive.Start(name, cmd)

@@ -4,6 +4,7 @@ package accounts
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/shunt/shunt/signal"
@@ -35,6 +36,18 @@ func (n *names) NameOf(key signal.Key) string {
 	n.mu.RLock()
 	defer n.mu.RUnlock()
 	return n.byKey[key]
+}
+
+// OwnerOf returns the key that has reserved exactly this name, in any letter case.
+func (n *names) OwnerOf(name string) (signal.Key, bool) {
+	n.mu.RLock()
+	defer n.mu.RUnlock()
+	for key, reserved := range n.byKey {
+		if strings.EqualFold(reserved, name) {
+			return key, true
+		}
+	}
+	return signal.Key{}, false
 }
 
 func (n *names) set(key signal.Key, name string) {

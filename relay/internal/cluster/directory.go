@@ -32,10 +32,9 @@ type lease struct {
 	Ended bool   `json:"ended,omitempty"`
 }
 
-// changeLease fails at once while NATS is away, where a request would time out.
 func (n *Node) changeLease(ctx context.Context, code signal.Code, decide func(*lease) (*lease, error)) (*lease, error) {
-	if !n.Healthy() {
-		return nil, nats.ErrDisconnected
+	if err := n.ready(); err != nil {
+		return nil, err
 	}
 	return change(ctx, n.rooms, string(code), decide)
 }
@@ -46,6 +45,7 @@ func (n *Node) Claim(ctx context.Context, l hub.Lease) (hub.Lease, error) {
 	var previous string
 	got, err := n.changeLease(ctx, l.Code, func(held *lease) (*lease, error) {
 		next := &lease{Lease: l, Node: n.id}
+		previous = ""
 		switch {
 		case held == nil:
 			return next, nil
@@ -112,6 +112,9 @@ func (n *Node) owns(held *lease, l hub.Lease) bool {
 // Advance implements hub.Directory.
 func (n *Node) Advance(ctx context.Context, from signal.Epoch, next hub.Lease) error {
 	_, err := n.changeLease(ctx, next.Code, func(held *lease) (*lease, error) {
+		if mine, ok := n.holding(next.Code); ok && held == nil { // NATS has lost it
+			held = &lease{Lease: mine, Node: n.id}
+		}
 		if !n.owns(held, next) || held.Epoch != from && held.Lease != next {
 			return nil, hub.ErrConflict
 		}
@@ -146,23 +149,29 @@ func (n *Node) Release(l hub.Lease, ended bool) {
 	})
 }
 
-// home returns the other relay that has a code's room, or "".
+// home returns the other relay that has a code's room, or "". A room that nobody has
+// taken from a relay long lost is over, though a late ticket can still bring it back.
 func (n *Node) home(ctx context.Context, code signal.Code) (string, error) {
-	if !n.Healthy() {
-		return "", nats.ErrDisconnected
-	}
-	held, _, err := get[lease](ctx, n.rooms, string(code))
-	if err != nil || held == nil || held.Ended || held.Node == n.id {
+	if err := n.ready(); err != nil {
 		return "", err
 	}
-	return held.Node, nil
+	// A replica's word is enough to try another relay, but not to call a code unknown.
+	for _, read := range []reader{n.rooms.fromReplica, n.rooms.fromLeader} {
+		held, _, err := get[lease](ctx, read, string(code))
+		if err != nil {
+			return "", err
+		}
+		if held != nil && !held.Ended && held.Node != n.id && !n.silentFor(held.Node, abandonedAfter) {
+			return held.Node, nil
+		}
+	}
+	return "", nil
 }
 
-// Elsewhere implements hub.Directory. A room that nobody has taken from a relay
-// long lost is over, though a late ticket can still bring it back.
+// Elsewhere implements hub.Directory.
 func (n *Node) Elsewhere(ctx context.Context, code signal.Code) (bool, error) {
 	node, err := n.home(ctx, code)
-	return node != "" && !n.silentFor(node, abandonedAfter), err
+	return node != "", err
 }
 
 // CloseRoom has another relay end its room, and reports whether there was one.
@@ -199,30 +208,33 @@ func (n *Node) surrender(l hub.Lease) {
 	}
 }
 
-// renew keeps this relay's leases alive, and after an outage finds out which
-// rooms have moved meanwhile.
-func (n *Node) renew() {
-	for wait := renewEvery; ; {
-		select {
-		case <-time.After(wait):
-		case <-n.reconnected:
-		case <-n.ctx.Done():
-			return
-		}
-		n.mu.Lock()
-		codes := slices.Collect(maps.Keys(n.held))
-		n.mu.Unlock()
-		if wait = renewEvery; slices.ContainsFunc(codes, func(code signal.Code) bool { return n.renewOne(code) != nil }) {
+// keepLeases renews this relay's leases before they expire, and after an outage.
+func (n *Node) keepLeases() {
+	for wait := renewEvery; n.sleep(wait, n.renewNow); {
+		if wait = renewEvery; !n.nc.IsConnected() || n.renewLeases() != nil {
 			wait = renewRetry
 		}
 	}
 }
 
-func (n *Node) renewOne(code signal.Code) error {
+// renewLeases writes each lease again, and gives up the rooms that have moved to another relay.
+func (n *Node) renewLeases() error {
+	n.mu.Lock()
+	codes := slices.Collect(maps.Keys(n.held))
+	n.mu.Unlock()
+	for _, code := range codes {
+		if err := n.renewLease(code); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (n *Node) renewLease(code signal.Code) error {
 	ctx, cancel := context.WithTimeout(n.ctx, storeWait)
 	defer cancel()
 	var mine hub.Lease
-	_, err := n.changeLease(ctx, code, func(held *lease) (*lease, error) {
+	_, err := change(ctx, n.rooms, string(code), func(held *lease) (*lease, error) {
 		var ok bool
 		switch mine, ok = n.holding(code); {
 		case ok && held == nil:

@@ -38,7 +38,7 @@ func TestARoomMovesWhenItsRelayStops(t *testing.T) {
 	b, c := startRelay(t, cfg), startRelay(t, cfg) // which the host learns of only now
 	acquainted(t, a, b, c)
 	bob, cy := player(b, "Bob"), player(c, "Cy")
-	bob.Password = "pw"
+	bob.Password, cy.Password = "pw", "a guess"
 	guest := enter(t)(signal.Join(ctx, bob, host.code()))
 	refusal(signal.Join(ctx, cy, "222222"))
 	eventually(t, "the first relay has counted", func() bool { return summary(t, a).FailedJoins["no_such_room"] == 1 })
@@ -153,7 +153,7 @@ func TestARelayThatIsCutOffNamesNoSecondHost(t *testing.T) {
 func TestARelayKnowsWhenItCannotHearTheOthers(t *testing.T) {
 	t.Parallel()
 	line, h := newCable(t, oneNATS(t)), hub.New(hub.Config{})
-	node, err := cluster.Join(line.url(), nil)
+	node, err := cluster.Join(line.url(), "", nil)
 	must(t, err)
 	defer node.Close()
 	defer h.Close()

@@ -6,7 +6,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/shunt/shunt/relay/internal/stats"
@@ -22,8 +21,8 @@ const (
 
 // Append implements stats.Journal.
 func (n *Node) Append(ctx context.Context, id string, page []byte) error {
-	if !n.Healthy() {
-		return nats.ErrDisconnected
+	if err := n.ready(); err != nil {
+		return err
 	}
 	_, err := n.js.Publish(ctx, journalSubject, page, jetstream.WithMsgID(id))
 	return err
@@ -31,20 +30,19 @@ func (n *Node) Append(ctx context.Context, id string, page []byte) error {
 
 // Follow implements stats.Journal.
 func (n *Node) Follow(ctx context.Context, after uint64) (<-chan stats.Entry, func(), error) {
-	info, err := n.journal.Info(ctx)
+	stream, err := n.js.Stream(ctx, journalStream)
 	if err != nil {
 		return nil, nil, err
 	}
-	if after > info.State.LastSeq { // the stream has been made anew
-		after = 0
-	}
+	r := &journalReader{node: n}
+	r.seek(after, stream.CachedInfo())
 	following, stop := context.WithCancel(n.ctx)
 	pages := make(chan stats.Entry, readAhead)
 	n.workers.Go(func() {
 		for following.Err() == nil {
 			// One request a page would be too slow between continents, so pages
-			// are pushed; after any trouble, a new reader starts where this one ended.
-			after = n.read(following, after, pages)
+			// are pushed; after any trouble, a new consumer starts where this one ended.
+			r.read(following, pages)
 			select {
 			case <-time.After(checkEvery):
 			case <-following.Done():
@@ -54,41 +52,63 @@ func (n *Node) Follow(ctx context.Context, after uint64) (<-chan stats.Entry, fu
 	return pages, stop, nil
 }
 
-// read passes on pages until its reader fails, and returns the last one's place.
-func (n *Node) read(ctx context.Context, after uint64, pages chan<- stats.Entry) uint64 {
-	if !n.Healthy() {
-		return after
+// journalReader is how far a relay has read in the stream.
+type journalReader struct {
+	node    *Node
+	created time.Time // of the stream that after counts in
+	after   uint64
+}
+
+// seek starts from the beginning if the stream does not reach as far as after. That
+// is a new stream that counts from 1, made by an older relay or on NATS before 2.10.
+func (r *journalReader) seek(after uint64, info *jetstream.StreamInfo) {
+	if r.after, r.created = after, info.Created; after > info.State.LastSeq {
+		r.after = 0
+	}
+}
+
+// read passes on pages until its consumer fails.
+func (r *journalReader) read(ctx context.Context, pages chan<- stats.Entry) {
+	if r.node.ready() != nil {
+		return
 	}
 	opening, cancel := context.WithTimeout(ctx, storeWait)
 	defer cancel()
-	reader, err := n.journal.CreateConsumer(opening, jetstream.ConsumerConfig{
-		DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: after + 1,
+	stream, err := r.node.js.Stream(opening, journalStream)
+	if err != nil {
+		return
+	}
+	if info := stream.CachedInfo(); !info.Created.Equal(r.created) {
+		r.seek(r.after, info)
+	}
+	consumer, err := stream.CreateConsumer(opening, jetstream.ConsumerConfig{
+		DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: r.after + 1,
 		AckPolicy: jetstream.AckNonePolicy, InactiveThreshold: time.Minute, MemoryStorage: true, Replicas: 1,
 	})
 	if err != nil {
-		return after
+		return
 	}
-	messages, err := reader.Messages(jetstream.PullMaxMessages(readAhead), jetstream.PullExpiry(10*time.Second),
+	messages, err := consumer.Messages(jetstream.PullMaxMessages(readAhead), jetstream.PullExpiry(10*time.Second),
 		jetstream.PullHeartbeat(2*time.Second), jetstream.WithMessagesErrOnMissingHeartbeat(true))
 	if err != nil {
-		return after
+		return
 	}
 	defer messages.Stop()
 	defer context.AfterFunc(ctx, messages.Stop)()
 	for delivered := uint64(1); ; delivered++ {
 		m, err := messages.Next()
 		if err != nil {
-			return after
+			return
 		}
 		meta, err := m.Metadata()
 		if err != nil || meta.Sequence.Consumer != delivered {
-			return after
+			return
 		}
 		select {
 		case pages <- stats.Entry{Place: meta.Sequence.Stream, Page: m.Data()}:
-			after = meta.Sequence.Stream
+			r.after = meta.Sequence.Stream
 		case <-ctx.Done():
-			return after
+			return
 		}
 	}
 }

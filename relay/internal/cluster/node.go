@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/url"
 	"sync"
 	"time"
 
@@ -31,9 +32,8 @@ const (
 	lastCallWait = 250 * time.Millisecond
 	storeWait    = 2 * time.Second
 
-	// The version in each name lets a later format live beside this one.
+	// The version lets a later format live beside this one.
 	subjects = "shunt.v1."
-	stores   = "shunt-v1-"
 )
 
 // Hub is what a node needs of its relay's hub.
@@ -53,15 +53,17 @@ type Node struct {
 	nc  *nats.Conn
 	js  jetstream.JetStream
 
-	rooms, names, links, bans jetstream.KeyValue
-	journal                   jetstream.Stream
-	secret                    []byte
+	rooms, names, links, bans, secrets bucket
 
-	ctx         context.Context
-	cancel      context.CancelFunc
-	workers     sync.WaitGroup
-	reconnected chan struct{}
-	newPeer     chan struct{}
+	secret  string
+	created creationTimes // belongs to monitorStores
+
+	ctx      context.Context
+	cancel   context.CancelFunc
+	workers  sync.WaitGroup
+	renewNow chan struct{}
+	checkNow chan struct{}
+	newPeer  chan struct{}
 
 	mu        sync.Mutex
 	hub       Hub
@@ -69,15 +71,18 @@ type Node struct {
 	tunnels   map[uint64]*tunnel
 	peers     map[string]*peer
 	echo      echo
+	mirrors   []*mirror
+	checkErr  error // from the last check of the stores
 	releasing sync.WaitGroup
 }
 
 // Join connects to NATS at url, which may list several servers with commas, and
-// creates the cluster's stores if it is the first.
-func Join(url string, log *slog.Logger) (*Node, error) {
+// creates the cluster's stores if it is the first. It then gives the cluster
+// savedSecret, which is the Secret of this relay's last run, or else a new one.
+func Join(url, savedSecret string, log *slog.Logger) (*Node, error) {
 	n := &Node{
 		id: rand.Text(), log: cmp.Or(log, slog.New(slog.DiscardHandler)),
-		reconnected: make(chan struct{}, 1), newPeer: make(chan struct{}, 1),
+		renewNow: make(chan struct{}, 1), checkNow: make(chan struct{}, 1), newPeer: make(chan struct{}, 1),
 		held: map[signal.Code]hub.Lease{}, tunnels: map[uint64]*tunnel{}, peers: map[string]*peer{},
 	}
 	n.ctx, n.cancel = context.WithCancel(context.Background())
@@ -91,74 +96,45 @@ func Join(url string, log *slog.Logger) (*Node, error) {
 			n.closeTunnels(func(*tunnel) bool { return true })
 		}),
 		nats.ReconnectHandler(func(*nats.Conn) {
-			n.log.Info("NATS is back")
-			nudge(n.reconnected)
+			n.log.Info("connected to NATS again")
+			nudge(n.checkNow)
+			nudge(n.renewNow)
 		}),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { n.log.Warn("NATS", "error", err) }))
 	if err != nil {
 		n.cancel()
 		return nil, fmt.Errorf("cannot reach NATS (--nats): %w", withoutURL(err))
 	}
-	if err := n.openStores(); err != nil {
+	if err := n.openJetStream(savedSecret); err != nil {
 		n.Close()
 		return nil, fmt.Errorf("NATS (--nats) must run JetStream (-js), on one server or at least three: %w", err)
 	}
 	return n, nil
 }
 
-func (n *Node) openStores() (err error) {
+func (n *Node) openJetStream(savedSecret string) (err error) {
 	if n.js, err = jetstream.New(n.nc); err != nil {
 		return err
 	}
 	// Servers that have only just started are still choosing a leader.
 	for began := time.Now(); ; time.Sleep(250 * time.Millisecond) {
-		err = n.createStores()
+		err = n.openStores(savedSecret)
 		if err == nil || time.Since(began) > joinWait || n.nc.ConnectedClusterName() == "" {
 			return err
 		}
 	}
 }
 
-func (n *Node) createStores() (err error) {
-	ctx, cancel := context.WithTimeout(n.ctx, joinWait/3)
-	defer cancel()
-	replicas := 1
-	if n.nc.ConnectedClusterName() != "" {
-		replicas = 3
-	}
-	// What exists is left as the operator may have tuned it.
-	bucket := func(name string, life time.Duration) (kv jetstream.KeyValue) {
-		if err == nil {
-			if kv, err = n.js.KeyValue(ctx, stores+name); errors.Is(err, jetstream.ErrBucketNotFound) {
-				kv, err = n.js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: stores + name, TTL: life, Replicas: replicas})
-			}
-		}
-		return kv
-	}
-	n.rooms, n.names, n.links = bucket("rooms", leaseLife), bucket("names", 0), bucket("links", signal.LinkLife)
-	n.bans = bucket("bans", 0)
-	secrets := bucket("secrets", 0)
-	if err != nil {
-		return err
-	}
-	if n.journal, err = n.js.Stream(ctx, stores+"statistics"); errors.Is(err, jetstream.ErrStreamNotFound) {
-		n.journal, err = n.js.CreateStream(ctx, jetstream.StreamConfig{
-			Name: stores + "statistics", Subjects: []string{journalSubject}, Replicas: replicas,
-			MaxAge: journalLife, MaxBytes: journalSize, Duplicates: time.Hour,
-		})
-	}
-	if err != nil {
-		return err
-	}
-	secret, err := change(ctx, secrets, "tickets", func(held *string) (*string, error) { return cmp.Or(held, new(rand.Text())), nil })
-	if err == nil {
-		n.secret = []byte(*secret)
+// withoutURL drops from an error a URL that may hold a password.
+func withoutURL(err error) error {
+	if _, ok := errors.AsType[*url.Error](err); ok {
+		return errors.New("its address is not a URL such as nats://10.0.0.5:4222")
 	}
 	return err
 }
 
 // Secret is the one that seals tickets on every relay of the cluster.
-func (n *Node) Secret() []byte { return n.secret }
+func (n *Node) Secret() string { return n.secret }
 
 // Serve offers h's rooms to the other relays, and url to their players.
 func (n *Node) Serve(h Hub, url string) error {
@@ -178,14 +154,12 @@ func (n *Node) Serve(h Hub, url string) error {
 		}
 	}
 	n.workers.Go(func() { n.announce(url) })
-	n.workers.Go(n.renew)
+	n.workers.Go(n.keepLeases)
+	n.workers.Go(n.monitorStores)
 	return n.nc.FlushTimeout(joinWait)
 }
 
 func nodeSubject(id, what string) string { return subjects + "node." + id + "." + what }
-
-// Healthy reports whether NATS is in reach.
-func (n *Node) Healthy() bool { return n.nc.IsConnected() }
 
 // Messages returns how many NATS messages the node has sent and received.
 func (n *Node) Messages() (sent, received uint64) {
@@ -203,6 +177,16 @@ func (n *Node) Close() {
 	n.closeTunnels(func(*tunnel) bool { return true })
 	n.workers.Wait()
 	n.nc.Close()
+}
+
+// sleep waits for d, or until wake is signalled. It reports false if the node has closed.
+func (n *Node) sleep(d time.Duration, wake <-chan struct{}) bool {
+	select {
+	case <-time.After(d):
+	case <-wake:
+	case <-n.ctx.Done():
+	}
+	return n.ctx.Err() == nil
 }
 
 func nudge(ch chan struct{}) {

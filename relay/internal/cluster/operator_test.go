@@ -36,19 +36,22 @@ func opening(t *testing.T, s *relay.Server, cfg signal.Config) signal.Reason {
 
 func TestOrdersCoverTheCluster(t *testing.T) {
 	t.Parallel()
-	nats, ctx, dir := oneNATS(t), t.Context(), dataDir(t)
-	a, b := startRelay(t, relay.Config{NATS: nats.ClientURL(), DataDir: dir}), startRelay(t, relay.Config{NATS: nats.ClientURL()})
+	nats, ctx, dir, otherDir := oneNATS(t), t.Context(), dataDir(t), dataDir(t)
+	a, b := startRelay(t, relay.Config{NATS: nats.ClientURL(), DataDir: dir}), startRelay(t, relay.Config{NATS: nats.ClientURL(), DataDir: otherDir})
 	host, eve := enter(t)(signal.Open(ctx, player(b, "Ada"), signal.Listing{})), player(b, "Eve")
 	pest := enter(t)(signal.Join(ctx, eve, host.code()))
 	eventually(t, "the other relay's private room is listed", func() bool {
 		rooms := order(t, dir, "rooms", "")
 		return strings.Contains(rooms, string(host.code())) && strings.Contains(rooms, keyOf(eve))
 	})
-	if answer := order(t, dir, "ban", keyOf(eve)); !strings.Contains(answer, "removed: 1") {
+	if answer := order(t, dir, "ban", "eve"); !strings.Contains(answer, "removed: 1") {
 		t.Errorf("the answer is %q", answer)
 	}
 	if got := [...]signal.Reason{await[signal.Closed](t, pest).Err.Reason, opening(t, a, eve), opening(t, b, eve)}; got != [...]signal.Reason{signal.Banned, signal.Banned, signal.Banned} {
 		t.Errorf("the banned player got %v", got)
+	}
+	if here, there := order(t, dir, "bans", "text"), order(t, otherDir, "bans", "text"); here != there || !strings.Contains(there, `UTC  "Eve"`) {
+		t.Errorf("the relays list %q and %q", here, there)
 	}
 	order(t, dir, "close", string(host.code()))
 	if got := await[signal.Closed](t, host).Err.Reason; got != signal.RoomClosed {

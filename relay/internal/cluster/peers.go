@@ -67,7 +67,7 @@ func (n *Node) checkPeers(missing string) {
 	n.mu.Lock()
 	for id, p := range n.peers {
 		switch silence := time.Since(p.heard); {
-		case silence > listedFor && n.Healthy():
+		case silence > listedFor && n.nc.IsConnected():
 			delete(n.peers, id)
 		case (silence > quietAfter || id == missing) && !p.quiet:
 			p.quiet, p.players, quiet = true, 0, append(quiet, id)
@@ -82,7 +82,7 @@ func (n *Node) checkPeers(missing string) {
 
 // Survey implements hub.Directory. The peers that are speaking come first.
 func (n *Node) Survey() hub.Survey {
-	s := hub.Survey{Away: !n.Healthy()}
+	s := hub.Survey{Away: n.ready() != nil}
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	for _, p := range n.peers {

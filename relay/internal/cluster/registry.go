@@ -5,11 +5,11 @@ package cluster
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
-
-	"github.com/nats-io/nats.go"
+	"strings"
 
 	"github.com/shunt/shunt/relay/internal/accounts"
 	"github.com/shunt/shunt/signal"
@@ -22,26 +22,50 @@ const keyPrefix = "key."
 
 // Load implements accounts.Registry.
 func (n *Node) Load(ctx context.Context, set func(signal.Key, string)) error {
-	return watch(ctx, n, n.names, keyPrefix, func(changed map[signal.Key]accounts.Reservation) {
-		for key, r := range changed {
-			set(key, r.Name)
+	apply := func(values map[string][]byte, changed []string) {
+		for _, name := range changed {
+			var key signal.Key
+			if key.UnmarshalText([]byte(strings.TrimPrefix(name, keyPrefix))) == nil {
+				var r accounts.Reservation
+				_ = json.Unmarshal(values[name], &r) // a released name has no value
+				set(key, r.Name)
+			}
 		}
-	})
+	}
+	return n.addMirror(ctx, &mirror{bucket: n.names, pattern: keyPrefix + "*", apply: apply, writeBack: n.restoreName})
 }
 
-// Reserve implements accounts.Registry. It takes the new shapes before it frees
-// the old, so a failure midway never leaves a name unguarded.
-func (n *Node) Reserve(ctx context.Context, r accounts.Reservation) error {
-	if !n.Healthy() {
-		return nats.ErrDisconnected
+// restoreName reserves a name again, unless its key has been written since the loss.
+func (n *Node) restoreName(ctx context.Context, key string, value []byte) error {
+	_, revision, err := n.names.fromLeader(ctx, key)
+	var r accounts.Reservation
+	if err != nil || revision != 0 || json.Unmarshal(value, &r) != nil {
+		return err
 	}
+	if err = n.reserve(ctx, r); signal.ReasonOf(err) != signal.NameReserved {
+		return err
+	}
+	n.log.Warn("a reserved name was not restored, since another key has taken it", "key", r.Key)
+	return n.names.Purge(ctx, key) // which tells every relay
+}
+
+// Reserve implements accounts.Registry.
+func (n *Node) Reserve(ctx context.Context, r accounts.Reservation) error {
+	if err := n.ready(); err != nil {
+		return err
+	}
+	return n.reserve(ctx, r)
+}
+
+// reserve takes the new shapes before it frees the old, so a failure midway never leaves a name unguarded.
+func (n *Node) reserve(ctx context.Context, r accounts.Reservation) error {
 	var err error
 	for _, shape := range r.Shapes {
 		err = errors.Join(err, n.setShape(ctx, shape, r.Key, &r.Key))
 	}
 	var before []string
 	_, failed := change(ctx, n.names, keyPrefix+r.Key.String(), func(held *accounts.Reservation) (*accounts.Reservation, error) {
-		if held != nil {
+		if before = nil; held != nil {
 			before = held.Shapes
 		}
 		if err != nil || r.Name == "" {
@@ -88,8 +112,8 @@ func (n *Node) Offer(ctx context.Context, link []byte, o accounts.Offer) error {
 
 // Redeem implements accounts.Registry.
 func (n *Node) Redeem(ctx context.Context, link []byte) (o accounts.Offer, err error) {
-	if !n.Healthy() {
-		return o, nats.ErrDisconnected
+	if err := n.ready(); err != nil {
+		return o, err
 	}
 	_, err = change(ctx, n.links, linkKey(link), func(held *accounts.Offer) (*accounts.Offer, error) {
 		if held == nil {
@@ -103,10 +127,10 @@ func (n *Node) Redeem(ctx context.Context, link []byte) (o accounts.Offer, err e
 
 // Withdraw implements accounts.Registry.
 func (n *Node) Withdraw(ctx context.Context, key signal.Key) error {
-	if !n.Healthy() {
-		return nats.ErrDisconnected
+	if err := n.ready(); err != nil {
+		return err
 	}
-	link, _, err := get[string](ctx, n.links, ownerKey(key))
+	link, _, err := get[string](ctx, n.links.fromLeader, ownerKey(key))
 	if err != nil || link == nil {
 		return err
 	}

@@ -3,6 +3,7 @@
 package cluster_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"net"
@@ -107,7 +108,7 @@ func (c *cable) plug(in bool) {
 }
 
 func startRelay(tb testing.TB, cfg relay.Config) *relay.Server {
-	cfg.Listen = "127.0.0.1:0"
+	cfg.Listen = cmp.Or(cfg.Listen, "127.0.0.1:0")
 	s, err := relay.Start(cfg)
 	must(tb, err)
 	tb.Cleanup(func() { _ = s.Close() }) // some tests leave NATS away

@@ -4,8 +4,8 @@ package cluster_test
 
 import (
 	"encoding/json"
-	"maps"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -16,13 +16,14 @@ import (
 	"github.com/shunt/shunt/relay/internal/accounts"
 	"github.com/shunt/shunt/relay/internal/cluster"
 	"github.com/shunt/shunt/relay/internal/stats"
+	"github.com/shunt/shunt/relay/internal/store"
 	"github.com/shunt/shunt/signal"
 	"github.com/shunt/shunt/signal/hub"
 )
 
 // fillFromSample makes the cluster's stores, and publishes each of a sample's values to its subject.
 func fillFromSample(t *testing.T, url, path string) {
-	first, err := cluster.Join(url, nil)
+	first, err := cluster.Join(url, "", nil)
 	must(t, err)
 	first.Close()
 	data, err := os.ReadFile(path)
@@ -44,10 +45,10 @@ func TestVersionOneOfTheStoresIsStillRead(t *testing.T) {
 	t.Parallel()
 	ctx, url, ada := t.Context(), oneNATS(t).ClientURL(), signal.Key{1}
 	fillFromSample(t, url, "testdata/stores-v1.json")
-	node, err := cluster.Join(url, nil)
+	node, err := cluster.Join(url, "", nil)
 	must(t, err)
 	defer node.Close()
-	if got := string(node.Secret()); got != "the sample's secret" {
+	if got := node.Secret(); got != "the sample's secret" {
 		t.Errorf("the secret is %q", got)
 	}
 	want := hub.Lease{Code: "K7Q25V", Room: 42, Epoch: 3, Host: signal.Player{Key: ada}}
@@ -60,9 +61,9 @@ func TestVersionOneOfTheStoresIsStillRead(t *testing.T) {
 	if got, err := node.Redeem(ctx, []byte("sixteen byte key")); err != nil || got.Owner != ada || string(got.Sealed) != "sealed" {
 		t.Errorf("the offer is %+v, %v", got, err)
 	}
-	must(t, node.ShareBans(nil, func(banned map[signal.Key]bool) {
-		if !maps.Equal(banned, map[signal.Key]bool{{3}: true, {4}: false}) {
-			t.Errorf("the bans are %v", banned)
+	must(t, node.ShareBans(nil, func(bans map[signal.Key]*store.Ban) {
+		if !reflect.DeepEqual(bans, map[signal.Key]*store.Ban{{3}: {}, {4}: nil}) {
+			t.Errorf("the bans are %v", bans)
 		}
 	}))
 

@@ -20,7 +20,7 @@ import (
 
 func TestBothDirectoriesKeepOneRoomACodeAndOneHostAnEpoch(t *testing.T) {
 	t.Parallel()
-	node, err := cluster.Join(oneNATS(t).ClientURL(), nil)
+	node, err := cluster.Join(oneNATS(t).ClientURL(), "", nil)
 	must(t, err)
 	defer node.Close()
 	for name, d := range map[string]hub.Directory{"memory": hub.NewMemoryDirectory(), "nats": node} {

@@ -20,6 +20,8 @@ type Secrets struct {
 	header
 	TURN    string `json:"turn"`
 	Tickets string `json:"tickets"`
+	// Cluster is a copy of the cluster's ticket secret, in case NATS loses it.
+	Cluster string `json:"cluster,omitempty"`
 	// Kept says that they come from an earlier run.
 	Kept bool `json:"-"`
 }
@@ -51,6 +53,9 @@ func (d Dir) Secrets() (Secrets, error) {
 	}
 	return s, err
 }
+
+// SaveSecrets replaces the secrets with a changed copy of what Secrets returned.
+func (d Dir) SaveSecrets(s Secrets) error { return write(d, secretsFile, s, os.Rename) }
 
 // linkOnce lets the first of two relays that start together win. A file system
 // without hard links gets a plain rename.

@@ -16,8 +16,8 @@ import (
 
 const (
 	version = 1
-	// maxFile bounds a file in bytes; it has room for 80,000 bans.
-	maxFile = 8 << 20
+	// maxFile bounds a file in bytes; it has room for 80,000 bans with their details.
+	maxFile = 32 << 20
 )
 
 // Dir is a data folder. The empty Dir keeps nothing.

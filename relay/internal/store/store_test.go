@@ -1,24 +1,33 @@
 package store
 
 import (
+	"bytes"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
+
+	"github.com/shunt/shunt/signal"
 )
+
+var sampleKey = signal.Key(bytes.Repeat([]byte("\x00\x11\x22\x33\x44\x55\x66\x77\x88\x99\xaa\xbb\xcc\xdd\xee\xff"), 2))
 
 func TestVersionOneIsStillRead(t *testing.T) {
 	d := Dir("testdata/v1")
 	if s, err := d.Secrets(); err != nil || s.TURN != "SAMPLETURNSECRETAAAAAAAAAA" || s.Tickets != "SAMPLETICKETSECRETAAAAAAAA" || !s.Kept {
 		t.Errorf("secrets: %+v, %v", s, err)
 	}
-	if keys, err := d.Bans(); err != nil || len(keys) != 1 || !strings.HasPrefix(keys[0], "0011") {
-		t.Errorf("bans: %q, %v", keys, err)
+	if got, err := d.Bans(); err != nil || !maps.Equal(got, Bans{sampleKey: {}}) {
+		t.Errorf("bans: %v, %v", got, err)
+	}
+	if got, err := Dir("testdata/v1-details").Bans(); err != nil || !maps.Equal(got, Bans{sampleKey: {"Eve", time.Date(2026, 12, 1, 9, 30, 0, 0, time.UTC)}}) {
+		t.Errorf("bans with details: %v, %v", got, err)
 	}
 	if got, err := d.Traffic(); err != nil || got != (Traffic{"2026-12", 123456789012}) {
 		t.Errorf("traffic: %+v, %v", got, err)
@@ -81,26 +90,29 @@ func TestAByteOrderMarkFromAnEditorIsNoDamage(t *testing.T) {
 func TestBansComeBackAsSaved(t *testing.T) {
 	d := Dir(t.TempDir())
 	rapid.Check(t, func(t *rapid.T) {
-		keys := rapid.SliceOf(rapid.String()).Draw(t, "keys")
-		if err := d.SaveBans(keys); err != nil {
+		saved := Bans{}
+		for i, name := range rapid.SliceOf(rapid.String()).Draw(t, "names") {
+			saved[signal.Key{byte(i)}] = Ban{Name: name, Since: time.Unix(rapid.Int64Range(1, 1<<33).Draw(t, "since"), 0).UTC()}
+		}
+		if err := d.SaveBans(saved); err != nil {
 			t.Fatal(err)
 		}
-		if got, err := d.Bans(); err != nil || !slices.Equal(got, keys) {
-			t.Fatalf("read %q, %v", got, err)
+		if got, err := d.Bans(); err != nil || !maps.Equal(got, saved) {
+			t.Fatalf("read %v, %v", got, err)
 		}
 	})
 }
 
 func TestNothingIsSavedThatCouldNotBeReadBack(t *testing.T) {
 	d := Dir(t.TempDir())
-	if err := d.SaveBans([]string{"kept"}); err != nil {
+	if err := d.SaveBans(Bans{sampleKey: {}}); err != nil {
 		t.Fatal(err)
 	}
-	if err := d.SaveBans([]string{strings.Repeat("a", maxFile)}); err == nil {
+	if err := d.SaveBans(Bans{{1}: {Name: strings.Repeat("a", maxFile)}}); err == nil {
 		t.Error("a file past the limit was saved")
 	}
-	if got, err := d.Bans(); err != nil || !slices.Equal(got, []string{"kept"}) {
-		t.Errorf("read %q, %v", got, err)
+	if got, err := d.Bans(); err != nil || !maps.Equal(got, Bans{sampleKey: {}}) {
+		t.Errorf("read %v, %v", got, err)
 	}
 }
 
