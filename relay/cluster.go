@@ -50,5 +50,5 @@ func (s *Server) rooms() []hub.RoomInfo {
 	if s.node == nil {
 		return s.hub.Rooms()
 	}
-	return s.node.WithOthers(s.hub.Rooms())
+	return s.node.AddPeerRooms(s.hub.Rooms())
 }

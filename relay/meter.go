@@ -31,9 +31,9 @@ type meter struct {
 	stop    chan struct{}
 	running sync.WaitGroup
 
-	// The rest belongs to run.
+	// Only run uses the rest, while it runs.
 	month   string
-	counted uint64
+	counted uint64 // how much of sent is already in used
 	saved   store.Traffic
 }
 
@@ -103,7 +103,7 @@ func (m *meter) count() {
 	if capped {
 		m.log.Warn("the month's traffic is used up: no relaying and no new rooms until next month, or a higher --monthly-traffic", "bytes", used)
 	} else {
-		m.log.Info("a new month has begun, and relaying with it")
+		m.log.Info("a new month has begun, so relaying is on again")
 	}
 }
 

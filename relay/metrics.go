@@ -34,7 +34,7 @@ func (s *Server) metrics() http.Handler {
 // packet has to touch Prometheus.
 type collector struct{ *Server }
 
-// Describe says nothing, which leaves the collector unchecked: its labels vary.
+// Describe lists no metrics, because their labels vary. Prometheus calls this an unchecked collector.
 func (collector) Describe(chan<- *prometheus.Desc) {}
 
 func (c collector) Collect(out chan<- prometheus.Metric) {

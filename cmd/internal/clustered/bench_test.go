@@ -15,7 +15,7 @@ import (
 // negotiation, and then play directly, so that only pings and reports remain.
 func BenchmarkRoom(b *testing.B) {
 	const rooms, size, signals, watched = 200, 5, 10, 10 * time.Second
-	programs, err := built()
+	programs, err := buildOnce()
 	must(b, err)
 	for _, count := range []int{1, 3} {
 		b.Run(fmt.Sprint("relays=", count), func(b *testing.B) {

@@ -13,12 +13,12 @@ import (
 
 func TestAGameOutlivesItsRelayAndANATSServer(t *testing.T) {
 	need.Time(t)
-	programs, err := built()
+	programs, err := buildOnce()
 	must(t, err)
 	servers, nats := startNATS(t, 3)
 	nodes := startNodes(t, programs.Relay, nats, 3)
 	play := func(name string, at node, args ...string) *drive.Process {
-		return start(t, name, exec.Command(programs.Shunt, playing(t, name, at, args)...))
+		return start(t, name, exec.Command(programs.Shunt, playerArgs(t, name, at, args)...))
 	}
 	var ever time.Time
 	ada := play("Ada", nodes[0], "host")
@@ -50,7 +50,7 @@ func TestAGameOutlivesItsRelayAndANATSServer(t *testing.T) {
 	t.Logf("the room was whole again %v after its relay was killed", time.Since(killed).Round(10*time.Millisecond))
 	di := play("Di", rest[0], "join", code)
 	after := await(t, di, ever, seated(4))
-	undisturbed(t, before, after, ada, bob, cy)
+	checkUndisturbed(t, before, after, ada, bob, cy)
 
 	// Two NATS servers of three are enough to name a successor.
 	servers[0].Shutdown()

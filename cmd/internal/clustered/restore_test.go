@@ -15,12 +15,12 @@ import (
 func TestAGameOutlivesTheLossOfAllDataInNATS(t *testing.T) {
 	need.Time(t)
 	t.Parallel()
-	programs, err := built()
+	programs, err := buildOnce()
 	must(t, err)
 	servers, nats := startNATS(t, 3)
 	nodes := startNodes(t, programs.Relay, nats, 2)
 	play := func(name string, at node, args ...string) *drive.Process {
-		return start(t, name, exec.Command(programs.Shunt, playing(t, name, at, args)...))
+		return start(t, name, exec.Command(programs.Shunt, playerArgs(t, name, at, args)...))
 	}
 	reserve := func(at node) string {
 		out, _ := exec.Command(programs.Shunt, "account", "reserve", "Milo", "--json", "--relay", at.url, "--home", t.TempDir()).Output()
@@ -55,7 +55,7 @@ func TestAGameOutlivesTheLossOfAllDataInNATS(t *testing.T) {
 	if out := reserve(fresh); !strings.Contains(out, "name_reserved") {
 		t.Errorf("reserving a taken name gave %s", out)
 	}
-	undisturbed(t, before, await(t, play("Cy", fresh, "join", code), ever, seated(3)), ada, bob)
+	checkUndisturbed(t, before, await(t, play("Cy", fresh, "join", code), ever, seated(3)), ada, bob)
 	eventually(t, "statistics go on", func() bool { return strings.Contains(nodes[1].get(t, "/api/stats"), `"joins":3,"leaves"`) })
 	killed := time.Now()
 	ada.Kill()

@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-// Patience is how long any wait lasts. It is generous, for a busy machine.
+// Patience is the timeout of every wait. It is long, for a busy machine.
 const Patience = 45 * time.Second
 
 // A Process is a running program whose output is being recorded.
@@ -103,14 +103,14 @@ func (p *Process) await(done func() bool) error {
 		if ok {
 			return nil
 		} else if over {
-			return fmt.Errorf("%s ended first; its output:\n%s", p.Name, p.Log())
+			return fmt.Errorf("%s ended before it printed what was awaited; its output:\n%s", p.Name, p.Log())
 		}
 		select {
 		case <-changed:
 		case <-p.ended:
 			over = true
 		case <-deadline:
-			return fmt.Errorf("%s kept us waiting for %v; its output:\n%s", p.Name, Patience, p.Log())
+			return fmt.Errorf("%s did not print what was awaited within %v; its output:\n%s", p.Name, Patience, p.Log())
 		}
 	}
 }

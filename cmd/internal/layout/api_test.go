@@ -23,15 +23,15 @@ func TestTheExportedAPIOnlyGrows(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	promised := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
+	recorded := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
 	now := exported(t)
-	for _, line := range promised {
+	for _, line := range recorded {
 		if !slices.Contains(now, line) {
 			t.Errorf("programs may rely on this, and it has gone or changed: %s", line)
 		}
 	}
 	for _, line := range now {
-		if !*record && !slices.Contains(promised, line) {
+		if !*record && !slices.Contains(recorded, line) {
 			t.Errorf("this is new; unexport it, or promise it with -record: %s", line)
 		}
 	}
@@ -79,7 +79,7 @@ func exported(t *testing.T) (lines []string) {
 
 func describe(name string, o types.Object) []string {
 	if _, isType := o.(*types.TypeName); !isType {
-		return []string{name + " " + spell(o.Type())}
+		return []string{name + " " + typeString(o.Type())}
 	}
 	var lines []string
 	switch shape := o.Type().Underlying().(type) {
@@ -95,12 +95,12 @@ func describe(name string, o types.Object) []string {
 		line := name + " type interface"
 		for method := range shape.Methods() {
 			if method.Exported() {
-				line += "; " + method.Name() + " " + spell(method.Type())
+				line += "; " + method.Name() + " " + typeString(method.Type())
 			}
 		}
 		lines = append(lines, line)
 	default:
-		lines = append(lines, name+" type "+spell(shape))
+		lines = append(lines, name+" type "+typeString(shape))
 	}
 	for method := range types.NewMethodSet(types.NewPointer(o.Type())).Methods() {
 		if m := method.Obj(); m.Exported() {
@@ -110,8 +110,8 @@ func describe(name string, o types.Object) []string {
 	return lines
 }
 
-// spell writes a type, and a function's without the names of its parameters.
-func spell(t types.Type) string {
+// typeString writes a type, and a function's without the names of its parameters.
+func typeString(t types.Type) string {
 	f, ok := t.(*types.Signature)
 	if !ok {
 		return types.TypeString(t, (*types.Package).Name)
@@ -119,7 +119,7 @@ func spell(t types.Type) string {
 	list := func(vars *types.Tuple, variadic bool) string {
 		var words []string
 		for v := range vars.Variables() {
-			words = append(words, spell(v.Type()))
+			words = append(words, typeString(v.Type()))
 		}
 		if last := len(words) - 1; variadic {
 			words[last] = "..." + strings.TrimPrefix(words[last], "[]")

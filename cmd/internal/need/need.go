@@ -14,7 +14,7 @@ import (
 func Root(t testing.TB) {
 	t.Helper()
 	if os.Geteuid() != 0 {
-		lack(t, "needs root to make network namespaces")
+		skipOrFail(t, "needs root to make network namespaces")
 	}
 }
 
@@ -23,7 +23,7 @@ func Programs(t testing.TB, names ...string) {
 	t.Helper()
 	for _, name := range names {
 		if _, err := exec.LookPath(name); err != nil {
-			lack(t, fmt.Sprintf("needs %s on the PATH", name))
+			skipOrFail(t, fmt.Sprintf("needs %s on the PATH", name))
 		}
 	}
 }
@@ -33,7 +33,7 @@ func File(t testing.TB, path string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(path)
 	if err != nil {
-		lack(t, fmt.Sprintf("needs a file that .ci/run installs: %v", err))
+		skipOrFail(t, fmt.Sprintf("needs a file that .ci/run installs: %v", err))
 	}
 	return data
 }
@@ -47,7 +47,7 @@ func Time(t testing.TB) {
 	}
 }
 
-func lack(t testing.TB, reason string) {
+func skipOrFail(t testing.TB, reason string) {
 	t.Helper()
 	if os.Getenv("SHUNT_TEST_ALL") == "1" {
 		t.Fatal(reason)

@@ -19,7 +19,7 @@ const detailsPrefix = "details."
 // ShareBans adds this relay's bans, except those that the cluster has lifted. It passes
 // the cluster's bans to apply in one call, and then each change. A lifted ban is nil.
 func (n *Node) ShareBans(own store.Bans, apply func(map[signal.Key]*store.Ban)) error {
-	ctx, cancel := context.WithTimeout(n.ctx, joinWait)
+	ctx, cancel := context.WithTimeout(n.ctx, joinTimeout)
 	defer cancel()
 	m := &mirror{bucket: n.bans, pattern: ">", writeBack: n.bans.writeIfNew, apply: func(values map[string][]byte, changed []string) {
 		apply(decodeBans(values, changed))
@@ -68,7 +68,7 @@ func (n *Node) SetBan(key signal.Key, ban *store.Ban) error {
 }
 
 func (n *Node) writeBan(key signal.Key, ban *store.Ban, write func(ctx context.Context, key string, value []byte) error) error {
-	ctx, cancel := context.WithTimeout(n.ctx, storeWait)
+	ctx, cancel := context.WithTimeout(n.ctx, storeTimeout)
 	defer cancel()
 	details, _ := json.Marshal(ban) // neither value can fail to encode
 	banned, _ := json.Marshal(ban != nil)

@@ -17,8 +17,8 @@ import (
 	"github.com/shunt/shunt/signal/hub"
 )
 
-// acquainted waits until a relay has heard of the others.
-func acquainted(t *testing.T, relays ...*relay.Server) {
+// awaitPeers waits until a relay has heard of the others.
+func awaitPeers(t *testing.T, relays ...*relay.Server) {
 	for _, s := range relays {
 		eventually(t, "the relays know each other", func() bool {
 			_, policy, _ := fetch(t, s.URL()+"/stats")
@@ -36,7 +36,7 @@ func TestARoomMovesWhenItsRelayStops(t *testing.T) {
 	ada.Password = "pw"
 	host := enter(t)(signal.Open(ctx, ada, signal.Listing{}))
 	b, c := startRelay(t, cfg), startRelay(t, cfg) // which the host learns of only now
-	acquainted(t, a, b, c)
+	awaitPeers(t, a, b, c)
 	bob, cy := player(b, "Bob"), player(c, "Cy")
 	bob.Password, cy.Password = "pw", "a guess"
 	guest := enter(t)(signal.Join(ctx, bob, host.code()))
@@ -77,7 +77,7 @@ func TestGamesGoOnWhileNATSIsAway(t *testing.T) {
 	options.Port = nats.Addr().(*net.TCPAddr).Port
 	cfg := relay.Config{NATS: nats.ClientURL()}
 	a, b := startRelay(t, cfg), startRelay(t, cfg)
-	acquainted(t, a, b)
+	awaitPeers(t, a, b)
 	host := enter(t)(signal.Open(ctx, player(a, "Ada"), signal.Listing{}))
 	bob := player(b, "Bob")
 	guest := enter(t)(signal.Join(ctx, bob, host.code()))
@@ -116,9 +116,9 @@ func TestGamesGoOnWhileNATSIsAway(t *testing.T) {
 func TestARelayThatIsCutOffNamesNoSecondHost(t *testing.T) {
 	t.Parallel()
 	nats, ctx := oneNATS(t), t.Context()
-	line := newCable(t, nats)
+	line := newProxy(t, nats)
 	a, b := startRelay(t, relay.Config{NATS: line.url()}), startRelay(t, relay.Config{NATS: nats.ClientURL()})
-	acquainted(t, a, b)
+	awaitPeers(t, a, b)
 	host := enter(t)(signal.Open(ctx, player(a, "Ada"), signal.Listing{}))
 	near := enter(t)(signal.Join(ctx, player(a, "Near"), host.code()))
 	var split atomic.Bool
@@ -152,7 +152,7 @@ func TestARelayThatIsCutOffNamesNoSecondHost(t *testing.T) {
 
 func TestARelayKnowsWhenItCannotHearTheOthers(t *testing.T) {
 	t.Parallel()
-	line, h := newCable(t, oneNATS(t)), hub.New(hub.Config{})
+	line, h := newProxy(t, oneNATS(t)), hub.New(hub.Config{})
 	node, err := cluster.Join(line.url(), "", nil)
 	must(t, err)
 	defer node.Close()

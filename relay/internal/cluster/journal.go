@@ -12,11 +12,11 @@ import (
 )
 
 const (
-	journalSubject = subjects + "statistics"
+	journalSubject = subjectPrefix + "statistics"
 	// A relay that is down for less than this misses nothing.
-	journalLife = 3 * 24 * time.Hour
-	journalSize = 1 << 30 // bytes
-	readAhead   = 32      // pages
+	journalMaxAge   = 3 * 24 * time.Hour
+	journalMaxBytes = 1 << 30 // bytes
+	readAhead       = 32      // pages
 )
 
 // Append implements stats.Journal.
@@ -44,7 +44,7 @@ func (n *Node) Follow(ctx context.Context, after uint64) (<-chan stats.Entry, fu
 			// are pushed; after any trouble, a new consumer starts where this one ended.
 			r.read(following, pages)
 			select {
-			case <-time.After(checkEvery):
+			case <-time.After(peerCheckEvery):
 			case <-following.Done():
 			}
 		}
@@ -72,7 +72,7 @@ func (r *journalReader) read(ctx context.Context, pages chan<- stats.Entry) {
 	if r.node.ready() != nil {
 		return
 	}
-	opening, cancel := context.WithTimeout(ctx, storeWait)
+	opening, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
 	stream, err := r.node.js.Stream(opening, journalStream)
 	if err != nil {

@@ -64,14 +64,14 @@ func get[T any](ctx context.Context, read reader, key string) (*T, uint64, error
 
 // change replaces a key's value with what decide makes of it, by compare-and-swap.
 // Nil is no value. It calls decide again if the value was out of date.
-func change[T any](ctx context.Context, b bucket, key string, decide func(held *T) (*T, error)) (*T, error) {
+func change[T any](ctx context.Context, b bucket, key string, decide func(stored *T) (*T, error)) (*T, error) {
 	for read, confirmed := b.fromReplica, false; ; read, confirmed = b.fromLeader, true {
-		held, revision, err := get[T](ctx, read, key)
+		stored, revision, err := get[T](ctx, read, key)
 		if err != nil {
 			return nil, err
 		}
-		next, err := decide(held)
-		if err != nil || next == nil && held == nil {
+		next, err := decide(stored)
+		if err != nil || next == nil && stored == nil {
 			// No write will confirm this decision. ErrElsewhere needs no confirmation:
 			// it only sends the player to a relay that answers, and that one checks.
 			if confirmed || errors.Is(err, hub.ErrElsewhere) {

@@ -18,19 +18,19 @@ import (
 
 const sampleOpening = `{"tunnel":7,"from":"FAR","referral":{"addr":"192.0.2.1","hello":{"code":"K7Q25V","name":"Ada"}}}`
 
-// bystander is a hub that only notes whom it is asked to adopt.
-type bystander struct {
+// fakeHub is a hub that only notes whom it is asked to adopt.
+type fakeHub struct {
 	Hub
 	adopted []hub.Referral
 }
 
-func (b *bystander) Adopt(_ signal.Conn, r hub.Referral) { b.adopted = append(b.adopted, r) }
-func (*bystander) CloseRoom(signal.Code) bool            { return false }
-func (*bystander) Surrender(hub.Lease)                   {}
+func (b *fakeHub) Adopt(_ signal.Conn, r hub.Referral) { b.adopted = append(b.adopted, r) }
+func (*fakeHub) CloseRoom(signal.Code) bool            { return false }
+func (*fakeHub) Surrender(hub.Lease)                   {}
 
-// unplugged is a node whose handlers a test calls itself.
-func unplugged(tb testing.TB, h Hub) *Node {
-	return &Node{id: "NEAR", ctx: tb.Context(), hub: h, held: map[signal.Code]hub.Lease{}, tunnels: map[uint64]*tunnel{}, peers: map[string]*peer{}}
+// offlineNode is a node whose handlers a test calls itself.
+func offlineNode(tb testing.TB, h Hub) *Node {
+	return &Node{id: "NEAR", ctx: tb.Context(), hub: h, leases: map[signal.Code]hub.Lease{}, tunnels: map[uint64]*tunnel{}, peers: map[string]*peer{}}
 }
 
 func sampleStatus(tb testing.TB) []byte {
@@ -47,39 +47,39 @@ func frameOf(tunnel uint64, number uint32, payload string) []byte {
 
 // The relays of a cluster are upgraded one at a time.
 func TestVersionOneOfTheMessagesIsStillRead(t *testing.T) {
-	h := &bystander{}
-	n := unplugged(t, h)
-	n.heard(&nats.Msg{Data: sampleStatus(t)})
-	rooms, want := n.WithOthers(nil), hub.MemberInfo{Player: signal.Player{Key: signal.Key{1}}, Name: "Ada", Visit: 7, Host: true}
+	h := &fakeHub{}
+	n := offlineNode(t, h)
+	n.onStatus(&nats.Msg{Data: sampleStatus(t)})
+	rooms, want := n.AddPeerRooms(nil), hub.MemberInfo{Player: signal.Player{Key: signal.Key{1}}, Name: "Ada", Visit: 7, Host: true}
 	if len(rooms) != 1 || rooms[0].ID != 42 || rooms[0].Code != "K7Q25V" || !rooms[0].Public || !slices.Equal(rooms[0].Members, []hub.MemberInfo{want}) {
 		t.Errorf("the rooms are %+v", rooms)
 	}
 	if p := n.peers["FAR"]; p == nil || p.url != "https://far.test" || n.Players() != 1 {
 		t.Errorf("the peer is %+v", p)
 	}
-	n.referred(&nats.Msg{Data: []byte(sampleOpening)})
+	n.onTunnelRequest(&nats.Msg{Data: []byte(sampleOpening)})
 	n.workers.Wait()
 	if len(h.adopted) != 1 || h.adopted[0].Hello.Code != "K7Q25V" || h.adopted[0].Addr.String() != "192.0.2.1" {
 		t.Fatalf("adopted %+v", h.adopted)
 	}
-	n.frame(&nats.Msg{Data: []byte("\x00\x00\x00\x00\x00\x00\x00\x07\x00\x00\x00\x00hi")})
-	if got, err := n.tunnels[7].Read(); err != nil || string(got) != "hi" || n.tunnels[7].far != "FAR" {
+	n.onFrame(&nats.Msg{Data: []byte("\x00\x00\x00\x00\x00\x00\x00\x07\x00\x00\x00\x00hi")})
+	if got, err := n.tunnels[7].Read(); err != nil || string(got) != "hi" || n.tunnels[7].remote != "FAR" {
 		t.Errorf("the tunnel gave %q, %v", got, err)
 	}
 }
 
 // checkMessage gives bytes to every subject's handler, and as the rooms of a status.
 func checkMessage(t *testing.T, data []byte) {
-	n := unplugged(t, &bystander{})
-	n.referred(&nats.Msg{Data: []byte(sampleOpening)})
+	n := offlineNode(t, &fakeHub{})
+	n.onTunnelRequest(&nats.Msg{Data: []byte(sampleOpening)})
 	n.workers.Wait()
 	open, own := n.tunnels[7], hub.RoomInfo{ID: 42, PublicRoom: signal.PublicRoom{Name: "own"}}
-	for _, handle := range []nats.MsgHandler{n.frame, n.heard, n.moved, n.askedToClose, n.referred} {
+	for _, handle := range []nats.MsgHandler{n.onFrame, n.onStatus, n.onMoved, n.onCloseRoom, n.onTunnelRequest} {
 		handle(&nats.Msg{Data: data})
 	}
-	n.heard(&nats.Msg{Data: encode(status{Node: "OTHER", Parts: 1, Rooms: data})})
+	n.onStatus(&nats.Msg{Data: encode(status{Node: "OTHER", Parts: 1, Rooms: data})})
 	n.workers.Wait()
-	rooms := n.WithOthers([]hub.RoomInfo{own})
+	rooms := n.AddPeerRooms([]hub.RoomInfo{own})
 	if rooms[0].Name != own.Name || slices.ContainsFunc(rooms[1:], func(r hub.RoomInfo) bool { return r.ID == own.ID }) {
 		t.Errorf("%q lists %+v", data, rooms)
 	}

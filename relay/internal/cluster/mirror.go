@@ -99,7 +99,7 @@ func (n *Node) restoreMirror(m *mirror) error {
 	writes.SetLimit(parallelRestores)
 	for key, value := range values {
 		writes.Go(func() error {
-			ctx, cancel := context.WithTimeout(ctx, joinWait)
+			ctx, cancel := context.WithTimeout(ctx, joinTimeout)
 			defer cancel()
 			return m.writeBack(ctx, key, value)
 		})
@@ -107,7 +107,7 @@ func (n *Node) restoreMirror(m *mirror) error {
 	if err := writes.Wait(); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(n.ctx, joinWait)
+	ctx, cancel := context.WithTimeout(n.ctx, joinTimeout)
 	defer cancel()
 	return n.watch(ctx, m)
 }

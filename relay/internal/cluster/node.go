@@ -1,8 +1,14 @@
 //go:build !js
 
-// Package cluster joins a relay to others through NATS. JetStream's key-value
-// stores decide who holds a code, an epoch or a name; subjects carry signaling
-// to the relay that has the room; a stream carries the statistics.
+// Package cluster joins a relay to others through NATS.
+//
+//   - Key-value buckets decide which relay has a room (leases.go), and hold names
+//     (accounts.go) and bans (bans.go).
+//   - Plain subjects carry each relay's status (status.go), and a player's signaling
+//     to the relay that has their room (tunnel.go).
+//   - A stream carries the statistics (journal.go).
+//
+// If NATS loses its data, the relays write back what they know (restore.go).
 package cluster
 
 import (
@@ -24,16 +30,18 @@ import (
 )
 
 const (
-	joinWait = 15 * time.Second
-	// answerWait is how long a relay may be silent before its rooms can be taken.
+	joinTimeout = 15 * time.Second
+	// openTimeout bounds one try at all the stores. A request sent during an election gets no answer.
+	openTimeout = 5 * time.Second
+	// pingTimeout is how long a relay may be silent before its rooms can be taken.
 	// One that has died is usually known at once, from NATS having no listener.
-	answerWait = time.Second
-	// lastCallWait takes its place for a relay whose statuses have stopped too.
-	lastCallWait = 250 * time.Millisecond
-	storeWait    = 2 * time.Second
+	pingTimeout = time.Second
+	// quietPingTimeout is used instead for a relay whose statuses have stopped too.
+	quietPingTimeout = 250 * time.Millisecond
+	storeTimeout     = 2 * time.Second
 
 	// The version lets a later format live beside this one.
-	subjects = "shunt.v1."
+	subjectPrefix = "shunt.v1."
 )
 
 // Hub is what a node needs of its relay's hub.
@@ -45,7 +53,7 @@ type Hub interface {
 	AnnouncePeers()
 }
 
-// Node is one relay's place in the cluster. It is a hub.Directory, an
+// Node is one relay's connection to the cluster. It is a hub.Directory, an
 // accounts.Registry and a stats.Journal.
 type Node struct {
 	id  string // new at each start, since a restarted relay has no rooms
@@ -67,7 +75,7 @@ type Node struct {
 
 	mu        sync.Mutex
 	hub       Hub
-	held      map[signal.Code]hub.Lease
+	leases    map[signal.Code]hub.Lease
 	tunnels   map[uint64]*tunnel
 	peers     map[string]*peer
 	echo      echo
@@ -83,22 +91,22 @@ func Join(url, savedSecret string, log *slog.Logger) (*Node, error) {
 	n := &Node{
 		id: rand.Text(), log: cmp.Or(log, slog.New(slog.DiscardHandler)),
 		renewNow: make(chan struct{}, 1), checkNow: make(chan struct{}, 1), newPeer: make(chan struct{}, 1),
-		held: map[signal.Code]hub.Lease{}, tunnels: map[uint64]*tunnel{}, peers: map[string]*peer{},
+		leases: map[signal.Code]hub.Lease{}, tunnels: map[uint64]*tunnel{}, peers: map[string]*peer{},
 	}
 	n.ctx, n.cancel = context.WithCancel(context.Background())
 	var err error
 	n.nc, err = nats.Connect(url, nats.Name("shunt-relay"), nats.NoCallbacksAfterClientClose(),
 		nats.MaxReconnects(-1), nats.ReconnectWait(250*time.Millisecond), nats.IgnoreAuthErrorAbort(),
-		nats.PingInterval(time.Second), nats.MaxPingsOutstanding(3), nats.FlusherTimeout(storeWait),
-		nats.ReconnectBufSize(-1), // late frames are worse than an error now
+		nats.PingInterval(time.Second), nats.MaxPingsOutstanding(3), nats.FlusherTimeout(storeTimeout),
+		nats.ReconnectBufSize(-1), // fail at once, since late frames are of no use
 		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
-			n.log.Error("NATS is away: running games go on, but no room opens or changes host", "error", err)
+			n.log.Error("cannot reach NATS: running games go on, but no room opens or changes host", "error", err)
 			n.closeTunnels(func(*tunnel) bool { return true })
 		}),
 		nats.ReconnectHandler(func(*nats.Conn) {
 			n.log.Info("connected to NATS again")
-			nudge(n.checkNow)
-			nudge(n.renewNow)
+			notify(n.checkNow)
+			notify(n.renewNow)
 		}),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { n.log.Warn("NATS", "error", err) }))
 	if err != nil {
@@ -119,7 +127,7 @@ func (n *Node) openJetStream(savedSecret string) (err error) {
 	// Servers that have only just started are still choosing a leader.
 	for began := time.Now(); ; time.Sleep(250 * time.Millisecond) {
 		err = n.openStores(savedSecret)
-		if err == nil || time.Since(began) > joinWait || n.nc.ConnectedClusterName() == "" {
+		if err == nil || time.Since(began) > joinTimeout || n.nc.ConnectedClusterName() == "" {
 			return err
 		}
 	}
@@ -142,24 +150,24 @@ func (n *Node) Serve(h Hub, url string) error {
 	n.hub = h
 	n.mu.Unlock()
 	for subject, handle := range map[string]nats.MsgHandler{
-		nodeSubject(n.id, "ping"):   func(m *nats.Msg) { _ = m.Respond(nil) }, // unanswered, the asker decides
-		movedSubject:                n.moved,
-		nodeSubject(n.id, "refer"):  n.referred,
-		nodeSubject(n.id, "frames"): n.frame,
-		nodeSubject(n.id, "close"):  n.askedToClose,
-		statusSubject:               n.heard,
+		nodeSubject(n.id, "ping"):   func(m *nats.Msg) { _ = m.Respond(nil) }, // if this fails, the sender times out
+		movedSubject:                n.onMoved,
+		nodeSubject(n.id, "refer"):  n.onTunnelRequest,
+		nodeSubject(n.id, "frames"): n.onFrame,
+		nodeSubject(n.id, "close"):  n.onCloseRoom,
+		statusSubject:               n.onStatus,
 	} {
 		if _, err := n.nc.Subscribe(subject, handle); err != nil {
 			return err
 		}
 	}
-	n.workers.Go(func() { n.announce(url) })
+	n.workers.Go(func() { n.publishStatuses(url) })
 	n.workers.Go(n.keepLeases)
 	n.workers.Go(n.monitorStores)
-	return n.nc.FlushTimeout(joinWait)
+	return n.nc.FlushTimeout(joinTimeout)
 }
 
-func nodeSubject(id, what string) string { return subjects + "node." + id + "." + what }
+func nodeSubject(id, what string) string { return subjectPrefix + "node." + id + "." + what }
 
 // Messages returns how many NATS messages the node has sent and received.
 func (n *Node) Messages() (sent, received uint64) {
@@ -189,7 +197,8 @@ func (n *Node) sleep(d time.Duration, wake <-chan struct{}) bool {
 	return n.ctx.Err() == nil
 }
 
-func nudge(ch chan struct{}) {
+// notify wakes the goroutine that waits on ch, without blocking.
+func notify(ch chan struct{}) {
 	select {
 	case ch <- struct{}{}:
 	default:

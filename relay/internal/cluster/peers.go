@@ -10,28 +10,28 @@ import (
 )
 
 const (
-	checkEvery = 250 * time.Millisecond
-	quietAfter = 2*statusEvery + checkEvery // two missed statuses
+	peerCheckEvery = 250 * time.Millisecond
+	quietAfter     = 2*statusEvery + peerCheckEvery // two missed statuses
 	// abandonedAfter is well past the time that a lost relay's players take to move its rooms.
 	abandonedAfter = 8 * time.Second
-	// listedFor keeps a quiet relay's address on offer, as NATS may be what is away.
-	listedFor = 10 * time.Minute
+	// forgetAfter is how long players are still told of a quiet relay, since the fault may be in NATS.
+	forgetAfter = 10 * time.Minute
 )
 
 // peer is another relay, as its statuses describe it.
 type peer struct {
-	url     string
-	heard   time.Time
-	quiet   bool
-	players int
-	parts   map[int][]byte
+	url      string
+	lastSeen time.Time
+	quiet    bool
+	players  int
+	parts    map[int][]byte
 }
 
-// echo is the return of this relay's own statuses, which tells another's
-// silence from its own deafness.
+// echo records when this relay's own statuses come back from NATS. While they do,
+// a peer's silence is the peer's fault and not a fault of this relay's connection.
 type echo struct{ since, last time.Time }
 
-func (e *echo) hear() {
+func (e *echo) record() {
 	now := time.Now()
 	if now.Sub(e.last) > quietAfter {
 		e.since = now
@@ -41,33 +41,33 @@ func (e *echo) hear() {
 
 // steadyFor reports whether the echo has come without a gap for the last d.
 func (e *echo) steadyFor(d time.Duration) bool {
-	return time.Since(e.last) < quietAfter-2*checkEvery && time.Since(e.since) > d
+	return time.Since(e.last) < quietAfter-2*peerCheckEvery && time.Since(e.since) > d
 }
 
-// HearsAll reports whether this relay has been listening for long enough to
-// know of every other that is speaking.
+// HearsAll reports whether this relay has been connected for long enough to know
+// every other running relay.
 func (n *Node) HearsAll() bool {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	return n.echo.steadyFor(quietAfter)
 }
 
-// silentFor reports whether a relay has said nothing for d, during which this one would have heard it.
+// silentFor reports whether a relay has sent no status for d, while this one's connection worked.
 func (n *Node) silentFor(id string, d time.Duration) bool {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	p := n.peers[id]
-	return n.echo.steadyFor(d) && (p == nil || time.Since(p.heard) > d)
+	return n.echo.steadyFor(d) && (p == nil || time.Since(p.lastSeen) > d)
 }
 
-// checkPeers sends the players who depend on a quiet relay off to resume.
-// The relay named missing counts as quiet already.
+// checkPeers closes the tunnels to quiet relays, so that their players resume elsewhere.
+// The relay with the ID missing counts as quiet already.
 func (n *Node) checkPeers(missing string) {
 	var quiet []string
 	n.mu.Lock()
 	for id, p := range n.peers {
-		switch silence := time.Since(p.heard); {
-		case silence > listedFor && n.nc.IsConnected():
+		switch silence := time.Since(p.lastSeen); {
+		case silence > forgetAfter && n.nc.IsConnected():
 			delete(n.peers, id)
 		case (silence > quietAfter || id == missing) && !p.quiet:
 			p.quiet, p.players, quiet = true, 0, append(quiet, id)
@@ -76,11 +76,11 @@ func (n *Node) checkPeers(missing string) {
 	}
 	n.mu.Unlock()
 	if quiet != nil {
-		n.closeTunnels(func(t *tunnel) bool { return slices.Contains(quiet, t.far) })
+		n.closeTunnels(func(t *tunnel) bool { return slices.Contains(quiet, t.remote) })
 	}
 }
 
-// Survey implements hub.Directory. The peers that are speaking come first.
+// Survey implements hub.Directory. Quiet peers come last.
 func (n *Node) Survey() hub.Survey {
 	s := hub.Survey{Away: n.ready() != nil}
 	n.mu.Lock()

@@ -95,7 +95,7 @@ func (n *Node) monitorStores() {
 }
 
 func (n *Node) checkStores() error {
-	ctx, cancel := context.WithTimeout(n.ctx, joinWait)
+	ctx, cancel := context.WithTimeout(n.ctx, openTimeout)
 	defer cancel()
 	created, err := n.readCreationTimes(ctx)
 	if errors.Is(err, jetstream.ErrStreamNotFound) || err == nil && !maps.Equal(created, n.created) {
@@ -118,7 +118,7 @@ func (n *Node) checkStores() error {
 // restore writes back what this relay knows: the secret, its own rooms, and all
 // names and bans. Every relay does so, and none overwrites a newer room, name or ban.
 func (n *Node) restore() error {
-	ctx, cancel := context.WithTimeout(n.ctx, joinWait)
+	ctx, cancel := context.WithTimeout(n.ctx, openTimeout)
 	defer cancel()
 	created, err := n.ensureStores(ctx)
 	if err != nil {

@@ -53,7 +53,7 @@ func TestRelaysRestoreAnEmptyNATS(t *testing.T) {
 	first, ctx, dir := oneNATS(t), t.Context(), dataDir(t)
 	cfg := relay.Config{NATS: first.ClientURL()}
 	a, b := startRelay(t, relay.Config{NATS: cfg.NATS, DataDir: dir}), startRelay(t, cfg)
-	acquainted(t, a, b)
+	awaitPeers(t, a, b)
 	ada, eve := player(a, "Ada"), player(a, "Eve")
 	reserveName(t, ada, "Ada")
 	order(t, dir, "ban", keyOf(eve))
@@ -71,7 +71,7 @@ func TestRelaysRestoreAnEmptyNATS(t *testing.T) {
 
 	// A relay that starts now knows only what the others have put back.
 	c := startRelay(t, cfg)
-	acquainted(t, a, b, c)
+	awaitPeers(t, a, b, c)
 	if got := [...]signal.Reason{reserveName(t, player(c, ""), "ADA"), opening(t, c, eve)}; got != [...]signal.Reason{signal.NameReserved, signal.Banned} {
 		t.Errorf("the taken name and the banned player got %q", got)
 	}
@@ -130,7 +130,7 @@ func TestTicketsOutliveTheLossOfNATSAndEveryRelay(t *testing.T) {
 func TestTheRunningRelaysSecretWinsOverANewcomers(t *testing.T) {
 	t.Parallel()
 	first := oneNATS(t)
-	line := newCable(t, first)
+	line := newProxy(t, first)
 	old := startRelay(t, relay.Config{NATS: line.url()})
 	line.plug(false)
 	newcomer := startRelay(t, relay.Config{NATS: restartEmpty(t, first).ClientURL()})

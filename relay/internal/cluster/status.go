@@ -14,10 +14,10 @@ import (
 	"github.com/shunt/shunt/signal/hub"
 )
 
-// Statuses fill the lists, and tell players where else to connect and when. Who
-// has a room is settled in the directory alone.
+// Statuses feed the room lists, and tell which relays are running. They do not
+// decide which relay has a room: only the leases do.
 const (
-	statusSubject = subjects + "status"
+	statusSubject = subjectPrefix + "status"
 	statusEvery   = time.Second
 	// roomsPerPart keeps a part under NATS's 1 MB, even with full rooms and long names.
 	roomsPerPart = 100
@@ -37,13 +37,13 @@ func encode[T any](value T) []byte {
 	return out.Bytes()
 }
 
-func (n *Node) announce(url string) {
-	say, check := time.NewTicker(statusEvery), time.NewTicker(checkEvery)
-	defer say.Stop()
+func (n *Node) publishStatuses(url string) {
+	publish, check := time.NewTicker(statusEvery), time.NewTicker(peerCheckEvery)
+	defer publish.Stop()
 	defer check.Stop()
 	for n.publishStatus(url); ; {
 		select {
-		case <-say.C:
+		case <-publish.C:
 			n.publishStatus(url)
 		case <-n.newPeer:
 			n.publishStatus(url)
@@ -72,7 +72,7 @@ func (n *Node) publishStatus(url string) {
 	}
 }
 
-func (n *Node) heard(m *nats.Msg) {
+func (n *Node) onStatus(m *nats.Msg) {
 	var s status
 	if gob.NewDecoder(bytes.NewReader(m.Data)).Decode(&s) != nil {
 		return
@@ -80,16 +80,16 @@ func (n *Node) heard(m *nats.Msg) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if s.Node == n.id {
-		n.echo.hear()
+		n.echo.record()
 		return
 	}
 	p := n.peers[s.Node]
 	if p == nil {
 		p = &peer{parts: map[int][]byte{}}
 		n.peers[s.Node] = p
-		nudge(n.newPeer)
+		notify(n.newPeer)
 	}
-	p.url, p.heard, p.quiet, p.players, p.parts[s.Part] = s.URL, time.Now(), false, s.Players, s.Rooms
+	p.url, p.lastSeen, p.quiet, p.players, p.parts[s.Part] = s.URL, time.Now(), false, s.Players, s.Rooms
 	if s.Part == 0 {
 		maps.DeleteFunc(p.parts, func(part int, _ []byte) bool { return part >= s.Parts })
 	}
@@ -105,8 +105,8 @@ func (n *Node) Players() (players int) {
 	return players
 }
 
-// WithOthers adds the other relays' rooms to this one's.
-func (n *Node) WithOthers(rooms []hub.RoomInfo) []hub.RoomInfo {
+// AddPeerRooms adds the other relays' rooms to this one's.
+func (n *Node) AddPeerRooms(rooms []hub.RoomInfo) []hub.RoomInfo {
 	var parts [][]byte
 	n.mu.Lock()
 	for _, p := range n.peers {

@@ -28,7 +28,7 @@ const (
 
 // bucketTTLs has each bucket, and how long it keeps a value; 0 is for ever.
 var bucketTTLs = map[string]time.Duration{
-	roomsBucket: leaseLife, namesBucket: 0, linksBucket: signal.LinkLife, bansBucket: 0, secretsBucket: 0,
+	roomsBucket: leaseTTL, namesBucket: 0, linksBucket: signal.LinkLife, bansBucket: 0, secretsBucket: 0,
 }
 
 // creationTimes has when each store was made, in Unix nanoseconds. A store with
@@ -55,7 +55,7 @@ func (n *Node) ensureStores(ctx context.Context) (creationTimes, error) {
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
 		_, err = n.js.CreateStream(ctx, jetstream.StreamConfig{
 			Name: journalStream, Subjects: []string{journalSubject}, Replicas: replicas,
-			MaxAge: journalLife, MaxBytes: journalSize, Duplicates: time.Hour,
+			MaxAge: journalMaxAge, MaxBytes: journalMaxBytes, Duplicates: time.Hour,
 			// Each relay stores the sequence number that it has read up to. Counting
 			// from the clock keeps a new stream's numbers above those of a lost one.
 			FirstSeq: uint64(time.Now().UnixMicro()),
@@ -86,7 +86,7 @@ func (n *Node) readCreationTimes(ctx context.Context) (creationTimes, error) {
 // openStores runs at the start. Its handles go by name, so they also work on
 // stores that are made again later.
 func (n *Node) openStores(savedSecret string) error {
-	ctx, cancel := context.WithTimeout(n.ctx, joinWait/3)
+	ctx, cancel := context.WithTimeout(n.ctx, openTimeout)
 	defer cancel()
 	leader, err := n.nc.JetStream()
 	if err != nil {
@@ -102,9 +102,9 @@ func (n *Node) openStores(savedSecret string) error {
 		}
 	}
 	var wasEmpty bool
-	secret, err := change(ctx, n.secrets, secretKey, func(held *string) (*string, error) {
-		wasEmpty = held == nil
-		return cmp.Or(held, new(cmp.Or(savedSecret, rand.Text()))), nil
+	secret, err := change(ctx, n.secrets, secretKey, func(stored *string) (*string, error) {
+		wasEmpty = stored == nil
+		return cmp.Or(stored, new(cmp.Or(savedSecret, rand.Text()))), nil
 	})
 	if err != nil {
 		return err

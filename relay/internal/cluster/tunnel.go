@@ -23,7 +23,7 @@ const (
 	// A frame's header is its tunnel (8 bytes) and its number in that tunnel (4).
 	// A header alone closes the tunnel.
 	headerSize = 12
-	// maxBacklog is the bytes that may wait for a hub, which never waits on its side.
+	// maxBacklog bounds the bytes that wait to be read. A hub reads at once, so it is rarely reached.
 	maxBacklog = 1 << 20
 )
 
@@ -32,7 +32,7 @@ const (
 type tunnel struct {
 	node    *Node
 	id      uint64
-	far     string
+	remote  string
 	subject string
 	ready   chan struct{}
 
@@ -46,43 +46,43 @@ type tunnel struct {
 	ended    bool
 }
 
-// opening asks a relay to adopt a player.
-type opening struct {
+// tunnelRequest asks a relay to adopt a player.
+type tunnelRequest struct {
 	Tunnel   uint64       `json:"tunnel"`
 	From     string       `json:"from"`
 	Referral hub.Referral `json:"referral"`
 }
 
 // newTunnel is called with n.mu held.
-func (n *Node) newTunnel(id uint64, far string) *tunnel {
-	t := &tunnel{node: n, id: id, far: far, subject: nodeSubject(far, "frames"), ready: make(chan struct{}, 1)}
+func (n *Node) newTunnel(id uint64, remote string) *tunnel {
+	t := &tunnel{node: n, id: id, remote: remote, subject: nodeSubject(remote, "frames"), ready: make(chan struct{}, 1)}
 	n.tunnels[id] = t
 	return t
 }
 
 // Refer implements hub.Directory.
 func (n *Node) Refer(ctx context.Context, code signal.Code, r hub.Referral) (signal.Conn, error) {
-	far, err := n.home(ctx, code)
+	remote, err := n.remoteNode(ctx, code)
 	if err != nil {
 		return nil, err
 	}
-	if far == "" {
+	if remote == "" {
 		return nil, errors.New("no other relay has the room")
 	}
 	n.mu.Lock()
-	t := n.newTunnel(rand.Uint64(), far)
+	t := n.newTunnel(rand.Uint64(), remote)
 	n.mu.Unlock()
-	ctx, cancel := context.WithTimeout(ctx, answerWait)
+	ctx, cancel := context.WithTimeout(ctx, pingTimeout)
 	defer cancel()
-	request, _ := json.Marshal(opening{Tunnel: t.id, From: n.id, Referral: r})
-	if _, err := n.nc.RequestWithContext(ctx, nodeSubject(far, "refer"), request); err != nil {
+	request, _ := json.Marshal(tunnelRequest{Tunnel: t.id, From: n.id, Referral: r})
+	if _, err := n.nc.RequestWithContext(ctx, nodeSubject(remote, "refer"), request); err != nil {
 		return nil, errors.Join(err, t.Close())
 	}
 	return t, nil
 }
 
-func (n *Node) referred(m *nats.Msg) {
-	var o opening
+func (n *Node) onTunnelRequest(m *nats.Msg) {
+	var o tunnelRequest
 	if json.Unmarshal(m.Data, &o) != nil {
 		return
 	}
@@ -94,10 +94,10 @@ func (n *Node) referred(m *nats.Msg) {
 	t := n.newTunnel(o.Tunnel, o.From)
 	n.workers.Go(func() { n.hub.Adopt(t, o.Referral) })
 	n.mu.Unlock()
-	_ = m.Respond(nil) // unanswered, the other relay closes the tunnel
+	_ = m.Respond(nil) // if this fails, the other relay closes the tunnel
 }
 
-func (n *Node) frame(m *nats.Msg) {
+func (n *Node) onFrame(m *nats.Msg) {
 	if len(m.Data) < headerSize {
 		return
 	}
@@ -105,11 +105,12 @@ func (n *Node) frame(m *nats.Msg) {
 	t := n.tunnels[binary.BigEndian.Uint64(m.Data)]
 	n.mu.Unlock()
 	if t != nil {
-		t.take(binary.BigEndian.Uint32(m.Data[8:]), m.Data[headerSize:])
+		t.receive(binary.BigEndian.Uint32(m.Data[8:]), m.Data[headerSize:])
 	}
 }
 
-func (t *tunnel) take(number uint32, frame []byte) {
+// receive queues a frame. An empty one, a gap or a full backlog ends the tunnel.
+func (t *tunnel) receive(number uint32, frame []byte) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.ended = t.ended || len(frame) == 0 || number != t.received || t.backlog > maxBacklog; !t.ended {
@@ -117,8 +118,11 @@ func (t *tunnel) take(number uint32, frame []byte) {
 		t.backlog += len(frame)
 		t.frames = append(t.frames, frame)
 	}
-	nudge(t.ready)
+	notify(t.ready)
 }
+
+// end makes Read return io.EOF after the frames that have arrived.
+func (t *tunnel) end() { t.receive(0, nil) }
 
 func (t *tunnel) Read() ([]byte, error) {
 	for ; ; <-t.ready {
@@ -147,7 +151,7 @@ func (t *tunnel) Write(frame []byte) error {
 	t.sent++
 	err := t.node.nc.Publish(t.subject, data)
 	if err != nil {
-		t.take(0, nil)
+		t.end()
 	}
 	return err
 }
@@ -157,8 +161,8 @@ func (t *tunnel) Close() error {
 	_, open := t.node.tunnels[t.id]
 	delete(t.node.tunnels, t.id)
 	t.node.mu.Unlock()
-	if t.take(0, nil); open {
-		_ = t.Write(nil) // if this is lost, the far end times out
+	if t.end(); open {
+		_ = t.Write(nil) // if this is lost, the remote end times out
 	}
 	return nil
 }

@@ -4,7 +4,6 @@
 package store
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +11,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -52,7 +54,10 @@ func read[T any](d Dir, name string, into *T) (bool, error) {
 }
 
 func decode[T any](data []byte, into *T) error {
-	data = bytes.TrimPrefix(data, []byte("\ufeff")) // some editors add it
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // some editors add a byte order mark
+	if err != nil {
+		return err
+	}
 	var h header
 	if err := json.Unmarshal(data, &h); err != nil {
 		return err
@@ -64,7 +69,7 @@ func decode[T any](data []byte, into *T) error {
 }
 
 func unusable(path string, cause error) error {
-	return fmt.Errorf("cannot use %s: %w; restore it, or move it away to start afresh", path, cause)
+	return fmt.Errorf("cannot use %s: %w; restore it, or move it away to start again without it", path, cause)
 }
 
 // write saves value under name, by way of a temporary file that publish moves or links there.

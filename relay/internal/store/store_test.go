@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
 	"github.com/shunt/shunt/signal"
@@ -81,9 +83,12 @@ func TestAnUnusableFileIsReportedAndLeftAlone(t *testing.T) {
 }
 
 func TestAByteOrderMarkFromAnEditorIsNoDamage(t *testing.T) {
-	var b bans
-	if err := decode([]byte("\ufeff{\"version\": 1,\r\n\"keys\": [\"a\"]}\r\n"), &b); err != nil || len(b.Keys) != 1 {
-		t.Errorf("read %+v, %v", b, err)
+	for _, encoding := range []encoding.Encoding{unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)} {
+		data, _ := encoding.NewEncoder().Bytes([]byte("{\"version\": 1,\r\n\"keys\": [\"a\"]}\r\n"))
+		var b bans
+		if err := decode(data, &b); err != nil || len(b.Keys) != 1 {
+			t.Errorf("%v: read %+v, %v", encoding, b, err)
+		}
 	}
 }
 

@@ -11,10 +11,7 @@ import (
 	"github.com/shunt/shunt/signal"
 )
 
-const (
-	bansFile    = "bans.json"
-	trafficFile = "traffic.json"
-)
+const bansFile = "bans.json"
 
 // Ban is what the operator needs to recognise a banned key. Either part may be unknown.
 type Ban struct {
@@ -56,28 +53,4 @@ func (d Dir) SaveBans(all Bans) error {
 		details[key.String()] = ban
 	}
 	return write(d, bansFile, bans{header{version}, slices.Sorted(maps.Keys(details)), details}, os.Rename)
-}
-
-// Traffic is what has been relayed in one calendar month.
-type Traffic struct {
-	// Month is as in "2026-12", in UTC.
-	Month string `json:"month"`
-	Bytes uint64 `json:"bytes"`
-}
-
-type traffic struct {
-	header
-	Traffic
-}
-
-// Traffic returns the last count that was saved.
-func (d Dir) Traffic() (Traffic, error) {
-	var t traffic
-	_, err := read(d, trafficFile, &t)
-	return t.Traffic, err
-}
-
-// SaveTraffic replaces the count.
-func (d Dir) SaveTraffic(t Traffic) error {
-	return write(d, trafficFile, traffic{header{version}, t}, os.Rename)
 }

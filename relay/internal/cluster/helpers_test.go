@@ -19,7 +19,7 @@ import (
 	"github.com/shunt/shunt/signal"
 )
 
-const patience = time.Minute
+const waitLimit = time.Minute
 
 func must(tb testing.TB, err error) {
 	tb.Helper()
@@ -31,7 +31,7 @@ func must(tb testing.TB, err error) {
 func eventually(tb testing.TB, what string, done func() bool) {
 	tb.Helper()
 	for began := time.Now(); !done(); time.Sleep(20 * time.Millisecond) {
-		if time.Since(began) > patience {
+		if time.Since(began) > waitLimit {
 			tb.Fatal("never happened: ", what)
 		}
 	}
@@ -46,7 +46,7 @@ func startNATS(tb testing.TB, options server.Options) *server.Server {
 	must(tb, err)
 	s.Start()
 	tb.Cleanup(func() { s.Shutdown(); s.WaitForShutdown() })
-	if !s.ReadyForConnections(patience) {
+	if !s.ReadyForConnections(waitLimit) {
 		tb.Fatal("NATS did not start")
 	}
 	return s
@@ -56,18 +56,18 @@ func oneNATS(tb testing.TB) *server.Server {
 	return startNATS(tb, server.Options{JetStream: true, StoreDir: tb.TempDir()})
 }
 
-// cable is a way to NATS that a test can unplug.
-type cable struct {
+// proxy is a way to NATS that a test can unplug.
+type proxy struct {
 	net.Listener
 	mu        sync.Mutex
 	unplugged bool
 	conns     []net.Conn
 }
 
-func newCable(tb testing.TB, to *server.Server) *cable {
+func newProxy(tb testing.TB, to *server.Server) *proxy {
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	must(tb, err)
-	c, addr := &cable{Listener: l}, to.Addr().String()
+	c, addr := &proxy{Listener: l}, to.Addr().String()
 	tb.Cleanup(func() { l.Close(); c.plug(false) })
 	go func() {
 		for {
@@ -81,7 +81,7 @@ func newCable(tb testing.TB, to *server.Server) *cable {
 	return c
 }
 
-func (c *cable) carry(near net.Conn, addr string) {
+func (c *proxy) carry(near net.Conn, addr string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !c.unplugged {
@@ -95,9 +95,9 @@ func (c *cable) carry(near net.Conn, addr string) {
 	near.Close()
 }
 
-func (c *cable) url() string { return "nats://" + c.Addr().String() }
+func (c *proxy) url() string { return "nats://" + c.Addr().String() }
 
-func (c *cable) plug(in bool) {
+func (c *proxy) plug(in bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.unplugged = !in; !in {

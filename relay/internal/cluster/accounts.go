@@ -15,8 +15,8 @@ import (
 	"github.com/shunt/shunt/signal"
 )
 
-// The names store holds a reservation under "key.KEY", and its owner under
-// "shape.HASH" for each of its shapes. The links store holds an offer under
+// The names bucket holds a reservation under "key.KEY", and its owner under
+// "shape.HASH" for each of its look-alike forms. The links bucket holds an offer under
 // "link.LINK", and that entry's key under "owner.KEY".
 const keyPrefix = "key."
 
@@ -64,9 +64,9 @@ func (n *Node) reserve(ctx context.Context, r accounts.Reservation) error {
 		err = errors.Join(err, n.setShape(ctx, shape, r.Key, &r.Key))
 	}
 	var before []string
-	_, failed := change(ctx, n.names, keyPrefix+r.Key.String(), func(held *accounts.Reservation) (*accounts.Reservation, error) {
-		if before = nil; held != nil {
-			before = held.Shapes
+	_, failed := change(ctx, n.names, keyPrefix+r.Key.String(), func(stored *accounts.Reservation) (*accounts.Reservation, error) {
+		if before = nil; stored != nil {
+			before = stored.Shapes
 		}
 		if err != nil || r.Name == "" {
 			return nil, err
@@ -115,11 +115,11 @@ func (n *Node) Redeem(ctx context.Context, link []byte) (o accounts.Offer, err e
 	if err := n.ready(); err != nil {
 		return o, err
 	}
-	_, err = change(ctx, n.links, linkKey(link), func(held *accounts.Offer) (*accounts.Offer, error) {
-		if held == nil {
+	_, err = change(ctx, n.links, linkKey(link), func(stored *accounts.Offer) (*accounts.Offer, error) {
+		if stored == nil {
 			return nil, signal.BadLinkCode.Err()
 		}
-		o = *held
+		o = *stored
 		return nil, nil
 	})
 	return o, err

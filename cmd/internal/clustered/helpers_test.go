@@ -21,8 +21,8 @@ import (
 	"github.com/shunt/shunt/cmd/internal/drive"
 )
 
-// built makes the programs once, for the first test that asks.
-var built func() (drive.Programs, error)
+// buildOnce makes the programs once, for the first test that asks.
+var buildOnce func() (drive.Programs, error)
 
 func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "shunt-cluster")
@@ -31,7 +31,7 @@ func TestMain(m *testing.M) {
 		os.Exit(1)
 	}
 	defer os.RemoveAll(dir)
-	built = sync.OnceValues(func() (drive.Programs, error) { return drive.Build(dir) })
+	buildOnce = sync.OnceValues(func() (drive.Programs, error) { return drive.Build(dir) })
 	m.Run()
 }
 
@@ -150,8 +150,8 @@ func (n node) hasRoomOf(tb testing.TB, players int) bool {
 	return n.metric(tb, "shunt_rooms") == 1 && strings.Contains(n.get(tb, "/api/stats"), fmt.Sprintf(`"now":{"players":%d,`, players))
 }
 
-// playing completes the arguments of a bot-driven player.
-func playing(tb testing.TB, name string, at node, args []string) []string {
+// playerArgs completes the arguments of a bot-driven player.
+func playerArgs(tb testing.TB, name string, at node, args []string) []string {
 	return append(args, "--relay", at.url, "--name", name, "--home", tb.TempDir(), "--headless", "--json", "--no-lan", "--autopilot")
 }
 
@@ -170,8 +170,8 @@ func onPath(path string) func(drive.Event) bool {
 	return func(e drive.Event) bool { return e.Event == "path" && e.Path == path }
 }
 
-// undisturbed checks that everyone has kept their seat, and the room its host.
-func undisturbed(tb testing.TB, before, after drive.Event, players ...*drive.Process) {
+// checkUndisturbed checks that everyone has kept their seat, and the room its host.
+func checkUndisturbed(tb testing.TB, before, after drive.Event, players ...*drive.Process) {
 	tb.Helper()
 	for _, was := range before.Players {
 		if is, ok := after.Players.Find(was.Name); !ok || is.Seat != was.Seat || is.Away {

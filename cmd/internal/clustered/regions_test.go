@@ -18,20 +18,20 @@ import (
 	"github.com/shunt/shunt/cmd/internal/need"
 )
 
-// continents is two relays' machines, a round trip of 100 ms apart. Ada and NATS
+// regions is two relays' machines, a round trip of 100 ms apart. Ada and NATS
 // are near the eastern one, and Bob is near the western.
-type continents struct {
+type regions struct {
 	testing.TB
 	lab        *natlab.Lab
 	programs   drive.Programs
 	east, west node
 }
 
-func newContinents(t testing.TB, homeKind string) *continents {
+func newRegions(t testing.TB, homeKind string) *regions {
 	need.Time(t)
 	need.Root(t)
 	need.Programs(t, natlab.Programs()...)
-	programs, err := built()
+	programs, err := buildOnce()
 	must(t, err)
 	lab, err := natlab.Up("east=open", "ada="+homeKind, "ocean=region:50", "west=open", "bob="+homeKind)
 	must(t, err)
@@ -40,13 +40,13 @@ func newContinents(t testing.TB, homeKind string) *continents {
 	must(t, err)
 	must(t, lab.Inside(natlab.Server, func() error { nats.Start(); return nil }))
 	t.Cleanup(func() { nats.Shutdown(); nats.WaitForShutdown() })
-	c := &continents{TB: t, lab: lab, programs: programs}
+	c := &regions{TB: t, lab: lab, programs: programs}
 	c.east, c.west = c.relay("east"), c.relay("west")
 	eventually(t, "the relays know each other", func() bool { return c.east.knows(t, c.west) && c.west.knows(t, c.east) })
 	return c
 }
 
-func (c *continents) relay(machine string) node {
+func (c *regions) relay(machine string) node {
 	p := start(c, machine, c.lab.Command(machine, c.programs.Relay, "--listen", ":80", "--data", c.TempDir(), "--nats", natlab.ServerIPv4))
 	_, err := p.AwaitText("running at http")
 	must(c, err)
@@ -68,13 +68,13 @@ func (n node) knows(tb testing.TB, other node) bool {
 	return strings.Contains(resp.Header.Get("Content-Security-Policy"), "ws"+strings.TrimPrefix(other.url, "http")+" ")
 }
 
-func (c *continents) play(name string, at node, args ...string) *drive.Process {
-	return start(c, name, c.lab.Command(strings.ToLower(name), c.programs.Shunt, playing(c, name, at, args)...))
+func (c *regions) play(name string, at node, args ...string) *drive.Process {
+	return start(c, name, c.lab.Command(strings.ToLower(name), c.programs.Shunt, playerArgs(c, name, at, args)...))
 }
 
 func TestPlayersMeetThroughTheTURNOfTheirNearestRelays(t *testing.T) {
 	t.Parallel()
-	c := newContinents(t, "tcponly")
+	c := newRegions(t, "tcponly")
 	var ever time.Time
 	ada := c.play("Ada", c.west, "host")
 	invite := await(t, ada, ever, drive.Is("hosting")).Invite
@@ -99,7 +99,7 @@ func TestAGameOutlivesItsRelaysLine(t *testing.T) {
 	for kind, path := range map[string]string{"cone": "direct", "tcponly": "turn-tcp"} {
 		t.Run(path, func(t *testing.T) {
 			t.Parallel()
-			c := newContinents(t, kind)
+			c := newRegions(t, kind)
 			var ever time.Time
 			ada := c.play("Ada", c.east, "host")
 			bob := c.play("Bob", c.west, "join", await(t, ada, ever, drive.Is("hosting")).Code)
@@ -112,7 +112,7 @@ func TestAGameOutlivesItsRelaysLine(t *testing.T) {
 			eventually(t, "both are on the other relay", func() bool { return c.west.hasRoomOf(t, 2) })
 			t.Logf("the room was whole again %v after its relay fell silent", time.Since(cut).Round(10*time.Millisecond))
 			after := await(t, bob, time.Now(), func(e drive.Event) bool { return seated(2)(e) && !e.Players[0].Away && !e.Players[1].Away })
-			undisturbed(t, before, after, ada, bob)
+			checkUndisturbed(t, before, after, ada, bob)
 			if compared, err := drive.Agree(ada, bob); err != nil || compared == 0 {
 				t.Errorf("%d reports were compared: %v", compared, err)
 			}

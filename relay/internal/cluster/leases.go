@@ -18,9 +18,9 @@ import (
 )
 
 const (
-	movedSubject = subjects + "moved"
-	// leaseLife frees the codes of a relay that died along with its players.
-	leaseLife  = time.Hour
+	movedSubject = subjectPrefix + "moved"
+	// leaseTTL frees the codes of a relay that died along with its players.
+	leaseTTL   = time.Hour
 	renewEvery = 10 * time.Minute
 	renewRetry = time.Second
 )
@@ -43,37 +43,38 @@ func (n *Node) changeLease(ctx context.Context, code signal.Code, decide func(*l
 // is safe: that relay can advance no epoch afterwards.
 func (n *Node) Claim(ctx context.Context, l hub.Lease) (hub.Lease, error) {
 	var previous string
-	got, err := n.changeLease(ctx, l.Code, func(held *lease) (*lease, error) {
+	got, err := n.changeLease(ctx, l.Code, func(stored *lease) (*lease, error) {
 		next := &lease{Lease: l, Node: n.id}
 		previous = ""
 		switch {
-		case held == nil:
+		case stored == nil:
 			return next, nil
-		case held.Room != l.Room || held.Ended:
+		case stored.Room != l.Room || stored.Ended:
 			return nil, hub.ErrConflict
-		case held.Node != n.id && n.answers(ctx, held.Node):
+		case stored.Node != n.id && n.ping(ctx, stored.Node):
 			return nil, hub.ErrElsewhere
-		case held.Epoch >= l.Epoch:
-			next.Lease = held.Lease
+		case stored.Epoch >= l.Epoch:
+			next.Lease = stored.Lease
 		}
-		previous = held.Node
+		previous = stored.Node
 		return next, nil
 	})
 	if err != nil {
 		return hub.Lease{}, err
 	}
-	n.hold(got.Lease)
+	n.rememberLease(got.Lease)
 	if previous != "" && previous != n.id {
 		notice, _ := json.Marshal(lease{Lease: got.Lease, Node: previous})
-		_ = n.nc.Publish(movedSubject, notice) // one that is cut off finds out as it renews
+		_ = n.nc.Publish(movedSubject, notice) // a relay that misses this finds out when it renews
 	}
 	return got.Lease, nil
 }
 
-func (n *Node) answers(ctx context.Context, node string) bool {
-	wait := answerWait
+// ping reports whether another relay answers.
+func (n *Node) ping(ctx context.Context, node string) bool {
+	wait := pingTimeout
 	if n.silentFor(node, quietAfter) {
-		wait = lastCallWait
+		wait = quietPingTimeout
 	}
 	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
@@ -81,88 +82,88 @@ func (n *Node) answers(ctx context.Context, node string) bool {
 	return err == nil
 }
 
-func (n *Node) hold(l hub.Lease) {
+func (n *Node) rememberLease(l hub.Lease) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	n.held[l.Code] = l
+	n.leases[l.Code] = l
 }
 
-func (n *Node) holding(code signal.Code) (hub.Lease, bool) {
+func (n *Node) ownLease(code signal.Code) (hub.Lease, bool) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	l, ok := n.held[code]
+	l, ok := n.leases[code]
 	return l, ok
 }
 
-// drop forgets a lease, and reports whether it was held.
-func (n *Node) drop(l hub.Lease) bool {
+// forgetLease reports whether this relay had the lease.
+func (n *Node) forgetLease(l hub.Lease) bool {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	held := n.held[l.Code].Room == l.Room
-	if held {
-		delete(n.held, l.Code)
+	had := n.leases[l.Code].Room == l.Room
+	if had {
+		delete(n.leases, l.Code)
 	}
-	return held
+	return had
 }
 
-func (n *Node) owns(held *lease, l hub.Lease) bool {
-	return held != nil && held.Room == l.Room && held.Node == n.id && !held.Ended
+func (n *Node) owns(stored *lease, l hub.Lease) bool {
+	return stored != nil && stored.Room == l.Room && stored.Node == n.id && !stored.Ended
 }
 
 // Advance implements hub.Directory.
 func (n *Node) Advance(ctx context.Context, from signal.Epoch, next hub.Lease) error {
-	_, err := n.changeLease(ctx, next.Code, func(held *lease) (*lease, error) {
-		if mine, ok := n.holding(next.Code); ok && held == nil { // NATS has lost it
-			held = &lease{Lease: mine, Node: n.id}
+	_, err := n.changeLease(ctx, next.Code, func(stored *lease) (*lease, error) {
+		if mine, ok := n.ownLease(next.Code); ok && stored == nil { // NATS has lost it
+			stored = &lease{Lease: mine, Node: n.id}
 		}
-		if !n.owns(held, next) || held.Epoch != from && held.Lease != next {
+		if !n.owns(stored, next) || stored.Epoch != from && stored.Lease != next {
 			return nil, hub.ErrConflict
 		}
 		return &lease{Lease: next, Node: n.id}, nil
 	})
 	switch {
 	case err == nil:
-		n.hold(next)
+		n.rememberLease(next)
 	case errors.Is(err, hub.ErrConflict):
-		n.drop(next) // the hub gives the room up
+		n.forgetLease(next) // the hub gives the room up
 	}
 	return err
 }
 
 // Release implements hub.Directory. If NATS is away, the lease expires instead.
 func (n *Node) Release(l hub.Lease, ended bool) {
-	if !n.drop(l) {
+	if !n.forgetLease(l) {
 		return
 	}
 	n.releasing.Go(func() {
-		ctx, cancel := context.WithTimeout(n.ctx, storeWait)
+		ctx, cancel := context.WithTimeout(n.ctx, storeTimeout)
 		defer cancel()
-		_, _ = n.changeLease(ctx, l.Code, func(held *lease) (*lease, error) {
-			if _, again := n.holding(l.Code); again || !n.owns(held, l) {
+		_, _ = n.changeLease(ctx, l.Code, func(stored *lease) (*lease, error) {
+			if _, again := n.ownLease(l.Code); again || !n.owns(stored, l) {
 				return nil, hub.ErrConflict
 			}
-			if held.Ended = ended; ended {
-				return held, nil
+			if stored.Ended = ended; ended {
+				return stored, nil
 			}
 			return nil, nil
 		})
 	})
 }
 
-// home returns the other relay that has a code's room, or "". A room that nobody has
-// taken from a relay long lost is over, though a late ticket can still bring it back.
-func (n *Node) home(ctx context.Context, code signal.Code) (string, error) {
+// remoteNode returns the other relay that has a code's room, or "". A room whose relay has
+// been silent for abandonedAfter counts as ended, though a ticket can still bring it back.
+func (n *Node) remoteNode(ctx context.Context, code signal.Code) (string, error) {
 	if err := n.ready(); err != nil {
 		return "", err
 	}
-	// A replica's word is enough to try another relay, but not to call a code unknown.
+	// A replica's answer is enough to try another relay, but not to call a code unknown.
 	for _, read := range []reader{n.rooms.fromReplica, n.rooms.fromLeader} {
-		held, _, err := get[lease](ctx, read, string(code))
+		stored, _, err := get[lease](ctx, read, string(code))
 		if err != nil {
 			return "", err
 		}
-		if held != nil && !held.Ended && held.Node != n.id && !n.silentFor(held.Node, abandonedAfter) {
-			return held.Node, nil
+		if stored != nil && !stored.Ended && stored.Node != n.id && !n.silentFor(stored.Node, abandonedAfter) {
+			return stored.Node, nil
 		}
 	}
 	return "", nil
@@ -170,15 +171,15 @@ func (n *Node) home(ctx context.Context, code signal.Code) (string, error) {
 
 // Elsewhere implements hub.Directory.
 func (n *Node) Elsewhere(ctx context.Context, code signal.Code) (bool, error) {
-	node, err := n.home(ctx, code)
+	node, err := n.remoteNode(ctx, code)
 	return node != "", err
 }
 
 // CloseRoom has another relay end its room, and reports whether there was one.
 func (n *Node) CloseRoom(code signal.Code) (bool, error) {
-	ctx, cancel := context.WithTimeout(n.ctx, storeWait)
+	ctx, cancel := context.WithTimeout(n.ctx, storeTimeout)
 	defer cancel()
-	node, err := n.home(ctx, code)
+	node, err := n.remoteNode(ctx, code)
 	if node == "" {
 		return false, err
 	}
@@ -186,12 +187,12 @@ func (n *Node) CloseRoom(code signal.Code) (bool, error) {
 	return err == nil && string(reply.Data) == "true", err
 }
 
-func (n *Node) askedToClose(m *nats.Msg) {
-	_ = m.Respond(strconv.AppendBool(nil, n.hub.CloseRoom(signal.Code(m.Data)))) // unanswered, the asker says so
+func (n *Node) onCloseRoom(m *nats.Msg) {
+	_ = m.Respond(strconv.AppendBool(nil, n.hub.CloseRoom(signal.Code(m.Data)))) // if this fails, the sender times out
 }
 
-// moved hears that a room has been taken from a relay that did not answer.
-func (n *Node) moved(m *nats.Msg) {
+// onMoved handles the news that a room has been taken from a relay that did not answer.
+func (n *Node) onMoved(m *nats.Msg) {
 	var from lease
 	switch {
 	case json.Unmarshal(m.Data, &from) != nil:
@@ -202,8 +203,9 @@ func (n *Node) moved(m *nats.Msg) {
 	}
 }
 
+// surrender closes a room here because another relay has it now.
 func (n *Node) surrender(l hub.Lease) {
-	if n.drop(l) {
+	if n.forgetLease(l) {
 		n.hub.Surrender(l)
 	}
 }
@@ -220,7 +222,7 @@ func (n *Node) keepLeases() {
 // renewLeases writes each lease again, and gives up the rooms that have moved to another relay.
 func (n *Node) renewLeases() error {
 	n.mu.Lock()
-	codes := slices.Collect(maps.Keys(n.held))
+	codes := slices.Collect(maps.Keys(n.leases))
 	n.mu.Unlock()
 	for _, code := range codes {
 		if err := n.renewLease(code); err != nil {
@@ -231,16 +233,16 @@ func (n *Node) renewLeases() error {
 }
 
 func (n *Node) renewLease(code signal.Code) error {
-	ctx, cancel := context.WithTimeout(n.ctx, storeWait)
+	ctx, cancel := context.WithTimeout(n.ctx, storeTimeout)
 	defer cancel()
 	var mine hub.Lease
-	_, err := change(ctx, n.rooms, string(code), func(held *lease) (*lease, error) {
+	_, err := change(ctx, n.rooms, string(code), func(stored *lease) (*lease, error) {
 		var ok bool
-		switch mine, ok = n.holding(code); {
-		case ok && held == nil:
+		switch mine, ok = n.ownLease(code); {
+		case ok && stored == nil:
 			return &lease{Lease: mine, Node: n.id}, nil
-		case ok && n.owns(held, mine):
-			return held, nil
+		case ok && n.owns(stored, mine):
+			return stored, nil
 		}
 		return nil, hub.ErrConflict
 	})
