@@ -126,7 +126,8 @@ func TestListsAndStatisticsCoverEveryRelay(t *testing.T) {
 				_, _, page := fetch(t, s.URL()+"/stats")
 				return err == nil && len(rooms) == 1 && rooms[0].Code == host.code() && rooms[0].Players == 2 &&
 					sum.Totals == stats.Totals{Rooms: 2, Joins: 3, Falls: 1} && sum.FailedJoins["no_such_room"] == 1 &&
-					sum.Hour[len(sum.Hour)-1].Players == 3 && strings.Contains(page, "Bob") && !strings.Contains(page, string(private.code()))
+					sum.Hour[len(sum.Hour)-1].Players == 3 && strings.Contains(page, "Cy") &&
+					!strings.Contains(page, "Bob") && !strings.Contains(page, string(private.code()))
 			})
 		}
 	})
