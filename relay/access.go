@@ -66,8 +66,8 @@ func (s *Server) ListenForTunnel() (netip.AddrPort, error) {
 	if err != nil {
 		return netip.AddrPort{}, err
 	}
-	s.gate.Serve(tunnelListener{l}, true)
-	return boundTo(l), nil
+	s.mux.Serve(tunnelListener{l}, true)
+	return listenerAddr(l), nil
 }
 
 type tunnelListener struct{ net.Listener }
@@ -112,7 +112,7 @@ func (s *Server) CheckURL(ctx context.Context, url string) error {
 
 // onlyRoom reports whether a request comes from outside, and the one room that it may have.
 func (s *Server) onlyRoom(r *http.Request) (room signal.Code, outside bool) {
-	a, from := s.access.Load(), parseHop(r.RemoteAddr)
+	a, from := s.access.Load(), parseIP(r.RemoteAddr)
 	if from == tunnelAddr() || a.Room != "" && (public(from) || from == a.Router) {
 		return a.Room, true
 	}
@@ -136,7 +136,7 @@ func (s *Server) restrict(site *page.Site, next http.Handler) http.Handler {
 			_, _ = io.WriteString(w, s.proof) // the visitor may have gone
 			return
 		case strings.HasPrefix(path, "/client/"):
-			if download(r) {
+			if isDownload(r) {
 				w = pacer.Limit(r.Context(), w)
 			}
 		case room != "" && (path == "/ws" || strings.HasPrefix(path, "/j/")):

@@ -48,7 +48,7 @@ func (s *Server) URL() string {
 }
 
 // inviteBase is what invite links start with, or "" for the address that the
-// player dialled. A host on the relay's own machine dials one that is no use to friends.
+// player dialled. A host on the relay's own machine dials loopback, which friends cannot use.
 func (s *Server) inviteBase(o hub.Origin) string {
 	if o.OnlyRoom != "" && s.LANOnly() {
 		return ""
@@ -60,27 +60,27 @@ func (s *Server) inviteBase(o hub.Origin) string {
 	return ""
 }
 
-// ownsName reports whether a player who dialled host[:port] meant this relay. One
-// that has not been told its name must take any.
+// ownsName reports whether the host[:port] in a player's signed hello is this relay, so that
+// another relay cannot replay a hello here. A relay with no configured name accepts any.
 func (s *Server) ownsName(dialled string, from netip.Addr) bool {
 	if s.cfg.PublicURL == "" && s.cfg.TLS.Domain == "" {
 		return true
 	}
 	host := strings.TrimSuffix(strings.ToLower(hostOf("//"+dialled)), ".")
-	switch ip := parseHop(host); {
+	switch ip := parseIP(host); {
 	case host == "":
 		return false
 	case ip.IsValid() && !ip.IsLoopback() && (s.machine.has(ip) || ip == s.cfg.PublicIP):
 		return true
 	case !public(from) && (host == "localhost" || ip.IsValid() && !public(ip)):
-		// From the internet, such a proof was made for a relay on someone else's network.
+		// From the internet, such a hello was signed for a relay on someone else's network.
 		return true
 	}
 	return strings.EqualFold(host, hostOf(s.cfg.PublicURL)) || s.certs != nil && s.certs.Covers(host)
 }
 
-// LocalURL is the address at which this machine reaches the relay, whatever
-// becomes of its network.
+// LocalURL is the address at which this machine reaches the relay, even if
+// its network changes.
 func (s *Server) LocalURL() string {
 	ip := s.webAddr.Addr()
 	if ip.IsUnspecified() {

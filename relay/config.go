@@ -69,7 +69,7 @@ type Config struct {
 
 	// HostKey, if set, must be known to open a room.
 	HostKey string
-	// TrustedProxies may speak for others in X-Forwarded-For.
+	// TrustedProxies are the proxies whose X-Forwarded-For is believed.
 	TrustedProxies []netip.Prefix
 	// MetricsFrom may read /metrics, besides this machine.
 	MetricsFrom []netip.Prefix
@@ -94,7 +94,7 @@ type TLS struct {
 	// ACMEDirectory defaults to Let's Encrypt. ACMERoots is a PEM file with the roots of another's HTTPS.
 	ACMEDirectory, ACMERoots, ACMEEmail string
 	// RedirectListen, if set and free, is a second address for plain HTTP, which
-	// answers the authority's challenges and sends visitors to HTTPS.
+	// answers the authority's challenges and redirects to HTTPS.
 	RedirectListen string
 }
 

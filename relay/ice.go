@@ -21,9 +21,9 @@ import (
 func (s *Server) origin(r *http.Request) hub.Origin {
 	o := hub.Origin{Addr: clientAddr(r, s.cfg.TrustedProxies)}
 	o.OnlyRoom, _ = s.onlyRoom(r)
-	o.Proxied = parseHop(r.RemoteAddr) == tunnelAddr() || forwarded(r) || s.cfg.PublicURL != ""
-	if !s.cfg.Embedded && forwarded(r) && o.Addr == parseHop(r.RemoteAddr) && !public(o.Addr) && !within(s.cfg.TrustedProxies, o.Addr) {
-		s.warnOfProxy.Do(func() {
+	o.Proxied = parseIP(r.RemoteAddr) == tunnelAddr() || forwarded(r) || s.cfg.PublicURL != ""
+	if !s.cfg.Embedded && forwarded(r) && o.Addr == parseIP(r.RemoteAddr) && !public(o.Addr) && !containsIP(s.cfg.TrustedProxies, o.Addr) {
+		s.proxyWarning.Do(func() {
 			s.log.Warn("players come through a proxy, and share its limits until --trusted-proxies names it", "proxy", o.Addr)
 		})
 	}
@@ -39,13 +39,13 @@ func (s *Server) origin(r *http.Request) hub.Origin {
 // "" means the machine's own address, which may change while a player on it stays connected.
 func (s *Server) turnHost(r *http.Request, listen netip.Addr) string {
 	asked := hostOf("//" + r.Host)
-	ip := parseHop(asked)
+	ip := parseIP(asked)
 	loopback := ip.IsLoopback() || ip.IsUnspecified() || asked == "localhost"
 	proxied := forwarded(r) || s.cfg.PublicURL != "" && !secure(r) && (loopback || asked == hostOf(s.cfg.PublicURL))
 	switch {
 	case asked == "" || !listen.IsUnspecified() && listen != s.webAddr.Addr():
 		return s.reachableAt(listen).String()
-	case !loopback && !forwarded(r) && !parseHop(r.RemoteAddr).IsLoopback() && !s.cfg.Embedded:
+	case !loopback && !forwarded(r) && !parseIP(r.RemoteAddr).IsLoopback() && !s.cfg.Embedded:
 		return asked
 	case proxied && (s.cfg.PublicIP.IsValid() || s.cfg.Embedded || listen.IsLoopback()):
 		// The name may lead to a tunnel's owner, who should get no TURN traffic.
@@ -80,7 +80,7 @@ func (s *Server) iceURLs(o hub.Origin) []string {
 		// A home router may forward no other TCP port.
 		urls = append(urls, "turn:"+hostPort(o.Host, web.Port())+"?transport=tcp")
 	}
-	if ip, host := s.cfg.PublicIP, parseHop(o.Host); ip.IsValid() && ip != host && !o.Secure && !s.machine.has(host) {
+	if ip, host := s.cfg.PublicIP, parseIP(o.Host); ip.IsValid() && ip != host && !o.Secure && !s.machine.has(host) {
 		// The player's name for the relay may lead to a load balancer, which the relay cannot detect.
 		urls = append(urls, s.plainURLs(ip.String())...)
 	}

@@ -137,7 +137,7 @@ func TestEachPlayerIsSentToATURNHostTheyCanReach(t *testing.T) {
 
 func TestThePublicIPAndTheWebPortAreOfferedAsWell(t *testing.T) {
 	running := start(t, Config{})
-	s := &Server{cfg: Config{PublicIP: netip.MustParseAddr("203.0.113.1")}, turn: running.turn, machine: machine{addrs: []netip.Addr{parseHop("10.0.0.5")}}, webAddr: netip.MustParseAddrPort("[::]:9293")}
+	s := &Server{cfg: Config{PublicIP: netip.MustParseAddr("203.0.113.1")}, turn: running.turn, machine: machine{addrs: []netip.Addr{parseIP("10.0.0.5")}}, webAddr: netip.MustParseAddrPort("[::]:9293")}
 	for host, want := range map[string]string{
 		"":            "stun:10.0.0.5:P turn:10.0.0.5:P?transport=udp turn:10.0.0.5:P?transport=tcp turn:10.0.0.5:9293?transport=tcp",
 		"203.0.113.1": "stun:203.0.113.1:P turn:203.0.113.1:P?transport=udp turn:203.0.113.1:P?transport=tcp turn:203.0.113.1:9293?transport=tcp",
@@ -159,7 +159,7 @@ func TestAllocationsFollowTheMachinesAddress(t *testing.T) {
 		{"10.0.0.5", "203.0.113.1", "203.0.113.1"},
 		{"203.0.113.2", "203.0.113.1", "203.0.113.2"},
 	} {
-		s.machine.addrs, s.machine.domain = []netip.Addr{parseHop(step.own)}, parseHop(step.domain)
+		s.machine.addrs, s.machine.domain = []netip.Addr{parseIP(step.own)}, parseIP(step.domain)
 		if got := s.relayIP(netip.IPv6Unspecified()); got.String() != step.want {
 			t.Errorf("%+v: allocations are at %s", step, got)
 		}

@@ -24,7 +24,7 @@ type listeners struct{ web, turn, redirect net.Listener }
 // listen binds every port, and starts TURN on its UDP one.
 func (s *Server) listen() (ls listeners, err error) {
 	s.onClose(func() {
-		// The gate has closed them already, unless the relay failed to start.
+		// The multiplexer has closed them already, unless the relay failed to start.
 		for _, l := range []net.Listener{ls.web, ls.turn, ls.redirect} {
 			if l != nil {
 				_ = l.Close()
@@ -67,7 +67,7 @@ func (s *Server) listenWeb() (net.Listener, error) {
 	if err != nil {
 		return nil, listenError("--listen", err)
 	}
-	s.webAddr = boundTo(l)
+	s.webAddr = listenerAddr(l)
 	return l, nil
 }
 
@@ -101,7 +101,7 @@ func (s *Server) listenTURNAt(addr string, cfg turn.Config) (l net.Listener, err
 		if l, err = net.Listen("tcp", addr); err != nil {
 			return nil, err
 		}
-		cfg.Listen = boundTo(l)
+		cfg.Listen = listenerAddr(l)
 	}
 	s.lookUpDomain(context.Background(), cfg.Listen.Addr())
 	cfg.RelayIP = func() netip.Addr { return s.relayIP(cfg.Listen.Addr()) }
@@ -116,7 +116,7 @@ func (s *Server) anyWebPort() bool {
 	return port == 0
 }
 
-func boundTo(l net.Listener) netip.AddrPort {
+func listenerAddr(l net.Listener) netip.AddrPort {
 	addr, _ := netip.ParseAddrPort(l.Addr().String()) // a TCP address always parses
 	return addr
 }

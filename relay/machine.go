@@ -39,7 +39,7 @@ func (m *machine) readInterfaces() {
 	var route netip.Addr
 	// Connecting a UDP socket only reads the routing table: no packet is sent.
 	if conn, err := net.Dial("udp4", "192.0.2.1:9"); err == nil {
-		route = parseHop(conn.LocalAddr().String())
+		route = parseIP(conn.LocalAddr().String())
 		_ = conn.Close()
 	}
 	m.mu.Lock()

@@ -51,7 +51,7 @@ func (s *Server) startMeter() (*meter, error) {
 }
 
 func (s *Server) sentBytes() uint64 {
-	sent := s.gate.Stats().Sent
+	sent := s.mux.Stats().Sent
 	if s.turn != nil {
 		sent += s.turn.Stats().SentUDP
 	}

@@ -21,8 +21,8 @@ func (s *Server) metrics() http.Handler {
 	serve := promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		from := clientAddr(r, s.cfg.TrustedProxies)
-		unknown := forwarded(r) && from == parseHop(r.RemoteAddr) // a proxy's own address says nothing of its client
-		if !s.local(r) && (unknown || !within(s.cfg.MetricsFrom, from)) {
+		unknown := forwarded(r) && from == parseIP(r.RemoteAddr) // a proxy's own address says nothing of its client
+		if !s.local(r) && (unknown || !containsIP(s.cfg.MetricsFrom, from)) {
 			http.Error(w, "Metrics are for the relay's own machine. Its operator can admit others with --metrics-from.", http.StatusForbidden)
 			return
 		}
@@ -51,13 +51,13 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 		}
 	}
 
-	hub, gate := c.hub.Counts(), c.gate.Stats()
+	hub, tcp := c.hub.Counts(), c.mux.Stats()
 	gauge("rooms", "Open rooms.", uint64(hub.Rooms))
 	gauge("signaling_connections", "Open signaling WebSockets.", uint64(hub.Connections))
-	gauge("tcp_connections", "Open TCP connections of every kind.", uint64(gate.Open))
+	gauge("tcp_connections", "Open TCP connections of every kind.", uint64(tcp.Open))
 	gauge("month_sent_bytes", "Bytes sent in this calendar month.", c.meter.used.Load())
 	gauge("month_limit_bytes", "The monthly cap, or 0 for none.", c.meter.limit)
-	counter("tcp_refused", "TCP connections turned down by a limit.", gate.Refused)
+	counter("tcp_refused", "TCP connections turned down by a limit.", tcp.Refused)
 	counter("websocket_frames", "Frames forwarded between players.", hub.ForwardedFrames)
 	counter("websocket_bytes", "Payload bytes forwarded between players.", hub.ForwardedBytes)
 	counter("websocket_dropped", "Frames dropped.", hub.DroppedFrames)

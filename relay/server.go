@@ -22,7 +22,7 @@ import (
 	"github.com/shunt/shunt/relay/internal/bundle"
 	"github.com/shunt/shunt/relay/internal/certs"
 	"github.com/shunt/shunt/relay/internal/cluster"
-	"github.com/shunt/shunt/relay/internal/gate"
+	"github.com/shunt/shunt/relay/internal/portmux"
 	"github.com/shunt/shunt/relay/internal/stats"
 	"github.com/shunt/shunt/relay/internal/store"
 	"github.com/shunt/shunt/relay/internal/turn"
@@ -30,9 +30,9 @@ import (
 )
 
 const (
-	// drainCheck is how often a draining relay looks whether its rooms have ended.
-	drainCheck = 50 * time.Millisecond
-	// spareConns is how many connections beyond its players' an address may hold, for pages.
+	// drainInterval is how often a draining relay checks whether its rooms have ended.
+	drainInterval = 50 * time.Millisecond
+	// spareConns is how many more connections an address may hold, for loading pages.
 	spareConns = 16
 )
 
@@ -46,7 +46,7 @@ type Server struct {
 
 	certs *certs.Source // nil without TLS
 	turn  *turn.Server  // nil when another server is handed out
-	gate  *gate.Gate
+	mux   *portmux.Mux
 	hub   *hub.Hub
 	bans  *bans
 	meter *meter
@@ -59,8 +59,8 @@ type Server struct {
 	access      atomic.Pointer[Access]
 	proof       string // known only to this run, for CheckURL
 
-	draining    atomic.Bool
-	warnOfProxy sync.Once
+	draining     atomic.Bool
+	proxyWarning sync.Once
 
 	closers   []func() error // run last to first
 	closeOnce sync.Once
@@ -111,7 +111,7 @@ func (s *Server) start() error {
 		return err
 	}
 
-	s.gate = gate.New(s.gateConfig())
+	s.mux = portmux.New(s.muxConfig())
 	if err := s.startHub(s.hubConfig(secrets)); err != nil {
 		return err
 	}
@@ -120,12 +120,12 @@ func (s *Server) start() error {
 	}
 	s.closers = append(s.closers, s.meter.close)
 	s.serveWeb()
-	s.gate.Serve(listeners.web, true)
+	s.mux.Serve(listeners.web, true)
 	if listeners.turn != nil {
-		s.gate.Serve(listeners.turn, false)
+		s.mux.Serve(listeners.turn, false)
 	}
 	if listeners.redirect != nil {
-		s.gate.Serve(listeners.redirect, true)
+		s.mux.Serve(listeners.redirect, true)
 	}
 	s.serveOrders()
 	if s.certs != nil {
@@ -145,7 +145,7 @@ func (s *Server) loadCertificate(redirect net.Listener) (err error) {
 		}
 		// On 443 the TLS challenge needs no other port, and port 80 may well be shut.
 		if redirect != nil && s.webAddr.Port() != 443 {
-			acme.HTTPPort = boundTo(redirect).Port()
+			acme.HTTPPort = listenerAddr(redirect).Port()
 		}
 		s.certs, err = certs.FromACME(acme, s.log)
 	}
@@ -155,12 +155,12 @@ func (s *Server) loadCertificate(redirect net.Listener) (err error) {
 	return err
 }
 
-// gateConfig sets its limits above those of signaling and TURN together, which
-// can say why they refuse.
-func (s *Server) gateConfig() gate.Config {
-	cfg := gate.Config{
+// muxConfig sets limits above the sum of those of signaling and TURN, so that a
+// player meets those first and is told the reason.
+func (s *Server) muxConfig() portmux.Config {
+	cfg := portmux.Config{
 		TURN:   func(net.Conn) {},
-		Shared: func(ip netip.Addr) bool { return within(s.cfg.TrustedProxies, ip) },
+		Shared: func(ip netip.Addr) bool { return containsIP(s.cfg.TrustedProxies, ip) },
 		Logger: s.log,
 	}
 	if n := s.cfg.MaxPerIP.or(defaultMaxPerIP); n != 0 {
@@ -213,7 +213,7 @@ func (s *Server) Drain(ctx context.Context) {
 	s.draining.Store(true)
 	s.hub.Drain()
 	s.log.Info("draining", "rooms", s.hub.Counts().Rooms)
-	tick := time.NewTicker(drainCheck)
+	tick := time.NewTicker(drainInterval)
 	defer tick.Stop()
 	for counts := s.hub.Counts(); counts.Rooms > 0 && counts.Connections > 0; counts = s.hub.Counts() {
 		select {

@@ -61,7 +61,7 @@ func (s *Server) startHub(cfg hub.Config) (err error) {
 // namesEveryone reports whether the statistics name all players to a request.
 func (s *Server) namesEveryone(r *http.Request) bool {
 	_, outside := s.onlyRoom(r)
-	ownNetwork := !outside && !forwarded(r) && !public(parseHop(r.RemoteAddr))
+	ownNetwork := !outside && !forwarded(r) && !public(parseIP(r.RemoteAddr))
 	return s.cfg.NameEveryone || s.cfg.Embedded && ownNetwork
 }
 

@@ -96,7 +96,7 @@ func TestStrangersOnPlainHTTPAreSentToHTTPS(t *testing.T) {
 	certify(t, files, 0)
 	s := start(t, Config{TLS: files})
 	w := httptest.NewRecorder()
-	s.guard(http.NotFoundHandler()).ServeHTTP(w, httptest.NewRequest(http.MethodGet, "http://other.example/j/ACDEFG?name=Ada", nil))
+	s.secureHTTP(http.NotFoundHandler()).ServeHTTP(w, httptest.NewRequest(http.MethodGet, "http://other.example/j/ACDEFG?name=Ada", nil))
 	if got, want := w.Header().Get("Location"), s.URL()+"/j/ACDEFG?name=Ada"; got != want {
 		t.Errorf("sent to %q, want %q", got, want)
 	}

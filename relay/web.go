@@ -12,22 +12,22 @@ import (
 	"time"
 
 	"github.com/shunt/shunt/relay/internal/bundle"
-	"github.com/shunt/shunt/relay/internal/gate"
 	"github.com/shunt/shunt/relay/internal/page"
 	"github.com/shunt/shunt/relay/internal/play"
+	"github.com/shunt/shunt/relay/internal/portmux"
 	"github.com/shunt/shunt/relay/internal/statspages"
 	"github.com/shunt/shunt/signal"
 )
 
 const (
-	requestWithin = 10 * time.Second
-	idleFor       = 30 * time.Second
-	// answerWithin bounds how long a visitor who reads slowly keeps an answer in memory.
-	answerWithin = 30 * time.Second
-	// downloadWithin lets the browser game, which all visitors share, through a line of 100 kbit/s.
-	downloadWithin = 10 * time.Minute
-	maxHeader      = 16 << 10 // bytes
-	maxBody        = 64 << 10 // bytes
+	requestTimeout = 10 * time.Second
+	idleTimeout    = 30 * time.Second
+	// responseTimeout bounds how long a client that reads slowly keeps a response in memory.
+	responseTimeout = 30 * time.Second
+	// downloadTimeout is enough for the browser game at 100 kbit/s. All clients share one copy in memory.
+	downloadTimeout = 10 * time.Minute
+	maxHeader       = 16 << 10 // bytes
+	maxBody         = 64 << 10 // bytes
 )
 
 func (s *Server) routes() http.Handler {
@@ -48,15 +48,15 @@ func (s *Server) routes() http.Handler {
 	mux.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) {
 		site.Problem(w, r, http.StatusNotFound, "There is no such page", "An invite link ends in /j/ and a code of six letters and digits.")
 	})
-	return s.restrict(site, s.ration(mux))
+	return s.restrict(site, s.rateLimit(mux))
 }
 
 func (s *Server) serveWeb() {
-	handler := s.guard(s.routes())
+	handler := s.secureHTTP(s.routes())
 	if s.certs != nil {
 		handler = s.certs.Challenges(handler)
 	}
-	s.serveHTTP(s.gate, handler)
+	s.serveHTTP(s.mux, handler)
 }
 
 // serveHTTP serves l until the relay closes, and then waits for its handlers.
@@ -64,13 +64,13 @@ func (s *Server) serveHTTP(l net.Listener, handler http.Handler) {
 	var serving, conns sync.WaitGroup
 	server := &http.Server{
 		Handler:        http.MaxBytesHandler(handler, maxBody),
-		ReadTimeout:    requestWithin,
-		WriteTimeout:   answerWithin,
-		IdleTimeout:    idleFor,
+		ReadTimeout:    requestTimeout,
+		WriteTimeout:   responseTimeout,
+		IdleTimeout:    idleTimeout,
 		MaxHeaderBytes: maxHeader,
 		ErrorLog:       slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
 		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
-			if gate.Secure(conn) {
+			if portmux.Secure(conn) {
 				return context.WithValue(ctx, secureKey{}, true)
 			}
 			return ctx
@@ -93,18 +93,18 @@ func (s *Server) serveHTTP(l net.Listener, handler http.Handler) {
 	})
 }
 
-// guard sets the headers of every answer, and keeps strangers off plain HTTP when there is TLS.
-func (s *Server) guard(next http.Handler) http.Handler {
+// secureHTTP sets the security headers of every response. With TLS, it sends other machines from HTTP to HTTPS.
+func (s *Server) secureHTTP(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Referrer-Policy", "no-referrer")
-		from := parseHop(r.RemoteAddr)
-		if s.certs != nil && !secure(r) && !s.machine.has(from) && !within(s.cfg.TrustedProxies, from) && r.URL.Path != "/healthz" {
+		from := parseIP(r.RemoteAddr)
+		if s.certs != nil && !secure(r) && !s.machine.has(from) && !containsIP(s.cfg.TrustedProxies, from) && r.URL.Path != "/healthz" {
 			http.Redirect(w, r, s.URL()+r.URL.RequestURI(), http.StatusTemporaryRedirect)
 			return
 		}
-		if download(r) {
-			_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(downloadWithin)) // fails only if the visitor has gone
+		if isDownload(r) {
+			_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(downloadTimeout)) // fails only if the client has gone
 		}
 		next.ServeHTTP(w, r)
 	})

@@ -14,12 +14,12 @@ type secureKey struct{}
 
 func secure(r *http.Request) bool { return r.Context().Value(secureKey{}) != nil }
 
-func within(blocks []netip.Prefix, ip netip.Addr) bool {
+func containsIP(blocks []netip.Prefix, ip netip.Addr) bool {
 	return slices.ContainsFunc(blocks, func(block netip.Prefix) bool { return block.Contains(ip) })
 }
 
-// parseHop reads an address with or without a port, or returns the invalid one.
-func parseHop(text string) netip.Addr {
+// parseIP reads an address with or without a port. On failure it returns the zero Addr.
+func parseIP(text string) netip.Addr {
 	text = strings.TrimSpace(text)
 	ip, err := netip.ParseAddr(text)
 	if err != nil {
@@ -33,11 +33,11 @@ func parseHop(text string) netip.Addr {
 // X-Forwarded-For, so the list is believed from the right, for as long as it
 // was written by a trusted proxy.
 func clientAddr(r *http.Request, trusted []netip.Prefix) netip.Addr {
-	ip := parseHop(r.RemoteAddr)
+	ip := parseIP(r.RemoteAddr)
 	list := strings.Join(r.Header.Values("X-Forwarded-For"), ",")
-	for list != "" && within(trusted, ip) {
+	for list != "" && containsIP(trusted, ip) {
 		comma := strings.LastIndexByte(list, ',')
-		hop := parseHop(list[comma+1:])
+		hop := parseIP(list[comma+1:])
 		if !hop.IsValid() {
 			break
 		}
@@ -46,19 +46,18 @@ func clientAddr(r *http.Request, trusted []netip.Prefix) netip.Addr {
 	return ip
 }
 
-// forwarded reports whether a request says that it came through a proxy. Anyone
-// can say so, which gains them nothing.
+// forwarded reports whether a request says that it came through a proxy. A client
+// can forge this, but gets no more rights by it.
 func forwarded(r *http.Request) bool {
 	return slices.ContainsFunc([]string{"X-Forwarded-For", "X-Forwarded-Proto", "X-Forwarded-Host", "X-Real-Ip", "Forwarded", "Via"},
 		func(name string) bool { return r.Header.Get(name) != "" })
 }
 
-// local reports whether a request began on this machine. What a proxy or tunnel
-// here passes on also comes from this machine, but gives itself away by its
-// headers or by the name that it asks for.
+// local reports whether a request began on this machine. Requests from a proxy or tunnel
+// on this machine have the same source, but other headers or another host name.
 func (s *Server) local(r *http.Request) bool {
 	host := hostOf("//" + r.Host)
-	ip := parseHop(host)
+	ip := parseIP(host)
 	named := host == "localhost" || s.machine.has(ip) || ip.IsUnspecified() || secure(r) && host == s.name()
-	return named && !forwarded(r) && s.machine.has(parseHop(r.RemoteAddr))
+	return named && !forwarded(r) && s.machine.has(parseIP(r.RemoteAddr))
 }

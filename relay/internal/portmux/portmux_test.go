@@ -1,4 +1,4 @@
-package gate
+package portmux
 
 import (
 	"crypto/tls"
@@ -50,15 +50,15 @@ func (p *pipes) dial(addr string) net.Conn {
 	return near
 }
 
-func open(t *testing.T, cfg Config, web bool) (*Gate, *pipes, *strings.Builder) {
+func open(t *testing.T, cfg Config, web bool) (*Mux, *pipes, *strings.Builder) {
 	log := &strings.Builder{}
 	cfg.Logger = slog.New(slog.NewTextHandler(log, nil))
 	cfg.TURN = func(conn net.Conn) { _, _ = io.Copy(conn, conn) }
 	cfg.Shared = netip.Addr.IsLoopback
-	g, p := New(cfg), &pipes{make(chan net.Conn), make(chan error), make(chan struct{})}
-	g.Serve(p, web)
-	t.Cleanup(func() { _ = g.Close() })
-	return g, p, log
+	m, p := New(cfg), &pipes{make(chan net.Conn), make(chan error), make(chan struct{})}
+	m.Serve(p, web)
+	t.Cleanup(func() { _ = m.Close() })
+	return m, p, log
 }
 
 func expectText(t *testing.T, conn net.Conn, want string) {
@@ -73,13 +73,13 @@ func say(conn net.Conn, text string) { go func() { _, _ = io.WriteString(conn, t
 
 func TestTheFirstByteDecidesAndIsKept(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g, p, _ := open(t, Config{}, true)
+		m, p, _ := open(t, Config{}, true)
 		turn := p.dial("192.0.2.1")
 		say(turn, "\x00\x03turn")
 		expectText(t, turn, "\x00\x03turn")
 
 		say(p.dial("192.0.2.1"), "GET /")
-		web, err := g.Accept()
+		web, err := m.Accept()
 		if err != nil || Secure(web) {
 			t.Fatalf("accepted %v, %v", web, err)
 		}
@@ -89,15 +89,15 @@ func TestTheFirstByteDecidesAndIsKept(t *testing.T) {
 
 func TestSilenceAndStalledHandshakesAreEnded(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g, p, _ := open(t, Config{TLS: &tls.Config{}}, true)
+		m, p, _ := open(t, Config{TLS: &tls.Config{}}, true)
 		p.dial("192.0.2.1")
 		say(p.dial("192.0.2.1"), "\x16\x03")
-		time.Sleep(speakWithin - time.Second)
-		if got := g.Stats().Open; got != 2 {
+		time.Sleep(firstByteTimeout - time.Second)
+		if got := m.Stats().Open; got != 2 {
 			t.Fatalf("%d connections are open before the deadline", got)
 		}
 		time.Sleep(2 * time.Second)
-		if got := g.Stats().Open; got != 0 {
+		if got := m.Stats().Open; got != 0 {
 			t.Fatalf("%d connections are open after it", got)
 		}
 	})
@@ -105,18 +105,18 @@ func TestSilenceAndStalledHandshakesAreEnded(t *testing.T) {
 
 func TestLimitsCountNetworksAndSpareProxies(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g, p, _ := open(t, Config{MaxConns: 4, MaxPerAddress: 1}, false)
+		m, p, _ := open(t, Config{MaxConns: 4, MaxPerAddress: 1}, false)
 		first := p.dial("2001:db8::1")
 		for _, addr := range []string{"2001:db8::2", "127.0.0.1", "127.0.0.1", "192.0.2.1", "192.0.2.2"} {
 			p.dial(addr)
 		}
-		if got := g.Stats(); got.Open != 4 || got.Refused != 2 {
-			t.Fatalf("the gate counts %+v", got)
+		if got := m.Stats(); got.Open != 4 || got.Refused != 2 {
+			t.Fatalf("the multiplexer counts %+v", got)
 		}
 		_ = first.Close()
 		synctest.Wait()
 		p.dial("2001:db8::2")
-		if got := g.Stats(); got.Open != 4 || got.Refused != 2 {
+		if got := m.Stats(); got.Open != 4 || got.Refused != 2 {
 			t.Fatalf("after one has left, it counts %+v", got)
 		}
 	})

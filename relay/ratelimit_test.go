@@ -23,7 +23,7 @@ func TestOneAddressGetsABoundedShareOfEachKindOfAnswer(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			body := make([]byte, c.size)
-			handler := (&Server{}).ration(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(body) }))
+			handler := (&Server{}).rateLimit(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(body) }))
 			served := func(path, from string) bool {
 				w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, path, nil)
 				r.RemoteAddr = from
