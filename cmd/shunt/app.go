@@ -19,20 +19,20 @@ import (
 
 // An app is what the commands share for one run of the program.
 type app struct {
-	ctx       context.Context
-	flags     common
-	dir       string
-	dirErr    error // why dir must not be made
-	settings  *settings.File
-	home      *signal.Home // nil until openHome
-	out       *output
-	log       *slog.Logger
-	recording recording
-	chores    sync.WaitGroup
-	failure   atomic.Pointer[signal.Error] // of the latest session
+	ctx        context.Context
+	flags      commonFlags
+	dir        string
+	dirErr     error // why dir must not be made
+	settings   *settings.File
+	home       *signal.Home // nil until openHome
+	out        *output
+	log        *slog.Logger
+	recording  recording
+	background sync.WaitGroup
+	failure    atomic.Pointer[signal.Error] // of the latest session
 }
 
-func newApp(ctx context.Context, flags common, stdout, stderr io.Writer) *app {
+func newApp(ctx context.Context, flags commonFlags, stdout, stderr io.Writer) *app {
 	a := &app{ctx: ctx, flags: flags, dir: flags.Home, out: newOutput(stdout, stderr, flags.JSON)}
 	if a.dir == "" {
 		if a.dir, a.dirErr = defaultHome(); a.dir == localHome && a.dirErr == nil {
@@ -66,7 +66,7 @@ func (a *app) accountSetAside() string {
 }
 
 func (a *app) close() {
-	a.chores.Wait()
+	a.background.Wait()
 	if a.home != nil {
 		_ = a.home.Close() // exiting releases the lock too
 	}
@@ -122,7 +122,7 @@ func (a *app) observe(event session.Event) {
 		a.endMatchRecording()
 		a.failure.Store(e.Err)
 	case session.Joined:
-		a.chores.Go(func() {
+		a.background.Go(func() {
 			if err := a.settings.Update(func(s *settings.Settings) { s.LastRelay = e.Invite.Relay }); err != nil {
 				a.log.Warn("cannot remember the relay", "error", err)
 			}

@@ -16,8 +16,8 @@ import (
 // maxLag is beyond any line on Earth, and within what the netcode predicts across.
 const maxLag = time.Second
 
-// common holds the flags of every command.
-type common struct {
+// commonFlags holds the flags of every command.
+type commonFlags struct {
 	Relay      string        `env:"SHUNT_RELAY" placeholder:"URL" help:"The relay. An invite link names its own; with none, 'host' runs one itself."`
 	Name       string        `help:"The player's name."`
 	RelayOnly  bool          `help:"Never connect directly, so that no other player learns this address."`
@@ -28,7 +28,7 @@ type common struct {
 	Record     string        `placeholder:"FILE" help:"Write a replay of all that is played."`
 	JSON       bool          `name:"json" help:"Print one JSON event a line on standard output."`
 	Lag        time.Duration `placeholder:"DURATION" help:"Add this to the round trip to the host, to feel a bad line."`
-	Loss       share         `placeholder:"PERCENT" help:"Drop this share of packets each way, such as 2%."`
+	Loss       percentage    `placeholder:"PERCENT" help:"Drop this share of packets each way, such as 2%."`
 	NoLAN      bool          `name:"no-lan" env:"SHUNT_NO_LAN" help:"Neither announce nor look for rooms on the local network."`
 	Verbose    bool          `help:"Log changes of path and of host on standard error."`
 	Home       string        `env:"SHUNT_HOME" placeholder:"DIR" help:"The folder for settings, identity and replays. Default: shunt in the user's config folder."`
@@ -52,15 +52,15 @@ func (c *commands) Validate() error {
 	return nil
 }
 
-// A share runs from 0 to 1, and is written as a percentage.
-type share float64
+// A percentage is kept as a number from 0 to 1.
+type percentage float64
 
-func (s *share) UnmarshalText(text []byte) error {
+func (p *percentage) UnmarshalText(text []byte) error {
 	number := strings.Replace(strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(string(text)), "%")), ",", ".", 1)
 	percent, err := strconv.ParseFloat(number, 64)
 	if err != nil || !(percent >= 0 && percent < 100) {
 		return fmt.Errorf("%q is not a percentage below 100, such as 2%%", text)
 	}
-	*s = share(percent / 100)
+	*p = percentage(percent / 100)
 	return nil
 }

@@ -8,8 +8,8 @@ import (
 	"pgregory.net/rapid"
 )
 
-func checkShare(t *testing.T, text string) {
-	var s share
+func checkPercentage(t *testing.T, text string) {
+	var s percentage
 	if err := s.UnmarshalText([]byte(text)); !(s >= 0 && s < 1) || err != nil && s != 0 {
 		t.Errorf("%q reads as %v, %v", text, s, err)
 	}
@@ -18,7 +18,7 @@ func checkShare(t *testing.T, text string) {
 func TestNoTextMakesALossOutOfRange(t *testing.T) {
 	texts := rapid.StringMatching(` ?[+-]?(NaN|Inf|[0-9]{0,3}([.,]9{0,20})?(e-?[0-9]{1,3})?) ?%{0,2}`)
 	for seed := range 500 {
-		checkShare(t, texts.Example(seed))
+		checkPercentage(t, texts.Example(seed))
 	}
 }
 
@@ -26,5 +26,5 @@ func FuzzLoss(f *testing.F) {
 	for _, seed := range []string{"2%", " 0,5 % ", "99.99999999999999", "NaN"} {
 		f.Add(seed)
 	}
-	f.Fuzz(checkShare)
+	f.Fuzz(checkPercentage)
 }

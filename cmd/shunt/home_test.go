@@ -22,7 +22,7 @@ func TestWithNoHomeNothingIsMadeInTheWorkingFolder(t *testing.T) {
 		t.Fatal(err)
 	}
 	var stdout, stderr strings.Builder
-	a := newApp(t.Context(), common{}, &stdout, &stderr)
+	a := newApp(t.Context(), commonFlags{}, &stdout, &stderr)
 	err := a.openHome()
 	a.close()
 	if _, missing := os.Stat(".shunt/identity.json"); err != nil || missing != nil || !strings.Contains(stderr.String(), "HOME is not set") {

@@ -26,7 +26,7 @@ const (
 )
 
 type commands struct {
-	Common common `embed:""`
+	Common commonFlags `embed:""`
 
 	Version kong.VersionFlag `help:"Print the release and the protocol versions."`
 
@@ -66,7 +66,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		kong.Vars{"version": fmt.Sprintf("shunt %s, game protocol %d, signaling protocol %d", version.Release(), wire.Version, signal.Version)},
 	).Parse(args)
 	if err != nil {
-		return complain(stderr, err)
+		return printUsageError(stderr, err)
 	}
 	if console, hidden := stderr.(hiddenConsole); hidden && !c.opensWindow(parsed.Command()) {
 		console.show()
@@ -81,7 +81,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	defer a.close()
 	err = parsed.Run(a)
 	if misuse, ok := errors.AsType[usageError](err); ok {
-		return complain(a.out.stderr, misuse)
+		return printUsageError(a.out.stderr, misuse)
 	}
 	status := 0
 	for _, err := range []error{err, a.endRecording()} {
@@ -101,7 +101,7 @@ func (c *commands) opensWindow(command string) bool {
 	return !c.Common.Headless && slices.Contains([]string{"menu", "host", "join", "replay"}, name)
 }
 
-func complain(stderr io.Writer, err error) int {
+func printUsageError(stderr io.Writer, err error) int {
 	fmt.Fprintf(stderr, "shunt: %v\nRun 'shunt --help' for the commands and flags.\n", err)
 	return exitUsage
 }

@@ -17,7 +17,7 @@ import (
 // An output prints events on standard output, as JSON or as sentences, and
 // notes on standard error.
 type output struct {
-	stdout, stderr *spool
+	stdout, stderr *asyncWriter
 	json           bool
 
 	mu      sync.Mutex    // one session may begin while another ends
@@ -31,7 +31,7 @@ type event interface {
 }
 
 func newOutput(stdout, stderr io.Writer, asJSON bool) *output {
-	return &output{stdout: newSpool(stdout), stderr: newSpool(stderr), json: asJSON}
+	return &output{stdout: newAsyncWriter(stdout), stderr: newAsyncWriter(stderr), json: asJSON}
 }
 
 func (o *output) close() {

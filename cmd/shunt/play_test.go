@@ -119,8 +119,8 @@ func TestBadUsageExitsWithTwo(t *testing.T) {
 }
 
 func TestLossIsReadAsPeopleWriteIt(t *testing.T) {
-	for text, want := range map[string]share{"2%": 0.02, "2": 0.02, "2 %": 0.02, "0,5%": 0.005, "0": 0} {
-		var got share
+	for text, want := range map[string]percentage{"2%": 0.02, "2": 0.02, "2 %": 0.02, "0,5%": 0.005, "0": 0} {
+		var got percentage
 		if err := got.UnmarshalText([]byte(text)); err != nil || got != want {
 			t.Errorf("%q is %v, %v", text, got, err)
 		}
@@ -251,14 +251,14 @@ func TestTheGameGoesOnWhileNobodyReadsItsOutput(t *testing.T) {
 
 func TestASpoolDropsItsOldestWritesRatherThanWait(t *testing.T) {
 	reader, writer := io.Pipe()
-	s := newSpool(writer)
-	for range 2 * spoolSize {
+	s := newAsyncWriter(writer)
+	for range 2 * maxQueuedWrites {
 		_, _ = io.WriteString(s, "old\n")
 	}
 	_, _ = io.WriteString(s, "new\n")
 	go func() { s.close(); _ = writer.Close() }()
 	got, _ := io.ReadAll(reader)
-	if !strings.HasSuffix(string(got), "new\n") || int(s.dropped.Load())+strings.Count(string(got), "\n") != 2*spoolSize+1 {
+	if !strings.HasSuffix(string(got), "new\n") || int(s.dropped.Load())+strings.Count(string(got), "\n") != 2*maxQueuedWrites+1 {
 		t.Errorf("%d bytes were written and %d writes dropped", len(got), s.dropped.Load())
 	}
 }

@@ -32,7 +32,7 @@ type recording struct {
 // unasked, so that a room left running cannot fill the disk.
 const maxReplays = 1 << 30
 
-var errNotWanted = errors.New("recording is switched off")
+var errRecordingOff = errors.New("recording is switched off")
 
 func badFile(err error) error { return &signal.Error{Reason: signal.BadFile, Message: err.Error()} }
 
@@ -98,7 +98,7 @@ func (a *app) record(state *room.State) {
 	if fresh {
 		r.match = replay.NewRecorder(func() (io.WriteCloser, error) {
 			if !a.settings.Get().Record {
-				return nil, errNotWanted
+				return nil, errRecordingOff
 			}
 			if sizeOf(a.replays()) >= maxReplays {
 				return nil, fmt.Errorf("%s holds over %d MB, so move or delete some", a.replays(), maxReplays>>20)
@@ -124,8 +124,8 @@ func (a *app) endMatchRecording() {
 func (a *app) closeMatchRecorder() {
 	if recorder := a.recording.match; recorder != nil {
 		a.recording.match = nil
-		a.chores.Go(func() {
-			if err := recorder.Close(); err != nil && !errors.Is(err, errNotWanted) {
+		a.background.Go(func() {
+			if err := recorder.Close(); err != nil && !errors.Is(err, errRecordingOff) {
 				a.out.note("Not all of the match was recorded: %v.", err)
 			}
 		})

@@ -52,7 +52,7 @@ func (z zone) Records(q dns.Question) []dns.RR {
 	if room.Invite == "" {
 		return nil
 	}
-	z.base.TXT = room.fields()
+	z.base.TXT = room.txtStrings()
 	return z.base.Records(q)
 }
 

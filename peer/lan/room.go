@@ -28,15 +28,15 @@ type Room struct {
 	Locked  bool
 }
 
-// fields encodes r as TXT strings, in ASCII that DNS libraries leave alone.
-func (r Room) fields() []string {
+// txtStrings encodes r as TXT strings, in ASCII that DNS libraries leave alone.
+func (r Room) txtStrings() []string {
 	return []string{
-		field("invite", r.Invite), field("name", r.Name), field("mode", r.Mode),
-		field("players", strconv.Itoa(r.Players)), field("locked", strconv.FormatBool(r.Locked)),
+		txtString("invite", r.Invite), txtString("name", r.Name), txtString("mode", r.Mode),
+		txtString("players", strconv.Itoa(r.Players)), txtString("locked", strconv.FormatBool(r.Locked)),
 	}
 }
 
-func field(key, value string) string {
+func txtString(key, value string) string {
 	out := key + "="
 	for _, r := range value {
 		escaped := url.PathEscape(string(r))
@@ -58,11 +58,11 @@ func parseRoom(fields []string) (Room, bool) {
 		}
 		switch key {
 		case "invite":
-			r.Invite = plain(value, maxField)
+			r.Invite = printable(value, maxField)
 		case "name":
-			r.Name = plain(value, maxText)
+			r.Name = printable(value, maxText)
 		case "mode":
-			r.Mode = plain(value, maxText)
+			r.Mode = printable(value, maxText)
 		case "players":
 			n, _ := strconv.Atoi(value) // an unreadable count shows as 0
 			r.Players = min(max(n, 0), maxPlayers)
@@ -73,8 +73,8 @@ func parseRoom(fields []string) (Room, bool) {
 	return r, strings.HasPrefix(r.Invite, "http://") || strings.HasPrefix(r.Invite, "https://")
 }
 
-// plain keeps the first limit printable characters of text.
-func plain(text string, limit int) string {
+// printable keeps the first limit printable characters of text.
+func printable(text string, limit int) string {
 	var kept []rune
 	for _, r := range text {
 		if unicode.IsPrint(r) && len(kept) < limit {

@@ -18,14 +18,14 @@ func TestRoomsSurviveAnnouncement(t *testing.T) {
 			Players: rapid.IntRange(0, 16).Draw(t, "players"),
 			Locked:  rapid.Bool().Draw(t, "locked"),
 		}
-		if got, ok := parseRoom(want.fields()); !ok || got != want {
+		if got, ok := parseRoom(want.txtStrings()); !ok || got != want {
 			t.Fatalf("got %+v, %v", got, ok)
 		}
 	})
 }
 
 func TestLongNamesAreCutToFitARecord(t *testing.T) {
-	fields := Room{Invite: "http://a/j/B", Name: strings.Repeat("車", 200)}.fields()
+	fields := Room{Invite: "http://a/j/B", Name: strings.Repeat("車", 200)}.txtStrings()
 	got, ok := parseRoom(fields)
 	if !ok || len(fields[1]) > maxField || !strings.HasPrefix(got.Name, "車車") || strings.Trim(got.Name, "車") != "" {
 		t.Fatalf("got %+v, %v from a field of %d bytes", got, ok, len(fields[1]))
