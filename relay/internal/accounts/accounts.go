@@ -40,9 +40,9 @@ type Registry interface {
 
 // Reservation gives a key a name, or none. No two keys may hold one of its skeletons.
 type Reservation struct {
-	Key    signal.Key `json:"key"`
-	Name   string     `json:"name"`
-	Shapes []string   `json:"shapes"`
+	Key       signal.Key `json:"key"`
+	Name      string     `json:"name"`
+	Skeletons []string   `json:"shapes"`
 }
 
 // Offer is an account's secret, encrypted under a code that the relay never sees.
@@ -180,7 +180,7 @@ func (s *Service) reserve(ctx context.Context, key signal.Key, name string) erro
 	if err := s.check(key, name); err != nil {
 		return err
 	}
-	if err := s.registry.Reserve(ctx, Reservation{Key: key, Name: name, Shapes: skeletons(name)}); err != nil {
+	if err := s.registry.Reserve(ctx, Reservation{Key: key, Name: name, Skeletons: skeletons(name)}); err != nil {
 		return err
 	}
 	s.set(key, name)

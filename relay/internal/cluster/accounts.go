@@ -16,7 +16,7 @@ import (
 )
 
 // The names bucket holds a reservation under "key.KEY", and its owner under
-// "shape.HASH" for each of its look-alike forms. The links bucket holds an offer under
+// "shape.HASH" for each of its skeletons. The links bucket holds an offer under
 // "link.LINK", and that entry's key under "owner.KEY".
 const keyPrefix = "key."
 
@@ -57,39 +57,39 @@ func (n *Node) Reserve(ctx context.Context, r accounts.Reservation) error {
 	return n.reserve(ctx, r)
 }
 
-// reserve takes the new shapes before it frees the old, so a failure midway never leaves a name unguarded.
+// reserve takes the new skeletons before it frees the old, so a failure midway never leaves a name unguarded.
 func (n *Node) reserve(ctx context.Context, r accounts.Reservation) error {
 	var err error
-	for _, shape := range r.Shapes {
-		err = errors.Join(err, n.setShape(ctx, shape, r.Key, &r.Key))
+	for _, skeleton := range r.Skeletons {
+		err = errors.Join(err, n.setSkeleton(ctx, skeleton, r.Key, &r.Key))
 	}
 	var before []string
 	_, failed := change(ctx, n.names, keyPrefix+r.Key.String(), func(stored *accounts.Reservation) (*accounts.Reservation, error) {
 		if before = nil; stored != nil {
-			before = stored.Shapes
+			before = stored.Skeletons
 		}
 		if err != nil || r.Name == "" {
 			return nil, err
 		}
 		return &r, nil
 	})
-	free, keep := before, r.Shapes
+	free, keep := before, r.Skeletons
 	if err != nil {
-		free, keep = r.Shapes, before
+		free, keep = r.Skeletons, before
 	} else if failed != nil {
 		return failed // it may have been written, so both names stay guarded
 	}
-	for _, shape := range free {
-		if !slices.Contains(keep, shape) {
-			_ = n.setShape(ctx, shape, r.Key, nil) // at worst it stays this key's
+	for _, skeleton := range free {
+		if !slices.Contains(keep, skeleton) {
+			_ = n.setSkeleton(ctx, skeleton, r.Key, nil) // at worst it stays this key's
 		}
 	}
 	return err
 }
 
-// setShape gives a shape to next, or to nobody, unless it is another key's.
-func (n *Node) setShape(ctx context.Context, shape string, key signal.Key, next *signal.Key) error {
-	_, err := change(ctx, n.names, fmt.Sprintf("shape.%x", sha256.Sum256([]byte(shape))), func(owner *signal.Key) (*signal.Key, error) {
+// setSkeleton gives a skeleton to next, or to nobody, unless it is another key's.
+func (n *Node) setSkeleton(ctx context.Context, skeleton string, key signal.Key, next *signal.Key) error {
+	_, err := change(ctx, n.names, fmt.Sprintf("shape.%x", sha256.Sum256([]byte(skeleton))), func(owner *signal.Key) (*signal.Key, error) {
 		if owner != nil && *owner != key {
 			return nil, signal.NameReserved.Err()
 		}

@@ -16,15 +16,15 @@ const (
 	// A relay that is down for less than this misses nothing.
 	journalMaxAge   = 3 * 24 * time.Hour
 	journalMaxBytes = 1 << 30 // bytes
-	readAhead       = 32      // pages
+	readAhead       = 32      // entries
 )
 
 // Append implements stats.Journal.
-func (n *Node) Append(ctx context.Context, id string, page []byte) error {
+func (n *Node) Append(ctx context.Context, id string, data []byte) error {
 	if err := n.ready(); err != nil {
 		return err
 	}
-	_, err := n.js.Publish(ctx, journalSubject, page, jetstream.WithMsgID(id))
+	_, err := n.js.Publish(ctx, journalSubject, data, jetstream.WithMsgID(id))
 	return err
 }
 
@@ -37,19 +37,19 @@ func (n *Node) Follow(ctx context.Context, after uint64) (<-chan stats.Entry, fu
 	r := &journalReader{node: n}
 	r.seek(after, stream.CachedInfo())
 	following, stop := context.WithCancel(n.ctx)
-	pages := make(chan stats.Entry, readAhead)
+	entries := make(chan stats.Entry, readAhead)
 	n.workers.Go(func() {
 		for following.Err() == nil {
-			// One request a page would be too slow between continents, so pages
+			// One request for each entry would be too slow between continents, so entries
 			// are pushed; after any trouble, a new consumer starts where this one ended.
-			r.read(following, pages)
+			r.read(following, entries)
 			select {
 			case <-time.After(peerCheckEvery):
 			case <-following.Done():
 			}
 		}
 	})
-	return pages, stop, nil
+	return entries, stop, nil
 }
 
 // journalReader is how far a relay has read in the stream.
@@ -67,8 +67,8 @@ func (r *journalReader) seek(after uint64, info *jetstream.StreamInfo) {
 	}
 }
 
-// read passes on pages until its consumer fails.
-func (r *journalReader) read(ctx context.Context, pages chan<- stats.Entry) {
+// read passes on entries until its consumer fails.
+func (r *journalReader) read(ctx context.Context, entries chan<- stats.Entry) {
 	if r.node.ready() != nil {
 		return
 	}
@@ -105,7 +105,7 @@ func (r *journalReader) read(ctx context.Context, pages chan<- stats.Entry) {
 			return
 		}
 		select {
-		case pages <- stats.Entry{Place: meta.Sequence.Stream, Page: m.Data()}:
+		case entries <- stats.Entry{Sequence: meta.Sequence.Stream, Data: m.Data()}:
 			r.after = meta.Sequence.Stream
 		case <-ctx.Done():
 			return

@@ -98,7 +98,7 @@ func TestALaggingReplicaCostsNoLinkCodeAndKeepsNoName(t *testing.T) {
 		t.Errorf("a withdrawn link code gave %v", err)
 	}
 
-	must(t, a.Reserve(ctx, accounts.Reservation{Key: ada, Name: "Ada", Shapes: []string{"ada"}}))
+	must(t, a.Reserve(ctx, accounts.Reservation{Key: ada, Name: "Ada", Skeletons: []string{"ada"}}))
 	must(t, a.Reserve(ctx, accounts.Reservation{Key: ada}))
-	must(t, b.Reserve(ctx, accounts.Reservation{Key: signal.Key{2}, Name: "Ada", Shapes: []string{"ada"}}))
+	must(t, b.Reserve(ctx, accounts.Reservation{Key: signal.Key{2}, Name: "Ada", Skeletons: []string{"ada"}}))
 }

@@ -55,8 +55,8 @@ func TestVersionOneOfTheStoresIsStillRead(t *testing.T) {
 	if got, err := node.Claim(ctx, hub.Lease{Code: want.Code, Room: want.Room, Epoch: 1}); err != nil || got != want {
 		t.Errorf("the lease is %+v, %v", got, err)
 	}
-	if err := node.Reserve(ctx, accounts.Reservation{Key: signal.Key{2}, Name: "ADA", Shapes: []string{"ada"}}); signal.ReasonOf(err) != signal.NameReserved {
-		t.Errorf("taking a reserved shape gave %v", err)
+	if err := node.Reserve(ctx, accounts.Reservation{Key: signal.Key{2}, Name: "ADA", Skeletons: []string{"ada"}}); signal.ReasonOf(err) != signal.NameReserved {
+		t.Errorf("taking a reserved skeleton gave %v", err)
 	}
 	if got, err := node.Redeem(ctx, []byte("sixteen byte key")); err != nil || got.Owner != ada || string(got.Sealed) != "sealed" {
 		t.Errorf("the offer is %+v, %v", got, err)

@@ -25,16 +25,16 @@ const (
 // Journal is a cluster's one ordered log. Each relay appends its batches to it
 // and applies everyone's to its own database, so all get the same figures.
 type Journal interface {
-	// Append adds a page, once however often its id is repeated.
-	Append(ctx context.Context, id string, page []byte) error
-	// Follow delivers the pages after a place, through a buffered channel, until stop.
-	Follow(ctx context.Context, after uint64) (pages <-chan Entry, stop func(), err error)
+	// Append adds an entry, once however often its id is repeated.
+	Append(ctx context.Context, id string, data []byte) error
+	// Follow delivers the entries after a sequence number, through a buffered channel, until stop.
+	Follow(ctx context.Context, after uint64) (entries <-chan Entry, stop func(), err error)
 }
 
-// Entry is a page and its place in the journal.
+// Entry is an encoded record and its sequence number in the journal.
 type Entry struct {
-	Place uint64
-	Page  []byte
+	Sequence uint64
+	Data     []byte
 }
 
 // record is what the journal holds: a batch, or the deletion of an account.
@@ -49,15 +49,15 @@ type record struct {
 
 type outgoing struct {
 	id     string
-	page   []byte
+	data   []byte
 	events int
 }
 
 // follower is the writer's state in a cluster.
 type follower struct {
 	unsent      []outgoing
-	pages       <-chan Entry
-	stopPages   func()
+	entries     <-chan Entry
+	stopEntries func()
 	backlog     []received
 	backlogSize int                      // bytes
 	deletedAt   map[signal.Key]time.Time // the accounts deleted within maxLateness
@@ -71,15 +71,15 @@ type received struct {
 }
 
 // enqueue encodes a record, in halves if it is too large.
-func (s *Store) enqueue(p record) {
-	data, _ := json.Marshal(p) // no field of a record can fail to encode
-	if half := len(p.Events) / 2; len(data) > maxRecord && half > 0 {
-		s.enqueue(record{At: p.At, Events: p.Events[:half]})
-		p.Events = p.Events[half:]
-		s.enqueue(p)
+func (s *Store) enqueue(r record) {
+	data, _ := json.Marshal(r) // no field of a record can fail to encode
+	if half := len(r.Events) / 2; len(data) > maxRecord && half > 0 {
+		s.enqueue(record{At: r.At, Events: r.Events[:half]})
+		r.Events = r.Events[half:]
+		s.enqueue(r)
 		return
 	}
-	s.unsent = append(s.unsent, outgoing{id: rand.Text(), page: data, events: len(p.Events)})
+	s.unsent = append(s.unsent, outgoing{id: rand.Text(), data: data, events: len(r.Events)})
 }
 
 // publish appends all that is queued. A record that fails is sent again unchanged,
@@ -100,7 +100,7 @@ func (s *Store) send() error {
 	for len(s.unsent) > 0 {
 		next := s.unsent[0]
 		ctx, cancel := context.WithTimeout(context.Background(), journalWait)
-		err := s.cfg.Journal.Append(ctx, next.id, next.page)
+		err := s.cfg.Journal.Append(ctx, next.id, next.data)
 		cancel()
 		if err != nil {
 			return err
@@ -120,8 +120,8 @@ func (s *Store) follow() error {
 		return err
 	}
 	for range maxFollowed {
-		for s.backlogSize < maxBacklog && len(s.pages) > 0 {
-			s.receive(<-s.pages)
+		for s.backlogSize < maxBacklog && len(s.entries) > 0 {
+			s.receive(<-s.entries)
 		}
 		if len(s.backlog) == 0 {
 			return nil
@@ -135,7 +135,7 @@ func (s *Store) follow() error {
 
 func (s *Store) receive(e Entry) {
 	var r record
-	if err := json.Unmarshal(e.Page, &r); err != nil {
+	if err := json.Unmarshal(e.Data, &r); err != nil {
 		s.cfg.Logger.Warn("skipping a record of the cluster's statistics", "error", err)
 		r = record{}
 	}
@@ -151,8 +151,8 @@ func (s *Store) receive(e Entry) {
 			r.Events[i].Who.Key = signal.Key{}
 		}
 	}
-	s.backlog = append(s.backlog, received{r, e.Place, len(e.Page)})
-	s.backlogSize += len(e.Page)
+	s.backlog = append(s.backlog, received{r, e.Sequence, len(e.Data)})
+	s.backlogSize += len(e.Data)
 }
 
 func (s *Store) applyNext() error {
@@ -174,7 +174,7 @@ func (s *Store) applyNext() error {
 }
 
 func (s *Store) startFollowing() (err error) {
-	if err := s.connect(); err != nil || s.pages != nil {
+	if err := s.connect(); err != nil || s.entries != nil {
 		return err
 	}
 	var applied uint64
@@ -183,13 +183,13 @@ func (s *Store) startFollowing() (err error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), journalWait)
 	defer cancel()
-	s.pages, s.stopPages, err = s.cfg.Journal.Follow(ctx, applied)
+	s.entries, s.stopEntries, err = s.cfg.Journal.Follow(ctx, applied)
 	return err
 }
 
 func (s *Store) stopFollowing() {
-	if s.pages != nil {
-		s.stopPages()
+	if s.entries != nil {
+		s.stopEntries()
 	}
-	s.pages, s.backlog, s.backlogSize = nil, nil, 0
+	s.entries, s.backlog, s.backlogSize = nil, nil, 0
 }
