@@ -17,6 +17,7 @@ func (w *World) Code(c *codec.Codec) {
 	codec.Uint(c, &w.Tick)
 	w.Rules.Code(c)
 	w.Match.code(c)
+	codec.Max(c, &w.Pause, Paused)
 	codec.Uint(c, &w.Rand)
 	for s := range w.Vehicles {
 		v := &w.Vehicles[s]

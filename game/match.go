@@ -86,6 +86,7 @@ func (w *World) clearTotals() {
 // setUpRound lays out a fresh arena and puts every vehicle at its starting point.
 func (w *World) setUpRound(phase Phase, round uint8, arena Arena) {
 	rules := &rulesets[w.Rules.Ruleset]
+	w.Pause = 0
 	w.Match = Match{
 		Phase: phase, Round: round, Arena: arena, Clock: w.Rules.Round,
 		Teams: rules.teams, Elimination: rules.elimination, starters: uint8(w.Seated()),

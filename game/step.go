@@ -7,9 +7,15 @@ func Step(w *World, in *Inputs) {
 	w.Events.n = 0
 	for s := range w.Vehicles {
 		v := &w.Vehicles[s]
-		if v.Input = in[s]; v.State != Vacant {
+		if v.Input = in[s]; v.State != Vacant && w.Pause == 0 {
 			v.updateParked(modes[w.Rules.Mode].controls)
 		}
+	}
+	if w.Pause != 0 {
+		if w.Pause != Paused {
+			w.Pause--
+		}
+		return
 	}
 	w.Match.Since++
 	if w.Match.Phase != Countdown {

@@ -115,6 +115,7 @@ type World struct {
 	Tick     Tick
 	Rules    Rules
 	Match    Match
+	Pause    Pause
 	Rand     uint32 // the state of the only source of chance
 	Vehicles [Seats]Vehicle
 	teamWins [2]uint8 // rounds won this match

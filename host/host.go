@@ -31,8 +31,8 @@ const (
 // Config is what a host needs.
 type Config struct {
 	Epoch wire.Epoch
-	// Owner is the player on this machine. It joins like any other peer, and is
-	// the only one who may change the rules or remove people.
+	// Owner is the player on this machine. It joins like any other peer. Its key
+	// owns the room, unless the state already has a room.Rights.Owner.
 	Owner room.Player
 	// AutoStart starts matches without waiting for anyone to be ready, once
 	// MinPlayers people have seats. A room that has had a MinPlayers keeps its own.
@@ -41,6 +41,9 @@ type Config struct {
 	// Send takes a packet for a peer, and may keep it. It is called only from
 	// Advance and Close, and must not call back into the host, except Receive.
 	Send func(to room.Player, packet []byte)
+	// Granted, if set, takes each granted request that is for the relay and not for
+	// the log: a *room.SetPassword or a *room.SetListing. It is called like Send.
+	Granted func(request room.Change)
 }
 
 // Host runs one room for one epoch.
@@ -66,6 +69,9 @@ type Host struct {
 func New(cfg Config, state room.State, now time.Duration) *Host {
 	h := &Host{cfg: cfg, state: state, now: now, start: now - state.World.Tick.Duration()}
 	h.state.MinPlayers = cmp.Or(state.MinPlayers, uint8(min(max(cfg.MinPlayers, 0), math.MaxUint8)))
+	if state.Owner == (room.Key{}) {
+		h.state.Apply(&room.SetOwner{Key: cfg.Owner.Key})
+	}
 	h.sum = h.state.World.Checksum()
 	for id := range h.heard {
 		h.heard[id] = now

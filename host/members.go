@@ -53,12 +53,20 @@ func (h *Host) handlePending(g *guest) {
 	}
 }
 
+// unlimited reports whether a guest's requests may write any amount to the log.
+func (h *Host) unlimited(g *guest) bool {
+	return g.player == h.cfg.Owner || h.state.KeyRank(g.player.Key) >= room.Admin
+}
+
 func (h *Host) mayLog(g *guest) bool {
-	return g.player == h.cfg.Owner || h.now >= g.logged.Ready(logRate, 1)
+	return h.unlimited(g) || h.now >= g.logged.Ready(logRate, 1)
 }
 
 // charge counts all that has been logged since an entry against a guest's budget.
 func (h *Host) charge(g *guest, from wire.Seq) {
+	if h.unlimited(g) {
+		return
+	}
 	entries, _ := h.log.since(from)
 	g.logged.Spend(logRate, h.now, wire.Size(entries, h.state.World.Tick))
 }
@@ -71,8 +79,9 @@ func (h *Host) refuseGuest(g *guest, why wire.Reason) {
 // admit lets a guest in, or back in.
 func (h *Host) admit(g *guest) (why wire.Reason, ok bool) {
 	id, owner := h.member(g), g.player == h.cfg.Owner
+	admin := owner || h.state.KeyRank(g.player.Key) >= room.Admin // no lock or lack of seats keeps them out
 	switch {
-	case !owner && slices.Contains(h.state.Bans, g.player.Key):
+	case !admin && slices.Contains(h.state.Bans, g.player.Key):
 		return wire.Banned, false
 	case id == room.NoMember:
 		id = h.state.Find(g.player)
@@ -81,9 +90,9 @@ func (h *Host) admit(g *guest) (why wire.Reason, ok bool) {
 			id = h.freeMember()
 		}
 		switch {
-		case !owner && !known && h.state.Settings.Locked:
+		case !admin && !known && h.state.Settings.Locked:
 			return wire.RoomLocked, false
-		case id == room.NoMember, !owner && g.sit.Count() > 0 && !h.seatToSpare():
+		case id == room.NoMember, !admin && g.sit.Count() > 0 && !h.seatToSpare():
 			return wire.RoomFull, false
 		}
 		if !known && h.state.Members[id].Presence != room.Absent {

@@ -13,9 +13,12 @@ const (
 )
 
 // handleRequest acts on a member's request, if it is one that they may make. Whatever a
-// request says about who is asking is replaced with the truth.
+// request says about who is asking is replaced with the truth. A change that needs
+// no more than room.State.Check has no case here.
 func (h *Host) handleRequest(g *guest, id room.MemberID, request room.Change) {
-	owner := g.player == h.cfg.Owner
+	if h.state.Check(id, request) != nil {
+		return
+	}
 	switch r := request.(type) {
 	case *room.Say:
 		if r.Text != "" && h.mayChat(g) {
@@ -31,28 +34,39 @@ func (h *Host) handleRequest(g *guest, id room.MemberID, request room.Change) {
 			h.change(&room.SetReady{Member: id, Ready: r.Ready})
 		}
 	case *room.SetLine:
-		if !owner {
+		if g.player != h.cfg.Owner {
 			h.change(&room.SetLine{Member: id, Line: room.Line{Path: r.Line.Path, Ping: h.state.Members[id].Line.Ping}})
 		}
 	case *room.Sit:
 		g.sit = *r
 		h.seat(g, id)
-	case *room.SetTeam:
-		if owner || h.state.Drivers[r.Seat].Member == id && h.betweenMatches() {
-			h.change(r)
+	case *room.SetUnattended:
+		h.change(&room.SetUnattended{Member: id})
+	case *room.Announce:
+		if r.Text != "" {
+			h.change(&room.Announce{Member: id, Serial: r.Serial, To: r.To, Text: r.Text})
 		}
+	case *room.SetPause:
+		h.change(&room.SetPause{Member: id, On: r.On})
+	case *room.SetBench:
+		h.change(r)
+		h.unseatIfBenched(r.Member)
 	case *room.Expel:
-		if owner && r.Member != id && h.state.Members[r.Member].Presence != room.Absent {
-			h.expel(r)
+		if target := &h.state.Members[r.Member]; r.Ban {
+			h.ban(id, target.Player.Key, target.Name)
+		} else {
+			h.remove(r.Member, wire.Kicked)
 		}
+	case *room.Ban:
+		h.ban(id, r.Key, r.Name)
 	case *room.SetMatch:
-		if owner {
-			h.setMatch(r.Running)
+		h.setMatch(r.Running)
+	case *room.SetPassword, *room.SetListing:
+		if h.cfg.Granted != nil {
+			h.cfg.Granted(r)
 		}
-	case *room.SetRules, *room.SetSettings, *room.Pardon:
-		if owner {
-			h.change(r)
-		}
+	default:
+		h.change(r)
 	}
 }
 
@@ -63,27 +77,26 @@ func (h *Host) mayChat(g *guest) bool {
 	return g.chatted.Take(rate, h.now, 1)
 }
 
-// expel removes a member. A ban is of a key, so it takes the key's other copies too.
-func (h *Host) expel(r *room.Expel) {
-	if !r.Ban {
-		h.remove(r, wire.Kicked)
-		return
+// ban keeps a key out, and removes each of its copies.
+func (h *Host) ban(by room.MemberID, key room.Key, name string) {
+	if id := h.state.FindKey(key); id != room.NoMember && name == "" {
+		name = h.state.Members[id].Name
 	}
-	key := h.state.Members[r.Member].Player.Key
-	h.remove(r, wire.Banned)
+	h.change(&room.Ban{Key: key, Name: name, ByStandIn: h.state.Rank(by) == room.StandIn})
 	for id := range room.NoMember {
-		if m := &h.state.Members[id]; m.Presence.InRoom() && m.Player.Key == key && m.Player != h.cfg.Owner {
-			h.remove(&room.Expel{Member: id}, wire.Banned)
+		if m := &h.state.Members[id]; m.Presence != room.Absent && m.Player.Key == key {
+			h.remove(id, wire.Banned)
 		}
 	}
 }
 
-func (h *Host) remove(r *room.Expel, why wire.Reason) {
-	if g := h.guest(h.state.Members[r.Member].Player); g != nil {
+// remove expels a member. That may be the hosting player, whose peer is then refused like any other.
+func (h *Host) remove(id room.MemberID, why wire.Reason) {
+	if g := h.guest(h.state.Members[id].Player); g != nil {
 		h.refuseGuest(g, why)
 	}
-	h.releaseSeats(r.Member)
-	h.change(r)
+	h.releaseSeats(id)
+	h.change(&room.Expel{Member: id, Ban: why == wire.Banned})
 }
 
 func (h *Host) setMatch(running bool) {
@@ -101,7 +114,7 @@ func (h *Host) betweenMatches() bool {
 // startWhenReady starts a match once everyone is ready, or with AutoStart once enough are seated.
 func (h *Host) startWhenReady() {
 	w := &h.state.World
-	if !h.betweenMatches() || w.Seated() == 0 {
+	if !h.betweenMatches() || w.Seated() == 0 || w.Pause != 0 {
 		return
 	}
 	wait := autoLobbyTicks

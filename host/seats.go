@@ -56,7 +56,22 @@ func (h *Host) startSeatCooldown(g *guest, local int) {
 }
 
 func (h *Host) maySit(g *guest, local int) bool {
-	return h.state.World.Tick >= g.seatCooldown[local] && h.seatToSpare()
+	return h.state.World.Tick >= g.seatCooldown[local] && h.seatToSpare() && !h.benched(h.member(g))
+}
+
+// benched reports whether a member must watch, by an admin's word or for being idle.
+func (h *Host) benched(id room.MemberID) bool {
+	m := &h.state.Members[id]
+	return m.Benched || m.Activity == room.SittingOut
+}
+
+// unseatIfBenched frees a benched member's seats. seatWaiting gives them back afterwards.
+func (h *Host) unseatIfBenched(id room.MemberID) {
+	for _, seat := range h.state.Seats(id) {
+		if seat != game.NoSeat && h.benched(id) {
+			h.vacate(seat)
+		}
+	}
 }
 
 // seatWaiting seats those who asked when they could not be.

@@ -74,10 +74,13 @@ func (s *states) step(in *game.Inputs) {
 	var blended [game.Bodies]game.Body
 	for i := range blended {
 		shown, target := s.visible.Body(i), s.predicted.Body(i)
-		if target.Life == s.before[i].Life && shown.Life == target.Life {
-			blended[i] = blend(shown, target)
-		} else {
+		switch {
+		case target.Life != s.before[i].Life || shown.Life != target.Life:
 			blended[i], s.before[i] = *target, *target
+		case s.predicted.Pause != 0:
+			blended[i] = settle(shown, target)
+		default:
+			blended[i] = blend(shown, target)
 		}
 	}
 	s.visible = s.predicted
@@ -100,6 +103,18 @@ func blend(shown, target *game.Body) game.Body {
 	}
 	body.Angle = target.Angle.Add(target.Angle.To(shown.Angle).Scale(turnKeep))
 	body.Spin = target.Spin + (shown.Spin - target.Spin).Scale(turnKeep)
+	return body
+}
+
+// settle eases a body to where a pause has stopped it. The spring cannot, since
+// it works through speed, and a paused body does not move by its speed.
+func settle(shown, target *game.Body) game.Body {
+	const keep = fixed.One * 8 / 10 // of the gap, each tick
+	body := *target
+	if gap := shown.Pos.Sub(target.Pos); !gap.Within(closeGap) {
+		body.Pos = target.Pos.Add(gap.Scale(keep))
+	}
+	body.Angle = target.Angle.Add(target.Angle.To(shown.Angle).Scale(turnKeep))
 	return body
 }
 

@@ -17,12 +17,15 @@ var (
 	ErrBadRequest = errors.New("the host would not understand that request")
 )
 
-// Request asks the host for a change; room's documentation says who may ask for
+// Request asks the host for a change; room.State.Check says who may ask for
 // what. It takes effect once and in order, even if the host changes meanwhile,
 // and shows in the confirmed state if granted.
 func (p *Peer) Request(now time.Duration, request room.Change) error {
-	if say, ok := request.(*room.Say); ok {
-		request = &room.Say{Text: room.CleanText(say.Text, room.MaxChat)}
+	switch r := request.(type) {
+	case *room.Say:
+		request = &room.Say{Text: room.CleanText(r.Text, room.MaxChat)}
+	case *room.Announce:
+		request = &room.Announce{To: r.To, Text: room.CleanText(r.Text, room.MaxChat)}
 	}
 	// A request that the host cannot read would block all behind it. Reading it
 	// back also makes the copy that is kept.
@@ -40,6 +43,9 @@ func (p *Peer) Request(now time.Duration, request room.Change) error {
 		serial = &r.Serial
 	case *room.Emote:
 		serial = &r.Serial
+	case *room.Announce:
+		p.serial = max(p.serial+1, 1)
+		r.Serial = p.serial
 	case *room.Sit:
 		p.cfg.Sit = *r // for the next host too
 	}

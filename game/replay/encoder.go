@@ -22,9 +22,12 @@ type encoder struct {
 }
 
 // add takes a tick, and gives a block if that completes one. Ticks that were
-// skipped, as in a change of host, take no time in the replay.
+// skipped, as in a change of host, take no time in the replay, and nor do pauses.
 func (e *encoder) add(state *room.State) (block []byte) {
 	f := &e.frame
+	if state.World.Pause != 0 && f.setup != nil {
+		return nil
+	}
 	e.world, e.setup, e.pending = state.World, setupOf(state), true
 	if f.setup != nil {
 		f.ticks++

@@ -1,8 +1,6 @@
 package room
 
 import (
-	"slices"
-
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/internal/codec"
 )
@@ -24,10 +22,11 @@ type Admit struct {
 func (c *Admit) apply(s *State) Notice {
 	m := &s.Members[c.Member]
 	old := *m
-	*m = Member{Player: c.Player, Name: c.Name, Presence: Here, Since: s.World.Tick, admitted: s.World.Tick}
+	*m = Member{Player: c.Player, Name: c.Name, Presence: Here, Since: s.World.Tick, Admitted: s.World.Tick}
 	if old.Player == c.Player {
-		m.savedScores = old.savedScores
+		m.savedScores, m.Benched = old.savedScores, old.Benched
 	}
+	s.remember(c.Player.Key, c.Name)
 	return s.notice(Joined, c.Member)
 }
 
@@ -60,42 +59,6 @@ func (c *SetPresence) apply(s *State) Notice {
 		*m = Member{}
 	}
 	return notice
-}
-
-// Expel removes a member, and with Ban keeps their key out.
-type Expel struct {
-	Member MemberID
-	Ban    bool
-}
-
-func (c *Expel) apply(s *State) Notice {
-	notice := s.notice(Kicked, c.Member)
-	if c.Ban {
-		s.Bans = slices.Concat(s.Bans[max(len(s.Bans)-MaxBans+1, 0):], []Key{notice.Player.Key})
-		names := make(map[Key]string, len(s.Bans))
-		for _, key := range s.Bans {
-			names[key] = s.banNames[key]
-		}
-		names[notice.Player.Key], s.banNames = shortName(notice.Name), names
-	}
-	s.Apply(&SetPresence{Member: c.Member, Presence: Absent})
-	return notice
-}
-
-// shortName cuts a name to maxBanName bytes.
-func shortName(name string) string {
-	return CleanText(name[:min(len(name), maxBanName)], MaxName)
-}
-
-// Pardon lifts the ban of a key, or with the zero Key every ban.
-type Pardon struct{ Key Key }
-
-func (c *Pardon) apply(s *State) Notice {
-	s.Bans = slices.DeleteFunc(slices.Clone(s.Bans), func(key Key) bool { return key == c.Key })
-	if c.Key == (Key{}) || len(s.Bans) == 0 {
-		s.Bans, s.banNames = nil, nil
-	}
-	return Notice{}
 }
 
 // SetHost names the member whose machine hosts.

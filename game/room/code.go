@@ -15,7 +15,10 @@ var changeKinds = []Change{
 	new(Admit), new(SetPresence), new(Expel), new(Pardon),
 	new(SetHost), new(SetDriver), new(SetTeam), new(SetReady),
 	new(SetLine), new(SetRules), new(SetSettings), new(SetMatch),
-	new(Say), new(Emote), new(Sit),
+	new(Say), new(Emote), new(Sit), new(Ban),
+	new(SetOwner), new(SetAdmin), new(SetPause), new(SetBench),
+	new(SetMute), new(Announce), new(SetPolicy), new(SetPassword),
+	new(SetListing), new(SetActivity), new(SetUnattended),
 }
 
 // CodeChange writes or reads a change: its number, then its fields.
@@ -117,7 +120,10 @@ func (r *Roster) code(c *codec.Codec) {
 			codec.Uint(c, &m.Since)
 			c.Bool(&m.Ready)
 			m.Line.code(c)
-			codec.Uint(c, &m.admitted)
+			codec.Uint(c, &m.Admitted)
+			c.Bool(&m.Benched)
+			codec.Max(c, &m.Activity, SittingOut)
+			c.Bool(&m.Unattended)
 			codec.Uint(c, &m.serial)
 			for local := range m.savedScores {
 				m.savedScores[local].code(c)
@@ -143,6 +149,8 @@ func (r *Roster) code(c *codec.Codec) {
 			r.banNames[r.Bans[i]] = shortName(name)
 		}
 	}
+	r.Rights.code(c, r.Bans)
+	r.Policy.code(c)
 }
 
 // codeText cleans what it reads, since it comes from another machine.

@@ -16,6 +16,22 @@ const (
 	Said
 	Emoted
 	RoundOver // about NoMember
+
+	Announced // by the member
+	Paused    // by the member
+	Resumed   // by the member; the countdown has begun
+	Benched
+	Unbenched
+	BecameIdle
+	SatOut
+	BecameActive
+
+	// These are about a key. If it is not in the room, Member is NoMember and Name may be empty.
+	MadeOwner
+	MadeAdmin
+	Demoted
+	Muted
+	Unmuted
 )
 
 // Notice is something that a member did or that happened to them, or the end of a round.
@@ -24,10 +40,16 @@ type Notice struct {
 	Member MemberID
 	Player Player
 	Name   string
-	Text   string    // of Said
+	Text   string    // of Said and Announced
+	To     Key       // of Announced; the zero Key is everyone
 	Emote  uint8     // of Emoted, below Emotes
 	Seat   game.Seat // of Emoted; game.NoSeat for a spectator
 	Result *Result   // of RoundOver; shared, and so not to be changed
+}
+
+// roomNotice is about no member.
+func roomNotice(kind NoticeKind) Notice {
+	return Notice{Kind: kind, Member: NoMember, Seat: game.NoSeat}
 }
 
 func (s *State) notice(kind NoticeKind, id MemberID) Notice {

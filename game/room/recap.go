@@ -54,7 +54,7 @@ func (s *State) Recap(list []Notice, after game.Tick) []Notice {
 // For is the state as a member may be sent it: without what was said before they came.
 func (s *State) For(id MemberID) State {
 	theirs := *s
-	for len(theirs.recap) > 0 && (id == NoMember || theirs.recap[0].tick <= s.Members[id].admitted) {
+	for len(theirs.recap) > 0 && (id == NoMember || theirs.recap[0].tick <= s.Members[id].Admitted) {
 		theirs.recap = theirs.recap[1:]
 	}
 	return theirs

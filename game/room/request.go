@@ -5,12 +5,8 @@ import (
 	"github.com/shunt/shunt/game/internal/codec"
 )
 
-// A member asks for a change by sending it to the host, which decides.
-//
-// Anyone may ask for Say, Emote, SetLine and Sit, and outside a match for SetReady
-// and SetTeam of their own seats; the host fills in who is speaking, and their ping. Only the
-// hosting player may ask for SetRules, SetSettings, SetMatch, Expel and Pardon,
-// and for SetTeam of any seat. The host ignores every other request.
+// A member asks for a change by sending it to the host, which grants what
+// State.Check allows. The host fills in who is speaking, and their ping.
 
 // Want is one of a machine's players, as the machine would like it.
 type Want struct {
@@ -41,11 +37,11 @@ func (*Sit) apply(*State) Notice { return Notice{} }
 // Code writes or reads the request.
 func (c *Sit) Code(w *codec.Codec) { c.code(w) }
 
-// Ready counts the members with a seat who are here, and those of them who are ready.
+// Ready counts the members with a seat who are here and not idle, and those of them who are ready.
 func (r *Roster) Ready() (ready, of int) {
 	for id := range NoMember {
 		m := &r.Members[id]
-		if m.Presence != Here {
+		if m.Presence != Here || m.Activity != Active && !m.Ready {
 			continue
 		}
 		for _, seat := range r.Seats(id) {

@@ -8,7 +8,7 @@ import "github.com/shunt/shunt/game"
 const (
 	MaxMembers = 32 // machines, spectators included
 	MaxLocal   = 4  // players at one machine
-	MaxBans    = 64 // after which the oldest is forgotten
+	MaxBans    = 64 // after which the oldest is forgotten, a stand-in's first
 	Colours    = game.Seats
 	Emotes     = 8
 )
@@ -78,8 +78,12 @@ type Member struct {
 	Since    game.Tick // when Presence last changed
 	Ready    bool
 	Line     Line
+	Admitted game.Tick // when they last came in
+	Benched  bool      // by an admin
+	Activity Activity
+	// Unattended is the member's own word that no person is watching it.
+	Unattended bool
 
-	admitted    game.Tick
 	serial      Serial
 	savedScores [MaxLocal]savedScore
 }
@@ -113,7 +117,7 @@ type Driver struct {
 	Wanted Colour
 }
 
-// Settings is what the host picks besides the rules.
+// Settings is what an admin picks besides the rules.
 type Settings struct {
 	Size   uint8 // seats, 1 to game.Seats
 	Bots   uint8 // bots to keep; with Fill, the people and bots to keep in all
@@ -139,6 +143,8 @@ type Roster struct {
 	Bans     []Key
 	// MinPlayers is how many people an unattended host waits for before it starts a match.
 	MinPlayers uint8
+	Policy     Policy
+	Rights
 
 	banNames map[Key]string // never changed in place
 }

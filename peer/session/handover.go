@@ -55,16 +55,17 @@ func parseHandover(data []byte) (h handover, ok bool) {
 }
 
 // mergeHandover returns a guest's newer state under the successor's own roster.
-// The guest is believed about the game, but its word lets nobody in, and keeps
-// out nobody who is connected.
+// The guest is believed about the game, but its word lets nobody in, keeps out
+// nobody who is connected, and changes nobody's rights.
 func mergeHandover(own *room.State, handed room.State, connected []signal.Member) room.State {
 	merged := handed
 	merged.Host, merged.MinPlayers, merged.Settings = own.Host, own.MinPlayers, own.Settings
+	merged.Rights, merged.Policy = own.Rights, own.Policy
 	merged.Settings.Locked = own.Settings.Locked || handed.Settings.Locked
 	merged.Bans = slices.Clone(own.Bans)
 	for _, key := range handed.Bans {
 		here := slices.ContainsFunc(connected, func(m signal.Member) bool { return room.Key(m.Player.Key) == key })
-		if !here && len(merged.Bans) < room.MaxBans && !slices.Contains(merged.Bans, key) {
+		if !here && own.KeyRank(key) == room.Guest && len(merged.Bans) < room.MaxBans && !slices.Contains(merged.Bans, key) {
 			merged.Bans = append(merged.Bans, key)
 		}
 	}
@@ -72,7 +73,11 @@ func mergeHandover(own *room.State, handed room.State, connected []signal.Member
 		known, m := &own.Members[id], &merged.Members[id]
 		switch {
 		case known.Presence != room.Absent && m.Presence != room.Absent && m.Player == known.Player:
-			m.Name = known.Name
+			// Presence decides who stands in, so it is believed only of one who has gone.
+			if m.Presence != known.Presence && (m.Presence > known.Presence || slices.ContainsFunc(connected, func(c signal.Member) bool { return roomPlayer(c.Player) == m.Player })) {
+				merged.Apply(&room.SetPresence{Member: id, Presence: known.Presence})
+			}
+			m.Name, m.Admitted, m.Benched, m.Unattended = known.Name, known.Admitted, known.Benched, known.Unattended
 		case known.Presence == room.Absent && m.Presence != room.Absent && !own.Settings.Locked &&
 			own.Find(m.Player) == room.NoMember && merged.Find(m.Player) == id:
 			// A newcomer's seat and score are kept, but they must be admitted again.
