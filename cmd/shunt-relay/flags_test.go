@@ -19,6 +19,13 @@ import (
 	"github.com/shunt/shunt/relay"
 )
 
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 func parse(t *testing.T, args ...string) relay.Config {
 	t.Helper()
 	var c commands

@@ -8,14 +8,9 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"os"
-	"os/exec"
-	ossignal "os/signal"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -260,40 +255,5 @@ func TestASpoolDropsItsOldestWritesRatherThanWait(t *testing.T) {
 	got, _ := io.ReadAll(reader)
 	if !strings.HasSuffix(string(got), "new\n") || int(s.dropped.Load())+strings.Count(string(got), "\n") != 2*maxQueuedWrites+1 {
 		t.Errorf("%d bytes were written and %d writes dropped", len(got), s.dropped.Load())
-	}
-}
-
-func TestSignalsAndForEndTheRealProgramCleanly(t *testing.T) {
-	t.Parallel()
-	need.Time(t)
-	if runtime.GOOS == "windows" {
-		t.Skip("Windows cannot send these signals")
-	}
-	built, err := programs()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, stop := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, nil} {
-		if stop != nil && ossignal.Ignored(stop) {
-			continue // as under nohup, which the program would inherit
-		}
-		args := []string{"host", "--headless", "--json", "--listen", "127.0.0.1:0", "--home", t.TempDir()}
-		if stop == nil {
-			args = append(args, "--for", "2s")
-		}
-		p, err := drive.Start("host", exec.Command(built.Shunt, args...))
-		if err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(p.Kill)
-		if stop != nil {
-			if _, err := p.Await(p.Started, drive.Is("hosting")); err != nil {
-				t.Fatal(err)
-			}
-			p.Signal(stop)
-		}
-		if status, err := p.Wait(); status != 0 || err != nil {
-			t.Errorf("after %v: status %d, %v\n%s", stop, status, err, p.Log())
-		}
 	}
 }

@@ -5,7 +5,6 @@ package main
 import (
 	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 	"time"
 
 	"github.com/shunt/shunt/cmd/internal/drive"
-	"github.com/shunt/shunt/cmd/internal/need"
 	"github.com/shunt/shunt/game/replay"
 	"github.com/shunt/shunt/peer/settings"
 	"github.com/shunt/shunt/relay"
@@ -115,31 +113,5 @@ func TestMatchesStopBeingSavedInAFullReplayFolder(t *testing.T) {
 	saved, _ := folder.List()
 	if _, notes := ada.output(); len(saved) != 1 || !strings.Contains(notes, "delete some") {
 		t.Errorf("the folder holds %v, and the host was told %q", saved, notes)
-	}
-}
-
-func TestRecordingToAFullDiskFails(t *testing.T) {
-	t.Parallel()
-	need.Time(t)
-	need.Programs(t, "sh")
-	built, err := programs()
-	if err != nil {
-		t.Fatal(err)
-	}
-	url, dir := startRelay(t, relay.Config{}), t.TempDir()
-	// No file may grow past one block, which the identity fits in and a replay does not.
-	ada, err := drive.Start("ada", exec.Command("sh", "-c", `ulimit -f 1 && exec "$@"`, "sh", built.Shunt, "host", "--headless", "--json",
-		"--no-lan", "--home", dir, "--relay", url, "--bots", "16", "--record", filepath.Join(dir, "full.shunt")))
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(ada.Kill)
-	if _, err := ada.AwaitText("Recording has stopped"); err != nil {
-		t.Fatal(err)
-	}
-	ada.Signal(os.Interrupt)
-	status, err := ada.Wait()
-	if failures := ada.Events("error"); err != nil || status != exitFailed || len(failures) != 1 || failures[0].Reason != "bad_file" {
-		t.Errorf("it ended with %d, %v, and printed %s", status, err, ada.Log())
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// The tests of cmd/internal/browsertest run this one in Chromium.
+// The tests of cmd/internal/e2e/browser run this one in Chromium.
 func TestAPageMakesMoreThan500Connections(t *testing.T) {
 	if js.Global().Get("RTCPeerConnection").IsUndefined() {
 		t.Skip("needs a browser")

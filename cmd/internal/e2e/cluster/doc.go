@@ -1,0 +1,2 @@
+// Package cluster tests and measures a cluster of relays as real processes.
+package cluster

@@ -1,0 +1,2 @@
+// Package shunt tests the game's program: in a real window, behind real NATs, and under signals.
+package shunt

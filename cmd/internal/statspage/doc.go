@@ -1,3 +1,0 @@
-// Package statspage tests the relay's statistics and profile pages in Chromium.
-// With -artifacts, go test keeps their screenshots.
-package statspage
