@@ -41,6 +41,9 @@ type guest struct {
 	received, hellos, requested, chatted, moved, logged wire.Budget
 	// seatCooldown is the tick before which each of its players may not sit again.
 	seatCooldown [room.MaxLocal]game.Tick
+	idleTicks    game.Tick // of play since it last acted
+	acted        bool      // has pressed a key, spoken or sat down since the last tick
+	reserved     bool      // see Vouch
 	pacing
 	ping pingMeter
 
@@ -98,6 +101,13 @@ func (h *Host) Connect(player room.Player, name string) {
 		h.guests = slices.Delete(h.guests, i, i+1)
 	}
 	h.guests = append(h.guests, &guest{player: player, name: name, heard: h.now})
+}
+
+// Vouch says whether a connected player's name is reserved for their key. See room.Policy.ReservedOnly.
+func (h *Host) Vouch(player room.Player, reserved bool) {
+	if g := h.guest(player); g != nil {
+		g.reserved = reserved
+	}
 }
 
 // Disconnect says that a player has left on purpose. A line that merely fails
@@ -228,6 +238,7 @@ func (h *Host) takeMoves(g *guest, now time.Duration, seats [room.MaxLocal]game.
 				return // the peer repeats it
 			}
 		}
+		g.acted = g.acted || m.Input != g.holding[m.Local]
 		g.holding[m.Local] = m.Input
 		g.moves++
 	}

@@ -63,11 +63,13 @@ type Host struct {
 	settled time.Duration
 	// lastActive is the last tick at which anything was logged or moved.
 	lastActive game.Tick
+	// votedOut is when each key that was voted out may come back.
+	votedOut map[room.Key]time.Duration
 }
 
 // New opens a room; state is usually room.NewState.
 func New(cfg Config, state room.State, now time.Duration) *Host {
-	h := &Host{cfg: cfg, state: state, now: now, start: now - state.World.Tick.Duration()}
+	h := &Host{cfg: cfg, state: state, now: now, start: now - state.World.Tick.Duration(), votedOut: map[room.Key]time.Duration{}}
 	h.state.MinPlayers = cmp.Or(state.MinPlayers, uint8(min(max(cfg.MinPlayers, 0), math.MaxUint8)))
 	if state.Owner == (room.Key{}) {
 		h.state.Apply(&room.SetOwner{Key: cfg.Owner.Key})
@@ -160,6 +162,7 @@ func (h *Host) step() {
 		h.logPing(g)
 	}
 	h.watchMembers()
+	h.watchActivity()
 	h.seatWaiting()
 	h.keepBots()
 	h.startWhenReady()

@@ -83,6 +83,8 @@ func (h *Host) admit(g *guest) (why wire.Reason, ok bool) {
 	switch {
 	case !admin && slices.Contains(h.state.Bans, g.player.Key):
 		return wire.Banned, false
+	case !admin && h.now < h.votedOut[g.player.Key]:
+		return wire.Kicked, false
 	case id == room.NoMember:
 		id = h.state.Find(g.player)
 		known := id != room.NoMember
@@ -92,6 +94,8 @@ func (h *Host) admit(g *guest) (why wire.Reason, ok bool) {
 		switch {
 		case !admin && !known && h.state.Settings.Locked:
 			return wire.RoomLocked, false
+		case !admin && !known && h.state.Policy.ReservedOnly && !g.reserved:
+			return wire.NameNotReserved, false
 		case id == room.NoMember, !admin && g.sit.Count() > 0 && !h.seatToSpare():
 			return wire.RoomFull, false
 		}
@@ -107,6 +111,7 @@ func (h *Host) admit(g *guest) (why wire.Reason, ok bool) {
 	if owner && h.state.Host != id {
 		h.change(&room.SetHost{Member: id})
 	}
+	h.unseatIfBenched(id) // a handover may have seated them
 	h.seat(g, id)
 	return 0, true
 }

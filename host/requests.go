@@ -21,6 +21,7 @@ func (h *Host) handleRequest(g *guest, id room.MemberID, request room.Change) {
 	}
 	switch r := request.(type) {
 	case *room.Say:
+		g.acted = true
 		if r.Text != "" && h.mayChat(g) {
 			h.change(&room.Say{Member: id, Serial: r.Serial, Text: r.Text})
 		}
@@ -38,13 +39,17 @@ func (h *Host) handleRequest(g *guest, id room.MemberID, request room.Change) {
 			h.change(&room.SetLine{Member: id, Line: room.Line{Path: r.Line.Path, Ping: h.state.Members[id].Line.Ping}})
 		}
 	case *room.Sit:
-		g.sit = *r
+		g.sit, g.acted = *r, true
 		h.seat(g, id)
 	case *room.SetUnattended:
 		h.change(&room.SetUnattended{Member: id})
 	case *room.Announce:
 		if r.Text != "" {
 			h.change(&room.Announce{Member: id, Serial: r.Serial, To: r.To, Text: r.Text})
+		}
+	case *room.Petition:
+		if h.mayChat(g) {
+			h.petition(id, r.Kick)
 		}
 	case *room.SetPause:
 		h.change(&room.SetPause{Member: id, On: r.On})
@@ -83,9 +88,13 @@ func (h *Host) ban(by room.MemberID, key room.Key, name string) {
 		name = h.state.Members[id].Name
 	}
 	h.change(&room.Ban{Key: key, Name: name, ByStandIn: h.state.Rank(by) == room.StandIn})
+	h.removeKey(key, wire.Banned)
+}
+
+func (h *Host) removeKey(key room.Key, why wire.Reason) {
 	for id := range room.NoMember {
 		if m := &h.state.Members[id]; m.Presence != room.Absent && m.Player.Key == key {
-			h.remove(id, wire.Banned)
+			h.remove(id, why)
 		}
 	}
 }

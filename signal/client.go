@@ -54,6 +54,8 @@ type Room struct {
 	Proxied bool
 	// Snapshot is the Config.Snapshot of the device that this one replaced as host.
 	Snapshot []byte
+	// Vouches says that the relay sets Member.Reserved. An older one, or one with no accounts, does not.
+	Vouches bool
 }
 
 // Stats describes the connection to the relay.

@@ -33,6 +33,8 @@ type Member struct {
 	// only reconnect: a link made for another Run is dead.
 	Run  uint32 `json:"run"`
 	Slot Slot   `json:"slot"`
+	// Reserved says that Name is reserved for this key. See Room.Vouches.
+	Reserved bool `json:"reserved,omitempty"`
 }
 
 // Listing is what a host says about its room.
@@ -124,6 +126,7 @@ type Welcome struct {
 	ICE       []ICEServer `json:"ice,omitempty"`
 	Proxied   bool        `json:"proxied,omitempty"`  // see Room.Proxied
 	Snapshot  []byte      `json:"snapshot,omitempty"` // see Room.Snapshot
+	Vouches   bool        `json:"vouches,omitempty"`  // see Room.Vouches
 }
 
 // Answer is a Standing with the poll that asked for it.

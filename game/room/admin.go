@@ -120,6 +120,9 @@ type Policy struct {
 	ReservedOnly bool
 }
 
+// DefaultPolicy is that of a room opened from the game.
+func DefaultPolicy() Policy { return Policy{IdleAfter: 30} }
+
 func (p *Policy) code(c *codec.Codec) {
 	codeText(c, &p.Welcome, MaxChat)
 	codec.Uint(c, &p.IdleAfter)

@@ -152,6 +152,7 @@ func (c *SetMatch) apply(s *State) Notice {
 	for id := range s.Members {
 		s.Members[id].Ready, s.Members[id].savedScores = false, [MaxLocal]savedScore{}
 	}
+	s.clearSkipVotes()
 	if c.Running {
 		s.World.StartMatch()
 	} else {

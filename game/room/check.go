@@ -26,6 +26,9 @@ const (
 	denyBannedAdmin denial = "That key is banned. Lift the ban first."
 	denyOwnersRank  denial = "The owner stays an admin until they hand the room over."
 	denyMuted       denial = "An admin has muted you."
+	denyPassword    denial = "A stand-in cannot change the password, since that could keep the owner out."
+	denyAdminHere   denial = "An admin is here. Ask them instead."
+	denyNoMatch     denial = "There is no match to skip."
 )
 
 // Check says why a member may not ask for a change, in words for a player, or
@@ -41,6 +44,8 @@ func (s *State) Check(id MemberID, change Change) error {
 		return nil
 	case *Say, *Emote:
 		return deny(slices.Contains(s.Muted, key), denyMuted)
+	case *Petition:
+		return s.checkPetition(id, c)
 	case *SetTeam:
 		phase := s.World.Match.Phase
 		own := s.Drivers[c.Seat%game.Seats].Member == id && (phase == game.Lobby || phase == game.Podium)
@@ -53,8 +58,10 @@ func (s *State) Check(id MemberID, change Change) error {
 		return cmp.Or(deny(rank < StandIn, denyNotAdmin), deny(slices.Contains(s.Muted, key), denyMuted))
 
 	// How the room is set up, which a saved room keeps.
-	case *SetRules, *SetSettings, *SetPolicy, *SetPassword, *SetListing:
+	case *SetRules, *SetSettings, *SetPolicy, *SetListing:
 		return s.checkSetup(rank)
+	case *SetPassword:
+		return cmp.Or(s.checkSetup(rank), deny(rank == StandIn, denyPassword))
 
 	// Dealing with players.
 	case *Expel:

@@ -18,7 +18,7 @@ var changeKinds = []Change{
 	new(Say), new(Emote), new(Sit), new(Ban),
 	new(SetOwner), new(SetAdmin), new(SetPause), new(SetBench),
 	new(SetMute), new(Announce), new(SetPolicy), new(SetPassword),
-	new(SetListing), new(SetActivity), new(SetUnattended),
+	new(SetListing), new(SetActivity), new(SetUnattended), new(Petition),
 }
 
 // CodeChange writes or reads a change: its number, then its fields.
@@ -124,6 +124,7 @@ func (r *Roster) code(c *codec.Codec) {
 			c.Bool(&m.Benched)
 			codec.Max(c, &m.Activity, SittingOut)
 			c.Bool(&m.Unattended)
+			m.Ballot.code(c)
 			codec.Uint(c, &m.serial)
 			for local := range m.savedScores {
 				m.savedScores[local].code(c)

@@ -32,6 +32,8 @@ const (
 	Demoted
 	Muted
 	Unmuted
+
+	Petitioned // the member has voted
 )
 
 // Notice is something that a member did or that happened to them, or the end of a round.
@@ -40,11 +42,13 @@ type Notice struct {
 	Member MemberID
 	Player Player
 	Name   string
-	Text   string    // of Said and Announced
-	To     Key       // of Announced; the zero Key is everyone
+	Text   string    // of Said and Announced; of Petitioned, the name of To
+	To     Key       // of Announced, where the zero Key is everyone; of Petitioned, as Petition.Kick
 	Emote  uint8     // of Emoted, below Emotes
 	Seat   game.Seat // of Emoted; game.NoSeat for a spectator
 	Result *Result   // of RoundOver; shared, and so not to be changed
+
+	Votes, Needed int // of Petitioned, as Roster.Support
 }
 
 // roomNotice is about no member.

@@ -81,6 +81,7 @@ type Member struct {
 	Admitted game.Tick // when they last came in
 	Benched  bool      // by an admin
 	Activity Activity
+	Ballot   Ballot
 	// Unattended is the member's own word that no person is watching it.
 	Unattended bool
 

@@ -14,7 +14,7 @@ const MaxLead = game.Second
 
 const (
 	chunkSize = 1024
-	maxChunks = 24
+	maxChunks = 31 // so that a handover fits two signals
 	// maxCheckpoint is the most bytes in an encoded checkpoint. The fullest room fits.
 	maxCheckpoint = chunkSize * maxChunks
 )

@@ -18,11 +18,14 @@ const (
 	Banned
 	// UnknownStream is not for players: the peer just says Hello again.
 	UnknownStream
+	NameNotReserved
+
+	reasons
 )
 
 // Error names the reason. The words for players are package session's.
 func (r Reason) Error() string {
-	names := [...]string{"another version", "room full", "room locked", "kicked", "banned", "unknown stream", "unknown reason"}
+	names := [...]string{"another version", "room full", "room locked", "kicked", "banned", "unknown stream", "name not reserved", "unknown reason"}
 	return "refused by the host: " + names[min(int(r), len(names)-1)]
 }
 
@@ -30,7 +33,7 @@ func (r Reason) Error() string {
 type Refusal struct{ Reason Reason }
 
 func (*Refusal) kind() kind            { return kindRefusal }
-func (r *Refusal) code(c *codec.Codec) { codec.Max(c, &r.Reason, UnknownStream) }
+func (r *Refusal) code(c *codec.Codec) { codec.Max(c, &r.Reason, reasons-1) }
 
 // Timing ties the peer's clock to the host's, which counts ticks: the packet
 // that the peer stamped Echo arrived Held before this one left, which was Phase

@@ -29,8 +29,8 @@ type guestRole struct {
 	loop  *loop
 	host  *remote
 	since time.Duration
-	// handover is the signal for a successor, kept in case it is lost on the way.
-	handover []byte
+	// handover is the signals for a successor, kept in case they are lost on the way.
+	handover [][]byte
 }
 
 func newGuestRole(l *loop) *guestRole {
@@ -56,16 +56,22 @@ func (g *guestRole) handOver(state *room.State) {
 	if state != nil {
 		h.resume = max(l.monitor.hostTick(l.now, l.epoch), state.World.Tick)
 	}
-	g.handover = append([]byte{handoverSignal}, h.encode()...)
-	l.relay.Signal(l.host, g.handover)
+	g.handover = h.signals()
+	g.sendHandover()
+}
+
+func (g *guestRole) sendHandover() {
+	for _, data := range g.handover {
+		g.loop.relay.Signal(g.loop.host, data)
+	}
 }
 
 // onRelay repeats the handover when either end has reconnected.
 func (g *guestRole) onRelay(event signal.Event) {
 	l := g.loop
 	joined, _ := event.(signal.Joined)
-	if _, online := event.(signal.Online); (online || joined.Player == l.host) && g.handover != nil && !l.peer.Following() {
-		l.relay.Signal(l.host, g.handover)
+	if _, online := event.(signal.Online); (online || joined.Player == l.host) && !l.peer.Following() {
+		g.sendHandover()
 	}
 }
 

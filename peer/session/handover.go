@@ -29,10 +29,20 @@ func (h handover) encode() []byte {
 	return data
 }
 
-// encodeState returns a checkpoint that fits in a signal, with a handover's header.
+// signals returns the one or two signals that carry the handover.
+func (h handover) signals() (signals [][]byte) {
+	const most = signal.MaxSignal - 1
+	data := h.encode()
+	if len(data) > most {
+		signals, data = append(signals, append([]byte{firstPartSignal}, data[:most]...)), data[most:]
+	}
+	return append(signals, append([]byte{handoverSignal}, data...))
+}
+
+// encodeState returns a checkpoint, without its recap if that is too much for one signal.
 func encodeState(state *room.State) []byte {
 	data := (&wire.Checkpoint{State: *state}).Encode()
-	if handoverHeader+len(data) >= signal.MaxSignal { // Only the fullest room must leave its recap out.
+	if handoverHeader+len(data) >= signal.MaxSignal {
 		return (&wire.Checkpoint{State: state.For(room.NoMember)}).Encode()
 	}
 	return data
@@ -74,10 +84,12 @@ func mergeHandover(own *room.State, handed room.State, connected []signal.Member
 		switch {
 		case known.Presence != room.Absent && m.Presence != room.Absent && m.Player == known.Player:
 			// Presence decides who stands in, so it is believed only of one who has gone.
-			if m.Presence != known.Presence && (m.Presence > known.Presence || slices.ContainsFunc(connected, func(c signal.Member) bool { return roomPlayer(c.Player) == m.Player })) {
+			here := slices.ContainsFunc(connected, func(c signal.Member) bool { return roomPlayer(c.Player) == m.Player })
+			if m.Presence > known.Presence || m.Presence < known.Presence && here {
 				merged.Apply(&room.SetPresence{Member: id, Presence: known.Presence})
 			}
-			m.Name, m.Admitted, m.Benched, m.Unattended = known.Name, known.Admitted, known.Benched, known.Unattended
+			m.Name, m.Admitted, m.Ballot = known.Name, known.Admitted, known.Ballot
+			m.Benched, m.Activity, m.Unattended = known.Benched, known.Activity, known.Unattended
 		case known.Presence == room.Absent && m.Presence != room.Absent && !own.Settings.Locked &&
 			own.Find(m.Player) == room.NoMember && merged.Find(m.Player) == id:
 			// A newcomer's seat and score are kept, but they must be admitted again.

@@ -132,7 +132,7 @@ func FuzzHandover(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) { checkResume(t, data) })
 }
 
-func TestTheFullestRoomsHandoverFitsASignal(t *testing.T) {
+func TestTheFullestRoomsHandoverFitsTwoSignals(t *testing.T) {
 	state := room.NewState(game.DefaultRules(game.Ships), room.DefaultSettings(), 1)
 	state.World.Tick = 1 << 30
 	state.World.StartMatch()
@@ -153,7 +153,17 @@ func TestTheFullestRoomsHandoverFitsASignal(t *testing.T) {
 		}
 	}
 	state.LastRound = state.Result()
-	if size := 1 + len(handover{state: &state}.encode()); size > signal.MaxSignal {
-		t.Errorf("it takes %d bytes", size)
+	for i := range byte(room.MaxMembers) {
+		state.Apply(&room.SetAdmin{Key: room.Key{1, i + 1}, Name: name, On: true})
+		state.Apply(&room.SetMute{Key: room.Key{2, i + 1}, On: true})
+		state.Apply(&room.Petition{Member: room.MemberID(i), Kick: room.Key{3}})
+	}
+	state.Policy.Welcome = strings.Repeat("😀", room.MaxChat)
+	signals := handover{state: &state, resume: state.World.Tick}.signals()
+	if len(signals) != 2 || len(signals[0]) > signal.MaxSignal || len(signals[1]) > signal.MaxSignal {
+		t.Fatalf("it takes %d signals, the last of %d bytes", len(signals), len(signals[len(signals)-1]))
+	}
+	if got, ok := parseHandover(slices.Concat(signals[0][1:], signals[1][1:])); !ok || !slices.Equal(got.state.Admins, state.Admins) {
+		t.Error("it did not come back whole")
 	}
 }

@@ -56,6 +56,7 @@ func (h *hostRole) onRelay(event signal.Event) {
 	case signal.Joined:
 		// The name is the relay's, which has checked it against those reserved.
 		h.core.Connect(roomPlayer(e.Player), e.Name)
+		h.core.Vouch(roomPlayer(e.Player), e.Reserved)
 	case signal.Left:
 		if !e.Away {
 			h.core.Disconnect(roomPlayer(e.Player))
@@ -144,7 +145,8 @@ func (h *hostRole) confirmed(state *room.State, notices []room.Notice) {
 }
 
 func (h *hostRole) leave() {
-	if !h.held && h.loop.err == nil {
+	// A host that an admin has removed also leaves in good order, so that its successor knows.
+	if !h.held && (h.loop.err == nil || h.loop.peer.Err() != nil) {
 		h.core.Close(h.loop.now)
 	}
 }

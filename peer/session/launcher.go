@@ -73,6 +73,8 @@ type Options struct {
 	// For Offline and Host. Zero Rules and Settings mean the defaults.
 	Rules    game.Rules
 	Settings room.Settings
+	Policy   room.Policy
+	Admins   [room.MaxAdmins]room.Key // zero keys are left out
 	Public   bool
 	Title    string // in lists of rooms; by default, after Name
 	HostKey  string // for a relay that asks for one

@@ -8,7 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/bot"
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/game/wire"
@@ -51,7 +50,7 @@ type loop struct {
 	// toHost and toPeer carry this player's packets, through lag if that is set.
 	toHost, toPeer func(packet []byte)
 	lag            *lagSimulator
-	readyDue       bool // the peer takes no request while it confirms a tick, so this waits
+	due            room.Change // the peer takes no request while it confirms a tick, so this waits
 }
 
 func newLoop(s *Session, launcher Launcher, o Options) *loop {
@@ -135,9 +134,9 @@ func (l *loop) turn() {
 	if l.builtIn != nil {
 		l.builtIn.review(l)
 	}
-	if l.readyDue {
-		l.readyDue = false
-		_ = l.peer.Request(l.now, &room.SetReady{Ready: true}) // asked again in a second
+	if l.due != nil {
+		_ = l.peer.Request(l.now, l.due) // asked again in a second
+		l.due = nil
 	}
 	l.publish(viewChanged)
 }
@@ -175,17 +174,15 @@ func (l *loop) receiveFromHost(packet []byte) {
 
 // confirmed takes each tick that the peer confirms.
 func (l *loop) confirmed(state *room.State, notices []room.Notice) {
+	notices = l.ownNotices(state, notices)
 	l.monitor.confirmed(l, state.World.Tick)
 	if !l.options.Unattended {
 		l.session.tape.Add(state)
 		for _, notice := range notices {
 			l.session.addNotice(notice)
 		}
-	} else if me := state.Find(roomPlayer(l.self())); state.World.Tick%game.Second == 0 && state.Seats(me)[0] != game.NoSeat {
-		// A seat that nobody attends must not hold up those who are ready. It never
-		// goes first, which would start a match in an unattended room early.
-		ready, _ := state.Ready()
-		l.readyDue = ready > 0 && !state.Members[me].Ready
+	} else if l.due == nil {
+		l.due = speakForUnattended(state, state.Find(roomPlayer(l.self())))
 	}
 	if host, ok := l.role.(*hostRole); ok {
 		host.confirmed(state, notices)

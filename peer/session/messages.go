@@ -30,13 +30,15 @@ const (
 	warnHostMaySeeAddress = "This invite may lead to the host's own computer, which would see your address."
 	warnHostSeesAddress   = "This room's relay runs on the host's computer, which therefore sees your address. The other guests do not."
 	warnPasswordTooLong   = "That password is too long."
+	warnRelayCannotVouch  = "This relay does not say whose name is reserved, so only admins can join. Update it, or let other names in."
 )
 
 // Reasons for ending that the relay has no part in.
 const (
-	badRules     signal.Reason = "bad_rules"
-	cannotListen signal.Reason = "cannot_listen"
-	noRelay      signal.Reason = "no_relay"
+	badRules        signal.Reason = "bad_rules"
+	cannotListen    signal.Reason = "cannot_listen"
+	noRelay         signal.Reason = "no_relay"
+	nameNotReserved signal.Reason = "name_not_reserved"
 )
 
 func failure(reason signal.Reason, message string) error {
@@ -98,8 +100,10 @@ func refusal(err error) error {
 		return signal.RoomFull.Err()
 	case why == wire.RoomLocked:
 		return signal.RoomLocked.Err()
+	case why == wire.NameNotReserved:
+		return failure(nameNotReserved, "This room admits reserved names only. Reserve yours on its relay under Settings, Account, then join again.")
 	case why == wire.Banned:
-		return failure(signal.Kicked, "The host has removed you and banned you from this room. Join another, or host your own.")
+		return failure(signal.Kicked, "An admin has banned you from this room. Join another, or host your own.")
 	}
 	return signal.Kicked.Err()
 }

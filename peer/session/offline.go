@@ -21,6 +21,7 @@ func newOfflineRole(l *loop, start hostConstructor, state room.State) *offlineRo
 	core := start(host.Config{
 		Epoch: wire.Epoch(l.epoch), Owner: roomPlayer(l.self()),
 		AutoStart: l.options.Unattended, MinPlayers: l.options.MinPlayers,
+		Granted: l.tellRelay,
 		Send: func(to room.Player, packet []byte) {
 			if player := relayPlayer(to); player == l.self() {
 				l.toPeer(packet)

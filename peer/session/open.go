@@ -24,7 +24,13 @@ func (o *Options) newRoom() (room.State, error) {
 	if !o.Settings.Valid() {
 		return room.State{}, errBadSettings()
 	}
-	return room.NewState(o.Rules, o.Settings, rand.Uint32()), nil
+	state := room.NewState(o.Rules, o.Settings, rand.Uint32())
+	state.Policy = o.Policy
+	state.Policy.Welcome = room.CleanText(o.Policy.Welcome, room.MaxChat)
+	for _, key := range o.Admins {
+		state.Apply(&room.SetAdmin{Key: key, On: true})
+	}
+	return state, nil
 }
 
 func (l *loop) playOffline(ctx context.Context) error {
@@ -70,6 +76,7 @@ func (l *loop) hostRoom(ctx context.Context, state room.State) error {
 	l.now = l.session.Now()
 	l.follow(epoch, l.self())
 	l.becomeHost(host.New, state)
+	l.warnIfNobodyIsVouchedFor(state.Policy)
 	l.launcher.Observe(Opened{Invite: l.state.Invite, LANOnly: l.state.LANOnly, Access: access})
 	return l.play(ctx)
 }

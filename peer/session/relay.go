@@ -14,6 +14,8 @@ import (
 const (
 	linkSignal     = 'L'
 	handoverSignal = 'H'
+	// A handover that is too long for one signal sends its first part as this.
+	firstPartSignal = 'P'
 )
 
 // A relayConn is this player's place in a room on a relay.
@@ -128,7 +130,9 @@ func (c *relayConn) handleSignal(s signal.Signal) {
 	case s.Data[0] == linkSignal:
 		r.takeSignal(s.Data[1:])
 	case s.Data[0] == handoverSignal && successor != nil:
-		successor.takeHandover(s.From, s.Data[1:])
+		successor.takeHandover(s.From, slices.Concat(successor.firstParts[s.From], s.Data[1:]))
+	case s.Data[0] == firstPartSignal && successor != nil && successor.trusts(s.From):
+		successor.firstParts[s.From] = s.Data[1:]
 	}
 }
 

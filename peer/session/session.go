@@ -47,7 +47,7 @@ type State struct {
 	Invite signal.Invite
 	// LANOnly says that the invite works on this network only.
 	LANOnly bool
-	// Hosting says that this machine has the host's powers.
+	// Hosting says that this machine runs the room. What its player may do is room.Roster.Rank.
 	Hosting bool
 	// Listing is how the room is described to others, and Password whether it has one.
 	Listing  signal.Listing
@@ -112,7 +112,8 @@ func (s *Session) Tape() *replay.Tape { return &s.tape }
 // Now is the time to give to a view's Pose.
 func (s *Session) Now() time.Duration { return s.clock.now() }
 
-// Pause stops or restarts time in offline play. In a room on a relay it does nothing.
+// Pause stops or restarts time in offline play. In a room on a relay it does
+// nothing; request a room.SetPause there.
 func (s *Session) Pause(paused bool) {
 	s.do(func(l *loop) { s.clock.pause(paused && l.relay == nil) })
 }
@@ -136,36 +137,24 @@ func (s *Session) SetInput(local int, in game.Input) {
 	}
 }
 
-// Request asks the host for a change: chat, ready, seats, rules and so on, as
-// package room describes. The caller must not change it afterwards.
-func (s *Session) Request(change room.Change) {
-	s.do(func(l *loop) {
-		if err := l.peer.Request(l.now, change); err != nil {
-			s.addRefusal(err.Error())
-		}
-	})
-}
+// Request asks the host for a change: chat, ready, seats, rules and so on, within
+// this player's rights (see room.State.Check). The caller must not change it afterwards.
+func (s *Session) Request(change room.Change) { s.do(func(l *loop) { l.request(change) }) }
 
-// SetPublic lists the room on its relay, or hides it. Only the host can.
+// SetPublic lists the room on its relay, or hides it. The hosting machine always
+// can. On any other it is a Request for a room.SetListing.
 func (s *Session) SetPublic(public bool) {
-	s.do(func(l *loop) {
-		if host, ok := l.role.(*hostRole); ok {
-			l.state.Listing.Public = public
-			host.reporter.updateListing()
-		}
-	})
+	s.do(func(l *loop) { l.changeOnRelay(&room.SetListing{Public: public}) })
 }
 
-// SetPassword sets the room's password, or removes it with "". Only the host can.
+// SetPassword sets the room's password, or removes it with "". The hosting machine
+// always can. On any other it is a Request for a room.SetPassword.
 func (s *Session) SetPassword(password string) {
-	s.do(func(l *loop) {
-		if len(password) > signal.MaxPassword {
-			s.addRefusal(warnPasswordTooLong)
-		} else if _, ok := l.role.(*hostRole); ok {
-			l.relay.SetPassword(password)
-			l.relay.copyRoomSettings()
-		}
-	})
+	if len(password) > signal.MaxPassword {
+		s.addRefusal(warnPasswordTooLong)
+		return
+	}
+	s.do(func(l *loop) { l.changeOnRelay(&room.SetPassword{Password: password}) })
 }
 
 // Leave starts to leave the room, which a guest takes over if this player hosts.

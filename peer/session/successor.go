@@ -33,12 +33,14 @@ type successorRole struct {
 	resume  game.Tick // the furthest that earlier hosts can have counted
 	limit   game.Tick // of resume
 	awaited map[signal.Player]bool
+	// firstParts holds the starts of handovers that come in two signals.
+	firstParts map[signal.Player][]byte
 	// It waits until wait has passed since it was named, or last reconnected.
 	wait, since time.Duration
 }
 
 func newSuccessorRole(l *loop, oldHost signal.Player, own room.State, sound bool) *successorRole {
-	s := &successorRole{loop: l, own: own, since: l.now, awaited: map[signal.Player]bool{}}
+	s := &successorRole{loop: l, own: own, since: l.now, awaited: map[signal.Player]bool{}, firstParts: map[signal.Player][]byte{}}
 	s.resume = max(l.monitor.hostTick(l.now, l.epoch), own.World.Tick)
 	s.limit = s.resume + maxHandoverLead
 	if sound {

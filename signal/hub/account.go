@@ -22,6 +22,11 @@ func (h *Hub) mayUse(key signal.Key, name string) bool {
 	return h.cfg.Accounts == nil || h.cfg.Accounts.MayUse(key, name)
 }
 
+// isReserved reports whether a name is a key's own: it may use the name, and a key that nobody has may not.
+func (h *Hub) isReserved(key signal.Key, name string) bool {
+	return h.mayUse(key, name) && !h.mayUse(signal.Key{}, name)
+}
+
 func (h *Hub) account(ctx context.Context, c *conn, hello *signal.Hello) *signal.Error {
 	if h.cfg.Accounts == nil {
 		return &signal.Error{Reason: signal.RelayUnavailable, Message: "This relay keeps no accounts. Use another."}

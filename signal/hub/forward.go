@@ -121,7 +121,7 @@ func (r *room) handleMessage(c *conn, msg signal.Message) {
 			c.sendMessage(signal.Message{Refused: signal.NameReserved.Err()})
 			return
 		}
-		m.Name = name
+		m.Name, m.Reserved = name, r.hub.isReserved(m.Player.Key, name)
 		r.broadcast(signal.Message{Joined: &m.Member}, nil)
 	case m.Player == r.Host:
 		r.handleHostMessage(m, msg)

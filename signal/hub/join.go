@@ -177,10 +177,12 @@ func (r *room) attach(c *conn, hello *signal.Hello, visit uint64, entered time.T
 	}
 	m.stopExpiry()
 	m.conn, m.Name, m.Run, m.entered, m.attached = c, hello.Name, hello.Run, entered, time.Now()
+	m.Reserved = r.hub.isReserved(m.Player.Key, m.Name)
 	c.room, c.member = r, m
 	c.hosting.Store(m.Player == r.Host)
 
 	welcome := &signal.Welcome{Code: r.Code, Embedded: r.hub.cfg.Embedded, Hosting: r.hosting(), Listing: r.Listing, Locked: r.Password != nil}
+	welcome.Vouches = r.hub.cfg.Accounts != nil
 	if m.Player == r.Host {
 		welcome.Snapshot, r.snapshot = r.snapshot, nil
 	}

@@ -1,0 +1,85 @@
+package session
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+)
+
+// request passes a request on, and tells the player if the room will turn it
+// down. It is sent even so, since the host knows better.
+func (l *loop) request(change room.Change) {
+	err := l.peer.Request(l.now, change)
+	if state, _ := l.peer.Confirmed(); err == nil && state != nil {
+		err = state.Check(state.Find(roomPlayer(l.self())), change)
+	}
+	if err != nil {
+		l.session.addRefusal(err.Error())
+	} else if policy, ok := change.(*room.SetPolicy); ok {
+		l.warnIfNobodyIsVouchedFor(policy.Policy)
+	}
+}
+
+// tellRelay carries out a *room.SetPassword or a *room.SetListing. Only a host can.
+func (l *loop) tellRelay(request room.Change) {
+	host, ok := l.role.(*hostRole)
+	if !ok {
+		return
+	}
+	switch r := request.(type) {
+	case *room.SetPassword:
+		l.relay.SetPassword(r.Password)
+		l.relay.copyRoomSettings()
+	case *room.SetListing:
+		l.state.Listing.Public, l.state.Listing.Name = r.Public, cmp.Or(r.Title, l.state.Listing.Name)
+		host.reporter.updateListing()
+	}
+}
+
+// changeOnRelay makes such a change at once if this machine hosts, and otherwise asks for it.
+func (l *loop) changeOnRelay(request room.Change) {
+	if l.state.Hosting {
+		l.tellRelay(request)
+	} else {
+		l.request(request)
+	}
+}
+
+func (l *loop) warnIfNobodyIsVouchedFor(policy room.Policy) {
+	if policy.ReservedOnly && l.relay != nil && !l.relay.Room().Vouches {
+		l.launcher.Log.Warn(warnRelayCannotVouch)
+		l.session.addRefusal(warnRelayCannotVouch)
+	}
+}
+
+// ownNotices returns a tick's notices as this player gets them: without others'
+// private announcements, and on arrival with the room's welcome.
+func (l *loop) ownNotices(state *room.State, notices []room.Notice) []room.Notice {
+	key := room.Key(l.self().Key)
+	private := func(n room.Notice) bool { return n.Kind == room.Announced && n.To != room.Key{} && n.To != key }
+	if slices.ContainsFunc(notices, private) {
+		notices = slices.DeleteFunc(slices.Clone(notices), private)
+	}
+	if welcome := state.Policy.Welcome; l.state.Phase == Connecting && welcome != "" {
+		notices = append(slices.Clip(notices), room.Notice{Kind: room.Announced, Member: room.NoMember, Seat: game.NoSeat, To: key, Text: welcome})
+	}
+	return notices
+}
+
+// speakForUnattended returns what a session that nobody attends should ask for just now, or nil.
+func speakForUnattended(state *room.State, me room.MemberID) room.Change {
+	if me == room.NoMember || state.World.Tick%game.Second != 0 {
+		return nil
+	}
+	if !state.Members[me].Unattended {
+		return &room.SetUnattended{}
+	}
+	// A seat that nobody attends must not hold up those who are ready. It never
+	// goes first, which would start a match in an unattended room early.
+	if ready, _ := state.Ready(); ready > 0 && !state.Members[me].Ready && state.Seats(me)[0] != game.NoSeat {
+		return &room.SetReady{Ready: true}
+	}
+	return nil
+}
