@@ -92,7 +92,7 @@ func (a *app) options() session.Options {
 	o := session.Options{
 		Name: cmp.Or(a.flags.Name, saved.Name), Sit: room.Solo(room.Colour(saved.Colour)), Autopilot: a.flags.Autopilot,
 		Relay: a.relay(), RelayOnly: a.flags.RelayOnly || saved.HideAddress,
-		Unattended: a.flags.Headless, MinPlayers: a.flags.MinPlayers,
+		Unattended: a.flags.Headless, MinPlayers: a.flags.MinPlayers, Policy: room.DefaultPolicy(),
 	}
 	if a.flags.Relay == "" {
 		o.LastRelay = saved.LastRelay

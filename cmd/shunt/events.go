@@ -90,6 +90,10 @@ type statusEvent struct {
 	Round    uint8          `json:"round"`
 	Clock    int64          `json:"clock_ms"`
 	Players  []statusPlayer `json:"players"`
+	Owner    string         `json:"owner"`
+	Admins   []string       `json:"admins"`
+	StandIn  string         `json:"stand_in,omitempty"`
+	Paused   bool           `json:"paused"`
 }
 
 type statusPlayer struct {
@@ -115,7 +119,15 @@ func statusOf(state *room.State, rtt, silence time.Duration) statusEvent {
 		Tick: w.Tick, Checksum: fmt.Sprintf("%08x", w.Checksum()), Host: state.HostName(),
 		RTT: rtt.Milliseconds(), Silence: silence.Milliseconds(),
 		Phase: phases[w.Match.Phase], Round: w.Match.Round, Clock: w.Match.Clock.Duration().Milliseconds(),
-		Players: []statusPlayer{},
+		Players: []statusPlayer{}, Owner: state.KeyName(state.Owner), Admins: []string{}, Paused: w.Pause != 0,
+	}
+	for _, key := range state.Admins {
+		if name := state.KeyName(key); name != "" {
+			e.Admins = append(e.Admins, name)
+		}
+	}
+	if id := state.StandIn(); id != room.NoMember {
+		e.StandIn = state.Members[id].Name
 	}
 	for seat := range game.NoSeat {
 		if v, driver := &w.Vehicles[seat], &state.Drivers[seat]; v.State != game.Vacant {

@@ -58,7 +58,7 @@ func configure(p page, out *output, level slog.Level) ui.Config {
 	if p.Get("nameTyped").Bool() {
 		_ = cfg.Settings.Update(func(s *settings.Settings) { s.Name = name }) // the notices say if nothing is kept
 	}
-	cfg.Options = session.Options{Name: name, Relay: p.relay(), RelayOnly: p.flag("relay-only"), Autopilot: p.flag("autopilot")}
+	cfg.Options = session.Options{Name: name, Relay: p.relay(), RelayOnly: p.flag("relay-only"), Autopilot: p.flag("autopilot"), Policy: room.DefaultPolicy()}
 	if code := signal.Code(p.Get("code").String()); code != "" {
 		o, saved := &cfg.Options, cfg.Settings.Get()
 		o.Name, o.RelayOnly = cmp.Or(name, saved.Name), o.RelayOnly || saved.HideAddress

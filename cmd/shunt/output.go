@@ -131,6 +131,20 @@ func noticeText(n room.Notice) string {
 		return n.Name + " is back."
 	case room.Said:
 		return "<" + n.Name + "> " + n.Text
+	case room.Announced:
+		return "* " + n.Text
+	case room.Paused:
+		return n.Name + " paused the game."
+	case room.Resumed:
+		return n.Name + " resumed the game."
+	case room.MadeOwner:
+		return n.Name + " owns the room now."
+	case room.MadeAdmin:
+		return cmp.Or(n.Name, "A key") + " is an admin now."
+	case room.Demoted:
+		return cmp.Or(n.Name, "A key") + " is no longer an admin."
+	case room.Benched, room.SatOut:
+		return n.Name + " is on the bench."
 	default:
 		return ""
 	}

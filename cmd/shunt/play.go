@@ -26,13 +26,14 @@ func (c *menuCommand) Run(a *app) error {
 }
 
 type hostCommand struct {
-	Rules    ruleFlags  `embed:""`
-	Public   bool       `help:"List the room on the relay."`
-	Title    string     `help:"The room's name in lists."`
-	Password string     `env:"SHUNT_PASSWORD" help:"What guests must give to join."`
-	HostKey  string     `env:"SHUNT_HOST_KEY" placeholder:"KEY" help:"For a relay on which only some may host."`
-	Internet bool       `env:"SHUNT_INTERNET" help:"Invite over the internet with no relay: through a public tunnel, your router and STUN."`
-	Embed    embedFlags `embed:""`
+	Rules    ruleFlags   `embed:""`
+	Rights   rightsFlags `embed:""`
+	Public   bool        `help:"List the room on the relay."`
+	Title    string      `help:"The room's name in lists."`
+	Password string      `env:"SHUNT_PASSWORD" help:"What guests must give to join."`
+	HostKey  string      `env:"SHUNT_HOST_KEY" placeholder:"KEY" help:"For a relay on which only some may host."`
+	Internet bool        `env:"SHUNT_INTERNET" help:"Invite over the internet with no relay: through a public tunnel, your router and STUN."`
+	Embed    embedFlags  `embed:""`
 }
 
 func (c *hostCommand) Run(a *app) error {
@@ -40,7 +41,7 @@ func (c *hostCommand) Run(a *app) error {
 	var rulesErr, settingsErr error
 	o.Rules, rulesErr = c.Rules.rules()
 	o.Settings, settingsErr = c.Rules.settings()
-	if err := errors.Join(rulesErr, settingsErr, c.Embed.config().Validate()); err != nil {
+	if err := errors.Join(rulesErr, settingsErr, c.Rights.apply(&o), c.Embed.config().Validate()); err != nil {
 		return usageError{err}
 	}
 	if (c.Embed.given() || c.Internet) && a.flags.Relay == "" {
