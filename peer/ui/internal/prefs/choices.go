@@ -17,6 +17,7 @@ func (p *Prefs) Options() session.Options {
 		Name: cmp.Or(flags.Name, p.Settings.Name), Sit: room.Solo(room.Colour(p.Settings.Colour)),
 		Relay: cmp.Or(flags.Relay, p.Settings.Relay), LastRelay: p.LastRelay(),
 		RelayOnly: flags.RelayOnly || p.Settings.HideAddress, HostKey: flags.HostKey, Autopilot: flags.Autopilot,
+		Policy: flags.Policy, Admins: flags.Admins,
 	}
 }
 

@@ -89,18 +89,20 @@ func (p *Play) notice(u *screen.UI, n room.Notice) {
 			p.chat.add(u, n.Player.Key, name, screen.Span{Text: ": " + scene.Emote(n.Emote), Colour: paint.White})
 		}
 		u.Synth.Play(sound.Chat, 0.6, 0)
-	case mine:
+	case mine && n.Kind < room.Announced:
 	case n.Kind == room.Joined:
 		announce(" joined")
 		u.Synth.Play(sound.Pickup, 0.7, 0)
 	case n.Kind == room.Departed:
 		announce(" left")
 	case n.Kind == room.Kicked:
-		announce(" was removed by the host")
+		announce(" was removed")
 	case n.Kind == room.Dropped:
 		announce(" lost their connection. Their seat is kept.")
 	case n.Kind == room.Returned:
 		announce(" is back")
+	default:
+		p.adminNotice(u, n, name)
 	}
 }
 
@@ -111,7 +113,7 @@ type chatScreen struct {
 }
 
 func (p *Play) openChat(u *screen.UI) {
-	u.Push(&chatScreen{p, widget.Field{Limit: room.MaxChat, Hint: "Type, then Enter"}})
+	u.Push(&chatScreen{p, widget.Field{Limit: room.MaxChat, Hint: "Type, then Enter. Try /help"}})
 }
 
 func (s *chatScreen) Frame(u *screen.UI) {
@@ -125,9 +127,7 @@ func (s *chatScreen) Frame(u *screen.UI) {
 	line := r.Top(46, screen.Gap)
 	closer := line.Trail(84, screen.Gap)
 	if u.TextField(line, "Say", &s.field) {
-		if text := s.field.Text(); strings.TrimSpace(text) != "" {
-			s.p.Session.Request(&room.Say{Text: text})
-		}
+		s.p.send(u, s.field.Text())
 		u.Pop()
 		return
 	}

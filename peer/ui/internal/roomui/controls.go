@@ -57,7 +57,9 @@ func (p *Play) requestSeats(u *screen.UI) {
 	if p.askedAt == 0 || u.Time-p.askedAt < answerTime || p.state.Phase != session.Playing {
 		return
 	}
-	p.askedAt = 0
+	if p.askedAt = 0; p.me().Benched {
+		return
+	}
 	for player, seat := range p.view.Seats {
 		if seat == game.NoSeat && p.Couch.Players[player].Playing {
 			p.Couch.Remove(player)
@@ -77,6 +79,8 @@ func (p *Play) hotkeys(u *screen.UI) {
 		p.toggleReady()
 	case p.hotkey(u, chatKey) || in.PadPressed(input.Select):
 		p.openChat(u)
+	case p.hotkey(u, pauseKey) && (!p.betweenMatches() || p.World.Pause != 0):
+		p.togglePause()
 	case p.hotkey(u, copyKey) && p.online():
 		u.CopyText("Invite link", p.state.Invite.String())
 	case p.hotkey(u, saveKey) && p.betweenMatches() && p.Replays.LastMatch != nil:
@@ -108,10 +112,11 @@ func (p *Play) emote(emote uint8) {
 
 // Keys that work in a room unless they are bound to driving.
 const (
-	chatKey = ebiten.KeyT
-	copyKey = ebiten.KeyC
-	joinKey = ebiten.KeyJ
-	saveKey = ebiten.KeyR
+	chatKey  = ebiten.KeyT
+	copyKey  = ebiten.KeyC
+	joinKey  = ebiten.KeyJ
+	pauseKey = ebiten.KeyP
+	saveKey  = ebiten.KeyR
 )
 
 // hotkey reports whether a key was pressed that no player drives with.

@@ -20,7 +20,7 @@ const controlsHintTime = 8 * game.Second
 func (p *Play) drawHUD(u *screen.UI) {
 	m := &p.World.Match
 	p.DrawProgress(u)
-	if m.Phase == game.Countdown {
+	if m.Phase == game.Countdown && p.World.Pause == 0 {
 		p.DrawCountdown(u)
 	}
 	p.Commentary.DrawBanner(u)

@@ -85,7 +85,7 @@ func (m *roomMenu) invite(u *screen.UI, r paint.Rect) {
 		chooseAddress(u, &r, access)
 		m.helpFor(u, "Network", "Which of this computer's networks the link is for.")
 	}
-	m.hostOnly(u, true, func() { m.editAdmission(u, &r) })
+	m.adminOnly(u, true, func() { m.editAdmission(u, &r) })
 }
 
 func (p *Play) share(u *screen.UI, link string) {
@@ -97,28 +97,37 @@ func (p *Play) share(u *screen.UI, link string) {
 	})
 }
 
-// editAdmission cuts the host's choices of who may come in off the top of r.
+// editAdmission cuts an admin's choices of who may come in off the top of r.
 func (m *roomMenu) editAdmission(u *screen.UI, r *paint.Rect) {
 	p := m.p
 	if public := p.state.Listing.Public; u.Toggle(r.Top(screen.RowHeight, screen.Gap), "List this room in public", &public) {
-		p.Session.SetPublic(public)
+		p.Session.Request(&room.SetListing{Public: public})
 	}
 	m.helpFor(u, "List this room in public", "Anyone on this relay can then find it in the room list or by Quick play.")
-	if locked := p.state.Password; u.Toggle(r.Top(screen.RowHeight, screen.Gap), "Password", &locked) {
-		if p.Session.SetPassword(""); locked {
-			u.Push(&screen.Prompt{
-				Title: "Set a password", Text: "Those already here stay. Newcomers will be asked for it.",
-				Label: "Password", Field: widget.Field{Limit: maxPassword}, Accept: p.Session.SetPassword,
-			})
-		}
+	if password := r.Top(screen.RowHeight, screen.Gap); p.may(&room.SetPassword{}) {
+		p.editPassword(u, password)
+	} else {
+		u.Disabled(func() { p.editPassword(u, password) })
 	}
-	s, line := m.settings, r.Top(screen.RowHeight, screen.Gap)
-	if bans := len(p.view.Roster.Bans); bans > 0 && u.ColourButton(line.Trail(150, screen.Gap), "pardon", "Lift "+screen.Plural(bans, "ban"), paint.White) {
+	s, line := m.settings.value, r.Top(screen.RowHeight, screen.Gap)
+	if bans := len(p.view.Roster.Bans); bans > 0 && p.may(&room.Pardon{}) && u.ColourButton(line.Trail(150, screen.Gap), "pardon", "Lift "+screen.Plural(bans, "ban"), paint.White) {
 		p.Session.Request(&room.Pardon{})
 	}
 	u.Toggle(line, "Lock the room", &s.Locked)
 	m.helpFor(u, "Lock the room", "Nobody new can join, even with the code.")
 	m.setSettings(s)
+}
+
+func (p *Play) editPassword(u *screen.UI, r paint.Rect) {
+	set := func(password string) { p.Session.Request(&room.SetPassword{Password: password}) }
+	if locked := p.state.Password; u.Toggle(r, "Password", &locked) {
+		if set(""); locked {
+			u.Push(&screen.Prompt{
+				Title: "Set a password", Text: "Those already here stay. Newcomers will be asked for it.",
+				Label: "Password", Field: widget.Field{Limit: maxPassword}, Accept: set,
+			})
+		}
+	}
 }
 
 // maxPassword is in characters, of up to four bytes each.

@@ -71,7 +71,7 @@ func (p *Play) drawLobby(u *screen.UI) {
 		}
 		p.drawReadyButton(u, list.Bottom(52, screen.Gap+2), "Start")
 		line := list.Bottom(32, screen.Gap)
-		if ready, of := p.view.Roster.Ready(); p.state.Hosting && p.ready() && ready < of {
+		if ready, of := p.view.Roster.Ready(); p.inCharge() && p.ready() && ready < of {
 			if u.ColourButton(line, "Start now", "Start now", paint.Mint) {
 				p.Session.Request(&room.SetMatch{Running: true})
 			}
@@ -105,7 +105,7 @@ func (p *Play) drawReadyButton(u *screen.UI, r paint.Rect, alone string) {
 	ready, of := p.view.Roster.Ready()
 	label, fill := alone, paint.Mint
 	switch seated := p.Shown.Players() > 0; {
-	case !seated && p.state.Hosting:
+	case !seated && p.inCharge():
 	case !seated:
 		u.Text("Watching", r.Centre(), paint.Headline(22, paint.White).Centred())
 		return
@@ -128,12 +128,12 @@ func (p *Play) drawRematch(u *screen.UI, y float32) {
 	beside := paint.V(220, 0)
 	if u.Portrait() {
 		beside = paint.V(0, 62)
-		if p.state.Hosting {
+		if p.inCharge() {
 			beside.X = 94
 		}
 	}
 	save, lobby := paint.Around(r.Centre().Plus(-beside.X, beside.Y), 170, 40), paint.Around(r.Centre().Add(beside), 170, 40)
-	if p.state.Hosting && u.Button(lobby, "Lobby") {
+	if p.inCharge() && u.Button(lobby, "Lobby") {
 		p.Session.Request(&room.SetMatch{})
 	}
 	if p.Replays.LastMatch != nil && u.Button(save, "Save replay") {

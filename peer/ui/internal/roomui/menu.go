@@ -23,18 +23,16 @@ type roomMenu struct {
 	p         *Play
 	tab, page int
 	opened    bool
-	// rules and settings are the host's drafts. The room's own lag a few ticks
-	// behind, and quick presses on those would be lost.
-	rules    game.Rules
-	settings room.Settings
-	// earlier holds the rules of each game that the host has moved away from.
+	rules     draft[game.Rules]
+	settings  draft[room.Settings]
+	// earlier holds the rules of each game that this menu has moved away from.
 	earlier map[game.Mode]game.Rules
 	// help describes the choice in focus.
 	help string
 }
 
 func newRoomMenu(p *Play, tab int) *roomMenu {
-	return &roomMenu{p: p, tab: tab, rules: p.World.Rules, settings: p.view.Roster.Settings, earlier: map[game.Mode]game.Rules{}}
+	return &roomMenu{p: p, tab: tab, earlier: map[game.Mode]game.Rules{}}
 }
 
 func (m *roomMenu) Frame(u *screen.UI) {
@@ -54,9 +52,8 @@ func (m *roomMenu) Frame(u *screen.UI) {
 	}
 	r := u.Sheet(title, 880, u.ByShape(484, 860))
 	u.Tabs(r.Top(36, 18), &m.tab, tabs...)
-	if !p.state.Hosting {
-		m.rules, m.settings = p.World.Rules, p.view.Roster.Settings
-	}
+	m.rules.follow(u, p.World.Rules)
+	m.settings.follow(u, p.view.Roster.Settings)
 	m.help = ""
 	var foot paint.Rect
 	if m.tab != menuTab {
@@ -66,9 +63,9 @@ func (m *roomMenu) Frame(u *screen.UI) {
 	case menuTab:
 		m.menu(u, r)
 	case rulesTab:
-		m.hostOnly(u, p.betweenMatches(), func() { m.editRules(u, r) })
+		m.adminOnly(u, p.betweenMatches(), func() { m.editRules(u, r) })
 	case botsTab:
-		m.hostOnly(u, true, func() { m.editSettings(u, r) })
+		m.adminOnly(u, true, func() { m.editSettings(u, r) })
 	case playersTab:
 		m.players(u, r)
 	case inviteTab:
@@ -84,12 +81,15 @@ func (m *roomMenu) Frame(u *screen.UI) {
 	}
 }
 
-// hostOnly draws controls that only the host can use, and only if allowed.
-func (m *roomMenu) hostOnly(u *screen.UI, allowed bool, draw func()) {
+// adminOnly draws controls that only an admin can use, and only if allowed.
+func (m *roomMenu) adminOnly(u *screen.UI, allowed bool, draw func()) {
 	switch {
-	case !m.p.state.Hosting:
+	case !m.p.inCharge():
 		u.Disabled(draw)
-		m.help = m.p.view.Roster.HostName() + " is the host, and chooses these."
+		m.help = "This is " + m.p.view.Roster.KeyName(m.p.view.Roster.Owner) + "'s room. Its admins choose these."
+	case !m.p.may(&room.SetSettings{}):
+		u.Disabled(draw)
+		m.help = m.p.check(&room.SetSettings{}).Error()
 	case !allowed:
 		u.Disabled(draw)
 		m.help = "The rules can be changed between matches."
@@ -109,8 +109,11 @@ func (m *roomMenu) menu(u *screen.UI, r paint.Rect) {
 	p := m.p
 	closing := func(act func()) func() { return func() { u.Pop(); act() } }
 	entries := []screen.Entry{{Label: "Back to the game", Act: u.Pop}}
+	for _, e := range p.pauseEntries() {
+		entries = append(entries, screen.Entry{Label: e.Label, Act: closing(e.Act)})
+	}
 	switch {
-	case !p.state.Hosting:
+	case !p.inCharge():
 	case p.betweenMatches():
 		entries = append(entries, screen.Entry{Label: "Start now", Act: closing(func() { p.Session.Request(&room.SetMatch{Running: true}) })})
 	default:
@@ -123,6 +126,9 @@ func (m *roomMenu) menu(u *screen.UI, r paint.Rect) {
 	}
 	if p.betweenMatches() && p.Replays.LastMatch != nil {
 		entries = append(entries, screen.Entry{Label: "Save the last match", Act: closing(func() { p.Replays.SaveLastMatch(func() {}) })})
+	}
+	if p.online() && p.inCharge() {
+		entries = append(entries, screen.Entry{Label: "Room options", Act: func() { u.Push(&optionsScreen{p: p}) }})
 	}
 	entries = append(entries,
 		screen.Entry{Label: "Chat", Act: closing(func() { p.openChat(u) })},

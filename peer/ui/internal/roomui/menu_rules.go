@@ -16,18 +16,18 @@ func stepNumber(n uint8, step, low, high int) uint8 { return uint8(min(max(int(n
 // changeMode moves to another game. It keeps the choices that all games have,
 // and brings back the others if this menu has been on that game before.
 func (m *roomMenu) changeMode(mode game.Mode) game.Rules {
-	m.earlier[m.rules.Mode] = m.rules
+	m.earlier[m.rules.value.Mode] = m.rules.value
 	rules, seen := m.earlier[mode]
 	if !seen {
 		rules = game.DefaultRules(mode)
 	}
-	rules.Tour, rules.Round, rules.Rounds = m.rules.Tour, m.rules.Round, m.rules.Rounds
+	rules.Tour, rules.Round, rules.Rounds = m.rules.value.Tour, m.rules.value.Round, m.rules.value.Rounds
 	return rules
 }
 
 func (m *roomMenu) editRules(u *screen.UI, r paint.Rect) {
 	const height, between = 34, 5
-	rules := m.rules
+	rules := m.rules.value
 	left, right := u.Halves(r, 330)
 	if modes := game.Modes(); len(modes) > 1 {
 		if step := u.Choice(left.Top(height, between), "Game", rules.Mode.About().Name); step != 0 {
@@ -54,8 +54,8 @@ func (m *roomMenu) editRules(u *screen.UI, r paint.Rect) {
 		m.helpFor(u, about.Name, about.Blurb)
 		rules.Mutators = rules.Mutators.With(mutator, on)
 	}
-	if rules != m.rules {
-		m.rules = rules
+	if rules != m.rules.value {
+		m.rules.value = rules
 		m.p.Session.Request(&room.SetRules{Rules: rules})
 	}
 }

@@ -1,8 +1,6 @@
 package roomui
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -13,7 +11,7 @@ import (
 )
 
 func (m *roomMenu) editSettings(u *screen.UI, r paint.Rect) {
-	s := m.settings
+	s := m.settings.value
 	m.drawSeats(u, r.Bottom(r.H-u.ByShape(2, 4)*(screen.RowHeight+screen.Gap), 0))
 	left, right := u.Halves(r, 2*(screen.RowHeight+screen.Gap)-screen.Gap)
 	s.Bots = stepNumber(s.Bots, u.Choice(left.Top(screen.RowHeight, screen.Gap), "Bots", strconv.Itoa(int(s.Bots))), 0, game.Seats)
@@ -25,8 +23,8 @@ func (m *roomMenu) editSettings(u *screen.UI, r paint.Rect) {
 }
 
 func (m *roomMenu) setSettings(s room.Settings) {
-	if s != m.settings {
-		m.settings = s
+	if s != m.settings.value {
+		m.settings.value = s
 		m.p.Session.Request(&room.SetSettings{Settings: s})
 	}
 }
@@ -36,7 +34,7 @@ func (m *roomMenu) drawSeats(u *screen.UI, r paint.Rect) {
 	p, across := m.p, int(u.ByShape(8, 4))
 	seated := slices.DeleteFunc(p.occupants(), func(o occupant) bool { return o.seat == game.NoSeat })
 	height := r.H / float32(game.Seats/across)
-	for i := range max(int(m.settings.Size), len(seated)) {
+	for i := range max(int(m.settings.value.Size), len(seated)) {
 		bay := r.Column(i%across, across, 6)
 		bay.Y, bay.H = bay.Y+float32(i/across)*height, height-6
 		if i >= len(seated) {
@@ -49,56 +47,52 @@ func (m *roomMenu) drawSeats(u *screen.UI, r paint.Rect) {
 	}
 }
 
-// players lists everyone, with what this player may do about each, and for the host those who are banned.
+// players lists everyone, with what this player may do about each, and then the keys that matter but are not here.
 func (m *roomMenu) players(u *screen.UI, r paint.Rect) {
 	p, everyone := m.p, m.p.occupants()
 	height := u.ByShape(screen.RowHeight, 2*screen.RowHeight-4)
-	var bans []room.Key
-	if p.state.Hosting {
-		bans = p.view.Roster.Bans
-	}
-	from, to := u.Pages(&r, &m.page, len(everyone)+len(bans), height+4)
+	absent := p.absentees()
+	from, to := u.Pages(&r, &m.page, len(everyone)+len(absent), height+4)
 	for i := from; i < to; i++ {
 		line := r.Top(height, 4)
 		if i >= len(everyone) {
-			m.drawBan(u, line, bans[i-len(everyone)])
+			absent[i-len(everyone)].draw(u, line)
 			continue
 		}
 		o := everyone[i]
 		u.Row(line, "", false)
 		line = line.Inset(6, 0)
-		buttons := line.Trail(372, 10)
+		buttons := line.Trail(450, 10)
 		if u.Portrait() {
-			line.W += 382
+			line.W += 460
 			buttons = line.Bottom(screen.RowHeight, 0)
 		}
 		p.drawOccupant(u, line, o)
 		for i, e := range m.actions(u, o) {
 			id := e.Label + " " + strconv.Itoa(int(o.member)) + " " + strconv.Itoa(int(o.seat))
-			if u.ColourButton(buttons.Column(i, 4, 6).Inset(0, 5).Move(0, -2), id, e.Label, paint.White) {
+			if u.ColourButton(buttons.Column(i, 5, 6).Inset(0, 5).Move(0, -2), id, e.Label, paint.White) {
 				e.Act()
 			}
 		}
-	}
-}
-
-func (m *roomMenu) drawBan(u *screen.UI, r paint.Rect, key room.Key) {
-	r = u.Row(r, cmp.Or(m.p.view.Roster.BanName(key), "Someone")+" (banned)", false)
-	if u.ColourButton(paint.Around(r.Right().Plus(-54, -2), 120, screen.RowHeight-10), fmt.Sprintf("pardon %x", key), "Lift ban", paint.White) {
-		m.p.Session.Request(&room.Pardon{Key: key})
+		if o.member != room.NoMember && p.online() {
+			id := "More " + strconv.Itoa(int(o.member)) + " " + strconv.Itoa(int(o.seat))
+			if u.ColourButton(buttons.Column(4, 5, 6).Inset(0, 5).Move(0, -2), id, "More", paint.White) {
+				u.Push(&memberScreen{p, p.view.Roster.Members[o.member].Player})
+			}
+		}
 	}
 }
 
 func (m *roomMenu) actions(u *screen.UI, o occupant) (actions []screen.Entry) {
 	p := m.p
 	mine := o.member == p.view.Me
-	if o.seat != game.NoSeat && p.World.Match.Teams && (p.state.Hosting || mine && p.betweenMatches()) {
+	if o.seat != game.NoSeat && p.World.Match.Teams && p.may(&room.SetTeam{Seat: o.seat}) {
 		actions = append(actions, screen.Entry{Label: "Swap team", Act: func() {
 			p.Session.Request(&room.SetTeam{Seat: o.seat, Team: p.World.Vehicles[o.seat].Team ^ 1})
 		}})
 	}
 	switch {
-	case o.member == room.NoMember:
+	case o.member == room.NoMember, mine && p.me().Benched:
 		return actions
 	case mine && o.seat == game.NoSeat:
 		return append(actions, screen.Entry{Label: "Sit down", Act: p.Couch.AddKeyboard})
@@ -110,13 +104,15 @@ func (m *roomMenu) actions(u *screen.UI, o occupant) (actions []screen.Entry) {
 		mute = "Unmute"
 	}
 	actions = append(actions, screen.Entry{Label: mute, Act: func() { p.chat.toggleMute(key) }})
-	if p.state.Hosting {
-		actions = append(actions,
-			screen.Entry{Label: "Kick", Act: func() { p.Session.Request(&room.Expel{Member: o.member}) }},
-			screen.Entry{Label: "Ban", Act: func() {
-				p.Session.Request(&room.Expel{Member: o.member, Ban: true})
-				u.Toast(o.name+" is banned. You can lift it at the end of this list.", paint.Sky)
-			}})
+	actions = append(actions, p.offer("Kick", &room.Expel{Member: o.member})...)
+	if ban := (&room.Expel{Member: o.member, Ban: true}); p.may(ban) {
+		actions = append(actions, screen.Entry{Label: "Ban", Act: func() {
+			p.Session.Request(ban)
+			u.Toast(o.name+" is banned. You can lift it at the end of this list.", paint.Sky)
+		}})
+	}
+	if !p.inCharge() {
+		actions = append(actions, p.offer("Vote out", &room.Petition{Kick: key})...)
 	}
 	return actions
 }

@@ -46,6 +46,10 @@ type Play struct {
 	state     session.State
 	view      peer.View
 	predicted [game.Bodies]game.Body
+	// confirmed is as much of the room as it takes to check this player's rights.
+	confirmed  room.State
+	standingIn float32 // seconds for which this player has been the stand-in
+	resumingIn int     // the number that a pause's countdown showed last
 
 	Couch couch.Couch
 	touch couch.Touch
@@ -89,6 +93,7 @@ func (p *Play) Frame(u *screen.UI, top screen.Screen) {
 	default:
 		u.Toast(p.view.Roster.HostName()+" is the host now", paint.Sky)
 	}
+	p.followRights(u)
 	news := p.Session.News()
 	if len(news.Events) > maxEventsShown {
 		news.Events = nil
@@ -116,7 +121,10 @@ func (p *Play) Frame(u *screen.UI, top screen.Screen) {
 		return
 	}
 	p.draw(u, news.Events, top == nil)
+	p.soundCountdown(u)
 	if top == nil {
+		p.drawPause(u)
+		p.drawBench(u)
 		p.hotkeys(u)
 	}
 }
@@ -135,7 +143,7 @@ func (p *Play) draw(u *screen.UI, events []game.Event, uncovered bool) {
 		p.Stage.Draw(u.Screen, &p.Shown, events)
 		u.Synth.SetEngines(p.Stage.Engines(&p.Shown))
 	}
-	if p.ended || p.paused {
+	if p.ended || p.paused || p.World.Pause != 0 {
 		u.Synth.Stop()
 	}
 	if !uncovered {
@@ -164,7 +172,7 @@ func (p *Play) ready() bool {
 }
 
 func (p *Play) toggleReady() {
-	if p.Shown.Players() == 0 && p.state.Hosting {
+	if p.Shown.Players() == 0 && p.inCharge() {
 		p.Session.Request(&room.SetMatch{Running: true})
 		return
 	}
@@ -184,7 +192,7 @@ func (p *Play) interpolate(u *screen.UI) {
 		World: &p.World, Roster: &p.view.Roster, Local: p.view.Seats,
 		Window: p.window(u), Dt: u.Dt, Shake: p.Prefs.Settings.Shake,
 	}
-	if p.paused {
+	if p.paused || p.World.Pause != 0 {
 		p.Shown.Dt = 0
 	}
 	for i := range game.Bodies {

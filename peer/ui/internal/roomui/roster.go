@@ -2,6 +2,7 @@ package roomui
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
@@ -72,8 +73,17 @@ func (p *Play) drawOccupant(u *screen.UI, r paint.Rect, o occupant) {
 		}
 		look.Badge(u.Canvas, badge.Centre(), badge.W*0.46)
 	}
+	status := p.status(o)
+	if o.member != room.NoMember && p.online() {
+		// A narrow list has room for only one of the two.
+		if marks := strings.Join(p.marks(o.member), ", "); r.W > 300 && marks != "" && status != "" {
+			status = marks + "  ·  " + status
+		} else if marks != "" && p.view.Roster.Members[o.member].Presence == room.Here {
+			status = marks
+		}
+	}
 	if r.W > 130 {
-		r.Trail(u.Text(p.status(o), r.Right(), paint.Body(min(size*0.8, 13), paint.Grape).Ended().Within(r.W/2)), 4)
+		r.Trail(u.Text(status, r.Right(), paint.Body(min(size*0.8, 13), paint.Grape).Ended().Within(r.W/2)), 4)
 	}
 	u.Text(o.name, r.Left(), paint.Body(size, paint.Ink).Within(r.W))
 }
