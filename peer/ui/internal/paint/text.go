@@ -3,6 +3,8 @@ package paint
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 )
 
 // Align says which part of a line of text lies at its position.
@@ -78,7 +80,7 @@ func (c *Canvas) Text(text string, at Vec, s Style) float32 {
 	}
 	at.X -= width * float32(s.Align) / 2
 	if c.OnText != nil {
-		c.OnText(text, c.transform.Apply(at.Plus(width/2, 0)))
+		c.OnText(lang.Plain(text), c.transform.Apply(at.Plus(width/2, 0)))
 	}
 	t := c.transform.At(at).Scaled(s.Size/em, s.Size/em)
 	if s.Display {
