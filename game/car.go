@@ -64,6 +64,7 @@ const (
 	maxSpeed     = 40 * metrePerSecond // under a car's radius a tick, so nothing tunnels
 
 	iceTraction  = 30 * percent
+	shoalKeep    = 96 * percent // of a car's speed, each tick, which about halves its top speed
 	skidTraction = 25 * percent // after a hit, so that it carries
 
 	cooling     = fixed.One / 200 // heat lost in a tick
@@ -101,11 +102,12 @@ func (w *World) handling(s Seat) handling {
 // moveCars is one tick of car sumo's physics.
 func moveCars(w *World) {
 	var cars [Seats]handling
+	var scratch Piece
 	for s := range Seat(Seats) {
 		switch v := &w.Vehicles[s]; v.State {
 		case Driving:
 			cars[s] = w.handling(s)
-			v.drive(&cars[s], w.Layout.Ground(v.Pos))
+			v.drive(&cars[s], w.Layout.ground(v.Pos, &scratch))
 			v.Car.updateHeat(v.Input.Has(Boost), cars[s].heating)
 		case Falling:
 			v.Vel = v.Vel.Scale(fallingKeep)
@@ -121,8 +123,8 @@ func moveCars(w *World) {
 			continue
 		}
 		v.Car.Radius = cars[s].radius
-		w.collideWithArena(&v.Body, s, cars[s].radius)
-		if w.Layout.Ground(v.Pos) == nil {
+		w.Layout.wearByHit(w.collideWithArena(&v.Body, s, cars[s].radius))
+		if w.Layout.ground(v.Pos, &scratch) == nil {
 			w.knockOut(s, Fell)
 		} else if v.Car.Heat >= fixed.One {
 			v.Toucher = NoSeat // nobody else is to blame
@@ -170,10 +172,14 @@ func (v *Vehicle) drive(h *handling, ground *Piece) {
 		push += slip.Abs().Mul(cornerCarry)
 	}
 	v.Vel = v.Vel.Add(ahead.Scale(push)).Sub(ahead.Perp().Scale(slip)).Limit(maxSpeed)
+	if ground != nil && ground.Kind == Shoal {
+		v.Vel = v.Vel.Scale(shoalKeep)
+	}
 	if !v.Input.Has(Throttle|Brake|Boost) && v.Vel.Within(restSpeed) {
 		v.Vel, v.Car.thrust = fixed.Vec{}, 0
 	}
 	v.advance()
+	v.ride(ground)
 }
 
 // thrust is the change in forward speed that the pedals ask for. The boost is a

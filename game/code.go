@@ -30,15 +30,25 @@ func (w *World) Code(c *codec.Codec) {
 		rules := &rulesets[w.Rules.Ruleset]
 		w.Match.Teams, w.Match.Elimination = rules.teams, rules.elimination
 		c.Check(arenas[w.Match.Arena].mode == w.Rules.Mode)
-		w.buildLayout()
+		w.loadArena()
 	}
 }
 
-// Code writes or reads the rules. A reader accepts only valid ones.
+// Code writes or reads the rules. A reader accepts only valid ones. Of a custom
+// arena it gets only the ID, in an empty Map, for which a room then finds the real one.
 func (r *Rules) Code(c *codec.Codec) {
 	codec.Max(c, &r.Mode, Mode(len(modes)-1))
 	codec.Max(c, &r.Ruleset, Ruleset(len(rulesets)-1))
 	codec.Max(c, &r.Arena, Arena(len(arenas)-1))
+	custom := r.Custom != nil
+	if c.Bool(&custom); c.Reading() {
+		if r.Custom = nil; custom {
+			r.Custom = &Map{mode: r.Mode}
+		}
+	}
+	if custom {
+		c.Raw(r.Custom.id[:])
+	}
 	c.Bool(&r.Tour)
 	codec.Uint(c, &r.Mutators)
 	codec.Uint(c, &r.Round)
@@ -161,9 +171,7 @@ func (w *World) codeItems(c *codec.Codec) {
 		codeVec(c, &p.Pos)
 		codec.Uint(c, &p.Since)
 	}
-	for i := range w.wear {
-		codec.Max(c, &w.wear[i], tileBack-1)
-	}
+	w.Layout.codeWear(c)
 	codec.Word(c, &w.Wind.Toward)
 	codec.Word(c, &w.Wind.target)
 }

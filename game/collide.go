@@ -17,6 +17,8 @@ const (
 
 	wallBounce  = 60 * percent
 	bumperSpeed = 15 * metrePerSecond // the least with which a bumper returns anything
+	// maxRebound bounds the speed of a body that is caught between moving walls.
+	maxRebound = 2 * maxSpeed
 )
 
 func (w *World) collideCars(cars *[Seats]handling) {
@@ -102,20 +104,20 @@ func (w *World) gust(by Seat, reach, speed fixed.Num) {
 	w.emit(Event{Kind: Gust, Seat: by, Other: NoSeat, Pos: w.Vehicles[by].Pos, Force: reach})
 }
 
-// collideWithArena bounces a round body off walls and bumpers.
-func (w *World) collideWithArena(b *Body, seat Seat, radius fixed.Num) {
-	pieces := w.Layout.Pieces()
-	for i := range pieces {
-		piece := &pieces[i]
-		if !piece.Kind.Solid() || !piece.Near(b.Pos, radius) {
+// collideWithArena bounces a round body off walls and bumpers. It returns a piece that it hit hard, or noPiece.
+func (w *World) collideWithArena(b *Body, seat Seat, radius fixed.Num) (hit int) {
+	l, hit := &w.Layout, noPiece
+	var scratch Piece
+	near := l.solidsNear(b.Pos, radius)
+	for i := near.takeFirst(); i != noPiece; i = near.takeFirst() {
+		piece := l.pieceNear(i, b.Pos, radius, &scratch)
+		if piece == nil {
 			continue
 		}
-		normal, dist := piece.Offset(b.Pos).Unit()
-		b.Pos = b.Pos.Add(normal.Scale(piece.Round + radius - dist))
+		normal, gap := piece.Gap(b.Pos)
+		b.Pos = b.Pos.Add(normal.Scale(radius - gap))
 		contact := b.Pos.Sub(normal.Scale(radius))
-		const radiansPerTurn = 6283 * fixed.One / 1000
-		surface := contact.Sub(piece.Center).Perp().Scale(fixed.Num(piece.spin).Mul(radiansPerTurn))
-		closing := surface.Sub(b.Vel).Dot(normal)
+		closing := piece.surfaceVel(contact).Sub(b.Vel).Dot(normal)
 		if closing <= 0 {
 			continue
 		}
@@ -126,9 +128,11 @@ func (w *World) collideWithArena(b *Body, seat Seat, radius fixed.Num) {
 				w.Vehicles[seat].Car.Skid = maxSkid / 2
 			}
 		}
-		b.Vel = b.Vel.Add(normal.Scale(closing + back))
+		b.Vel = b.Vel.Add(normal.Scale(closing + back)).Limit(maxRebound)
 		if closing+back >= 2*minEventSpeed {
+			hit = i
 			w.emit(Event{Kind: kind, Seat: seat, Other: NoSeat, Pos: contact, Force: closing * ticksPerSecond})
 		}
 	}
+	return hit
 }

@@ -2,7 +2,7 @@ package game
 
 import "github.com/shunt/shunt/game/fixed"
 
-// The sizes of football.
+// The sizes of football. GoalHalfWidth is that of an arena that sets none.
 const (
 	BallRadius    = 8 * fixed.One / 5
 	GoalHalfWidth = 4 * fixed.One
@@ -14,6 +14,8 @@ const (
 	ballKeep   = 993 * fixed.One / 1000 // of its speed, each tick
 	// The ball hovers. Over a drop, where no car can follow, it rolls on at this speed at least.
 	ballRollOn = 3 * metrePerSecond
+	// goalDepth is how far before and behind its line a goal's mouth reaches.
+	goalDepth = 2 * BallRadius
 	// goalPause is the celebration before the next kick-off.
 	goalPause = 5 * Second / 2
 )
@@ -23,6 +25,26 @@ type Ball struct {
 	Body
 	toucher Seat
 	Dead    Tick // ticks until the kick-off after a goal
+}
+
+// GoalLine is a goal, which Team defends. Angle is the way that a ball goes in.
+type GoalLine struct {
+	Team      Team
+	Center    fixed.Vec
+	Angle     fixed.Angle
+	HalfWidth fixed.Num
+}
+
+// endGoals puts a goal at the left and at the right end of a pitch.
+func endGoals(pitch *Shape) []GoalLine {
+	end := fixed.Vec{X: pitch.Half.X + pitch.Round}
+	return []GoalLine{{0, end.Neg(), fixed.Half, GoalHalfWidth}, {1, end, 0, GoalHalfWidth}}
+}
+
+// mouth reports whether a ball at p is in the goal's mouth, and how far past the line it is.
+func (g *GoalLine) mouth(p fixed.Vec) (past fixed.Num, in bool) {
+	p = p.Sub(g.Center).Rotate((-g.Angle).Dir())
+	return p.X, p.X.Abs() < goalDepth && p.Y.Abs() < g.HalfWidth-BallRadius/2
 }
 
 func (w *World) centreBall() {
@@ -37,8 +59,7 @@ func stepBall(w *World) {
 		if b.Dead--; b.Dead == 0 {
 			w.centreBall()
 			if w.Match.Phase == Playing {
-				clear(w.wear[:]) // or a car could kick off over a gap
-				w.buildLayout()
+				clear(w.Layout.Wear[:]) // or a car could kick off over a gap
 				w.lineUp()
 			}
 		}
@@ -55,7 +76,7 @@ func stepBall(w *World) {
 			w.kick(s)
 		}
 	}
-	w.collideWithArena(&b.Body, NoSeat, BallRadius)
+	w.Layout.wearByHit(w.collideWithArena(&b.Body, NoSeat, BallRadius))
 	w.keepBallIn()
 }
 
@@ -83,18 +104,23 @@ func (w *World) kick(s Seat) {
 // keepBallIn keeps the ball on the pitch, except through a goal's mouth.
 func (w *World) keepBallIn() {
 	b, pitch := &w.Ball, &w.Layout.Pitch
-	if pitch.Near(b.Pos, -BallRadius) {
-		return
-	}
-	if b.Pos.Y.Abs() < GoalHalfWidth-BallRadius/2 {
-		if !pitch.Near(b.Pos, 0) {
-			w.goal()
+	for _, g := range w.Layout.Goals() {
+		past, in := g.mouth(b.Pos)
+		if !in {
+			continue
+		}
+		// A goal that stands inside the pitch cannot be scored from behind.
+		if past >= 0 && b.Vel.Dot(g.Angle.Dir()) > 0 || !pitch.Near(b.Pos, 0) && pitch.Near(g.Center, BallRadius) {
+			w.goal(g.Team ^ 1)
 		}
 		return
 	}
-	out, dist := pitch.Offset(b.Pos).Unit()
+	if pitch.Near(b.Pos, -BallRadius) {
+		return
+	}
+	out, gap := pitch.Gap(b.Pos)
 	// Eased, since a ball that leaves the goal's mouth sideways is well past the fence.
-	b.Pos = b.Pos.Sub(out.Scale(min(dist-pitch.Round+BallRadius, fixed.One/2)))
+	b.Pos = b.Pos.Sub(out.Scale(min(gap+BallRadius, fixed.One/2)))
 	if closing := b.Vel.Dot(out); closing > 0 {
 		// The fence always gives a little back, or a ball could rest where no car gets behind it.
 		b.Vel = b.Vel.Sub(out.Scale(closing + max(closing.Mul(80*percent), ballRollOn)))
@@ -102,12 +128,9 @@ func (w *World) keepBallIn() {
 	}
 }
 
-func (w *World) goal() {
+// goal scores for a team.
+func (w *World) goal(team Team) {
 	b := &w.Ball
-	var team Team
-	if b.Pos.X < 0 {
-		team = 1
-	}
 	if w.Match.Phase == Playing {
 		w.Match.Goals[team]++
 	}

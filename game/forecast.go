@@ -9,20 +9,12 @@ type Forecast struct {
 	w     World
 	cars  [Seats]handling
 	known SeatSet // those in cars
-	// flat says that no floor lies on another, so that last is worth trying first.
-	flat, solids bool
-	last         int
-	turned       Tick // how far the moving pieces have been turned
+	// ground and floor hold the pieces that Ground and Drive look up.
+	ground, floor Piece
 }
 
 // Begin starts from a world. Times given to the other methods count from its tick.
-func (f *Forecast) Begin(w *World) {
-	f.w, f.known, f.flat, f.solids, f.last, f.turned = *w, 0, true, false, 0, 0
-	for i := range f.w.Layout.Pieces() {
-		kind := f.w.Layout.pieces[i].Kind
-		f.flat, f.solids = f.flat && (kind == Floor || kind.Solid()), f.solids || kind.Solid()
-	}
-}
+func (f *Forecast) Begin(w *World) { f.w, f.known = *w, 0 }
 
 func (f *Forecast) handling(s Seat) *handling {
 	if !f.known.Has(s) {
@@ -31,52 +23,26 @@ func (f *Forecast) handling(s Seat) *handling {
 	return &f.cars[s]
 }
 
-// Ground is the floor that will be under p at a time, or nil.
+// Ground is the floor that will be under p at a time, or nil. It is valid until the next call.
 func (f *Forecast) Ground(p fixed.Vec, at Tick) *Piece {
-	l := &f.w.Layout
-	ground := &l.pieces[f.last]
-	switch {
-	case !f.flat:
-		ground = l.Ground(p)
-	case !ground.Near(p, 0):
-		ground = nil
-		for i := range l.Pieces() {
-			if piece := &l.pieces[i]; piece.Kind == Floor && piece.Near(p, 0) {
-				ground, f.last = piece, i
-				break
-			}
-		}
-	}
-	const crackRate = (fixed.One - CrackWarning) / fixed.Num(tileGone-tileCracked)
-	if ground != nil && ground.Crack >= CrackWarning && ground.Crack+crackRate*fixed.Num(at) >= fixed.One {
-		return nil
-	}
-	return ground
+	f.w.Layout.ahead = at
+	return f.w.Layout.ground(p, &f.ground)
 }
 
 // Drive moves seat s's car v from a time on, for a few ticks of v.Input. It
 // reports whether the car started on floor.
 func (f *Forecast) Drive(s Seat, v *Vehicle, at, ticks Tick) (floored bool) {
-	h, ground := f.handling(s), f.Ground(v.Pos, at)
+	l := &f.w.Layout
+	l.ahead = at
+	h, ground := f.handling(s), l.ground(v.Pos, &f.floor)
 	for range ticks {
 		v.drive(h, ground)
 		v.Car.updateHeat(v.Input.Has(Boost), h.heating)
 	}
-	if f.solids {
-		f.turnTo(at + ticks)
-		f.w.Vehicles[s].Car.Skid = v.Car.Skid
-		f.w.collideWithArena(&v.Body, s, h.radius)
-		v.Car.Skid = f.w.Vehicles[s].Car.Skid
-	}
+	l.ahead, f.w.Vehicles[s].Car.Skid = at+ticks, v.Car.Skid
+	f.w.collideWithArena(&v.Body, s, h.radius)
+	v.Car.Skid = f.w.Vehicles[s].Car.Skid
 	return ground != nil
-}
-
-func (f *Forecast) turnTo(at Tick) {
-	for i := range f.w.Layout.Pieces() {
-		piece := &f.w.Layout.pieces[i]
-		piece.Angle = piece.Angle.Add(piece.spin * (fixed.Turn(at) - fixed.Turn(f.turned)))
-	}
-	f.turned = at
 }
 
 // Clash bounces two touching cars apart.
@@ -104,9 +70,7 @@ func (f *Forecast) Roll(ball *Body, ticks Tick) {
 		w.Ball.Vel = w.Ball.Vel.Scale(ballKeep)
 		w.Ball.advance()
 	}
-	if f.solids {
-		w.collideWithArena(&w.Ball.Body, NoSeat, BallRadius)
-	}
+	w.collideWithArena(&w.Ball.Body, NoSeat, BallRadius)
 	if w.keepBallIn(); w.Ball.Dead > 0 {
 		w.Ball.Vel = fixed.Vec{}
 	}
@@ -120,6 +84,5 @@ func (f *Forecast) Sail(v *Vehicle, ticks Tick) (struck fixed.Num, afloat bool) 
 	for range ticks {
 		v.sail(&r, wind, water)
 	}
-	_, struck = f.w.Layout.pushOffLand(&v.Body)
-	return struck, water != nil
+	return f.w.Layout.pushOffLand(&v.Body).speed, water != nil
 }

@@ -1,78 +1,165 @@
 package game
 
-import "github.com/shunt/shunt/game/fixed"
+import (
+	"cmp"
 
-// PieceKind says what a piece of an arena does.
-type PieceKind uint8
-
-// The kinds of piece. Later pieces lie on top of earlier ones.
-const (
-	Floor  PieceKind = iota
-	Ice              // slippery floor
-	Shoal            // water that slows a ship
-	Whirl            // water that turns about its centre, and pulls inward
-	Hole             // no floor, whatever is beneath
-	Wall             // solid
-	Bumper           // solid, and throws back whatever hits it
+	"github.com/shunt/shunt/game/fixed"
 )
 
-// Solid reports whether things bounce off this kind.
-func (k PieceKind) Solid() bool { return k == Wall || k == Bumper }
-
-// Piece is one part of an arena.
-type Piece struct {
-	Shape
-	Kind PieceKind
-	spin fixed.Turn // a tick, about its centre
-	// Crack is 0 to 1: how worn a floor is. From CrackWarning on it will give way,
-	// and at 1 it leaves the layout.
-	Crack fixed.Num
-}
-
-// CrackWarning is the Crack at which a floor starts to give way.
-const CrackWarning = fixed.One / 2
-
-// MaxPieces is the most pieces in a layout.
-const MaxPieces = 36
-
-// Layout is the arena as it stands this tick. Its middle is the origin.
+// Layout is the arena as it stands this tick. Its middle is the origin. It shares
+// its Map, and works out where a piece is only when asked, so it is cheap to
+// copy and to step. The pieces that it returns may be shared: do not change them.
 type Layout struct {
 	// Extent is the half-size of a box that holds the arena at a Scale of 1.
 	Extent fixed.Vec
 	// Scale is 1, more as an elimination begins, or less once the arena has
 	// shrunk. The pieces are scaled already.
 	Scale fixed.Num
-	// Pitch fences in the ball, but not the cars. Its goals are at its left and
-	// right ends, GoalHalfWidth to each side of the X axis.
+	// Pitch fences in the ball, but not the cars.
 	Pitch Shape
+	// Wear is how far each piece that crumbles has gone, in ticks, by Piece.Index.
+	Wear [MaxPieces]uint16
 
-	spawn  fixed.Vec // the radii of the ellipse on which vehicles appear
-	pieces [MaxPieces]Piece
-	n      uint8
+	m       *Map
+	ruleset Ruleset
+	age     Tick
+	ahead   Tick // how far past age a Forecast is looking
 }
 
-// Pieces lists the arena's parts from the bottom up.
-func (l *Layout) Pieces() []Piece { return l.pieces[:l.n] }
+// emptyMap is the map of the zero Layout.
+var emptyMap Map
 
-// SpawnRing is the radii of the ellipse on which vehicles appear.
-func (l *Layout) SpawnRing() fixed.Vec { return l.spawn }
+// Map is the arena that is laid out.
+func (l *Layout) Map() *Map {
+	if l.m == nil {
+		return &emptyMap
+	}
+	return l.m
+}
 
-// Restore sets the spawn ring and at most MaxPieces pieces, for a world that is only to be drawn.
+// Pieces lists the arena's parts from the bottom up, in a new slice.
+func (l *Layout) Pieces() []Piece { return l.AppendPieces(make([]Piece, 0, len(l.Map().pieces))) }
+
+// AppendPieces is Pieces for a caller that keeps a slice from frame to frame.
+func (l *Layout) AppendPieces(list []Piece) []Piece {
+	var scratch Piece
+	set := l.Map().grounds[l.ruleset]
+	for i := range set {
+		set[i] |= l.Map().solids[l.ruleset][i]
+	}
+	for i := set.takeFirst(); i != noPiece; i = set.takeFirst() {
+		if piece := l.piece(i, &scratch); piece != nil {
+			list = append(list, *piece)
+		}
+	}
+	return list
+}
+
+// Sea is the first piece, whose edge is a reef for ships. A sea keeps its size.
+func (l *Layout) Sea() *Piece {
+	if pieces := l.Map().pieces; len(pieces) > 0 {
+		return &pieces[0]
+	}
+	return new(Piece)
+}
+
+// Goals lists football's goals.
+func (l *Layout) Goals() []GoalLine { return l.Map().goals }
+
+// SpawnRing is the radii of the ellipse on which vehicles appear. If the arena
+// lists its spawn points, it only bounds where items appear.
+func (l *Layout) SpawnRing() fixed.Vec {
+	if m := l.Map(); m.binary != nil {
+		return m.ring.Scale(l.Scale)
+	}
+	return l.Map().ring
+}
+
+// Restore sets the spawn ring and at most MaxPieces pieces, for a world that is
+// only to be drawn. The arena keeps its name and its colours.
 func (l *Layout) Restore(spawnRing fixed.Vec, pieces []Piece) {
-	l.spawn, l.pieces = spawnRing, [MaxPieces]Piece{}
-	l.n = uint8(copy(l.pieces[:], pieces))
+	was := l.Map()
+	m := &Map{id: was.id, about: was.about, colours: was.colours, mode: was.mode, ring: spawnRing, goals: endGoals(&l.Pitch)}
+	for _, p := range pieces[:min(len(pieces), MaxPieces)] {
+		m.add(p, trait{}, nil)
+		m.pieces[len(m.pieces)-1].Crumbles = p.Crumbles
+	}
+	l.m = m
 }
 
-func (l *Layout) add(kind PieceKind, shape Shape) *Piece {
-	l.pieces[l.n] = Piece{Kind: kind, Shape: shape}
-	l.n++
-	return &l.pieces[l.n-1]
+// piece returns a piece as it stands, or nil if it has crumbled. One that has changed is put in scratch.
+func (l *Layout) piece(i int, scratch *Piece) *Piece {
+	p, t, wear := &l.m.pieces[i], &l.m.traits[i], Tick(l.Wear[i])
+	if t.cracks == 0 {
+		wear = 0
+	}
+	if t.still && wear == 0 && l.Scale == fixed.One || l.m.binary == nil {
+		return p
+	}
+	if wear > 0 && wear >= t.cracks {
+		if wear += l.ahead; wear >= t.cracks+crackTicks {
+			return nil
+		}
+	}
+	*scratch = *p
+	age := l.age + l.ahead
+	scratch.Angle = p.Angle.Add(p.spin * fixed.Turn(age))
+	if len(t.legs) > 0 {
+		offset, vel := t.travel(age)
+		scratch.Center, scratch.vel = p.Center.Add(offset), vel.Scale(l.Scale)
+	}
+	if wear > 0 {
+		scratch.Crack = t.crack(wear)
+	}
+	if l.Scale != fixed.One {
+		scratch.scale(l.Scale)
+	}
+	return scratch
+}
+
+// pieceNear is piece, but nil unless p is inside the piece or within margin of it.
+func (l *Layout) pieceNear(i int, p fixed.Vec, margin fixed.Num, scratch *Piece) *Piece {
+	// The index knows only where a piece can ever be, so this rules out most of those that travel.
+	if t := &l.m.traits[i]; len(t.legs) > 0 {
+		offset, _ := t.travel(l.age + l.ahead)
+		if !l.m.pieces[i].Center.Add(offset).Scale(l.Scale).Sub(p).Within(t.reach.Mul(l.Scale) + max(margin, 0) + indexSlack) {
+			return nil
+		}
+	}
+	if piece := l.piece(i, scratch); piece != nil && piece.Near(p, margin) {
+		return piece
+	}
+	return nil
+}
+
+// keepNear removes from set most pieces that are not within margin of p.
+func (l *Layout) keepNear(set *pieceSet, p fixed.Vec, margin fixed.Num) {
+	index := l.Map().index
+	if index == nil {
+		return
+	}
+	if l.Scale != fixed.One {
+		p, margin = fixed.Vec{X: p.X.Div(l.Scale), Y: p.Y.Div(l.Scale)}, margin.Div(l.Scale)
+	}
+	index.keepNear(set, p, max(margin, 0))
+}
+
+func (l *Layout) solidsNear(p fixed.Vec, margin fixed.Num) pieceSet {
+	set := l.Map().solids[l.ruleset]
+	if !set.empty() {
+		l.keepNear(&set, p, margin)
+	}
+	return set
 }
 
 // Ground is the floor, ice or water under p, or nil over a drop.
-func (l *Layout) Ground(p fixed.Vec) *Piece {
-	for i := int(l.n) - 1; i >= 0; i-- {
-		if piece := &l.pieces[i]; !piece.Kind.Solid() && piece.Near(p, 0) {
+func (l *Layout) Ground(p fixed.Vec) *Piece { return l.ground(p, new(Piece)) }
+
+func (l *Layout) ground(p fixed.Vec, scratch *Piece) *Piece {
+	near := l.Map().grounds[l.ruleset]
+	l.keepNear(&near, p, 0)
+	for i := near.takeLast(); i != noPiece; i = near.takeLast() {
+		if piece := l.pieceNear(i, p, 0, scratch); piece != nil {
 			if piece.Kind == Hole {
 				return nil
 			}
@@ -85,13 +172,19 @@ func (l *Layout) Ground(p fixed.Vec) *Piece {
 // Firm reports whether p has ground that is not giving way, and nothing solid near.
 func (l *Layout) Firm(p fixed.Vec) bool {
 	ground := l.Ground(p)
-	return ground != nil && ground.Crack < CrackWarning && l.Obstacle(p, fixed.One) == nil
+	return ground != nil && ground.Crack < CrackWarning && l.Obstacle(p, fixed.One) == nil &&
+		(l.m.mode != Ships || l.Sea().Near(p, 0))
 }
 
 // Obstacle is a solid piece within a margin of p, or nil.
 func (l *Layout) Obstacle(p fixed.Vec, margin fixed.Num) *Piece {
-	for i := range l.Pieces() {
-		if piece := &l.pieces[i]; piece.Kind.Solid() && piece.Near(p, margin) {
+	return l.obstacle(p, margin, new(Piece))
+}
+
+func (l *Layout) obstacle(p fixed.Vec, margin fixed.Num, scratch *Piece) *Piece {
+	near := l.solidsNear(p, margin)
+	for i := near.takeFirst(); i != noPiece; i = near.takeFirst() {
+		if piece := l.pieceNear(i, p, margin, scratch); piece != nil {
 			return piece
 		}
 	}
@@ -99,19 +192,8 @@ func (l *Layout) Obstacle(p fixed.Vec, margin fixed.Num) *Piece {
 }
 
 func (l *Layout) onSpawnRing(at fixed.Angle) fixed.Vec {
-	dir := at.Dir()
-	return fixed.Vec{X: dir.X.Mul(l.spawn.X), Y: dir.Y.Mul(l.spawn.Y)}
-}
-
-// arena is a place to play, at a scale of 1.
-type arena struct {
-	About
-	mode   Mode
-	extent fixed.Vec
-	spawn  fixed.Vec
-	pitch  Shape
-	build  func(w *World, l *Layout) // adds the pieces as they are at w.Match.Age
-	step   func(w *World)            // optional: runs each tick, after the physics
+	dir, ring := at.Dir(), l.SpawnRing()
+	return fixed.Vec{X: dir.X.Mul(ring.X), Y: dir.Y.Mul(ring.Y)}
 }
 
 // maxSqueeze is the Match.Squeeze at which the arena is at its smallest.
@@ -125,29 +207,30 @@ const (
 	eliminationScale = 5 * fixed.One / 2
 )
 
-// buildLayout rebuilds the layout from the rest of the world.
+// loadArena points the layout at the arena of the rules and the match. It keeps the wear.
+func (w *World) loadArena() {
+	l, m := &w.Layout, cmp.Or(w.Rules.Custom, arenas[w.Match.Arena])
+	l.m, l.ruleset, l.Extent, l.Pitch = m, w.Rules.Ruleset, m.extent, m.pitch
+	w.buildLayout()
+}
+
+// buildLayout brings the layout up to the match's age and squeeze.
 func (w *World) buildLayout() {
-	a, l := &arenas[w.Match.Arena], &w.Layout
-	was := l.n
-	l.n, l.Extent, l.Pitch = 0, a.extent, a.pitch
-	a.build(w, l)
-	clear(l.pieces[l.n:max(was, l.n)]) // so that equal worlds compare equal
 	full := fixed.One
 	if w.Match.Elimination {
 		full = eliminationScale
 	}
-	l.Scale = full - (full - smallestScale).Mul(fixed.Ratio(int(w.Match.Squeeze), int(maxSqueeze)))
-	l.spawn = a.spawn.Scale(l.Scale)
-	if l.Scale != fixed.One {
-		for i := range l.Pieces() {
-			l.pieces[i].scale(l.Scale)
-		}
-	}
+	w.Layout.age = w.Match.Age
+	w.Layout.Scale = full - (full - smallestScale).Mul(fixed.Ratio(int(w.Match.Squeeze), int(maxSqueeze)))
 }
 
-// Preview is the arena's layout at its usual size.
-func (a Arena) Preview() Layout {
-	w := World{Match: Match{Arena: a}}
-	w.buildLayout()
-	return w.Layout
+// ResolveMap gives a world that was decoded the custom arena that its rules
+// name by ID. It reports whether m is that arena.
+func (w *World) ResolveMap(m *Map) bool {
+	if w.Rules.Custom == nil || w.Rules.Custom.id != m.id || m.mode != w.Rules.Mode {
+		return false
+	}
+	w.Rules.Custom = m
+	w.loadArena()
+	return true
 }

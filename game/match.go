@@ -69,10 +69,11 @@ func (w *World) OpenLobby() {
 func (w *World) SetRules(r Rules) {
 	old := w.Rules
 	w.Rules = r
-	if w.Match.Phase != Lobby || r.Arena != old.Arena || r.Ruleset != old.Ruleset || r.Mutators != old.Mutators {
+	if w.Match.Phase != Lobby || r.Map().id != old.Map().id || r.Ruleset != old.Ruleset || r.Mutators != old.Mutators {
 		w.OpenLobby()
 	}
-	w.Match.Clock = r.Round
+	w.Match.Clock, w.Match.Arena = r.Round, r.Arena
+	w.loadArena()
 }
 
 func (w *World) clearTotals() {
@@ -97,12 +98,12 @@ func (w *World) setUpRound(phase Phase, round uint8, arena Arena) {
 	}
 	w.Bomb, w.Flag = Bomb{Holder: NoSeat}, Flag{Holder: NoSeat}
 	clear(w.Pickups[:])
-	clear(w.wear[:])
+	clear(w.Layout.Wear[:])
 	w.Wind = Wind{}
 	if begin := modes[w.Rules.Mode].begin; begin != nil {
 		begin(w)
 	}
-	w.buildLayout()
+	w.loadArena()
 	w.centreBall()
 	w.lineUp()
 }
@@ -139,9 +140,9 @@ func (w *World) stepMatch() {
 
 func (w *World) nextArena() Arena {
 	next := w.Match.Arena
-	for w.Rules.Tour {
+	for w.Rules.Tour && w.Rules.Custom == nil {
 		next = (next + 1) % Arena(len(arenas))
-		if arenas[next].mode == w.Rules.Mode {
+		if arenas[next].Suits(w.Rules.Ruleset) {
 			break
 		}
 	}

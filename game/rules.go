@@ -1,16 +1,20 @@
 package game
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Rules is what the host picks before a match.
 type Rules struct {
-	Mode     Mode
-	Ruleset  Ruleset
-	Arena    Arena
-	Tour     bool // each round after the first moves on to the mode's next arena
+	Mode    Mode
+	Ruleset Ruleset
+	Arena   Arena
+	// Custom, if set, is played in every round in place of Arena.
+	Custom   *Map
+	Tour     bool // each round after the first moves on to the next arena that suits the rule set
 	Mutators Mutators
 	Round    Tick  // a round's length, MinRound to MaxRound
 	Rounds   uint8 // rounds in a match, 1 to MaxRounds
@@ -31,6 +35,48 @@ func DefaultRules(mode Mode) Rules {
 	}
 }
 
+// Map is the arena of the first round: Custom, or else Arena's.
+func (r Rules) Map() *Map { return cmp.Or(r.Custom, r.Arena.Map()) }
+
+// WithMap is r with every round on m, which may be built in. It changes the
+// mode and the rule set if m does not suit them.
+func (r Rules) WithMap(m *Map) Rules {
+	if m.mode != r.Mode {
+		rounds := r.Rounds
+		r = DefaultRules(m.mode)
+		r.Rounds = rounds
+	}
+	if !m.Suits(r.Ruleset) {
+		r = r.WithRuleset(m.Rulesets()[0])
+	}
+	r.Custom, r.Tour = m, false
+	if i := slices.Index(arenas[:], m); i >= 0 {
+		r.Arena, r.Custom = Arena(i), nil
+	}
+	return r
+}
+
+// WithRuleset is r with another of its mode's rule sets, less the mutators that
+// this does not allow. It moves to the rule set's own arena if it has one, as
+// Football has, and otherwise to the first if the present one does not suit.
+func (r Rules) WithRuleset(set Ruleset) Rules {
+	if r.Ruleset == set {
+		return r
+	}
+	r.Ruleset = set
+	for _, m := range r.Mode.Mutators() {
+		r.Mutators = r.Mutators.With(m, r.Mutators.Has(m) && set.allows(m))
+	}
+	switch suits := r.Map().Suits(set); {
+	case suits && r.Custom != nil:
+	case set == Football:
+		r.Arena, r.Custom, r.Tour = Stadium, nil, false
+	case !suits:
+		r.Arena, r.Custom, r.Tour = r.Mode.Arenas()[0], nil, true
+	}
+	return r
+}
+
 // Check says what, if anything, is wrong with r.
 func (r Rules) Check() error {
 	switch {
@@ -40,6 +86,8 @@ func (r Rules) Check() error {
 		return fmt.Errorf("%s has no such rule set", r.Mode)
 	case int(r.Arena) >= len(arenas) || arenas[r.Arena].mode != r.Mode:
 		return fmt.Errorf("%s has no such arena", r.Mode)
+	case r.Custom != nil && r.Custom.mode != r.Mode:
+		return fmt.Errorf("%s is an arena for %s, not for %s", r.Custom.about.Name, r.Custom.mode, r.Mode)
 	case r.Round < MinRound || r.Round > MaxRound:
 		return fmt.Errorf("a round lasts from %v to %v", MinRound.Duration(), MaxRound.Duration())
 	case r.Rounds < 1 || r.Rounds > MaxRounds:
@@ -145,6 +193,7 @@ const (
 	Football
 	FreeForAll
 	Fleets
+	rulesetCount
 )
 
 type ruleset struct {
@@ -155,7 +204,7 @@ type ruleset struct {
 	step        func(*World) // optional
 }
 
-var rulesets = [...]ruleset{
+var rulesets = [rulesetCount]ruleset{
 	Points: {
 		About: About{"points", "Points", "+1 for a knockout, -1 for falling on your own. A tie goes to sudden death."},
 	},
@@ -190,31 +239,6 @@ func (r Ruleset) allows(m Mutator) bool {
 	set := &rulesets[r]
 	return mutators[m].mode == set.mode && (!mutators[m].scores || !set.teams && !set.elimination)
 }
-
-// Arena is a place to play.
-type Arena uint8
-
-// The arenas. To add one, write its file and list it last here and in arenas.
-const (
-	Ring Arena = iota
-	Pinball
-	Potholes
-	Rink
-	Sweeper
-	Crumble
-	Cays
-	Narrows
-	Sandbanks
-	Maelstrom
-)
-
-var arenas = [...]arena{
-	Ring: ring, Pinball: pinball, Potholes: potholes, Rink: rink, Sweeper: sweeper, Crumble: crumble,
-	Cays: cays, Narrows: narrows, Sandbanks: sandbanks, Maelstrom: maelstrom,
-}
-
-// About describes the arena.
-func (a Arena) About() About { return arenas[a].About }
 
 // Mutator is a twist on the rules. Those that a rule set allows combine freely.
 type Mutator uint8

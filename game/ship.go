@@ -56,10 +56,6 @@ const (
 	headwindSpeed    = 30 * percent
 	shipReverseSpeed = 5 * metrePerSecond / 2
 	shoalSpeed       = 45 * percent
-
-	// A whirlpool's current at its middle, round and inward. It fades to nothing at the rim.
-	whirlRound = 9 * metrePerSecond
-	whirlPull  = 6 * metrePerSecond
 )
 
 // Ship is the part of a vehicle that only the ship battle uses.
@@ -149,17 +145,17 @@ func (v *Vehicle) sail(r *shipTuning, wind fixed.Vec, water *Piece) {
 	}
 	// What is left is scaled, which rounds toward zero, so that a ship comes to rest.
 	along = due + (along - due).Mul(fixed.One-speedResponse)
-	v.Vel = ahead.Scale(along).Add(ahead.Perp().Scale(across.Mul(fixed.One - keelGrip)))
+	hold := keelGrip
+	if water != nil && water.Kind == Ice {
+		hold = hold.Mul(iceTraction)
+	}
+	v.Vel = ahead.Scale(along).Add(ahead.Perp().Scale(across.Mul(fixed.One - hold)))
 
 	bite := stillTurn + (fixed.One - stillTurn).Mul(min(along.Abs().Div(shipFullTurnSpeed), fixed.One))
 	turn := shipTurn.Scale(ship.Rudder.Mul(bite).Mul(fixed.One - sailTurn.Mul(ship.Sail)))
 	v.Spin = turn + (v.Spin - turn).Scale(fixed.One-turnResponse)
 	v.advance()
-	if water != nil && water.Kind == Whirl {
-		out, dist := v.Pos.Sub(water.Center).Unit()
-		strength := max(fixed.One-dist.Div(water.Round), 0)
-		v.Pos = v.Pos.Add(out.Perp().Scale(whirlRound).Sub(out.Scale(whirlPull)).Scale(strength))
-	}
+	v.ride(water)
 }
 
 // Draw is how well sails draw, up to 1, on a heading in a wind; both are unit

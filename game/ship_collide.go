@@ -8,6 +8,8 @@ const (
 	hullBounce  = 30 * percent
 	// hullSpin is how much a blow turns a ship, for each metre a tick and each metre from its middle.
 	hullSpin = fixed.Circle / 120
+	// maxHullSpin bounds the turning of a ship that is caught between moving walls.
+	maxHullSpin = 720 * degreePerSecond
 	// groundDamage is for each metre a second at which a ship strikes land.
 	groundDamage = 3 * percent
 	// A rammer's own bow suffers this share of what it deals.
@@ -75,39 +77,67 @@ func (w *World) collideHulls(sa, sb Seat, r *shipTuning) {
 
 // collideWithLand keeps a ship off the islands and inside the reef.
 func (w *World) collideWithLand(s Seat, r *shipTuning) {
-	if contact, speed := w.Layout.pushOffLand(&w.Vehicles[s].Body); speed >= scrapeSpeed {
-		w.emit(Event{Kind: Bump, Seat: s, Other: NoSeat, Pos: contact, Force: speed * ticksPerSecond})
-		w.damage(s, NoSeat, (speed * ticksPerSecond).Mul(groundDamage), Wrecked, contact, r)
+	hit := w.Layout.pushOffLand(&w.Vehicles[s].Body)
+	if hit.speed < scrapeSpeed {
+		return
 	}
+	w.Layout.wearByHit(hit.piece)
+	event := Event{Kind: Bump, Seat: s, Other: NoSeat, Pos: hit.contact, Force: hit.speed * ticksPerSecond}
+	if hit.bumper {
+		event.Kind = Bounce
+	}
+	if w.emit(event); !hit.bumper {
+		w.damage(s, NoSeat, event.Force.Mul(groundDamage), Wrecked, hit.contact, r)
+	}
+}
+
+// A landHit is a blow that a hull took from a piece.
+type landHit struct {
+	piece   int
+	contact fixed.Vec
+	speed   fixed.Num
+	bumper  bool // which does no damage
 }
 
 // pushOffLand moves a hull clear of land, and gives the hardest blow that it took.
 // The first piece is the sea, whose edge is a reef.
-func (l *Layout) pushOffLand(b *Body) (contact fixed.Vec, speed fixed.Num) {
+func (l *Layout) pushOffLand(b *Body) (hardest landHit) {
 	const reach = ShipKeel + ShipBeam
-	pieces := l.Pieces()
-	for i := range pieces {
-		piece, reef := &pieces[i], i == 0
-		if reef && piece.Near(b.Pos, -reach) || !reef && (!piece.Kind.Solid() || !piece.Near(b.Pos, reach)) {
-			continue
-		}
-		for _, along := range [...]fixed.Num{ShipKeel, 0, -ShipKeel} {
-			at := b.Pos.Add(b.Angle.Dir().Scale(along))
-			normal, dist := piece.Offset(at).Unit()
-			overlap := piece.Round + ShipBeam - dist
-			if reef {
-				normal, overlap = normal.Neg(), dist+ShipBeam-piece.Round
-			}
-			if overlap <= 0 {
-				continue
-			}
-			closing := -b.Vel.Dot(normal)
-			b.pushAt(at, normal.Scale(max(closing, 0).Mul(fixed.One+hullBounce)))
-			b.Pos = b.Pos.Add(normal.Scale(overlap))
-			if closing > speed {
-				contact, speed = at.Sub(normal.Scale(ShipBeam)), closing
-			}
+	var scratch Piece
+	if sea := l.Sea(); !sea.Near(b.Pos, -reach) {
+		b.pushOff(sea, 0, &hardest)
+	}
+	near := l.solidsNear(b.Pos, reach)
+	for i := near.takeFirst(); i != noPiece; i = near.takeFirst() {
+		if piece := l.pieceNear(i, b.Pos, reach, &scratch); piece != nil {
+			b.pushOff(piece, i, &hardest)
 		}
 	}
-	return contact, speed
+	return hardest
+}
+
+// pushOff moves a hull out of a solid piece, or back into the sea.
+func (b *Body) pushOff(piece *Piece, index int, hardest *landHit) {
+	for _, along := range [...]fixed.Num{ShipKeel, 0, -ShipKeel} {
+		at := b.Pos.Add(b.Angle.Dir().Scale(along))
+		normal, gap := piece.Gap(at)
+		if !piece.Kind.Solid() {
+			normal, gap = normal.Neg(), -gap
+		}
+		if gap >= ShipBeam {
+			continue
+		}
+		contact := at.Sub(normal.Scale(ShipBeam))
+		closing := piece.surfaceVel(contact).Sub(b.Vel).Dot(normal)
+		push := max(closing, 0).Mul(fixed.One + hullBounce)
+		if piece.Kind == Bumper && closing > 0 {
+			push = closing + max(closing, bumperSpeed/2)
+		}
+		b.pushAt(at, normal.Scale(push))
+		b.Pos, b.Vel = b.Pos.Add(normal.Scale(ShipBeam-gap)), b.Vel.Limit(maxSpeed)
+		b.Spin = min(max(b.Spin, -maxHullSpin), maxHullSpin)
+		if closing > hardest.speed {
+			*hardest = landHit{index, contact, closing, piece.Kind == Bumper}
+		}
+	}
 }

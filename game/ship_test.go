@@ -211,7 +211,7 @@ func TestLandHoldsAShipAndCanWreckIt(t *testing.T) {
 func TestTheMaelstromSwallowsAShipThatDrifts(t *testing.T) {
 	b := newBattle(FreeForAll, nil, berth{8, 0, 0})
 	b.Match.Arena = Maelstrom
-	b.buildLayout()
+	b.loadArena()
 	b.run(5 * Second)
 	if outs := b.seen(Out); len(outs) != 1 || outs[0].Cause != Fell {
 		t.Errorf("sinkings: %+v", outs)

@@ -1,9 +1,20 @@
 package game
 
-import "github.com/shunt/shunt/game/fixed"
+import (
+	"cmp"
 
-// spawnPoints are spread round each arena's spawn ellipse.
-const spawnPoints = 32
+	"github.com/shunt/shunt/game/arena"
+	"github.com/shunt/shunt/game/fixed"
+)
+
+// spawnPoints are spread round an arena's spawn ellipse, unless it lists its own.
+const spawnPoints = arena.MaxSpawns
+
+// A spawnPoint is a place to appear. With teams it is for one of them.
+type spawnPoint struct {
+	at   fixed.Vec
+	team Team
+}
 
 // Enter puts a driver in a vacant seat. One who is back keeps the seat's score
 // and team. In an elimination round the vehicle waits for the next.
@@ -116,15 +127,36 @@ func (w *World) stepStates() {
 
 // SpawnPoint is where a vehicle with that Home comes back.
 func (w *World) SpawnPoint(home uint8) fixed.Vec {
+	if spawns := w.Layout.Map().spawns; len(spawns) > 0 {
+		return spawns[int(home)%len(spawns)].at.Scale(w.Layout.Scale)
+	}
 	return w.Layout.onSpawnRing(fixed.Angle(int(home) * int(fixed.Circle) / spawnPoints))
+}
+
+// homes lists the spawn points that a team may use. One that has none of its own uses them all.
+func (w *World) homes(team Team, list *[spawnPoints]uint8) []uint8 {
+	spawns, homes := w.Layout.Map().spawns, list[:0]
+	for _, all := range [...]bool{!w.Match.Teams, true} {
+		for i := range uint8(cmp.Or(len(spawns), spawnPoints)) {
+			if all || len(spawns) > 0 && spawns[i].team == team || len(spawns) == 0 && (w.SpawnPoint(i).X > 0) == (team == 1) {
+				homes = append(homes, i)
+			}
+		}
+		if len(homes) > 0 {
+			break
+		}
+	}
+	return homes
 }
 
 // safestSpawn is the point with firm ground that is farthest from other vehicles, and on the team's side.
 func (w *World) safestSpawn(s Seat) (home uint8) {
 	best := fixed.Num(-1)
-	for i := range uint8(spawnPoints) {
+	homes := w.homes(w.Vehicles[s].Team, new([spawnPoints]uint8))
+	home = homes[0]
+	for _, i := range homes {
 		p := w.SpawnPoint(i)
-		if w.Match.Teams && (p.X > 0) != (w.Vehicles[s].Team == 1) || !w.Layout.Firm(p) {
+		if !w.Layout.Firm(p) {
 			continue
 		}
 		room := 100 * fixed.One
@@ -150,9 +182,32 @@ func (w *World) respawn(s Seat) {
 	if !w.Layout.Firm(w.SpawnPoint(v.Home)) {
 		v.Home = w.safestSpawn(s)
 	}
-	w.place(s, w.SpawnPoint(v.Home), Driving)
+	w.place(s, w.clearSpot(w.SpawnPoint(v.Home), 0), Driving)
 	v.Shield = modes[w.Rules.Mode].shield
 	w.emitAt(Spawn, s, NoSeat)
+}
+
+// clearSpot is p, or the nearest place that is firm and free of the vehicles in
+// taken. So any arena holds a full room, however few spawn points it has.
+func (w *World) clearSpot(p fixed.Vec, taken SeatSet) fixed.Vec {
+	const rings, ways = 6, 8
+	apart := 2 * carRadius
+	if w.Rules.Mode == Ships {
+		apart = ShipKeel + 2*ShipBeam
+	}
+	for i := range 1 + rings*ways {
+		ring := (i + ways - 1) / ways
+		way := fixed.Angle(i*int(fixed.Circle)/ways + ring*int(fixed.Circle)/(2*ways))
+		spot := p.Add(way.Dir().Scale(fixed.Num(ring) * (apart + apart/8)))
+		free := true
+		for o := range Seat(Seats) {
+			free = free && !(taken.Has(o) && w.Vehicles[o].Pos.Sub(spot).Within(apart))
+		}
+		if free && w.Layout.Firm(spot) {
+			return spot
+		}
+	}
+	return p
 }
 
 // place puts a fresh vehicle at p, facing the middle.
@@ -165,8 +220,8 @@ func (w *World) place(s Seat, p fixed.Vec, state State) {
 	v.setState(state)
 }
 
-// lineUp spreads everyone evenly round the spawn ellipse, or each team round
-// its own half. The points move on each round, since not all are equally safe.
+// lineUp spreads everyone evenly over the spawn points, or each team over
+// its own. The points move on each round, since not all are equally safe.
 func (w *World) lineUp() {
 	var size, placed [2]int
 	side := func(v *Vehicle) Team {
@@ -180,7 +235,7 @@ func (w *World) lineUp() {
 			size[side(v)]++
 		}
 	}
-	shift := w.random(Seats)
+	shift, taken := w.random(Seats), SeatSet(0)
 	for s := range Seat(Seats) {
 		v := &w.Vehicles[s]
 		if v.State == Vacant {
@@ -193,6 +248,16 @@ func (w *World) lineUp() {
 		if w.Match.Teams {
 			at = fixed.Quarter + fixed.Angle(team)*fixed.Half + fixed.Angle((2*mark+1)*int(fixed.Quarter)/size[team])
 		}
-		w.place(s, w.Layout.onSpawnRing(at), Driving)
+		p := w.Layout.onSpawnRing(at)
+		if len(w.Layout.Map().spawns) > 0 {
+			// A team fills its points in order, so that an author can set a formation.
+			homes := w.homes(team, new([spawnPoints]uint8))
+			if !w.Match.Teams {
+				mark = mark * max(len(homes), size[team]) / size[team]
+			}
+			p = w.SpawnPoint(homes[mark%len(homes)])
+		}
+		w.place(s, w.clearSpot(p, taken), Driving)
+		taken |= 1 << s
 	}
 }

@@ -21,9 +21,7 @@ func Step(w *World, in *Inputs) {
 	if w.Match.Phase != Countdown {
 		w.Match.Age++
 		modes[w.Rules.Mode].move(w)
-		if step := arenas[w.Match.Arena].step; step != nil {
-			step(w)
-		}
+		w.wearPieces()
 		if step := rulesets[w.Rules.Ruleset].step; step != nil {
 			step(w)
 		}

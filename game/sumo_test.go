@@ -282,7 +282,7 @@ func TestEachArenaHasItsHazard(t *testing.T) {
 	}
 	w = in(Crumble, fixed.V(0, 0))
 	await(t, w, Out)
-	if run(w, tileBack-tileGone); w.Layout.Ground(fixed.Vec{}) == nil {
+	if run(w, 4*Second); w.Layout.Ground(fixed.Vec{}) == nil {
 		t.Error("the tile did not come back")
 	}
 }

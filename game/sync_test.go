@@ -117,7 +117,7 @@ func TestStepAndChecksumAllocateNothing(t *testing.T) {
 
 // A field left out of Code would be lost in checkpoints and unseen by checksums.
 func TestEveryFieldIsInTheChecksum(t *testing.T) {
-	derived := map[string]bool{".Layout": true, ".Events": true, ".Match.Teams": true, ".Match.Elimination": true}
+	derived := map[string]bool{".Layout": true, ".Rules.Custom": true, ".Events": true, ".Match.Teams": true, ".Match.Elimination": true}
 	for _, mode := range Modes() {
 		w := started(DefaultRules(mode), 2)
 		want := w.Checksum()

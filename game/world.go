@@ -124,11 +124,10 @@ type World struct {
 	Bomb    Bomb
 	Flag    Flag
 	Pickups [3]Pickup
-	wear    [crumbleTiles]Tick // of the crumbling arena's tiles
 	Wind    Wind
 
-	// Layout follows from the fields above, and Events is what the latest Step
-	// did. Neither is encoded.
+	// Layout follows from the fields above, except for its Wear. Events is what
+	// the latest Step did, and is not encoded.
 	Layout Layout
 	Events Events
 }

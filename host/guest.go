@@ -65,7 +65,8 @@ type stream struct {
 
 	generation wire.Generation
 	chunks     []wire.Chunk // the checkpoint, until the peer has it
-	stale      bool         // the peer needs a new checkpoint
+	nextChunk  int
+	stale      bool // the peer needs a new checkpoint
 	acked      wire.Seq
 
 	moves, requests wire.Count

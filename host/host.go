@@ -63,6 +63,7 @@ type Host struct {
 	settled time.Duration
 	// lastActive is the last tick at which anything was logged or moved.
 	lastActive game.Tick
+	arenaParts wire.Budget
 	// votedOut is when each key that was voted out may come back.
 	votedOut map[room.Key]time.Duration
 }

@@ -18,6 +18,8 @@ const (
 	keepSeatTicks = 125 * game.Second
 )
 
+var arenaPartRate = wire.Rate{Every: 40 * time.Millisecond, Burst: 2}
+
 // handlePending acts on what a guest has asked for since the last tick.
 func (h *Host) handlePending(g *guest) {
 	if g.gone || g.leaving {
@@ -44,7 +46,7 @@ func (h *Host) handlePending(g *guest) {
 			h.refuseGuest(g, why)
 		}
 	}
-	for len(g.inbox) > 0 && h.mayLog(g) {
+	for len(g.inbox) > 0 && h.mayLog(g) && h.mayTakeArenaPart(g.inbox[0]) {
 		if id, from := h.member(g), h.log.next(); id != room.NoMember {
 			h.handleRequest(g, id, g.inbox[0])
 			h.charge(g, from)
@@ -56,6 +58,13 @@ func (h *Host) handlePending(g *guest) {
 // unlimited reports whether a guest's requests may write any amount to the log.
 func (h *Host) unlimited(g *guest) bool {
 	return g.player == h.cfg.Owner || h.state.KeyRank(g.player.Key) >= room.Admin
+}
+
+// mayTakeArenaPart spaces out the parts of arenas, which are long, so that guests
+// acknowledge each before the log outgrows a few packets. It passes any other request.
+func (h *Host) mayTakeArenaPart(request room.Change) bool {
+	_, part := request.(*room.ArenaPart)
+	return !part || h.arenaParts.Take(arenaPartRate, h.now, 1)
 }
 
 func (h *Host) mayLog(g *guest) bool {

@@ -103,7 +103,10 @@ func (h *Host) send(g *guest) {
 			g.chunks, g.acked = checkpoint.Split(g.generation), checkpoint.Next
 			g.stale, g.checkpointed = false, h.now+checkpointGap
 		}
-		for _, chunk := range g.chunks {
+		// A checkpoint that is larger than the budget goes out in turns, with updates between them.
+		for i := 0; i < len(g.chunks) && h.now >= g.bytes.Ready(byteRate, 1); i++ {
+			chunk := g.chunks[g.nextChunk%len(g.chunks)]
+			g.nextChunk++
 			chunk.Timing = h.timing(g)
 			h.sendPacket(g, &chunk)
 		}

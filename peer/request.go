@@ -2,14 +2,16 @@ package peer
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/game/wire"
 )
 
-// maxRequests bounds the requests waiting for the host.
-const maxRequests = 32
+// maxRequests is how many requests may wait for the host before another is refused.
+// It leaves room for some beside the parts of the largest arena.
+const maxRequests = 48
 
 // Why Request can fail. The request was not made, and can be made again.
 var (
@@ -19,7 +21,7 @@ var (
 
 // Request asks the host for a change; room.State.Check says who may ask for
 // what. It takes effect once and in order, even if the host changes meanwhile,
-// and shows in the confirmed state if granted.
+// and shows in the confirmed state if granted. A custom arena that it names is sent first.
 func (p *Peer) Request(now time.Duration, request room.Change) error {
 	switch r := request.(type) {
 	case *room.Say:
@@ -34,9 +36,13 @@ func (p *Peer) Request(now time.Duration, request room.Change) error {
 	if err != nil || !ok {
 		return ErrBadRequest
 	}
-	if len(p.requests) == maxRequests {
+	if len(p.requests) >= maxRequests {
 		return ErrTooFast
 	}
+	// An arena whose parts are on their way already is not sent again.
+	uploads := slices.DeleteFunc(p.confirmed.Uploads(request), func(upload room.Change) bool {
+		return slices.ContainsFunc(p.requests, func(waiting room.Change) bool { return sameArena(upload, waiting) })
+	})
 	var serial *room.Serial
 	switch r := report.Requests[0].(type) {
 	case *room.Say:
@@ -56,9 +62,15 @@ func (p *Peer) Request(now time.Duration, request room.Change) error {
 		p.serial = max(p.serial+1, 1)
 		*serial = p.serial
 	}
-	p.requests = append(p.requests, report.Requests[0])
-	p.news = p.news || len(p.requests) == 1
+	p.news = p.news || len(p.requests) == 0
+	p.requests = append(append(p.requests, uploads...), report.Requests[0])
 	return nil
+}
+
+func sameArena(a, b room.Change) bool {
+	x, _ := a.(*room.ArenaPart)
+	y, _ := b.(*room.ArenaPart)
+	return x != nil && y != nil && x.ID == y.ID
 }
 
 // SetPath says how this peer reaches the host, for everyone to see.

@@ -50,6 +50,7 @@ type Bot struct {
 	clock, rand uint32
 	lapses      lapses
 	forecast    game.Forecast
+	pieces      []game.Piece // the arena's, at the latest decision
 	car         carPlanner
 	ship        shipPlanner
 }
@@ -91,6 +92,7 @@ func (b *Bot) Plan(w *game.World, seat game.Seat) game.Input {
 		in = b.rest(w, seat)
 	case b.clock%uint32(b.interval) == 0:
 		b.forecast.Begin(w)
+		b.pieces = w.Layout.AppendPieces(b.pieces[:0])
 		in = b.decide(w, seat)
 	}
 	copy(b.queue, b.queue[1:])

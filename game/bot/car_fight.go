@@ -56,7 +56,7 @@ func (d *carPlanner) fightAim() aim {
 // findWay turns the goal aside if something is in the way.
 func (d *carPlanner) findWay(a aim) aim {
 	goal := a.at(4)
-	if via := detour(&d.w.Layout, d.me.Pos, goal, 2*metre); via != goal {
+	if via := detour(&d.w.Layout, d.pieces, d.me.Pos, goal, 2*metre); via != goal {
 		a.goal, a.path, a.item = via, nil, false
 	}
 	return a

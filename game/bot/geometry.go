@@ -52,9 +52,8 @@ func steerTo(b *game.Body, to fixed.Vec, settle fixed.Turn) (steer int, aligned 
 
 // detour is the goal, or if a hole or something solid is in the way, a point
 // that clears the nearest such thing by a margin.
-func detour(l *game.Layout, from, goal fixed.Vec, margin fixed.Num) fixed.Vec {
+func detour(l *game.Layout, pieces []game.Piece, from, goal fixed.Vec, margin fixed.Num) fixed.Vec {
 	dir, nearest := unit(goal.Sub(from))
-	pieces := l.Pieces()
 	for i := range pieces {
 		p := &pieces[i]
 		if p.Kind != game.Hole && !p.Kind.Solid() {

@@ -86,7 +86,7 @@ func (c *shipPlanner) getUnstuck(held game.Input) game.Input {
 				return true
 			}
 		}
-		return c.w.Layout.Obstacle(end, game.ShipBeam) != nil || !c.w.Layout.Pieces()[0].Near(end, -game.ShipBeam)
+		return c.w.Layout.Obstacle(end, game.ShipBeam) != nil || !c.w.Layout.Sea().Near(end, -game.ShipBeam)
 	}
 	if (blocked(1) || held == game.Furl) && !blocked(-1) {
 		return game.Furl
@@ -203,7 +203,7 @@ func (c *shipPlanner) chooseCourse(held game.Input) (choice game.Input) {
 	if c.target != nil {
 		c.goal = c.target.path[legs/2].Pos
 	}
-	c.goal = detour(&c.w.Layout, c.me.Pos, c.goal, 5*metre)
+	c.goal = detour(&c.w.Layout, c.pieces, c.me.Pos, c.goal, 5*metre)
 	best, safe := worst, false
 	try := func(keys game.Input, hold int) {
 		value, risky := c.simulate(course{keys, hold})
@@ -299,14 +299,14 @@ func facing(b *game.Body, gap fixed.Vec) game.Side {
 // openWater reports whether a point is well clear of land, the reef and a whirlpool's eye.
 func (c *shipPlanner) openWater(p fixed.Vec) bool {
 	const margin = 3 * metre
-	pieces := c.w.Layout.Pieces()
+	pieces := c.pieces
 	for i := range pieces {
 		piece := &pieces[i]
 		if piece.Kind.Solid() && piece.Near(p, margin) || piece.Kind == game.Hole && piece.Near(p, 2*margin) {
 			return false
 		}
 	}
-	return pieces[0].Near(p, -margin)
+	return c.w.Layout.Sea().Near(p, -margin)
 }
 
 // collisionScore is the score of meeting a ship at a leg: good bow first, and bad across its bow.

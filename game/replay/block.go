@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/arena"
 	"github.com/shunt/shunt/game/fixed"
 	"github.com/shunt/shunt/game/internal/codec"
 	"github.com/shunt/shunt/game/room"
@@ -38,7 +39,10 @@ type frameEvent struct {
 
 // setup is what seldom changes: the rules and who plays.
 type setup struct {
-	rules   game.Rules // Arena is the one in use
+	rules game.Rules // Arena is the one in use, and Custom is not set
+	// arena is the Map.Binary of the arena in use, built in or custom. Version 1 has none.
+	arena   string
+	custom  bool
 	drivers [game.Seats]driver
 }
 
@@ -50,7 +54,8 @@ type driver struct {
 
 func setupOf(state *room.State) (s setup) {
 	s.rules = state.World.Rules
-	s.rules.Arena, s.rules.Tour = state.World.Match.Arena, false
+	s.rules.Arena, s.rules.Custom, s.rules.Tour = state.World.Match.Arena, nil, false
+	s.custom = state.World.Rules.Custom != nil
 	for i := range s.drivers {
 		d := &state.Drivers[i]
 		s.drivers[i] = driver{d.Name, d.Colour, d.Bot}
@@ -62,6 +67,7 @@ func setupOf(state *room.State) (s setup) {
 // predict each number, and stores only the errors.
 type blockCoder struct {
 	codec.Codec
+	old       bool // the file is of version 1
 	setup     *setup
 	last      row
 	change    row       // from the frame before last to last
@@ -120,6 +126,7 @@ func (c *blockCoder) codeRow(r *row, ticks game.Tick) {
 				break
 			}
 			at += int(step)
+			c.Check(!c.old || at < version1Channels)
 			codec.Int(&c.Codec, &residual)
 			r[at] = schema[at].wrap(r[at] + residual)
 		}
@@ -188,6 +195,14 @@ func (c *blockCoder) codeSetup(s *setup) {
 		codec.Max(&c.Codec, &d.colour, room.Colours-1)
 		codec.Max(&c.Codec, &d.bot, room.Hard)
 	}
+	if c.old {
+		return
+	}
+	c.Bool(&s.custom)
+	if c.String(&s.arena, arena.MaxBinary); c.Reading() && s.arena != "" {
+		var d arena.Document
+		c.Check(d.UnmarshalBinary([]byte(s.arena)) == nil && (d.Game == r.Mode.String() || c.newer))
+	}
 }
 
 // eventKinds numbers the kinds of event. Those from firstSeated on are always about a seat.
@@ -238,8 +253,8 @@ func (c *blockCoder) coarse(v *fixed.Num, shift uint8) {
 }
 
 // decode reads a block's frames, into frames if it has room.
-func decode(block []byte, frames []frame) ([]frame, error) {
-	c := &blockCoder{Codec: codec.Reader(block)}
+func decode(block []byte, old bool, frames []frame) ([]frame, error) {
+	c := &blockCoder{Codec: codec.Reader(block), old: old}
 	var ticks game.Tick
 	for frames = frames[:0]; len(c.Bytes()) > 0 && ticks < blockTicks; {
 		frames = append(frames, frame{})

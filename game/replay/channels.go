@@ -10,7 +10,13 @@ import (
 
 // A saved state is a row of numbers, one for each channel. This file is the one
 // place that says which they are, and any change to it is a new format version.
-const channels = 46 + game.Seats*39 + game.MaxPieces*8
+const (
+	version1Channels = 46 + game.Seats*39 + rowPieces*8
+	channels         = version1Channels + game.MaxPieces
+	// rowPieces is the most pieces in a row. They are all that version 1 has of its
+	// arena, and version 2 uses them only for a layout that has no file.
+	rowPieces = 36
+)
 
 type row [channels]int32
 
@@ -46,6 +52,7 @@ var (
 	shot          = channel{shift: 4, lo: -2 * metre, hi: 2 * metre}
 	heading       = channel{shift: 6, hi: math.MaxUint16, extrapolate: true, maxStep: 1 << 13, wraps: true}
 	share         = channel{shift: 10, hi: metre, maxStep: metre / 8}
+	wear          = channel{shift: 2, hi: math.MaxUint16 - 3, extrapolate: true, maxStep: 8}
 	rudder        = channel{shift: 13, lo: -metre, hi: metre, maxStep: metre}
 )
 
@@ -71,6 +78,7 @@ var schema = func() (all [channels]channel) {
 type rowCopier struct {
 	row     *row
 	restore bool
+	whole   bool // when restoring: the setup holds the arena
 	next    int
 	// schema, if set, is filled in on the way.
 	schema *[channels]channel
@@ -206,7 +214,7 @@ func (w *rowCopier) input(in *game.Input) {
 	}
 }
 
-// layout is stored like the rest, so that an old replay shows the arena as it was.
+// layout stores what changes of the arena. The rest is in the setup, so that an old replay shows the arena as it was.
 func (w *rowCopier) layout(l *game.Layout) {
 	w.vec(&l.Extent, &size)
 	number(w, &l.Scale, &channel{shift: 4, hi: 4 * metre, maxStep: metre / 8})
@@ -215,9 +223,12 @@ func (w *rowCopier) layout(l *game.Layout) {
 	spawn := l.SpawnRing()
 	w.vec(&spawn, &size)
 
-	var pieces [game.MaxPieces]game.Piece
-	count := int32(copy(pieces[:], l.Pieces()))
-	number(w, &count, &channel{hi: game.MaxPieces})
+	var pieces [rowPieces]game.Piece
+	var count int32
+	if !w.restore && l.Map().Binary() == nil {
+		count = int32(copy(pieces[:], l.Pieces()))
+	}
+	number(w, &count, &channel{hi: rowPieces})
 	for i := range pieces {
 		p := &pieces[i]
 		oneOf(w, &p.Kind, kinds)
@@ -226,6 +237,9 @@ func (w *rowCopier) layout(l *game.Layout) {
 		number(w, &p.Round, &size)
 		number(w, &p.Angle, &heading)
 		number(w, &p.Crack, &channel{shift: 12, hi: metre})
+	}
+	for i := range l.Wear {
+		number(w, &l.Wear[i], &wear)
 	}
 	if !w.restore {
 		return
@@ -236,8 +250,11 @@ func (w *rowCopier) layout(l *game.Layout) {
 	for i := range pieces {
 		p := &pieces[i]
 		p.Half, p.Round = fixed.Vec{X: min(p.Half.X, most), Y: min(p.Half.Y, most)}, min(p.Round, most)
+		p.Crumbles = p.Kind == game.Floor && p.Half.X == p.Half.Y && p.Round < p.Half.X/4 // a tile
 	}
-	l.Restore(spawn, pieces[:count])
+	if !w.whole {
+		l.Restore(spawn, pieces[:count])
+	}
 }
 
 // round is a number at its stored precision.

@@ -28,7 +28,12 @@ func (e *encoder) add(state *room.State) (block []byte) {
 	if state.World.Pause != 0 && f.setup != nil {
 		return nil
 	}
+	file := e.setup.arena
+	if m := state.World.Layout.Map(); m != e.world.Layout.Map() {
+		file = string(m.Binary())
+	}
 	e.world, e.setup, e.pending = state.World, setupOf(state), true
+	e.setup.arena = file
 	if f.setup != nil {
 		f.ticks++
 	}

@@ -21,7 +21,7 @@ const extension = ".shunt"
 // catch a file that was transferred as text.
 const (
 	magic      = "\x89SHUNT\r\n"
-	version    = 1
+	version    = 2
 	headerSize = len(magic) + 2
 )
 

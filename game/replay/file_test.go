@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -39,9 +40,11 @@ func rawBlock(t testing.TB, mode string) []byte {
 	return raw
 }
 
-// fileOf packs blocks with true checksums, whatever is in them.
-func fileOf(p *compressor, blocks ...[]byte) []byte {
-	file := header()
+// fileOf packs blocks of version 1 with true checksums, whatever is in them.
+func fileOf(p *compressor, blocks ...[]byte) []byte { return fileOfVersion(1, p, blocks...) }
+
+func fileOfVersion(v byte, p *compressor, blocks ...[]byte) []byte {
+	file := append([]byte(magic), 0, v)
 	for _, block := range blocks {
 		file = p.appendBlock(file, block)
 	}
@@ -72,7 +75,7 @@ func TestAFileCutAnywherePlaysAsFarAsItGoes(t *testing.T) {
 			t.Fatalf("cut at %d of %d, after %d blocks: %v", n, len(file), complete, err)
 		}
 		r.At(r.Length, &got)
-		if whole.At(r.Length, &want); got.World != want.World {
+		if whole.At(r.Length, &want); !reflect.DeepEqual(got.World, want.World) {
 			t.Fatalf("cut at %d, it ends on another world", n)
 		}
 	}
@@ -103,7 +106,7 @@ func TestBadFilesGetClearErrorsInBoundedMemory(t *testing.T) {
 	var p compressor
 	good, raw := sample(t, "sumo"), rawBlock(t, "sumo")
 	newer := slices.Clone(good)
-	newer[headerSize-1]++
+	newer[headerSize-1] = version + 1
 	var e encoder
 	e.add(seated(game.DefaultRules(game.Sumo), 0))
 	endless := append(header(), bytes.Repeat(p.appendBlock(nil, e.open()), maxBlocks+1)...)

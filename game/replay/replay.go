@@ -2,6 +2,7 @@ package replay
 
 import (
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -39,6 +40,10 @@ type Replay struct {
 	// Cut says that the file stops short, as after a crash.
 	Cut   bool
 	Marks []Mark
+
+	old bool // the file is of version 1
+	// arena is the one that was shown last.
+	arena *game.Map
 
 	blocks       []block
 	decompressor decompressor
@@ -86,7 +91,7 @@ func Parse(file []byte) (*Replay, error) {
 	if len(file) > MaxSize {
 		return nil, errTooLarge
 	}
-	r := new(Replay)
+	r := &Replay{old: binary.BigEndian.Uint16(file[len(magic):]) == 1}
 	for file = file[headerSize:]; ; {
 		chunk, rest, err := nextChunk(file)
 		r.Cut = errors.Is(err, io.ErrUnexpectedEOF)
@@ -140,7 +145,7 @@ func (r *Replay) load(i int) error {
 	if err != nil {
 		return err
 	}
-	if r.frames, err = decode(raw, r.frames); err != nil {
+	if r.frames, err = decode(raw, r.old, r.frames); err != nil {
 		return err
 	}
 	r.loaded, r.times = i, r.times[:0]
@@ -217,13 +222,34 @@ func (r *Replay) restore(at Time, state *room.State) {
 	}
 	*state = room.State{Roster: room.Roster{Host: room.NoMember}}
 	w := &state.World
-	(&rowCopier{row: &now, restore: true}).world(w)
 	w.Tick, w.Rules, w.Match.Arena = game.Tick(at), from.setup.rules, from.setup.rules.Arena
+	m := r.arenaOf(from.setup)
+	w.Layout = cmp.Or(m, w.Rules.Map()).Preview()
+	(&rowCopier{row: &now, restore: true, whole: m != nil}).world(w)
+	if m != nil {
+		wear := w.Layout.Wear
+		w.Layout = m.Layout(w.Rules.Ruleset, w.Match.Age, w.Layout.Scale)
+		w.Layout.Wear = wear
+	}
+	if from.setup.custom {
+		w.Rules.Custom = m
+	}
 	for s, d := range from.setup.drivers {
 		if d.name != "" {
 			state.Drivers[s] = room.Driver{Name: d.name, Member: room.NoMember, Bot: d.bot, Colour: d.colour}
 		}
 	}
+}
+
+// arenaOf returns the arena that a setup holds, or nil.
+func (r *Replay) arenaOf(s *setup) *game.Map {
+	if s.arena == "" {
+		return nil
+	}
+	if r.arena == nil || string(r.arena.Binary()) != s.arena {
+		r.arena, _ = game.DecodeMap([]byte(s.arena)) // Parse has checked it
+	}
+	return r.arena
 }
 
 // Events appends to list the events after one time, up to and at another. An

@@ -15,7 +15,7 @@ import (
 // Files of version 1 exist. If one of these has to change, give version 1 a
 // reader of its own, with these values, and write a version 2.
 func TestWhatVersion1RestsOnHasNotChanged(t *testing.T) {
-	if channels != 958 || game.Seats != 16 || game.Second != 60 || fixed.One != 1<<16 || room.MaxName < 24 || room.Colours < 16 {
+	if version1Channels != 958 || game.Seats != 16 || game.Second != 60 || fixed.One != 1<<16 || room.MaxName < 24 || room.Colours < 16 {
 		t.Error("a size or a unit has changed")
 	}
 	var ids []string
@@ -66,7 +66,7 @@ func TestAnEventOfALaterReleaseIsPassedOver(t *testing.T) {
 	e.frame.events = []frameEvent{{Event: game.Event{Kind: 63}}, {Event: game.Event{Kind: game.Beep}}}
 	block := e.open()
 	eventKinds = known
-	r := parse(t, fileOf(new(compressor), block))
+	r := parse(t, fileOfVersion(version, new(compressor), block))
 	if got := r.Events(nil, 0, r.Length); len(got) != 1 || got[0].Kind != game.Beep {
 		t.Errorf("got %+v", got)
 	}

@@ -133,7 +133,7 @@ func (c *SetLine) apply(s *State) Notice {
 type SetRules struct{ Rules game.Rules }
 
 func (c *SetRules) apply(s *State) Notice {
-	s.World.SetRules(c.Rules)
+	s.World.SetRules(s.resolve(c.Rules))
 	return Notice{}
 }
 

@@ -58,7 +58,7 @@ func (s *State) Check(id MemberID, change Change) error {
 		return cmp.Or(deny(rank < StandIn, denyNotAdmin), deny(slices.Contains(s.Muted, key), denyMuted))
 
 	// How the room is set up, which a saved room keeps.
-	case *SetRules, *SetSettings, *SetPolicy, *SetListing:
+	case *SetRules, *ArenaPart, *SetSettings, *SetPolicy, *SetListing:
 		return s.checkSetup(rank)
 	case *SetPassword:
 		return cmp.Or(s.checkSetup(rank), deny(rank == StandIn, denyPassword))

@@ -19,6 +19,7 @@ var changeKinds = []Change{
 	new(SetOwner), new(SetAdmin), new(SetPause), new(SetBench),
 	new(SetMute), new(Announce), new(SetPolicy), new(SetPassword),
 	new(SetListing), new(SetActivity), new(SetUnattended), new(Petition),
+	new(ArenaPart),
 }
 
 // CodeChange writes or reads a change: its number, then its fields.
@@ -37,6 +38,7 @@ func CodeChange(c *codec.Codec, change *Change) {
 // Code writes or reads the state.
 func (s *State) Code(c *codec.Codec) {
 	s.World.Code(c)
+	s.codeArenas(c)
 	s.code(c)
 	ended := s.LastRound != nil
 	if c.Bool(&ended); c.Reading() {

@@ -10,12 +10,15 @@ type State struct {
 	// round or the lobby begins. It is shared, and so not to be changed.
 	LastRound *Result
 
-	recap []recapEntry // never changed in place
+	recap  []recapEntry  // never changed in place
+	arenas []storedArena // never changed in place; the one used last is last
 }
 
 // NewState is an empty lobby. The rules and settings must be valid.
 func NewState(rules game.Rules, settings Settings, seed uint32) State {
-	return State{World: game.NewWorld(rules, seed), Roster: Roster{Host: NoMember, Settings: settings}}
+	s := State{World: game.NewWorld(rules, seed), Roster: Roster{Host: NoMember, Settings: settings}}
+	s.World.SetRules(s.resolve(rules))
+	return s
 }
 
 // People counts the seats taken that are not bots'.

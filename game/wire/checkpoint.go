@@ -14,7 +14,8 @@ const MaxLead = game.Second
 
 const (
 	chunkSize = 1024
-	maxChunks = 31 // so that a handover fits two signals
+	// maxChunks is for what two signals can hand over, and for the custom arenas.
+	maxChunks = 31 + room.MaxArenaBytes/chunkSize + 1
 	// maxCheckpoint is the most bytes in an encoded checkpoint. The fullest room fits.
 	maxCheckpoint = chunkSize * maxChunks
 )

@@ -24,7 +24,10 @@ func (h handover) encode() []byte {
 	data := binary.BigEndian.AppendUint32(nil, uint32(h.epoch))
 	data = binary.BigEndian.AppendUint32(data, uint32(h.resume))
 	if h.state != nil {
-		data = append(data, encodeState(h.state)...)
+		// The successor has the other arenas. The fullest room on the largest arena is left to its own state.
+		if state := encodeState(new(h.state.WithoutSpareArenas())); handoverHeader+len(state) <= 2*(signal.MaxSignal-1) {
+			data = append(data, state...)
+		}
 	}
 	return data
 }
@@ -69,6 +72,7 @@ func parseHandover(data []byte) (h handover, ok bool) {
 // nobody who is connected, and changes nobody's rights.
 func mergeHandover(own *room.State, handed room.State, connected []signal.Member) room.State {
 	merged := handed
+	merged.TakeArenas(own)
 	merged.Host, merged.MinPlayers, merged.Settings = own.Host, own.MinPlayers, own.Settings
 	merged.Rights, merged.Policy = own.Rights, own.Policy
 	merged.Settings.Locked = own.Settings.Locked || handed.Settings.Locked

@@ -47,7 +47,11 @@ func (s *saver) save(l *loop, state *room.State, notices []room.Notice) {
 		return
 	}
 	checkpoint := encodeState(state)
-	s.latest.Store(&checkpoint)
+	if len(checkpoint) <= signal.MaxSignal {
+		s.latest.Store(&checkpoint)
+	} else {
+		s.latest.Store(new(encodeState(new(state.WithoutSpareArenas()))))
+	}
 	s.due = state.World.Tick + game.Second
 	if l.launcher.SaveRoom != nil {
 		saved := savedRoom{Game: wire.Version, Code: l.state.Invite.Code, At: time.Now(), Ticket: l.relay.Ticket(), State: checkpoint}
