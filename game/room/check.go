@@ -70,7 +70,7 @@ func (s *State) Check(id MemberID, change Change) error {
 		}
 		return cmp.Or(s.checkMember(id, c.Member), deny(c.Member == id, denySelf))
 	case *SetBench:
-		return cmp.Or(s.checkMember(id, c.Member), deny(c.Member == id && rank == StandIn && !c.On, denySelf))
+		return s.checkMember(id, c.Member)
 	case *SetMute:
 		return cmp.Or(s.checkKey(id, c.Key), deny(c.Key == key && rank != Owner, denySelf))
 	case *Ban:

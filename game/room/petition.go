@@ -91,7 +91,9 @@ func (s *State) checkPetition(id MemberID, c *Petition) error {
 	key := s.Members[id].Player.Key
 	err := cmp.Or(deny(s.AdminAttends(), denyAdminHere), deny(slices.Contains(s.Muted, key), denyMuted))
 	if c.Kick == (Key{}) {
-		return cmp.Or(err, deny(s.World.Match.Phase == game.Lobby || s.World.Match.Phase == game.Podium, denyNoMatch))
+		// A skip also ends a pause, whose admin may have left a server standing still.
+		between := s.World.Match.Phase == game.Lobby || s.World.Match.Phase == game.Podium
+		return cmp.Or(err, deny(between && s.World.Pause == 0, denyNoMatch))
 	}
 	return cmp.Or(err, deny(s.FindKey(c.Kick) == NoMember, denyNoSuchOne), deny(c.Kick == key, denySelf), deny(s.KeyRank(c.Kick) >= Admin, denyOutranked))
 }

@@ -74,7 +74,7 @@ func (r *Roster) Rank(id MemberID) Rank {
 	return r.KeyRank(r.Members[id].Player.Key)
 }
 
-// StandIn is the member who has that rank, or NoMember.
+// StandIn is the member who has that rank, or NoMember. It is never one who is benched or muted.
 func (r *Roster) StandIn() MemberID {
 	senior := NoMember
 	for id := range NoMember {
@@ -82,6 +82,7 @@ func (r *Roster) StandIn() MemberID {
 		case m.Presence != Here:
 		case r.KeyRank(m.Player.Key) >= Admin:
 			return NoMember
+		case m.Benched || slices.Contains(r.Muted, m.Player.Key):
 		case senior == NoMember || m.Admitted < r.Members[senior].Admitted:
 			senior = id
 		}

@@ -73,7 +73,9 @@ func chaos(t *testing.T, seed uint64) *audit {
 	r.invite = first.State().Invite.String()
 	r.enter("p1")
 	r.enter("p2")
+	orders := rand.New(rand.NewPCG(seed, 3))
 	for range 4 {
+		r.giveOrder(orders)
 		time.Sleep(r.between(500*time.Millisecond, 2*time.Second))
 		r.injectFault()
 	}
@@ -232,6 +234,7 @@ type audit struct {
 	mu sync.Mutex
 
 	closed    bool
+	asked     orders
 	hosts     map[wire.Epoch]*machine
 	ticks     map[game.Tick]record
 	witnesses map[*machine]*witness
@@ -244,6 +247,7 @@ type record struct {
 	checksum uint32
 	host     string
 	scores   scores
+	rights   rights
 }
 
 // scores holds every seat that is kept for someone, present or not.
@@ -314,7 +318,7 @@ func (a *audit) observe(m *machine, event Event) {
 		return
 	}
 	world := &tick.State.World
-	now := record{host: tick.State.HostName()}
+	now := record{host: tick.State.HostName(), rights: rightsOf(tick.State)}
 	if world.Tick%checkEvery == 0 {
 		now.checksum = world.Checksum()
 	}
@@ -341,6 +345,9 @@ func (a *audit) checkScores(world *game.World, now record) {
 		if !now.scores.keep(before.scores, justScored(world, 1)) {
 			a.t.Errorf("at tick %d the scores went from %v to %v with no fall", world.Tick, before.scores, now.scores)
 		}
+		if !now.rights.follows(before.rights, a.asked) || before.rights.owner == a.asked.heir && ok && now.rights.owner != a.asked.heir {
+			a.t.Errorf("at tick %d the owner and pause went from %v to %v", world.Tick, before.rights, now.rights)
+		}
 		return
 	}
 	// A new host must start from no earlier than any untroubled member had got to.
@@ -355,10 +362,10 @@ func (a *audit) checkScores(world *game.World, now record) {
 		a.scoredMigrations++
 	}
 	carried := slices.ContainsFunc(slices.Collect(maps.Keys(a.ticks)), func(t game.Tick) bool {
-		return t >= floor && t < world.Tick && now.scores.keep(a.ticks[t].scores, justScored(world, unseenTicks))
+		return t >= floor && t < world.Tick && now.rights.follows(a.ticks[t].rights, a.asked) && now.scores.keep(a.ticks[t].scores, justScored(world, unseenTicks))
 	})
 	if !carried {
-		a.t.Errorf("%s took over with %v, after tick %d had %v", now.host, now.scores, floor, a.ticks[floor].scores)
+		a.t.Errorf("%s took over with %v, after tick %d had %v", now.host, now, floor, a.ticks[floor])
 	}
 }
 

@@ -16,7 +16,7 @@ func (p *Play) togglePause() { p.Session.Request(&room.SetPause{On: p.World.Paus
 // pauseEntries are the menu's buttons for pausing and skipping. Offline, the menu itself pauses.
 func (p *Play) pauseEntries() []screen.Entry {
 	switch {
-	case p.World.Pause == game.Paused:
+	case p.World.Pause == game.Paused && p.inCharge():
 		return p.offer("Resume", &room.SetPause{})
 	case p.online() && !p.betweenMatches() && p.inCharge():
 		return p.offer("Pause", &room.SetPause{On: true})
@@ -48,7 +48,11 @@ func (p *Play) drawPause(u *screen.UI) {
 	}
 	u.Text("Paused", at, paint.Headline(56, paint.Yellow).Centred())
 	if !p.inCharge() {
-		u.Text("An admin can resume", at.Plus(0, 46), paint.Body(16, paint.White).Centred().Inked())
+		text := "An admin can resume"
+		if p.may(&room.Petition{}) {
+			text = "No admin is here. Vote to skip in the menu"
+		}
+		u.Text(text, at.Plus(0, 46), paint.Body(16, paint.White).Centred().Inked())
 		return
 	}
 	button := paint.Around(at.Plus(0, 60), 170, 40)
