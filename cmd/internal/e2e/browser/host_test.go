@@ -73,9 +73,9 @@ func TestAHiddenTabHostsUntilItIsFrozen(t *testing.T) {
 	ada.press("Play against bots", "ready")
 	n.status(ada.events, func(e drive.Event) bool { return e.Phase == "playing" })
 	show(chat)
-	hidden := time.Now()
+	before := len(ada.events.Events("status")) // There is one each second, and one may be on its way.
 	ada.until(`await new Promise((done) => setTimeout(() => done(true), 3000))`)
-	if reports := ada.events.Events("status"); reports[len(reports)-1].At.After(hidden.Add(time.Second)) {
+	if len(ada.events.Events("status")) > before+1 {
 		t.Error("the match went on in a hidden tab")
 	}
 	show(ada)
