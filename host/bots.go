@@ -29,8 +29,9 @@ func (h *Host) keepBots() {
 		want = int(min(settings.Bots, settings.Size)) - people
 	}
 	for ; bots > max(want, 0); bots-- {
-		h.vacate(h.lastBot())
+		h.vacate(h.spareBot())
 	}
+	want = h.botsForEvenSides(bots, want)
 	// Bots wait for the owner, who should not find the room full of them.
 	for ; bots < want && h.state.Host != room.NoMember; bots++ {
 		seat := h.freeSeat()
@@ -38,25 +39,6 @@ func (h *Host) keepBots() {
 			Name: h.uniqueName(botNames[seat], room.NoMember), Member: room.NoMember,
 			Bot: settings.Skill, Colour: h.freeColour(seat, room.Colour(seat)),
 		}})
-	}
-}
-
-// evenTeamsWithBots moves bots to the smaller team. A match evens the teams as
-// it starts, and would otherwise move people who chose their side.
-func (h *Host) evenTeamsWithBots() {
-	var size [2]int
-	vehicles := &h.state.World.Vehicles
-	for s := range vehicles {
-		if vehicles[s].State != game.Vacant {
-			size[vehicles[s].Team]++
-		}
-	}
-	for s := range game.NoSeat {
-		if team := vehicles[s].Team; h.state.Drivers[s].Bot != room.Human && size[team] > size[team^1]+1 {
-			h.change(&room.SetTeam{Seat: s, Team: team ^ 1})
-			size[team]--
-			size[team^1]++
-		}
 	}
 }
 

@@ -166,7 +166,7 @@ func (h *Host) step() {
 	h.watchActivity()
 	h.seatWaiting()
 	h.keepBots()
-	h.startWhenReady()
+	h.moveOn()
 	h.driveBots()
 
 	w := &h.state.World

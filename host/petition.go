@@ -25,6 +25,3 @@ func (h *Host) petition(id room.MemberID, kick room.Key) {
 	h.votedOut[kick] = h.now + votedOutFor
 	h.removeKey(kick, wire.Kicked)
 }
-
-// skip abandons the match for whatever comes next.
-func (h *Host) skip() { h.setMatch(false) }

@@ -1,15 +1,8 @@
 package host
 
 import (
-	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/game/wire"
-)
-
-// With AutoStart, how long a lobby or a podium is shown before the next match.
-const (
-	autoLobbyTicks  = game.Second / 2
-	autoPodiumTicks = 5 * game.Second
 )
 
 // handleRequest acts on a member's request, if it is one that they may make. Whatever a
@@ -51,6 +44,8 @@ func (h *Host) handleRequest(g *guest, id room.MemberID, request room.Change) {
 		if h.mayChat(g) {
 			h.petition(id, r.Kick)
 		}
+	case *room.Vote:
+		h.change(&room.Vote{Member: id, Item: r.Item})
 	case *room.SetPause:
 		h.change(&room.SetPause{Member: id, On: r.On})
 	case *room.SetBench:
@@ -106,32 +101,4 @@ func (h *Host) remove(id room.MemberID, why wire.Reason) {
 	}
 	h.releaseSeats(id)
 	h.change(&room.Expel{Member: id, Ban: why == wire.Banned})
-}
-
-func (h *Host) setMatch(running bool) {
-	if running && h.state.World.Rules.Ruleset.Teams() {
-		h.evenTeamsWithBots()
-	}
-	h.change(&room.SetMatch{Running: running})
-}
-
-func (h *Host) betweenMatches() bool {
-	phase := h.state.World.Match.Phase
-	return phase == game.Lobby || phase == game.Podium
-}
-
-// startWhenReady starts a match once everyone is ready, or with AutoStart once enough are seated.
-func (h *Host) startWhenReady() {
-	w := &h.state.World
-	if !h.betweenMatches() || w.Seated() == 0 || w.Pause != 0 {
-		return
-	}
-	wait := autoLobbyTicks
-	if w.Match.Phase == game.Podium {
-		wait = autoPodiumTicks
-	}
-	due := h.cfg.AutoStart && w.Match.Since >= wait && h.state.People() >= int(h.state.MinPlayers)
-	if ready, of := h.state.Ready(); of > 0 && ready == of || due {
-		h.setMatch(true)
-	}
 }

@@ -28,8 +28,8 @@ func (h *Host) seat(g *guest, id room.MemberID) {
 			continue
 		case !want.Playing, !sitting && !h.maySit(g, local):
 			continue
-		case !sitting && h.state.World.Seated() >= int(h.state.Settings.Size):
-			h.vacate(h.lastBot())
+		case !sitting:
+			h.makeRoom(seat)
 		}
 		d := room.Driver{Member: id, Local: uint8(local), Name: h.state.Members[id].Name}
 		if seat == game.NoSeat {
@@ -56,7 +56,8 @@ func (h *Host) startSeatCooldown(g *guest, local int) {
 }
 
 func (h *Host) maySit(g *guest, local int) bool {
-	return h.state.World.Tick >= g.seatCooldown[local] && h.seatToSpare() && !h.benched(h.member(g))
+	id := h.member(g)
+	return h.state.World.Tick >= g.seatCooldown[local] && h.seatToSpare() && !h.benched(id) && !h.waitsForRound(h.state.Seats(id)[local])
 }
 
 // benched reports whether a member must watch, by an admin's word or for being idle.

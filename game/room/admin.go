@@ -118,6 +118,8 @@ type Policy struct {
 	IdleAfter uint16
 	// ReservedOnly admits only those whose name the relay vouches for, and the owner and admins.
 	ReservedOnly bool
+	// Intermission is the seconds of lobby before each match that an unattended host starts.
+	Intermission uint16
 }
 
 // DefaultPolicy is that of a room opened from the game.
@@ -127,6 +129,7 @@ func (p *Policy) code(c *codec.Codec) {
 	codeText(c, &p.Welcome, MaxChat)
 	codec.Uint(c, &p.IdleAfter)
 	c.Bool(&p.ReservedOnly)
+	codec.Uint(c, &p.Intermission)
 }
 
 // SetPolicy changes the room's policy.

@@ -98,7 +98,11 @@ func arenasFit(list []storedArena) bool {
 
 // arenasInUse lists the arenas that the room would miss.
 func (s *State) arenasInUse() []game.MapID {
-	return []game.MapID{s.World.Rules.Map().ID()}
+	ids := []game.MapID{s.World.Rules.Map().ID()}
+	for _, m := range s.Playlist.customArenas() {
+		ids = append(ids, m.ID())
+	}
+	return ids
 }
 
 // Arena returns the room's custom arena with an ID, or nil.
@@ -128,6 +132,9 @@ func (s *State) resolve(r game.Rules) game.Rules {
 func customArenas(change Change) (list []*game.Map) {
 	if c, ok := change.(*SetRules); ok && c.Rules.Custom != nil {
 		list = append(list, c.Rules.Custom)
+	}
+	if c, ok := change.(*SetPlaylist); ok {
+		list = c.Playlist.customArenas()
 	}
 	return list
 }

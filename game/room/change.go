@@ -81,6 +81,7 @@ func (c *SetDriver) apply(s *State) Notice {
 	same := old.Name != "" && c.Driver.Name != "" && old.Member == c.Driver.Member && old.Local == c.Driver.Local
 	if !same {
 		s.saveScore(c.Seat)
+		s.stats.forget(c.Seat)
 	}
 	s.Drivers[c.Seat] = c.Driver
 	switch {
@@ -134,6 +135,7 @@ type SetRules struct{ Rules game.Rules }
 
 func (c *SetRules) apply(s *State) Notice {
 	s.World.SetRules(s.resolve(c.Rules))
+	s.setOffer(nil)
 	return Notice{}
 }
 
@@ -154,6 +156,7 @@ func (c *SetMatch) apply(s *State) Notice {
 	}
 	s.clearSkipVotes()
 	if c.Running {
+		s.setOffer(nil)
 		s.World.StartMatch()
 	} else {
 		s.World.OpenLobby()

@@ -28,6 +28,7 @@ const (
 	denyMuted       denial = "An admin has muted you."
 	denyPassword    denial = "A stand-in cannot change the password, since that could keep the owner out."
 	denyAdminHere   denial = "An admin is here. Ask them instead."
+	denyNoVote      denial = "That match is not up for a vote."
 	denyNoMatch     denial = "There is no match to skip."
 )
 
@@ -46,19 +47,21 @@ func (s *State) Check(id MemberID, change Change) error {
 		return deny(slices.Contains(s.Muted, key), denyMuted)
 	case *Petition:
 		return s.checkPetition(id, c)
+	case *Vote:
+		return deny(!slices.Contains(s.Offer(), c.Item), denyNoVote)
 	case *SetTeam:
 		phase := s.World.Match.Phase
 		own := s.Drivers[c.Seat%game.Seats].Member == id && (phase == game.Lobby || phase == game.Podium)
 		return deny(!own && rank < StandIn, denyNotAdmin)
 
 	// Running the evening.
-	case *SetMatch, *SetPause:
+	case *SetMatch, *PlayItem, *ArrangeTeams, *SetPause:
 		return deny(rank < StandIn, denyNotAdmin)
 	case *Announce:
 		return cmp.Or(deny(rank < StandIn, denyNotAdmin), deny(slices.Contains(s.Muted, key), denyMuted))
 
 	// How the room is set up, which a saved room keeps.
-	case *SetRules, *ArenaPart, *SetSettings, *SetPolicy, *SetListing:
+	case *SetRules, *SetPlaylist, *ClearStandings, *ArenaPart, *SetSettings, *SetPolicy, *SetListing:
 		return s.checkSetup(rank)
 	case *SetPassword:
 		return cmp.Or(s.checkSetup(rank), deny(rank == StandIn, denyPassword))

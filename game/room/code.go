@@ -20,6 +20,7 @@ var changeKinds = []Change{
 	new(SetMute), new(Announce), new(SetPolicy), new(SetPassword),
 	new(SetListing), new(SetActivity), new(SetUnattended), new(Petition),
 	new(ArenaPart),
+	new(SetPlaylist), new(PlayItem), new(Vote), new(ClearStandings), new(ArrangeTeams),
 }
 
 // CodeChange writes or reads a change: its number, then its fields.
@@ -40,6 +41,7 @@ func (s *State) Code(c *codec.Codec) {
 	s.World.Code(c)
 	s.codeArenas(c)
 	s.code(c)
+	s.codeEvening(c)
 	ended := s.LastRound != nil
 	if c.Bool(&ended); c.Reading() {
 		s.LastRound = nil
@@ -103,6 +105,10 @@ func (r *Result) code(c *codec.Codec) {
 		c.Bool(&t.Won)
 	}
 	c.Check(len(r.Teams) == 0 || len(r.Teams) == 2 && r.Teams[0].Team != r.Teams[1].Team)
+	codec.Len(c, &r.Awards, maxAwards)
+	for i := range r.Awards {
+		r.Awards[i].code(c)
+	}
 }
 
 func (t *savedScore) code(c *codec.Codec) {
@@ -128,6 +134,7 @@ func (r *Roster) code(c *codec.Codec) {
 			c.Bool(&m.Unattended)
 			m.Ballot.code(c)
 			codec.Uint(c, &m.serial)
+			codec.Max(c, &m.vote, maxOffer)
 			for local := range m.savedScores {
 				m.savedScores[local].code(c)
 			}

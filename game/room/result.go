@@ -15,6 +15,8 @@ type Result struct {
 	Scores []Score
 	// Teams is empty unless the rule set has teams. It then holds both, best first.
 	Teams []TeamScore
+	// Awards are for the whole match, and so come only with its last round.
+	Awards []Award
 }
 
 // Score is one seat's line of a Result.
@@ -86,7 +88,7 @@ func (s *State) rankRound() *Result {
 // Match ranks the same players over the whole match: by rounds won, and then,
 // unless they play in teams, by their total.
 func (r *Result) Match() *Result {
-	m := &Result{Mode: r.Mode, Round: r.Round, Scores: slices.Clone(r.Scores), Teams: slices.Clone(r.Teams)}
+	m := &Result{Mode: r.Mode, Round: r.Round, Scores: slices.Clone(r.Scores), Teams: slices.Clone(r.Teams), Awards: r.Awards}
 	m.rank(
 		func(a, b Score) int { return cmp.Or(cmp.Compare(b.Wins, a.Wins), cmp.Compare(b.Total, a.Total)) },
 		func(a, b TeamScore) int { return cmp.Compare(b.Wins, a.Wins) })

@@ -86,6 +86,7 @@ type Member struct {
 	Unattended bool
 
 	serial      Serial
+	vote        uint8 // the place in Roster.Offer from 1, or 0
 	savedScores [MaxLocal]savedScore
 }
 
@@ -146,6 +147,7 @@ type Roster struct {
 	MinPlayers uint8
 	Policy     Policy
 	Rights
+	Evening
 
 	banNames map[Key]string // never changed in place
 }

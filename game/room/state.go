@@ -12,6 +12,7 @@ type State struct {
 
 	recap  []recapEntry  // never changed in place
 	arenas []storedArena // never changed in place; the one used last is last
+	stats  matchStats
 }
 
 // NewState is an empty lobby. The rules and settings must be valid.
@@ -57,13 +58,16 @@ func (s *State) Step(entries []Entry, tell func(Notice)) {
 		}
 	}
 	in := NextInputs(&s.World, entries)
+	began := s.World.Match.Phase
 	game.Step(&s.World, &in)
+	s.noteEvents(began)
 	if s.World.Match.Phase < game.Scoreboard {
 		s.LastRound = nil
 	}
 	for _, event := range s.World.Events.All() {
 		if event.Kind == game.RoundEnd {
 			s.LastRound = s.rankRound()
+			s.settleMatch()
 			notice := roundOver(s.LastRound)
 			s.addToRecap(s.World.Tick, notice)
 			tell(notice)

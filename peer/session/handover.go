@@ -72,6 +72,7 @@ func parseHandover(data []byte) (h handover, ok bool) {
 // nobody who is connected, and changes nobody's rights.
 func mergeHandover(own *room.State, handed room.State, connected []signal.Member) room.State {
 	merged := handed
+	merged.MergeEvening(own)
 	merged.TakeArenas(own)
 	merged.Host, merged.MinPlayers, merged.Settings = own.Host, own.MinPlayers, own.Settings
 	merged.Rights, merged.Policy = own.Rights, own.Policy

@@ -72,6 +72,7 @@ type Options struct {
 
 	// For Offline and Host. Zero Rules and Settings mean the defaults.
 	Rules    game.Rules
+	Playlist *room.Playlist // if it has matches, the first replaces Rules
 	Settings room.Settings
 	Policy   room.Policy
 	Admins   [room.MaxAdmins]room.Key // zero keys are left out

@@ -27,6 +27,13 @@ func (o *Options) newRoom() (room.State, error) {
 	state := room.NewState(o.Rules, o.Settings, rand.Uint32())
 	state.Policy = o.Policy
 	state.Policy.Welcome = room.CleanText(o.Policy.Welcome, room.MaxChat)
+	if o.Playlist != nil {
+		if err := o.Playlist.Check(); err != nil {
+			return room.State{}, errBadRules(err)
+		}
+		state.Apply(&room.SetPlaylist{Playlist: *o.Playlist})
+		state.Apply(&room.PlayItem{Item: 0})
+	}
 	for _, key := range o.Admins {
 		state.Apply(&room.SetAdmin{Key: key, On: true})
 	}
@@ -60,7 +67,7 @@ func (l *loop) hostRoom(ctx context.Context, state room.State) error {
 		}
 		address = l.builtIn.LocalURL
 	}
-	listing := signal.Listing{Public: o.Public, Name: cmp.Or(o.Title, cmp.Or(o.Name, "Player")+"'s room"), Mode: o.Rules.Mode.String()}
+	listing := signal.Listing{Public: o.Public, Name: cmp.Or(o.Title, cmp.Or(o.Name, "Player")+"'s room"), Mode: state.World.Rules.Mode.String()}
 	client, err := l.keepTrying(func() (*signal.Client, error) { return signal.Open(ctx, l.relayConfig(address), listing) })
 	if err != nil {
 		return err
