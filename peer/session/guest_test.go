@@ -43,6 +43,7 @@ func TestAKilledHostBehindASilentFirewallIsNoticedInSeconds(t *testing.T) {
 }
 
 func TestAGuestOfABuiltInRelayOutlastsItsOwnOutageAndATunnels(t *testing.T) {
+	playsMinutes(t)
 	for name, c := range map[string]struct {
 		relay   string
 		dialErr error // with one, the connection is closed; otherwise the line falls silent

@@ -23,6 +23,7 @@ func (w *testNetwork) startJoin(h home, invite signal.Invite) *machine {
 
 // The friend comes before the relay has noticed, after that, and after the room has timed out.
 func TestAFriendWaitsTwoMinutesForALoneHostAndSeesWhy(t *testing.T) {
+	playsMinutes(t)
 	for _, late := range []time.Duration{0, 10 * time.Second, 5 * time.Minute} {
 		t.Run(fmt.Sprint(late), func(t *testing.T) {
 			onTestNetwork(t, func(w *testNetwork) {
@@ -46,6 +47,7 @@ func TestAFriendWaitsTwoMinutesForALoneHostAndSeesWhy(t *testing.T) {
 }
 
 func TestAFriendIsToldOfAHostWhoNeverComesBack(t *testing.T) {
+	playsMinutes(t)
 	onTestNetwork(t, func(w *testNetwork) {
 		ada := w.host(nil)
 		ada.kill()

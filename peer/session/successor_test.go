@@ -21,6 +21,7 @@ func longRound(o *Options) {
 
 // The near guest is back, with an old world and old packets, just as the host goes.
 func TestAFarGuestsScoresOutliveAnOutageThatEndsAtAChangeOfHost(t *testing.T) {
+	playsMinutes(t)
 	for _, outage := range []time.Duration{2500 * time.Millisecond, 20 * time.Second} {
 		for lead := time.Duration(0); lead <= 600*time.Millisecond; lead += 120 * time.Millisecond {
 			t.Run(fmt.Sprint(outage, "/", lead), func(t *testing.T) {
