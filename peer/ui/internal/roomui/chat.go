@@ -102,7 +102,7 @@ func (p *Play) notice(u *screen.UI, n room.Notice) {
 	case n.Kind == room.Returned:
 		announce(" is back")
 	default:
-		p.adminNotice(u, n, name)
+		p.adminNotice(u, n)
 	}
 }
 

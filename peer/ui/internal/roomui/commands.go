@@ -2,10 +2,10 @@ package roomui
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 	"github.com/shunt/shunt/peer/ui/internal/sound"
@@ -39,12 +39,12 @@ func (p *Play) tell(u *screen.UI, text string) {
 func (p *Play) help(u *screen.UI) {
 	roster := &p.view.Roster
 	if roster.Policy.Welcome != "" {
-		p.tell(u, roster.Policy.Welcome)
+		p.tell(u, lang.Verbatim(roster.Policy.Welcome))
 	}
-	p.tell(u, "This is "+roster.KeyName(roster.Owner)+"'s room.")
-	p.tell(u, "/key copies your key")
-	p.tell(u, "/pause and /resume are for admins")
-	p.tell(u, "/skip and /kick NAME vote, if no admin is here")
+	p.tell(u, lang.F("This is %s's room.", lang.Verbatim(roster.KeyName(roster.Owner))))
+	p.tell(u, lang.T("/key copies your key"))
+	p.tell(u, lang.T("/pause and /resume are for admins"))
+	p.tell(u, lang.T("/skip and /kick NAME vote, if no admin is here"))
 }
 
 // voteToKick takes a whole name, or the start of just one.
@@ -61,31 +61,32 @@ func (p *Play) voteToKick(u *screen.UI, name string) {
 		}
 	}
 	if len(found) != 1 {
-		p.tell(u, "Name one other player, as in /kick NAME.")
+		p.tell(u, lang.T("Name one other player, as in /kick NAME."))
 		return
 	}
 	p.Session.Request(&room.Petition{Kick: found[0]})
 }
 
 // adminNotice tells the player of an announcement, a vote, or what an admin has done.
-func (p *Play) adminNotice(u *screen.UI, n room.Notice, name screen.Span) {
-	what := map[room.NoticeKind]string{
-		room.Paused: " paused the game", room.Resumed: " resumed the game",
-		room.Benched: " is on the bench", room.Unbenched: " may play again", room.SatOut: " was idle, and sits out",
-		room.MadeOwner: " owns the room now", room.MadeAdmin: " is an admin now", room.Demoted: " is no longer an admin",
-		room.Muted: " is muted for everyone", room.Unmuted: " may chat again",
+func (p *Play) adminNotice(u *screen.UI, n room.Notice) {
+	name := lang.Verbatim(cmp.Or(n.Name, lang.T("Someone")))
+	text := map[room.NoticeKind]string{
+		room.Paused: lang.F("%s paused the game", name), room.Resumed: lang.F("%s resumed the game", name),
+		room.Benched: lang.F("%s is on the bench", name), room.Unbenched: lang.F("%s may play again", name),
+		room.SatOut: lang.F("%s was idle, and sits out", name), room.MadeOwner: lang.F("%s owns the room now", name),
+		room.MadeAdmin: lang.F("%s is an admin now", name), room.Demoted: lang.F("%s is no longer an admin", name),
+		room.Muted: lang.F("%s is muted for everyone", name), room.Unmuted: lang.F("%s may chat again", name),
 	}[n.Kind]
-	switch {
+	switch target := lang.Verbatim(n.Text); {
 	case n.Kind == room.Announced:
-		p.tell(u, n.Text)
+		p.tell(u, lang.Verbatim(n.Text))
 		u.Synth.Play(sound.Chat, 1, 0)
 	case n.Kind == room.Petitioned && n.To == room.Key{}:
-		what = fmt.Sprintf(" votes to skip this match (%d of %d). Type /skip to agree.", n.Votes, n.Needed)
+		text = lang.F("%s votes to skip this match (%d of %d). Type /skip to agree.", name, n.Votes, n.Needed)
 	case n.Kind == room.Petitioned:
-		what = fmt.Sprintf(" votes to kick %s (%d of %d). Type /kick %[1]s to agree.", n.Text, n.Votes, n.Needed)
+		text = lang.F("%s votes to kick %s (%d of %d). Type /kick %s to agree.", name, target, n.Votes, n.Needed, target)
 	}
-	if what != "" {
-		name.Text = cmp.Or(name.Text, "Someone")
-		p.chat.add(u, room.Key{}, name, screen.Span{Text: what, Colour: paint.Lilac})
+	if text != "" {
+		p.chat.add(u, room.Key{}, screen.Span{}, screen.Span{Text: text, Colour: paint.Lilac})
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 	"github.com/shunt/shunt/signal"
@@ -26,9 +27,9 @@ func (s *memberScreen) Frame(u *screen.UI) {
 	}
 	const pitch = 50
 	entries, key := s.actions(u, id), signal.Key(s.player.Key).String()
-	r := u.Sheet(p.view.Roster.Members[id].Name, 460, 176+pitch*float32(len(entries)))
+	r := u.Sheet(lang.Verbatim(p.view.Roster.Members[id].Name), 460, 176+pitch*float32(len(entries)))
 	done := r.Bottom(40, screen.Gap)
-	u.Text(screen.Sentence(cmp.Or(strings.Join(p.marks(id), ", "), "guest")), r.Top(24, 0).Left(), paint.Label(17, paint.Ink))
+	u.Text(screen.Sentence(cmp.Or(strings.Join(p.marks(id), ", "), lang.T("guest"))), r.Top(24, 0).Left(), paint.Label(17, paint.Ink))
 	u.Text(key[:len(key)/2], r.Top(18, 0).Left(), screen.Note().Within(r.W))
 	u.Text(key[len(key)/2:], r.Top(18, screen.Gap).Left(), screen.Note().Within(r.W))
 	for _, e := range entries {
@@ -67,7 +68,7 @@ func (s *memberScreen) actions(u *screen.UI, id room.MemberID) []screen.Entry {
 	if handOver := (&room.SetOwner{Key: key}); p.may(handOver) {
 		entries = append(entries, screen.Entry{Label: "Hand the room over", Act: func() {
 			u.Push(&screen.Message{
-				Title: "Hand the room over?", Text: m.Name + " will own it, and you will be an admin. Only they can give it back.",
+				Title: "Hand the room over?", Text: lang.F("%s will own it, and you will be an admin. Only they can give it back.", lang.Verbatim(m.Name)),
 				Action: "Hand over", Destructive: true, Act: func() { p.Session.Request(handOver) },
 			})
 		}})
@@ -87,18 +88,20 @@ type absentee struct {
 // absentees lists the owner and admins who are not here, and for those in charge the bans.
 func (p *Play) absentees() (list []absentee) {
 	roster := &p.view.Roster
-	name := func(name string, key room.Key) string { return cmp.Or(name, "Key "+signal.Key(key).String()[:8]) }
+	name := func(name string, key room.Key) string {
+		return cmp.Or(lang.Verbatim(name), lang.F("Key %s", signal.Key(key).String()[:8]))
+	}
 	if key := roster.Owner; roster.FindKey(key) == room.NoMember {
-		list = append(list, absentee{name(roster.KeyName(key), key) + " (owner, not here)", key, nil})
+		list = append(list, absentee{lang.F("%s (owner, not here)", name(roster.KeyName(key), key)), key, nil})
 	}
 	for _, key := range roster.Admins {
 		if roster.FindKey(key) == room.NoMember {
-			list = append(list, absentee{name(roster.KeyName(key), key) + " (admin, not here)", key, p.offer("Remove", &room.SetAdmin{Key: key})})
+			list = append(list, absentee{lang.F("%s (admin, not here)", name(roster.KeyName(key), key)), key, p.offer("Remove", &room.SetAdmin{Key: key})})
 		}
 	}
 	if p.inCharge() {
 		for _, key := range roster.Bans {
-			list = append(list, absentee{name(roster.BanName(key), key) + " (banned)", key, p.offer("Lift ban", &room.Pardon{Key: key})})
+			list = append(list, absentee{lang.F("%s (banned)", name(roster.BanName(key), key)), key, p.offer("Lift ban", &room.Pardon{Key: key})})
 		}
 	}
 	return list

@@ -5,6 +5,7 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 )
@@ -86,7 +87,7 @@ func (m *roomMenu) adminOnly(u *screen.UI, allowed bool, draw func()) {
 	switch {
 	case !m.p.inCharge():
 		u.Disabled(draw)
-		m.help = "This is " + m.p.view.Roster.KeyName(m.p.view.Roster.Owner) + "'s room. Its admins choose these."
+		m.help = lang.F("This is %s's room. Its admins choose these.", lang.Verbatim(m.p.view.Roster.KeyName(m.p.view.Roster.Owner)))
 	case !m.p.may(&room.SetSettings{}):
 		u.Disabled(draw)
 		m.help = m.p.check(&room.SetSettings{}).Error()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 	"github.com/shunt/shunt/peer/ui/internal/widget"
@@ -66,7 +67,7 @@ func (s *optionsScreen) edit(u *screen.UI, r paint.Rect) (help string) {
 			p.Session.Request(&room.SetListing{Public: p.state.Listing.Public, Title: title})
 		})
 	}
-	if textRow(u, row(), "Welcome", cmp.Or(policy.Welcome, "None")) {
+	if textRow(u, row(), "Welcome", cmp.Or(policy.Welcome, lang.T("None"))) {
 		askForText(u, "Welcome", "Each player is shown this as they come in.", policy.Welcome, room.MaxChat, func(text string) {
 			policy.Welcome = room.CleanText(text, room.MaxChat)
 			s.set(policy)
@@ -103,7 +104,7 @@ func (s *optionsScreen) askForAdmin(u *screen.UI) {
 		Label: "Key", Field: widget.Field{Limit: screen.MaxAddress},
 		Check: func(text string) error {
 			if key.UnmarshalText([]byte(strings.TrimSpace(text))) != nil || key == (signal.Key{}) {
-				return errors.New("that is not a key, which is 64 digits and letters from a to f")
+				return errors.New(lang.T("that is not a key, which is 64 digits and letters from a to f"))
 			}
 			return s.p.check(change())
 		},
@@ -119,7 +120,7 @@ func textRow(u *screen.UI, r paint.Rect, label, text string) bool {
 	if short := room.CleanText(text, shown); short != text {
 		text = short + "…"
 	}
-	u.Text(text, r.Right(), screen.Note().Ended().Within(r.W-90))
+	u.Text(lang.Verbatim(text), r.Right(), screen.Note().Ended().Within(r.W-90))
 	return pressed
 }
 

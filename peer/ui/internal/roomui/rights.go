@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 )
@@ -52,16 +53,16 @@ func (p *Play) marks(id room.MemberID) (words []string) {
 	roster := &p.view.Roster
 	m := &roster.Members[id]
 	if rank := roster.Rank(id); rank != room.Guest {
-		words = append(words, [...]string{room.StandIn: "stand-in", room.Admin: "admin", room.Owner: "owner"}[rank])
+		words = append(words, [...]string{room.StandIn: lang.T("stand-in"), room.Admin: lang.T("admin"), room.Owner: lang.T("owner")}[rank])
 	}
 	switch {
 	case m.Benched:
-		words = append(words, "benched")
+		words = append(words, lang.T("benched"))
 	case m.Activity != room.Active:
-		words = append(words, "idle")
+		words = append(words, lang.T("idle"))
 	}
 	if slices.Contains(roster.Muted, m.Player.Key) {
-		words = append(words, "muted")
+		words = append(words, lang.T("muted"))
 	}
 	return words
 }
