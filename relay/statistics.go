@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/shunt/shunt/relay/internal/accounts"
+	"github.com/shunt/shunt/relay/internal/holds"
 	"github.com/shunt/shunt/relay/internal/stats"
 	"github.com/shunt/shunt/signal"
 	"github.com/shunt/shunt/signal/hub"
@@ -38,18 +39,20 @@ func (s *Server) startHub(cfg hub.Config) (err error) {
 		s.accounts.DeleteFromCopies(key)
 	}
 	accountsCfg := accounts.Config{Path: file("accounts.db"), Logger: s.log}
+	holdsCfg := holds.Config{Path: file("holds.db"), Logger: s.log}
 	if s.cfg.NATS != "" {
 		if err := s.joinCluster(); err != nil {
 			return err
 		}
-		cfg.Directory, statsCfg.Journal, accountsCfg.Cluster = s.node, s.node, s.node
+		cfg.Directory, statsCfg.Journal, accountsCfg.Cluster, holdsCfg.Cluster = s.node, s.node, s.node, s.node
 		cfg.Secret, cfg.Restarted = []byte(s.node.Secret()), false // the directory knows every code
 	}
 	s.stats = stats.Open(statsCfg)
 	accountsCfg.Careers = s.stats
 	s.accounts = accounts.Open(accountsCfg)
-	s.closers = append(s.closers, s.stats.Close, s.accounts.Close)
-	cfg.Record, cfg.Accounts = s.stats.Record, s.accounts
+	heldCodes := holds.Open(holdsCfg)
+	s.closers = append(s.closers, s.stats.Close, s.accounts.Close, heldCodes.Close)
+	cfg.Record, cfg.Accounts, cfg.Holds = s.stats.Record, s.accounts, heldCodes
 	s.hub = hub.New(cfg)
 	s.onClose(s.hub.Close)
 	if s.node == nil {

@@ -19,6 +19,7 @@ const (
 	AccountDelete  AccountAction = "delete"
 	AccountOffer   AccountAction = "offer"
 	AccountRedeem  AccountAction = "redeem"
+	AccountRelease AccountAction = "release"
 )
 
 // LinkLife is how long a link code works.
@@ -35,6 +36,7 @@ type AccountRequest struct {
 	Name   string        `json:"name,omitempty"`
 	Link   []byte        `json:"link,omitempty"`   // derived from the link code
 	Sealed []byte        `json:"sealed,omitempty"` // the secret, encrypted under the link code
+	Code   Code          `json:"code,omitempty"`   // to release
 }
 
 // Account is what a relay holds for a key.
@@ -55,7 +57,7 @@ func ReserveName(ctx context.Context, cfg Config, name string) (Account, error) 
 	return askAccount(ctx, cfg, AccountRequest{Action: AccountReserve, Name: CleanText(name, MaxName)})
 }
 
-// DeleteAccount removes the account's name and career from the relay.
+// DeleteAccount removes the account's name, career and held codes from the relay.
 func DeleteAccount(ctx context.Context, cfg Config) error {
 	_, err := askAccount(ctx, cfg, AccountRequest{Action: AccountDelete})
 	return err

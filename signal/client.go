@@ -56,6 +56,8 @@ type Room struct {
 	Snapshot []byte
 	// Vouches says that the relay sets Member.Reserved. An older one, or one with no accounts, does not.
 	Vouches bool
+	// Keeper is the key for which the relay holds the room's code. It is zero unless the room is a lasting one.
+	Keeper Key
 }
 
 // Stats describes the connection to the relay.
@@ -103,7 +105,8 @@ func Open(ctx context.Context, cfg Config, listing Listing) (*Client, error) {
 }
 
 // Join enters a room as a guest. The context bounds only the attempt. It fails
-// with RoomClosed while the room has no host, and may then be tried again.
+// with RoomClosed while the room has no host, and with RoomShut while a lasting
+// room is not open. It may then be tried again.
 func Join(ctx context.Context, cfg Config, code Code) (*Client, error) {
 	return start(ctx, cfg, Hello{Code: code, CanHost: cfg.Snapshot != nil, OldTicket: cfg.OldTicket})
 }
@@ -179,7 +182,7 @@ func (c *Client) memberIndex(p Player) int {
 // player hosts, a guest takes over at once.
 func (c *Client) Leave() { c.disconnect(Goodbye{}) }
 
-// End is Leave, except that a host closes the room for everyone.
+// End is Leave, except that a host, or the Room.Keeper, closes the room for everyone.
 func (c *Client) End() { c.disconnect(Goodbye{End: true}) }
 
 func (c *Client) disconnect(bye Goodbye) {

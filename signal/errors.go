@@ -27,6 +27,9 @@ const (
 	NameReserved     Reason = "name_reserved"
 	BadLinkCode      Reason = "bad_link_code"
 	BadRequest       Reason = "bad_request"
+	RoomShut         Reason = "room_shut"
+	CodeTaken        Reason = "code_taken"
+	TooManyRooms     Reason = "too_many_rooms"
 )
 
 // Err returns the failure with its usual advice.
@@ -56,6 +59,12 @@ func (r Reason) advice() string {
 		return "Too many attempts or connections came from your address. Wait a minute and try again."
 	case RoomClosed:
 		return "The room has closed. Ask for a new invite, or host your own."
+	case RoomShut:
+		return "The room is shut just now. The same link works as soon as its owner opens it."
+	case CodeTaken:
+		return "The room's code belongs to another account on this relay. Use the account that made the room, or give the room a new code."
+	case TooManyRooms:
+		return "The relay holds no more codes for your account. Delete a room that you no longer use."
 	case BadFile:
 		return "The file is damaged or is not one of Shunt's. Choose another."
 	case WrongHostKey:

@@ -47,6 +47,7 @@ type Listing struct {
 	Capacity int    `json:"capacity,omitempty"` // seats; 0 if unknown
 	Closed   bool   `json:"closed,omitempty"`   // the host admits nobody
 	Full     bool   `json:"full,omitempty"`     // no seat is free, counting those of bots
+	Empty    bool   `json:"empty,omitempty"`    // no person has a seat, so Players really is 0
 }
 
 // ICEServer is a STUN or TURN server, as WebRTC describes one.
@@ -106,7 +107,8 @@ type Hello struct {
 	Account  *AccountRequest `json:"account,omitempty"`
 	Password string          `json:"password,omitempty"`
 	HostKey  string          `json:"host_key,omitempty"`
-	Trial    bool            `json:"trial,omitempty"` // with Open: see Config.Trial
+	Trial    bool            `json:"trial,omitempty"`   // with Open: see Config.Trial
+	Lasting  bool            `json:"lasting,omitempty"` // with Open, and perhaps Code: see OpenLasting
 
 	// With Code: see Config.Snapshot and Config.OldTicket.
 	CanHost   bool   `json:"can_host,omitempty"`
@@ -127,6 +129,7 @@ type Welcome struct {
 	Proxied   bool        `json:"proxied,omitempty"`  // see Room.Proxied
 	Snapshot  []byte      `json:"snapshot,omitempty"` // see Room.Snapshot
 	Vouches   bool        `json:"vouches,omitempty"`  // see Room.Vouches
+	Keeper    Key         `json:"keeper,omitzero"`    // see Room.Keeper
 }
 
 // Answer is a Standing with the poll that asked for it.
@@ -177,9 +180,10 @@ type Message struct {
 	Dismiss  *Dismissal `json:"dismiss,omitempty"`
 	Password *string    `json:"password,omitempty"`
 	Report   *Report    `json:"report,omitempty"`
-	Sequence uint64     `json:"sequence,omitempty"` // numbers Report
-	Admitted []Player   `json:"admitted,omitempty"` // see Client.SetAdmitted
-	Snapshot []byte     `json:"snapshot,omitempty"` // answers WantSnapshot
+	Sequence uint64     `json:"sequence,omitempty"`  // numbers Report
+	Admitted []Player   `json:"admitted,omitempty"`  // see Client.SetAdmitted
+	Snapshot []byte     `json:"snapshot,omitempty"`  // answers WantSnapshot
+	TakeOver Epoch      `json:"take_over,omitempty"` // see Client.TakeOver
 
 	// Either way.
 	Listing *Listing `json:"listing,omitempty"`

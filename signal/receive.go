@@ -34,7 +34,7 @@ func (c *Client) useConnection(hs handshake, resumed bool) *connection {
 	before := c.room.Members
 	c.room.Invite, c.room.Members, c.room.ICE = Invite{Relay: relay, Code: w.Code}, w.Members, w.ICE
 	c.room.Listing, c.room.Locked, c.room.Embedded = w.Listing.Cleaned(), w.Locked, w.Embedded
-	c.room.Vouches = w.Vouches
+	c.room.Vouches, c.room.Keeper = w.Vouches, w.Keeper
 	c.room.Proxied = w.Proxied || strings.HasPrefix(hs.relay, "https:") && w.Embedded // an embedded relay has no TLS
 	if !resumed {
 		c.room.Epoch, c.room.Host, c.room.Snapshot = w.Hosting.Epoch, w.Hosting.Host, w.Snapshot

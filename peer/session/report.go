@@ -33,6 +33,7 @@ func (p *reporter) updateListing() {
 	listing.Capacity, listing.Closed = int(state.Settings.Size), state.Settings.Locked
 	seated := state.World.Seated()
 	listing.Rules = state.World.Rules.Ruleset.About().Name
+	listing.Empty = listing.Players == 0
 	listing.Full = seated >= listing.Capacity && (!state.Settings.Fill || seated == listing.Players)
 	p.loop.relay.SetListing(*listing)
 }

@@ -28,6 +28,9 @@ func (h *Hub) isReserved(key signal.Key, name string) bool {
 }
 
 func (h *Hub) account(ctx context.Context, c *conn, hello *signal.Hello) *signal.Error {
+	if hello.Account.Action == signal.AccountRelease && h.cfg.Holds != nil {
+		return h.release(ctx, c, hello)
+	}
 	if h.cfg.Accounts == nil {
 		return &signal.Error{Reason: signal.RelayUnavailable, Message: "This relay keeps no accounts. Use another."}
 	}
@@ -43,6 +46,9 @@ func (h *Hub) account(ctx context.Context, c *conn, hello *signal.Hello) *signal
 		return signal.RateLimited.Err()
 	}
 	account, err := h.cfg.Accounts.Handle(ctx, hello.Player.Key, req)
+	if err == nil && req.Action == signal.AccountDelete && h.cfg.Holds != nil {
+		err = h.cfg.Holds.ReleaseAll(ctx, hello.Player.Key)
+	}
 	if refusal, ok := errors.AsType[*signal.Error](err); ok {
 		return refusal
 	}

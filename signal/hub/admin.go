@@ -48,6 +48,7 @@ type RoomInfo struct {
 	Public  bool
 	Trial   bool // it only tests the relay, and is not counted
 	Alive   bool // its host is connected
+	Empty   bool // nobody has a seat, so its host is only a server
 	Opened  time.Time
 	Members []MemberInfo // those connected
 }
@@ -70,7 +71,7 @@ func (r *room) info() RoomInfo {
 	title, _ := r.title()
 	info := RoomInfo{
 		PublicRoom: signal.PublicRoom{Code: r.Code, Name: title, Mode: l.Mode, Rules: l.Rules, Locked: l.Closed || r.Password != nil, Capacity: l.Capacity, Game: r.Game},
-		ID:         r.id, Public: l.Public && !r.Trial, Trial: r.Trial, Opened: r.Opened, Members: make([]MemberInfo, 0, len(r.members)),
+		ID:         r.id, Public: l.Public && !r.Trial, Trial: r.Trial, Empty: l.Empty, Opened: r.Opened, Members: make([]MemberInfo, 0, len(r.members)),
 	}
 	for _, m := range r.members {
 		if m.conn == nil {
@@ -81,7 +82,9 @@ func (r *room) info() RoomInfo {
 			info.Alive, info.HostPingMS = !r.closed, int(m.rtt.Milliseconds())
 		}
 	}
-	info.Players = cmp.Or(l.Players, len(info.Members))
+	if !l.Empty {
+		info.Players = cmp.Or(l.Players, len(info.Members))
+	}
 	return info
 }
 

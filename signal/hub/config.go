@@ -56,6 +56,7 @@ type Config struct {
 	Record func(Event)
 
 	Accounts  Accounts  // nil: no names are reserved
+	Holds     Holds     // nil: no room is a lasting one
 	Directory Directory // nil: this hub is alone
 	Logger    *slog.Logger
 }

@@ -31,7 +31,7 @@ func (h *Hub) countAnswer(hello *signal.Hello, refusal *signal.Error) {
 	case hello == nil, hello.Ticket != nil, hello.Trial: // not a player who is trying to join
 		h.countRefusal(refusal.Reason)
 	case hello.Account != nil:
-	case *refusal == *hostAway(): // the game waits, and asks again
+	case *refusal == *hostAway(), refusal.Reason == signal.RoomShut: // the game waits, and asks again
 	case refusal.Reason == signal.WrongPassword && hello.Password == "": // the game now asks for it
 	default:
 		h.countFailedJoin(refusal.Reason)

@@ -22,6 +22,8 @@ type Lease struct {
 	Room  RoomID        `json:"room"`
 	Epoch signal.Epoch  `json:"epoch"`
 	Host  signal.Player `json:"host"`
+	// Reopens, in a Claim, also takes the code from an earlier room that has ended or lost its hub.
+	Reopens bool `json:"-"`
 }
 
 // directoryError is a directory's refusal, as opposed to its failure.

@@ -87,6 +87,7 @@ func (r *room) handlePing(c *conn, rtt time.Duration) {
 		}
 		if time.Since(m.ticketed) >= ticketRenew {
 			c.sendMessage(r.withTicket(m, signal.Message{}))
+			r.renewHold(m)
 		}
 	}
 }
@@ -101,7 +102,7 @@ func (r *room) handleMessage(c *conn, msg signal.Message) {
 	}
 	switch {
 	case msg.Goodbye != nil:
-		if msg.Goodbye.End && m.Player == r.Host {
+		if msg.Goodbye.End && (m.Player == r.Host || r.keptBy(m.Player)) {
 			r.close(signal.RoomClosed.Err(), true)
 		} else {
 			r.depart(m)
@@ -111,8 +112,10 @@ func (r *room) handleMessage(c *conn, msg signal.Message) {
 		r.handleAnswer(m, *msg.Answer)
 	case msg.Silent != 0:
 		r.handleSilence(m, msg.Silent)
-	case (msg.WantICE || msg.Rename != nil) && !m.requests.Allow():
+	case (msg.WantICE || msg.Rename != nil || msg.TakeOver != 0) && !m.requests.Allow():
 		c.sendMessage(signal.Message{Refused: signal.RateLimited.Err()})
+	case msg.TakeOver != 0:
+		r.handleTakeOver(m, msg.TakeOver)
 	case msg.WantICE:
 		c.sendMessage(signal.Message{ICE: &signal.FreshICE{Servers: r.hub.cfg.ICE(c.origin, m.Player)}})
 	case msg.Rename != nil:

@@ -91,33 +91,51 @@ func (h *Hub) open(ctx context.Context, c *conn, hello *signal.Hello) *signal.Er
 			return signal.WrongHostKey.Err()
 		}
 	}
+	if hello.Lasting && !hello.Trial && h.cfg.Holds != nil {
+		return h.openLasting(ctx, c, hello)
+	}
+	for {
+		if refusal, taken := h.openAt(ctx, c, hello, h.unheldCode(), signal.Key{}); !taken {
+			return refusal
+		}
+	}
+}
+
+// refuseNewRoom says why no room may open just now, or is nil.
+func (h *Hub) refuseNewRoom() *signal.Error {
 	switch {
 	case h.draining.Load():
 		return &signal.Error{Reason: signal.RelayUnavailable, Message: "The relay is about to restart and opens no new rooms. Try again in a moment."}
 	case h.capped.Load():
 		return &signal.Error{Reason: signal.RelayFull, Message: "The relay has used up its traffic for this month. Use another, or ask its operator."}
 	}
+	return nil
+}
+
+// openAt opens a new room under a code, unless another room has taken that.
+func (h *Hub) openAt(ctx context.Context, c *conn, hello *signal.Hello, code signal.Code, keeper signal.Key) (refusal *signal.Error, taken bool) {
+	if refusal := h.refuseNewRoom(); refusal != nil {
+		return refusal, false
+	}
 	now := time.Now()
 	record := roomRecord{
-		ID: FirstRoomID(now) + rand.N[RoomID](1<<roomIDRandomBits), Opened: now, Revised: now, Game: hello.Game,
-		Epoch: 1, Host: hello.Player, Listing: hello.Open.Cleaned(), Trial: hello.Trial, Author: hello.Player.Key,
+		Code: code, ID: FirstRoomID(now) + rand.N[RoomID](1<<roomIDRandomBits), Opened: now, Revised: now, Game: hello.Game,
+		Epoch: 1, Host: hello.Player, Listing: hello.Open.Cleaned(), Trial: hello.Trial, Author: hello.Player.Key, Keeper: keeper,
 	}
 	record.Password = h.sealer.verifier(record.ID, hello.Password)
-	for {
-		record.Code = signal.NewCode()
-		switch r, err := h.findOrCreateRoom(ctx, c, record, false); {
-		case err == nil:
-			h.limiter.learn(c.origin.Addr, record.Code)
-			return r.open(c, hello)
-		case !errors.Is(err, ErrConflict):
-			return refusalFor(err)
-		}
+	r, err := h.findOrCreateRoom(ctx, c, record, false)
+	if err != nil {
+		return refusalFor(err), errors.Is(err, ErrConflict)
 	}
+	h.limiter.learn(c.origin.Addr, code)
+	return r.open(c, hello), false
 }
 
 // findOrCreateRoom returns the record's room, creating it unless another member just has.
 func (h *Hub) findOrCreateRoom(ctx context.Context, c *conn, record roomRecord, restored bool) (*room, error) {
-	held, err := h.cfg.Directory.Claim(ctx, record.lease())
+	claim := record.lease()
+	claim.Reopens = record.lasting() && !restored
+	held, err := h.cfg.Directory.Claim(ctx, claim)
 	if err != nil {
 		return nil, err
 	}
@@ -184,44 +202,51 @@ func (h *Hub) find(ctx context.Context, addr netip.Addr, code signal.Code) (here
 	if !exists {
 		refusal = h.explainMissing(code)
 	}
-	if !h.limiter.tryCode(addr, code, exists || refusal.Reason == signal.RoomClosed) {
+	if !h.limiter.tryCode(addr, code, exists || refusal.Reason != signal.NoSuchRoom) {
 		return nil, signal.RateLimited.Err()
 	}
 	return here, refusal
 }
 
 func (h *Hub) join(ctx context.Context, c *conn, hello *signal.Hello) *signal.Error {
-	pause := func(d time.Duration) bool {
-		select {
-		case <-time.After(d):
-			return true
-		case <-ctx.Done():
-			return false
-		}
-	}
 	code, err := signal.ParseCode(string(hello.Code))
 	if err != nil {
 		return signal.BadInvite.Err()
 	}
-	for h.cfg.Restarted && time.Since(h.started) < restartWait && h.room(code) == nil && pause(retryEvery) {
-	}
+	h.awaitReturn(ctx, code)
 	r, refusal := h.find(ctx, c.origin.Addr, code)
 	for r == nil && refusal == nil {
 		// If the room's hub has just died, its members are moving it.
-		if refusal = h.refer(ctx, c, hello, code); refusal == nil || c.referred || !pause(4*retryEvery) {
+		if refusal = h.refer(ctx, c, hello, code); refusal == nil || c.referred || !pause(ctx, 4*retryEvery) {
 			return refusal
 		}
 		r, refusal = h.find(ctx, c.origin.Addr, code)
 	}
 	revived := false
-	if r == nil && (refusal.Reason == signal.NoSuchRoom || refusal.Reason == signal.RoomClosed) {
+	if r == nil && (refusal.Reason == signal.NoSuchRoom || refusal.Reason == signal.RoomClosed || refusal.Reason == signal.RoomShut) {
 		r = h.revive(ctx, c, hello, code)
 		revived = r != nil
 	}
 	for again := r != nil; again; {
-		if refusal, again = r.join(c, hello, revived); again && !pause(retryEvery) {
+		if refusal, again = r.join(c, hello, revived); again && !pause(ctx, retryEvery) {
 			return signal.RelayUnavailable.Err()
 		}
 	}
 	return refusal
+}
+
+// awaitReturn gives the members of a restarted hub time to bring a room back.
+func (h *Hub) awaitReturn(ctx context.Context, code signal.Code) {
+	for h.cfg.Restarted && time.Since(h.started) < restartWait && h.room(code) == nil && pause(ctx, retryEvery) {
+	}
+}
+
+// pause reports whether d has passed before ctx ended.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
 }

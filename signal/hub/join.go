@@ -31,7 +31,7 @@ func (r *room) join(c *conn, hello *signal.Hello, revived bool) (refusal *signal
 		return signal.RoomClosed.Err(), false
 	}
 	known := r.find(hello.Player)
-	if known == nil && !revived {
+	if known == nil && !revived && !r.keptBy(hello.Player) {
 		// Cut off, this hub cannot tell whether the room has moved to another.
 		if r.hub.cfg.Directory.Survey().Away {
 			return clusterAway(), false
@@ -182,7 +182,7 @@ func (r *room) attach(c *conn, hello *signal.Hello, visit uint64, entered time.T
 	c.hosting.Store(m.Player == r.Host)
 
 	welcome := &signal.Welcome{Code: r.Code, Embedded: r.hub.cfg.Embedded, Hosting: r.hosting(), Listing: r.Listing, Locked: r.Password != nil}
-	welcome.Vouches = r.hub.cfg.Accounts != nil
+	welcome.Vouches, welcome.Keeper = r.hub.cfg.Accounts != nil, r.Keeper
 	if m.Player == r.Host {
 		welcome.Snapshot, r.snapshot = r.snapshot, nil
 	}

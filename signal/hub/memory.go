@@ -24,6 +24,7 @@ func NewMemoryDirectory() Directory {
 func (d *memoryDirectory) Claim(_ context.Context, l Lease) (Lease, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	l.Reopens = false // an ended room's code is free here anyway
 	held, ok := d.leases[l.Code]
 	if _, ended := d.ended.Get(l.Room); ended || ok && held.Room != l.Room {
 		return Lease{}, ErrConflict

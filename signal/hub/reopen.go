@@ -90,8 +90,12 @@ type closure struct {
 	final bool // otherwise it timed out, and a ticket can bring it back
 }
 
-// explainMissing says why no room has a code: RoomClosed if it may yet come back.
+// explainMissing says why no room has a code: RoomClosed if it may yet come
+// back, and RoomShut if the code is held.
 func (h *Hub) explainMissing(code signal.Code) *signal.Error {
+	if keeper, held := h.keeper(code); held && !h.cfg.Banned(keeper) {
+		return signal.RoomShut.Err()
+	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	switch closed, _ := h.closed.Get(code); {

@@ -63,6 +63,8 @@ type room struct {
 	// The host's state, on its way to the same player's other device.
 	snapshot      []byte
 	snapshotAsked time.Time
+
+	keeperAsked time.Time // when the keeper began to wait for absent guests
 }
 
 func newRoom(h *Hub, record roomRecord, opener netip.Addr, restored bool) *room {

@@ -28,6 +28,7 @@ type roomRecord struct {
 	Trial    bool           `json:"trial,omitempty"`
 	Author   signal.Key     `json:"author,omitzero"`    // of the listing's name
 	Untitled bool           `json:"untitled,omitempty"` // the name is hidden, since Author has deleted their account
+	Keeper   signal.Key     `json:"keeper,omitzero"`    // of a lasting room
 }
 
 func (c *roomRecord) lease() Lease {

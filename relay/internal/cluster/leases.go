@@ -43,11 +43,15 @@ func (n *Node) changeLease(ctx context.Context, code signal.Code, decide func(*l
 // is safe: that relay can advance no epoch afterwards.
 func (n *Node) Claim(ctx context.Context, l hub.Lease) (hub.Lease, error) {
 	var previous string
+	reopens := l.Reopens
+	l.Reopens = false
 	got, err := n.changeLease(ctx, l.Code, func(stored *lease) (*lease, error) {
 		next := &lease{Lease: l, Node: n.id}
 		previous = ""
 		switch {
 		case stored == nil:
+			return next, nil
+		case reopens && stored.Room != l.Room && n.vacant(ctx, stored):
 			return next, nil
 		case stored.Room != l.Room || stored.Ended:
 			return nil, hub.ErrConflict
@@ -68,6 +72,15 @@ func (n *Node) Claim(ctx context.Context, l hub.Lease) (hub.Lease, error) {
 		_ = n.nc.Publish(movedSubject, notice) // a relay that misses this finds out when it renews
 	}
 	return got.Lease, nil
+}
+
+// vacant reports whether a lease's room has ended, or is on no relay that answers.
+func (n *Node) vacant(ctx context.Context, stored *lease) bool {
+	if stored.Node == n.id {
+		_, open := n.ownLease(stored.Code)
+		return !open
+	}
+	return stored.Ended || !n.ping(ctx, stored.Node)
 }
 
 // ping reports whether another relay answers.

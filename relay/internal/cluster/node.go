@@ -3,7 +3,7 @@
 // Package cluster joins a relay to others through NATS.
 //
 //   - Key-value buckets decide which relay has a room (leases.go), and hold names
-//     (accounts.go) and bans (bans.go).
+//     (accounts.go), bans (bans.go) and lasting rooms' codes (holds.go).
 //   - Plain subjects carry each relay's status (status.go), and a player's signaling
 //     to the relay that has their room (tunnel.go).
 //   - A stream carries the statistics (journal.go).
@@ -54,14 +54,14 @@ type Hub interface {
 }
 
 // Node is one relay's connection to the cluster. It is a hub.Directory, an
-// accounts.Registry and a stats.Journal.
+// accounts.Registry, a holds.Registry and a stats.Journal.
 type Node struct {
 	id  string // new at each start, since a restarted relay has no rooms
 	log *slog.Logger
 	nc  *nats.Conn
 	js  jetstream.JetStream
 
-	rooms, names, links, bans, secrets bucket
+	rooms, names, links, bans, secrets, holds bucket
 
 	secret  string
 	created creationTimes // belongs to monitorStores

@@ -116,7 +116,7 @@ func (n *Node) checkStores() error {
 }
 
 // restore writes back what this relay knows: the secret, its own rooms, and all
-// names and bans. Every relay does so, and none overwrites a newer room, name or ban.
+// names, bans and holds. Every relay does so, and none overwrites a newer room, name or ban.
 func (n *Node) restore() error {
 	ctx, cancel := context.WithTimeout(n.ctx, openTimeout)
 	defer cancel()

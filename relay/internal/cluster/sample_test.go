@@ -15,6 +15,7 @@ import (
 	"github.com/shunt/shunt/relay"
 	"github.com/shunt/shunt/relay/internal/accounts"
 	"github.com/shunt/shunt/relay/internal/cluster"
+	"github.com/shunt/shunt/relay/internal/holds"
 	"github.com/shunt/shunt/relay/internal/stats"
 	"github.com/shunt/shunt/relay/internal/store"
 	"github.com/shunt/shunt/signal"
@@ -60,6 +61,11 @@ func TestVersionOneOfTheStoresIsStillRead(t *testing.T) {
 	}
 	if got, err := node.Redeem(ctx, []byte("sixteen byte key")); err != nil || got.Owner != ada || string(got.Sealed) != "sealed" {
 		t.Errorf("the offer is %+v, %v", got, err)
+	}
+	held := map[signal.Code]*holds.Hold{}
+	must(t, node.LoadHolds(ctx, func(code signal.Code, h *holds.Hold) { held[code] = h }))
+	if h := held["AAAAAA"]; h == nil || h.Key != ada || h.Used.Unix() != 1_798_000_000 {
+		t.Errorf("the hold is %+v", h)
 	}
 	must(t, node.ShareBans(nil, func(bans map[signal.Key]*store.Ban) {
 		if !reflect.DeepEqual(bans, map[signal.Key]*store.Ban{{3}: {}, {4}: nil}) {

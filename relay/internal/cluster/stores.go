@@ -20,6 +20,7 @@ const (
 	namesBucket   = "shunt-v1-names"
 	linksBucket   = "shunt-v1-links"
 	bansBucket    = "shunt-v1-bans"
+	holdsBucket   = "shunt-v1-holds"
 	secretsBucket = "shunt-v1-secrets"
 	journalStream = "shunt-v1-statistics"
 
@@ -28,7 +29,7 @@ const (
 
 // bucketTTLs has each bucket, and how long it keeps a value; 0 is for ever.
 var bucketTTLs = map[string]time.Duration{
-	roomsBucket: leaseTTL, namesBucket: 0, linksBucket: signal.LinkLife, bansBucket: 0, secretsBucket: 0,
+	roomsBucket: leaseTTL, namesBucket: 0, linksBucket: signal.LinkLife, bansBucket: 0, secretsBucket: 0, holdsBucket: 0,
 }
 
 // creationTimes has when each store was made, in Unix nanoseconds. A store with
@@ -95,7 +96,7 @@ func (n *Node) openStores(savedSecret string) error {
 	if n.created, err = n.ensureStores(ctx); err != nil {
 		return err
 	}
-	for name, b := range map[string]*bucket{roomsBucket: &n.rooms, namesBucket: &n.names, linksBucket: &n.links, bansBucket: &n.bans, secretsBucket: &n.secrets} {
+	for name, b := range map[string]*bucket{roomsBucket: &n.rooms, namesBucket: &n.names, linksBucket: &n.links, bansBucket: &n.bans, secretsBucket: &n.secrets, holdsBucket: &n.holds} {
 		b.leader = leader
 		if b.KeyValue, err = n.js.KeyValue(ctx, name); err != nil {
 			return err

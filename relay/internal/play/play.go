@@ -58,7 +58,7 @@ func Register(mux *http.ServeMux, cfg Config) {
 }
 
 func (p *pages) front(w http.ResponseWriter, r *http.Request) {
-	p.game(w, r, "", page.Page{Title: "Shunt", Description: tagline})
+	p.game(w, r, "", false, page.Page{Title: "Shunt", Description: tagline})
 }
 
 func (p *pages) invite(w http.ResponseWriter, r *http.Request) {
@@ -70,9 +70,9 @@ func (p *pages) invite(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	listing, err := p.Find(r, code)
-	switch signal.ReasonOf(err) {
-	case "":
-		p.game(w, r, code, preview(code, listing))
+	switch reason := signal.ReasonOf(err); reason {
+	case "", signal.RoomShut:
+		p.game(w, r, code, reason == signal.RoomShut, preview(code, listing))
 	case signal.NoSuchRoom, signal.RoomClosed:
 		p.Site.Problem(w, r, http.StatusNotFound, "No room has the code "+string(code),
 			"The room has closed, or the code is mistyped. Ask the host for a new link, or open the game and host a room yourself.")
@@ -92,11 +92,12 @@ func preview(code signal.Code, listing signal.Listing) page.Page {
 	return p
 }
 
-func (p *pages) game(w http.ResponseWriter, r *http.Request, code signal.Code, doc page.Page) {
+func (p *pages) game(w http.ResponseWriter, r *http.Request, code signal.Code, shut bool, doc page.Page) {
 	body, err := page.Body(p.body, struct {
 		Root, Worker string
 		Code         signal.Code
-	}{page.Root(r), p.Site.Asset(r, "timer-worker.js"), code})
+		Shut         bool
+	}{page.Root(r), p.Site.Asset(r, "timer-worker.js"), code, shut})
 	if err != nil {
 		http.Error(w, "The page could not be made.", http.StatusInternalServerError)
 		return

@@ -61,7 +61,9 @@ func (p *pages) readLive() *live {
 	})
 	now := &live{Rooms: len(rooms), Paths: map[string]int64{}}
 	for _, r := range rooms {
-		now.Players += len(r.Members)
+		if now.Players += len(r.Members); r.Empty && r.Alive {
+			now.Players-- // its host is only a server
+		}
 		for _, m := range r.Members {
 			if m.Path != "" && !m.Host {
 				now.Paths[m.Path]++
