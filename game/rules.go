@@ -57,8 +57,8 @@ func (r Rules) WithMap(m *Map) Rules {
 }
 
 // WithRuleset is r with another of its mode's rule sets, less the mutators that
-// this does not allow. It moves to the rule set's own arena if it has one, as
-// Football has, and otherwise to the first if the present one does not suit.
+// this does not allow. It moves to the rule set's default arena, which for Football
+// is the Stadium, unless another that suits has been picked.
 func (r Rules) WithRuleset(set Ruleset) Rules {
 	if r.Ruleset == set {
 		return r
@@ -69,7 +69,7 @@ func (r Rules) WithRuleset(set Ruleset) Rules {
 	}
 	switch suits := r.Map().Suits(set); {
 	case suits && r.Custom != nil:
-	case set == Football:
+	case set == Football && (!suits || r.Arena == Ring):
 		r.Arena, r.Custom, r.Tour = Stadium, nil, false
 	case !suits:
 		r.Arena, r.Custom, r.Tour = r.Mode.Arenas()[0], nil, true

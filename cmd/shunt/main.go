@@ -34,6 +34,7 @@ type commands struct {
 	Host    hostCommand    `cmd:"" help:"Host a room."`
 	Join    joinCommand    `cmd:"" help:"Join a room by link or code."`
 	Replay  replayCommand  `cmd:"" help:"Play a replay, or with --headless print its results."`
+	Arena   arenaCommand   `cmd:"" help:"Export, check or draw an arena."`
 	Rooms   roomsCommand   `cmd:"" help:"List a relay's public rooms."`
 	Doctor  doctorCommand  `cmd:"" help:"Send real data through each path of a relay and say what is wrong."`
 	Account accountCommand `cmd:"" help:"Reserve a name, or move or delete your account."`

@@ -9,6 +9,7 @@ import (
 	"syscall/js"
 
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/arenas"
 	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/peer/settings"
 	"github.com/shunt/shunt/peer/ui"
@@ -45,7 +46,7 @@ func configure(p page, out *output, level slog.Level) ui.Config {
 	account, notices := openAccount(stored, uint8(p.Get("copy").Int()))
 	cfg := ui.Config{
 		Settings: settings.Open(stored), ReplaceIdentity: account.replace, FormerIdentities: stored.formerIdentities, Notices: notices, Logger: log,
-		Clipboard: p, Files: p, Divert: p.redirect,
+		Arenas: arenas.Library{Storage: arenaStorage{stored}}, Clipboard: p, Files: p, Divert: p.redirect,
 		Launcher: session.Launcher{
 			Identity: account.identity, Log: log, SaveRoom: p.saveRoom, LoadRoom: p.loadRoom,
 			Observe: func(e session.Event) { observe(p, out, e) },

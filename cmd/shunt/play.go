@@ -9,6 +9,7 @@ import (
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/peer/ui"
+	"github.com/shunt/shunt/signal"
 )
 
 type menuCommand struct {
@@ -39,7 +40,10 @@ type hostCommand struct {
 func (c *hostCommand) Run(a *app) error {
 	o := a.options()
 	var rulesErr, settingsErr error
-	o.Rules, rulesErr = c.Rules.rules()
+	o.Rules, rulesErr = c.Rules.rules(a.arenas())
+	if signal.ReasonOf(rulesErr) == signal.BadFile {
+		return rulesErr
+	}
 	o.Settings, settingsErr = c.Rules.settings()
 	if err := errors.Join(rulesErr, settingsErr, c.Rights.apply(&o), c.Embed.config().Validate()); err != nil {
 		return usageError{err}

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,13 +11,14 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/arenas"
 )
 
 // ruleFlags choose what a room plays.
 type ruleFlags struct {
-	Mode     string         `default:"sumo" help:"The game: ${modes}."`
+	Mode     string         `help:"The game: ${modes}. By default the arena's, or else the first."`
 	Rules    string         `help:"The rule set: ${rulesets}."`
-	Arena    string         `help:"Play every round here instead of touring: ${arenas}."`
+	Arena    string         `placeholder:"NAME|FILE" help:"Play every round here instead of touring: a file, one of your arenas, or ${arenas}."`
 	Mutators []string       `placeholder:"A,B" help:"Any of: ${mutators}."`
 	Round    *time.Duration `placeholder:"DURATION" help:"A round's length."`
 	Rounds   *uint8         `placeholder:"N" help:"Rounds in a match."`
@@ -30,16 +32,16 @@ type choice interface{ About() game.About }
 
 // choices lists the values of the rule flags, for the help text.
 func choices() map[string]string {
-	var rulesets, arenas, mutators []string
+	var rulesets, places, mutators []string
 	for _, mode := range game.Modes() {
 		of := " (" + mode.String() + ")"
 		rulesets = append(rulesets, names(mode.Rulesets())+of)
-		arenas = append(arenas, names(mode.Arenas())+of)
+		places = append(places, names(mode.Arenas())+of)
 		mutators = append(mutators, names(mode.Mutators())+of)
 	}
 	return map[string]string{
 		"modes": names(game.Modes()), "rulesets": strings.Join(rulesets, "; "),
-		"arenas": strings.Join(arenas, "; "), "mutators": strings.Join(mutators, "; "),
+		"arenas": strings.Join(places, "; "), "mutators": strings.Join(mutators, "; "),
 	}
 }
 
@@ -62,23 +64,46 @@ func pick[T choice](into *T, flag, name string, list []T) error {
 	return nil
 }
 
-func (f *ruleFlags) rules() (game.Rules, error) {
+// gameAndArena is the default rules for the mode, the rule set and the arena. An arena's file chooses whichever of the others is not given.
+func (f *ruleFlags) gameAndArena(library arenas.Library) (rules game.Rules, err error) {
 	var mode game.Mode
+	var arena *game.Map
+	if f.Arena != "" {
+		if arena, err = library.Find(f.Arena); errors.Is(err, arenas.ErrUnknown) {
+			return rules, fmt.Errorf("--arena: %w", err)
+		} else if err != nil {
+			return rules, badFile(err)
+		}
+		mode = arena.Mode()
+	}
 	if err := pick(&mode, "--mode", f.Mode, game.Modes()); err != nil {
-		return game.Rules{}, err
-	}
-	rules := game.DefaultRules(mode)
-	if err := pick(&rules.Ruleset, "--rules", f.Rules, mode.Rulesets()); err != nil {
 		return rules, err
 	}
-	if err := pick(&rules.Arena, "--arena", f.Arena, mode.Arenas()); err != nil {
+	if rules = game.DefaultRules(mode); arena != nil && arena.Mode() != mode {
+		return rules, fmt.Errorf("--arena %q is for %s, not for %s", f.Arena, arena.Mode(), mode)
+	} else if arena != nil {
+		rules = rules.WithMap(arena)
+	}
+	ruleset := rules.Ruleset
+	if err := pick(&ruleset, "--rules", f.Rules, mode.Rulesets()); err != nil {
 		return rules, err
 	}
-	rules.Tour = f.Arena == ""
+	if arena == nil {
+		return rules.WithRuleset(ruleset), nil
+	}
+	rules.Ruleset = ruleset
+	return rules, nil
+}
+
+func (f *ruleFlags) rules(library arenas.Library) (game.Rules, error) {
+	rules, err := f.gameAndArena(library)
+	if err != nil {
+		return rules, err
+	}
 	for _, name := range f.Mutators {
 		var mutator game.Mutator
 		name = strings.TrimSpace(name)
-		if err := pick(&mutator, "--mutators", name, mode.Mutators()); err != nil {
+		if err := pick(&mutator, "--mutators", name, rules.Mode.Mutators()); err != nil {
 			return rules, err
 		}
 		if name != "" {

@@ -45,6 +45,27 @@ func (s storage) Rename(from, to string) error {
 	return err
 }
 
+// arenaStorage is the arenas.Storage in a browser's localStorage.
+type arenaStorage struct{ storage storage }
+
+const arenaPrefix = "arenas/"
+
+func (s arenaStorage) List() (files []string, err error) {
+	names := s.storage.page.Call("storedNames")
+	for i := range names.Length() {
+		if file, ok := strings.CutPrefix(names.Index(i).String(), arenaPrefix); ok {
+			files = append(files, file)
+		}
+	}
+	return files, nil
+}
+
+func (s arenaStorage) Read(name string) ([]byte, error) { return s.storage.Read(arenaPrefix + name) }
+
+func (s arenaStorage) Write(name string, data []byte) error {
+	return s.storage.Write(arenaPrefix+name, data)
+}
+
 // An account keeps the identity in a browser's storage, as signal.Home does in a folder.
 type account struct {
 	storage settings.Storage

@@ -107,7 +107,7 @@ func (a *app) drawBehind(top screen.Screen) {
 func (a *app) enter(s *session.Session, how menus.Attempt) bool {
 	a.play = roomui.New(a.UI, roomui.Config{
 		Session: s, Options: how.Options, BuiltIn: how.Hosting && how.Options.Relay == "",
-		Prefs: a.prefs, Replays: a.replays, Share: a.cfg.Share,
+		Prefs: a.prefs, Replays: a.replays, Arenas: a.cfg.Arenas, Share: a.cfg.Share,
 		Leave: a.leave, OpenSettings: a.openSettings, Join: a.menus.Join,
 	})
 	return a.play != nil

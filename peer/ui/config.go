@@ -10,6 +10,7 @@ import (
 	"log/slog"
 
 	"github.com/shunt/shunt/game/replay"
+	"github.com/shunt/shunt/peer/arenas"
 	"github.com/shunt/shunt/peer/lan"
 	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/peer/settings"
@@ -41,6 +42,8 @@ type Config struct {
 	Replay *replay.Replay
 	// Replays, if set, is where saved replays are kept. Without it they go to Files.
 	Replays replay.Folder
+	// Arenas holds the arenas that the player has made or kept.
+	Arenas arenas.Library
 	// Notices are shown once, at the start.
 	Notices []string
 	// Logger, if set, hears of settings that were not saved and of a missing sound device.

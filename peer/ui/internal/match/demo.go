@@ -2,6 +2,7 @@ package match
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/bot"
@@ -68,7 +69,7 @@ func (d *Demo) step() {
 func (d *Demo) Frame(k *widget.Kit, besideMenu bool) {
 	w := &d.state.World
 	if w.Match.Age > demoRound {
-		arenas := w.Rules.Mode.Arenas()
+		arenas := slices.DeleteFunc(w.Rules.Mode.Arenas(), func(a game.Arena) bool { return !a.Map().Suits(w.Rules.Ruleset) })
 		w.Rules.Arena = arenas[rand.IntN(len(arenas))]
 		d.start()
 	}

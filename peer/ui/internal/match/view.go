@@ -213,6 +213,7 @@ func (m *View) DrawCountdown(u *screen.UI) {
 		plate.X += scene.WindDialWidth
 	}
 	u.Slab(plate, paint.Night, 3)
-	u.Text(now.Arena.About().Name, plate.Centre().Plus(0, -9), paint.Label(20, paint.Yellow).Centred().Within(plate.W-30))
-	u.Text(now.Arena.About().Blurb, plate.Centre().Plus(0, 12), paint.Body(12, paint.White).Centred().Within(plate.W-30))
+	arena := screen.AboutArena(m.World.Layout.Map())
+	u.Text(arena.Name, plate.Centre().Plus(0, -9), paint.Label(20, paint.Yellow).Centred().Within(plate.W-30))
+	u.Text(arena.Blurb, plate.Centre().Plus(0, 12), paint.Body(12, paint.White).Centred().Within(plate.W-30))
 }

@@ -34,8 +34,8 @@ func (p *Play) lobbyLayout(u *screen.UI) (card, arena paint.Rect) {
 
 // rulesText sums the rules up in a line.
 func rulesText(r game.Rules) string {
-	parts := []string{screen.Plural(int(r.Rounds), "round") + " of " + screen.ClockText(r.Round), r.Arena.About().Name}
-	if r.Tour && r.Rounds > 1 {
+	parts := []string{screen.Plural(int(r.Rounds), "round") + " of " + screen.ClockText(r.Round), screen.AboutArena(r.Map()).Name}
+	if r.Tour && r.Custom == nil && r.Rounds > 1 {
 		parts[1] += " first"
 	}
 	for _, m := range r.Mode.Mutators() {

@@ -26,6 +26,7 @@ type roomMenu struct {
 	opened    bool
 	rules     draft[game.Rules]
 	settings  draft[room.Settings]
+	arenas    arenaPicker
 	// earlier holds the rules of each game that this menu has moved away from.
 	earlier map[game.Mode]game.Rules
 	// help describes the choice in focus.
@@ -128,6 +129,9 @@ func (m *roomMenu) menu(u *screen.UI, r paint.Rect) {
 	if p.betweenMatches() && p.Replays.LastMatch != nil {
 		entries = append(entries, screen.Entry{Label: "Save the last match", Act: closing(func() { p.Replays.SaveLastMatch(func() {}) })})
 	}
+	if p.World.Rules.Custom != nil && p.Arenas.Storage != nil {
+		entries = append(entries, screen.Entry{Label: "Keep this arena", Act: closing(func() { p.keepArena(u) })})
+	}
 	if p.online() && p.inCharge() {
 		entries = append(entries, screen.Entry{Label: "Room options", Act: func() { u.Push(&optionsScreen{p: p}) }})
 	}
@@ -164,7 +168,7 @@ func (m *roomMenu) howToPlay(u *screen.UI, r paint.Rect) {
 	if !m.p.touching(u) {
 		m.p.drawControls(u, r.Bottom(36*float32(m.p.Couch.Count()), 0).Centre().Plus(0, 18*float32(m.p.Couch.Count()-1)), r.W)
 	}
-	abouts := []game.About{rules.Ruleset.About(), m.p.World.Match.Arena.About()}
+	abouts := []game.About{rules.Ruleset.About(), screen.AboutArena(m.p.World.Layout.Map())}
 	if !m.p.World.Match.Teams { // A team's rule set says what the game is by itself.
 		abouts = slices.Insert(abouts, 0, rules.Mode.About())
 	}

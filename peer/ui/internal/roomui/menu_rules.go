@@ -6,7 +6,6 @@ import (
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
-	"github.com/shunt/shunt/peer/ui/internal/scene"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 )
 
@@ -21,7 +20,7 @@ func (m *roomMenu) changeMode(mode game.Mode) game.Rules {
 	if !seen {
 		rules = game.DefaultRules(mode)
 	}
-	rules.Tour, rules.Round, rules.Rounds = m.rules.value.Tour, m.rules.value.Round, m.rules.value.Rounds
+	rules.Tour, rules.Round, rules.Rounds = m.rules.value.Tour && rules.Custom == nil, m.rules.value.Round, m.rules.value.Rounds
 	return rules
 }
 
@@ -35,21 +34,24 @@ func (m *roomMenu) editRules(u *screen.UI, r paint.Rect) {
 		}
 		m.helpFor(u, "Game", rules.Mode.About().Blurb)
 	}
-	rules.Ruleset = screen.Cycle(rules.Mode.Rulesets(), rules.Ruleset, u.Choice(left.Top(height, between), "Rule set", rules.Ruleset.About().Name))
+	rules = rules.WithRuleset(screen.Cycle(rules.Mode.Rulesets(), rules.Ruleset, u.Choice(left.Top(height, between), "Rule set", rules.Ruleset.About().Name)))
 	m.helpFor(u, "Rule set", rules.Ruleset.About().Blurb)
 	length, rounds, tour := left.Bottom(height, between), left.Bottom(height, between), left.Bottom(height, between)
-	rules.Arena = m.pickArena(u, left, rules)
-	u.Toggle(tour, "A new arena each round", &rules.Tour)
+	rules = m.pickArena(u, left, rules)
+	if toggle := func() { u.Toggle(tour, "A new arena each round", &rules.Tour) }; rules.Custom == nil {
+		toggle()
+	} else {
+		u.Disabled(toggle)
+	}
 	rules.Rounds = stepNumber(rules.Rounds, u.Choice(rounds, "Rounds", strconv.Itoa(int(rules.Rounds))), 1, game.MaxRounds)
 	const s = game.Second
 	lengths := []game.Tick{30 * s, 45 * s, 60 * s, 90 * s, 120 * s, 180 * s, 300 * s, 600 * s}
 	rules.Round = screen.Cycle(lengths, rules.Round, u.Choice(length, "Round length", screen.ClockText(rules.Round)))
 
-	mutators, chosen := rules.Ruleset.Mutators(), rules.Mutators
-	rules.Mutators = 0 // A new rule set may not allow all that were chosen.
+	mutators := rules.Ruleset.Mutators()
 	pitch := min((right.H+between)/float32(max(len(mutators), 1)), screen.RowHeight+screen.Gap)
 	for _, mutator := range mutators {
-		about, on := mutator.About(), chosen.Has(mutator)
+		about, on := mutator.About(), rules.Mutators.Has(mutator)
 		u.Toggle(right.Top(pitch-between, between), about.Name, &on)
 		m.helpFor(u, about.Name, about.Blurb)
 		rules.Mutators = rules.Mutators.With(mutator, on)
@@ -58,31 +60,4 @@ func (m *roomMenu) editRules(u *screen.UI, r paint.Rect) {
 		m.rules.value = rules
 		m.p.Session.Request(&room.SetRules{Rules: rules})
 	}
-}
-
-// pickArena shows the mode's arenas as small maps.
-func (m *roomMenu) pickArena(u *screen.UI, r paint.Rect, rules game.Rules) game.Arena {
-	arenas, chosen, art := rules.Mode.Arenas(), rules.Arena, scene.For(rules.Mode)
-	across := max((len(arenas)+1)/2, 2)
-	rows := float32((len(arenas) + across - 1) / across)
-	height := (r.H - 5*(rows-1)) / rows
-	for i, arena := range arenas {
-		about := arena.About()
-		tile := r.Column(i%across, across, 5)
-		tile.Y, tile.H = tile.Y+float32(i/across)*(height+5), height
-		use := u.Area("arena "+about.ID, tile)
-		if use.Clicked {
-			chosen = arena
-		}
-		if m.helpFor(u, "arena "+about.ID, about.Blurb); use.Focused {
-			u.InkBox(tile.Inset(-4, -4), 11, paint.Yellow, 2)
-		}
-		art.Map(u.Canvas, tile, arena)
-		u.Text(about.Name, paint.V(tile.Centre().X, tile.Y+tile.H-13), paint.Headline(13, paint.White).Centred().Within(tile.W-12))
-		if arena == chosen {
-			u.InkDisc(paint.V(tile.X+15, tile.Y+15), 13, paint.Mint, 2.5)
-			u.Tick(paint.V(tile.X+15, tile.Y+15), 7, paint.Ink)
-		}
-	}
-	return chosen
 }

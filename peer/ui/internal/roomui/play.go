@@ -8,6 +8,7 @@ import (
 	"github.com/shunt/shunt/game/fixed"
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer"
+	"github.com/shunt/shunt/peer/arenas"
 	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/peer/ui/internal/couch"
 	"github.com/shunt/shunt/peer/ui/internal/match"
@@ -32,6 +33,7 @@ type Config struct {
 	BuiltIn bool
 	Prefs   *prefs.Prefs
 	Replays *replays.Library
+	Arenas  arenas.Library
 	// Share is that of ui.Config, and may be nil.
 	Share func(link string) error
 	// Leave goes back to the main menu, and Join from there into a room.

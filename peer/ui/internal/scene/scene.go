@@ -24,7 +24,7 @@ type Scene interface {
 	// Portrait draws a vehicle for a menu, about size units long.
 	Portrait(c *paint.Canvas, at paint.Vec, size, angle float32, look Look)
 	// Map draws an arena small, for the host to choose from.
-	Map(c *paint.Canvas, r paint.Rect, arena game.Arena)
+	Map(c *paint.Canvas, r paint.Rect, arena *game.Map)
 	// ActionNames says what each control does in this mode.
 	ActionNames() [settings.Actions]string
 	// KnockoutText says why a vehicle went out, to follow its driver's name. If

@@ -17,20 +17,14 @@ const (
 // seaColours is a sea's colours: the lagoon, and the ocean beyond the reef.
 type seaColours struct{ lagoon, ocean, deep paint.Colour }
 
-// seaColoursOf gives each sea its own light. A new one borrows another's.
-func seaColoursOf(a game.Arena) seaColours {
-	all := [...]seaColours{
-		{0x2fc4e0ff, 0x1668c9ff, 0x1a3f9eff},
-		{0x3fb0eeff, 0x3246c4ff, 0x5a23a8ff},
-		{0x2cd0c4ff, 0x0b86a8ff, 0x0f4f94ff},
-		{0x4aa3d8ff, 0x2b3487ff, 0x1d1263ff},
-	}
-	return all[int(a-game.Cays)%len(all)]
+func seaColoursOf(m *game.Map) seaColours {
+	c := m.Colours()
+	return seaColours{opaque(c.Floor), opaque(c.Sky), opaque(c.Horizon)}
 }
 
 // sea draws the water, the land and the wind.
 type sea struct {
-	arena game.Arena
+	arena game.MapID
 	// reef and palms are worked out once for each arena.
 	reef, palms []paint.Vec
 	// drift is how far the wind has blown, in seconds' worth.
@@ -50,8 +44,8 @@ func fillPiece(c *paint.Canvas, ground paint.Transform, p *game.Piece, margin fl
 }
 
 // placeScenery places the rocks of the reef, evenly round the lagoon, and the palms.
-func (m *sea) placeScenery(arena game.Arena, l *game.Layout) {
-	m.arena, m.reef, m.palms = arena, m.reef[:0], m.palms[:0]
+func (m *sea) placeScenery(l *game.Layout) {
+	m.arena, m.reef, m.palms = l.Map().ID(), m.reef[:0], m.palms[:0]
 	pieces := l.Pieces()
 	lagoon := &pieces[0]
 	for i := range 1024 {
@@ -76,11 +70,11 @@ func (m *sea) placeScenery(arena game.Arena, l *game.Layout) {
 
 // draw paints the water.
 func (m *sea) draw(s *Stage, w *game.World, dt float32) {
-	if m.reef == nil || m.arena != w.Match.Arena {
-		m.placeScenery(w.Match.Arena, &w.Layout)
+	if m.reef == nil || m.arena != w.Layout.Map().ID() {
+		m.placeScenery(&w.Layout)
 	}
 	m.drift = m.drift.Add(paint.Polar(dt, radians(w.Wind.Toward)))
-	colours, pieces := seaColoursOf(m.arena), w.Layout.Pieces()
+	colours, pieces := seaColoursOf(w.Layout.Map()), w.Layout.Pieces()
 	s.Use(s.flat)
 	s.Backdrop(s.screen, s.view.Origin, colours.ocean, colours.deep, s.time*0.02)
 	fillPiece(s.Canvas, s.ground, &pieces[0], 2.6+0.35*paint.Sin(s.time*1.3), foam.Fade(0.35), 0)
@@ -141,7 +135,7 @@ func (m *sea) drawWaves(s *Stage, l *game.Layout) {
 		from := paint.V(-1.2*size, 0)
 		for k := 1; k <= 4; k++ {
 			to := paint.V(0.6*size*float32(k-2), -0.36*size*float32(k%2))
-			s.Line(from, to, 0.2*size, foam.Mix(seaColoursOf(m.arena).lagoon, 0.35))
+			s.Line(from, to, 0.2*size, foam.Mix(seaColoursOf(l.Map()).lagoon, 0.35))
 			from = to
 		}
 	}
@@ -221,7 +215,7 @@ func drawWindDial(s *Stage, f *Frame) {
 	s.Line(paint.V(-15, 0), paint.V(4, 0), 5.5, paint.Sky)
 }
 
-func (*ships) Map(c *paint.Canvas, r paint.Rect, arena game.Arena) {
+func (*ships) Map(c *paint.Canvas, r paint.Rect, arena *game.Map) {
 	layout, colours, flat := arena.Preview(), seaColoursOf(arena), c.Transform()
 	c.InkBox(r, 10, colours.ocean, 2.5)
 	k := min((r.W-16)/(2*num(layout.Extent.X)), (r.H-16)/(2*num(layout.Extent.Y)))

@@ -13,7 +13,7 @@ import (
 // sumo is the scene of car sumo: toy cars on a slab that floats in a comic's sky.
 type sumo struct {
 	theme   theme
-	arena   game.Arena
+	arena   game.MapID
 	rim     []paint.Vec
 	skids   skids
 	cars    [game.Seats]carMotion
@@ -36,8 +36,8 @@ type prop struct {
 
 func (m *sumo) Draw(s *Stage, f *Frame) {
 	w := f.World
-	if m.theme = themeOf(w.Match.Arena); m.arena != w.Match.Arena || w.Match.Phase == game.Countdown {
-		m.arena, m.skids.marks = w.Match.Arena, m.skids.marks[:0]
+	if m.theme = themeOf(w.Layout.Map()); m.arena != w.Layout.Map().ID() || w.Match.Phase == game.Countdown {
+		m.arena, m.skids.marks = w.Layout.Map().ID(), m.skids.marks[:0]
 	}
 	drawSky(s, &m.theme)
 	m.drawSides(s, &w.Layout)

@@ -229,7 +229,7 @@ func (m *sumo) drawMarkings(s *Stage, w *game.World) {
 	}
 }
 
-func (*sumo) Map(c *paint.Canvas, r paint.Rect, arena game.Arena) {
+func (*sumo) Map(c *paint.Canvas, r paint.Rect, arena *game.Map) {
 	t, layout := themeOf(arena), arena.Preview()
 	c.InkBox(r, 8, t.skyTop.Mix(t.skyBottom, 0.5), 3)
 	k := min((r.W-16)/num(2*layout.Extent.X), (r.H-14)/num(2*layout.Extent.Y)/squash)
@@ -238,7 +238,8 @@ func (*sumo) Map(c *paint.Canvas, r paint.Rect, arena game.Arena) {
 		p := &pieces[i]
 		c.Use(flat.At(r.Centre()).Scaled(k, k*squash).At(vec(p.Center)).Turned(radians(p.Angle)))
 		box, round := local(&p.Shape)
-		fill := [...]paint.Colour{game.Floor: t.floor, game.Ice: iceColour, game.Hole: paint.Ink, game.Wall: paint.Yellow, game.Bumper: paint.Pink}[p.Kind]
+		fill := [...]paint.Colour{game.Floor: t.floor, game.Ice: iceColour, game.Hole: paint.Ink, game.Wall: paint.Yellow, game.Bumper: paint.Pink,
+			game.Shoal: sand, game.Whirl: paint.Sky, game.BoostPad: paint.Mint, game.Conveyor: paint.Grape}[p.Kind]
 		c.InkBox(box.Inset(-0.5/k, -0.5/k), round+0.5/k, fill, 1.3/k)
 	}
 	c.Use(flat)

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/arena"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 )
 
@@ -11,18 +12,12 @@ type theme struct {
 	floor, kerb       paint.Colour
 }
 
-// themeOf gives each arena its own sky. A new arena borrows one.
-func themeOf(a game.Arena) theme {
-	themes := [...]theme{
-		game.Ring:     {0x5a23c8ff, 0xff4f8bff, 0xffe9b8ff, 0xf5304aff},
-		game.Pinball:  {0x1d1263ff, 0x9a2be0ff, 0xffe0efff, 0x14b8d4ff},
-		game.Potholes: {0xf0403cff, 0xffb02eff, 0xfdf0d0ff, 0x0f9e96ff},
-		game.Rink:     {0x123a9eff, 0x1fd0d0ff, 0xf3efffff, 0xff4f9aff},
-		game.Sweeper:  {0x006e78ff, 0x5fdc7aff, 0xfff3c9ff, 0x7a3ce0ff},
-		game.Crumble:  {0x3a0d4dff, 0xff5a1fff, 0xffe2b0ff, 0xc9563cff},
-	}
-	return themes[int(a)%len(themes)]
+func themeOf(m *game.Map) theme {
+	c := m.Colours()
+	return theme{opaque(c.Sky), opaque(c.Horizon), opaque(c.Floor), opaque(c.Trim)}
 }
+
+func opaque(c arena.Colour) paint.Colour { return paint.Colour(c<<8 | 0xff) }
 
 // drawSky fills the screen with rays, stars and clouds. They move less than the
 // ground does, and so look far below it.
