@@ -283,9 +283,10 @@ func (a *audit) isGone(m *machine) (gone bool) {
 	return gone
 }
 
-// troubled excuses a machine from the next elections: what only it has seen may be lost.
+// troubled excuses a machine until it can be back on the relay: what only it has seen
+// meanwhile may be lost. Noticing a dead connection and making a new one take five round trips.
 func (a *audit) troubled(m *machine, length time.Duration) {
-	a.with(m, func(w *witness) { w.calmAfter = time.Now().Add(length + 3*time.Second) })
+	a.with(m, func(w *witness) { w.calmAfter = time.Now().Add(length + 3*time.Second + 5*2*m.delay) })
 }
 
 func (a *audit) confirmedSince(m *machine, since time.Time) (did bool) {

@@ -65,10 +65,11 @@ func (m *monitor) confirmed(l *loop, tick game.Tick) {
 }
 
 // hostTick estimates how far the hosts before an epoch have counted by now, even
-// if this player has been cut off for long.
+// if this player has been cut off for long. It adds a round trip, since this player
+// sees the host's clock late, and the host hears this player's last packet late.
 func (m *monitor) hostTick(now time.Duration, epoch signal.Epoch) game.Tick {
 	unseenHosts := min(epoch-m.epoch-1, maxUnseenHosts)
-	return game.Ticks(now+max(m.offsets[0], m.offsets[1])) + game.Tick(unseenHosts)*unseenHostTicks
+	return game.Ticks(now+max(m.offsets[0], m.offsets[1])+m.rtt) + game.Tick(unseenHosts)*unseenHostTicks
 }
 
 // review tells observers what has changed.

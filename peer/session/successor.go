@@ -119,6 +119,6 @@ func (s *successorRole) advance() {
 	if s.newest != nil && s.newest != &s.own {
 		state = mergeHandover(&s.own, *s.newest, l.relay.Room().Members)
 	}
-	state.World.Tick = s.resume
+	state.World.Tick = max(s.resume, l.monitor.hostTick(l.now, l.epoch))
 	l.becomeHost(host.Resume, state)
 }
