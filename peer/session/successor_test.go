@@ -29,7 +29,12 @@ func TestAFarGuestsScoresOutliveAnOutageThatEndsAtAChangeOfHost(t *testing.T) {
 					audit := newAudit(w.t)
 					defer audit.close()
 					w.observe = audit.observe
-					ada := w.host(longRound)
+					// The audit expects p0 to own the room.
+					ada := w.boot(home{name: "p0", delay: 25 * time.Millisecond}, func(l Launcher, o Options) *Session {
+						longRound(&o)
+						return l.Host(o)
+					})
+					w.until("the room open", ada.in(Playing))
 					near := w.tryJoin(home{name: "near", delay: 20 * time.Millisecond}, ada, nil)
 					far := w.tryJoin(home{name: "far", delay: 300 * time.Millisecond}, ada, nil)
 					ada.Request(&room.SetMatch{Running: true})
@@ -43,7 +48,7 @@ func TestAFarGuestsScoresOutliveAnOutageThatEndsAtAChangeOfHost(t *testing.T) {
 					seen := far.view().World
 					audit.goes(ada)
 					ada.Leave()
-					w.until("a new host", func() bool { return far.view().Roster.HostName() != "ada" })
+					w.until("a new host", func() bool { return far.view().Roster.HostName() != ada.name })
 					time.Sleep(time.Second)
 					if now := far.view().World; now.Tick <= seen.Tick || now.Match.Clock > seen.Match.Clock || now.Vehicles[2].Score > seen.Vehicles[2].Score {
 						w.t.Errorf("tick %d with %d points became tick %d with %d", seen.Tick, seen.Vehicles[2].Score, now.Tick, now.Vehicles[2].Score)
