@@ -40,6 +40,12 @@ func (h *Host) moveOn() {
 	if w.Match.Phase == game.Lobby && len(h.state.Offer()) > 0 {
 		h.change(&room.PlayItem{Item: room.NoItem}) // the podium has timed out
 	}
+	intermission := game.Tick(h.state.Policy.Intermission) * game.Second
+	enough := w.Seated() > 0 && h.state.People() >= int(h.state.MinPlayers)
+	if h.tooFew && enough && intermission > 0 && h.cfg.AutoStart && w.Match.Phase == game.Lobby && w.Pause == 0 {
+		h.setMatch(false) // the intermission begins when the players are there
+	}
+	h.tooFew = !enough
 	if !h.betweenMatches() || w.Seated() == 0 || w.Pause != 0 {
 		return
 	}
@@ -47,8 +53,6 @@ func (h *Host) moveOn() {
 		h.setMatch(true)
 		return
 	}
-	intermission := game.Tick(h.state.Policy.Intermission) * game.Second
-	enough := h.state.People() >= int(h.state.MinPlayers)
 	switch {
 	case !h.cfg.AutoStart:
 	case w.Match.Phase == game.Lobby:

@@ -27,20 +27,27 @@ func (c *menuCommand) Run(a *app) error {
 }
 
 type hostCommand struct {
-	Rules    ruleFlags   `embed:""`
-	Rights   rightsFlags `embed:""`
-	Public   bool        `help:"List the room on the relay."`
-	Title    string      `help:"The room's name in lists."`
-	Password string      `env:"SHUNT_PASSWORD" help:"What guests must give to join."`
-	HostKey  string      `env:"SHUNT_HOST_KEY" placeholder:"KEY" help:"For a relay on which only some may host."`
-	Internet bool        `env:"SHUNT_INTERNET" help:"Invite over the internet with no relay: through a public tunnel, your router and STUN."`
-	Embed    embedFlags  `embed:""`
+	Rules    ruleFlags     `embed:""`
+	Evening  playlistFlags `embed:""`
+	Rights   rightsFlags   `embed:""`
+	Public   bool          `help:"List the room on the relay."`
+	Title    string        `help:"The room's name in lists."`
+	Password string        `env:"SHUNT_PASSWORD" help:"What guests must give to join."`
+	HostKey  string        `env:"SHUNT_HOST_KEY" placeholder:"KEY" help:"For a relay on which only some may host."`
+	Internet bool          `env:"SHUNT_INTERNET" help:"Invite over the internet with no relay: through a public tunnel, your router and STUN."`
+	Embed    embedFlags    `embed:""`
 }
 
 func (c *hostCommand) Run(a *app) error {
 	o := a.options()
 	var rulesErr, settingsErr error
 	o.Rules, rulesErr = c.Rules.rules(a.arenas())
+	if rulesErr == nil {
+		rulesErr = c.Evening.apply(&o, c.Rules, a.arenas())
+	}
+	if o.Playlist == nil && c.Rules.unasked() && !a.flags.Headless && !a.flags.JSON {
+		o.Playlist = new(room.PartyMix()) // as from the main menu
+	}
 	if signal.ReasonOf(rulesErr) == signal.BadFile {
 		return rulesErr
 	}

@@ -110,6 +110,11 @@ func (f *ruleFlags) rules(library arenas.Library) (game.Rules, error) {
 			rules.Mutators = rules.Mutators.With(mutator, true)
 		}
 	}
+	return f.withLength(rules)
+}
+
+// withLength applies --round and --rounds, and checks the rules.
+func (f *ruleFlags) withLength(rules game.Rules) (game.Rules, error) {
 	if f.Round != nil {
 		if *f.Round < game.MinRound.Duration() || *f.Round > game.MaxRound.Duration() {
 			return rules, fmt.Errorf("--round must be from %v to %v", game.MinRound.Duration(), game.MaxRound.Duration())

@@ -15,6 +15,7 @@ const (
 	feedTime        = 5
 	bannerTime      = 0.9
 	ownKnockoutTime = 1.8
+	scorerTime      = 2.2
 	maxFeed         = 4 // lines
 )
 
@@ -29,7 +30,8 @@ type Commentary struct {
 	feed []timedLine
 	// ownKnockout tells a local player why they went out.
 	ownKnockout timedLine
-	banner      timedLine
+	// scorer is shown under the banner of a goal.
+	banner, scorer timedLine
 }
 
 func driverName(f *scene.Frame, seat game.Seat) screen.Span {
@@ -68,6 +70,9 @@ func (c *Commentary) react(u *screen.UI, f *scene.Frame, art scene.Scene, ev gam
 			c.add(u, driverName(f, ev.Seat), screen.Span{Text: " scored an own goal", Colour: paint.White})
 		} else if ev.Seat != game.NoSeat {
 			c.add(u, driverName(f, ev.Seat), screen.Span{Text: " scored", Colour: paint.White})
+		}
+		if ev.Seat != game.NoSeat {
+			c.scorer = c.feed[len(c.feed)-1]
 		}
 	case game.Out:
 		spans := KnockoutText(f, art, ev.Seat, ev.Other, ev.Cause)
@@ -112,6 +117,9 @@ func (c *Commentary) DrawBanner(u *screen.UI) {
 			size *= 0.6
 		}
 		drawBurst(u, s.Text, paint.V(u.Screen.W/2, u.Screen.H*0.3), size, s.Colour, len(s.Text))
+	}
+	if age := u.Time - c.scorer.shown; c.scorer.spans != nil && age < scorerTime {
+		u.DrawSpans(c.scorer.spans, paint.V(u.Screen.W/2, u.Screen.H*0.3+92), 1+23*paint.Pop(age*6), paint.Middle)
 	}
 	if age := u.Time - c.ownKnockout.shown; c.ShowingOwnKnockout(u) {
 		u.DrawSpans(c.ownKnockout.spans, paint.V(u.Screen.W/2, u.ByShape(u.Screen.H-66, u.Screen.H*0.72)), 1+23*paint.Pop(age*6), paint.Middle)

@@ -15,12 +15,12 @@ import (
 const confetti = 70
 
 // DrawPodium fills the screen with the match's best places, and lists the rest.
-// It returns the height at which a row of buttons fits.
-func (m *View) DrawPodium(u *screen.UI) (free float32) {
+// They stand within a width from the left. It returns the height at which a row of buttons fits.
+func (m *View) DrawPodium(u *screen.UI, width float32) (free float32) {
 	since := float32(m.World.Match.Since) / float32(game.Second)
 	result := m.Result()
 	floor := u.ByShape(u.Screen.H/2+128, u.Screen.H*0.72)
-	u.Backdrop(u.Screen, paint.V(u.Screen.W/2, floor-190), 0x6a23d8ff, paint.Pink, u.Time*0.12)
+	u.Backdrop(u.Screen, paint.V(width/2, floor-190), 0x6a23d8ff, paint.Pink, u.Time*0.12)
 	for i := range confetti {
 		fall := paint.Frac(paint.Noise(4*i) + u.Time*(0.1+0.1*paint.Noise(4*i+1)))
 		at := paint.V(paint.Noise(4*i+2)*u.Screen.W+18*paint.Sin(u.Time*2+float32(i)), fall*(floor+10)-10)
@@ -41,16 +41,16 @@ func (m *View) DrawPodium(u *screen.UI) (free float32) {
 	for _, s := range steps {
 		shares += s.share()
 	}
-	unit := min(190, (u.Screen.W-30)/max(shares, 1))
-	x := (u.Screen.W - unit*shares) / 2
+	unit := min(190, (width-30)/max(shares, 1))
+	x := (width - unit*shares) / 2
 	for _, s := range steps {
 		// They rise in turn, the winner last.
 		height := [...]float32{156, 128, 106}[s.place-1] * paint.Pop(since*2.5-float32(3-s.place)*0.6)
 		m.drawStep(u, paint.R(x-2, floor+4-height, unit*s.share()+4, height), result, s)
 		x += unit * s.share()
 	}
-	m.DrawWinner(u, result, paint.V(u.Screen.W/2, floor-342), 1+57*paint.Pop(since*3))
-	m.drawOffPodium(u, paint.R(screen.Margin, floor+34, u.Screen.W-2*screen.Margin, 26), result, rest)
+	m.DrawWinner(u, result, paint.V(width/2, floor-342), 1+57*paint.Pop(since*3))
+	m.drawOffPodium(u, paint.R(screen.Margin, floor+34, width-2*screen.Margin, 26), result, rest)
 	return floor + 100
 }
 

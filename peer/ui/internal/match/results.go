@@ -36,10 +36,13 @@ func (t ScoreTable) Height() float32 { return float32(t.rows)*t.rowHeight + 18 }
 
 // Draw draws the table in r. status gives a few words to put beside a player.
 func (t ScoreTable) Draw(u *screen.UI, m *View, r paint.Rect, status func(room.Score) string) {
-	head := r.Top(18, 0)
+	head, points := r.Top(18, 0), "Points"
+	if len(t.result.Teams) > 0 && t.result.Mode == game.Sumo {
+		points = "Goals"
+	}
 	for c := range t.columns {
 		right := head.Column(c, t.columns, 16).Right().Plus(0, -4)
-		u.Text("Points", right.Plus(-8, 0), paint.Label(11, paint.Grape).Ended())
+		u.Text(points, right.Plus(-8, 0), paint.Label(11, paint.Grape).Ended())
 		u.Text("Wins", right.Plus(-82, 0), paint.Label(11, paint.Grape).Ended())
 	}
 	for i, s := range t.result.Scores {

@@ -190,8 +190,8 @@ func (m *View) DrawWinner(u *screen.UI, r *room.Result, at paint.Vec, size float
 	big, plain := paint.Headline(size, paint.White), paint.Body(size, who.Colour)
 	plain.Outline, plain.Drop = big.Outline, big.Drop
 	plain.Display = paint.Displayable(who.Text)
-	if width := u.Measure(who.Text, plain) + u.Measure(headline, big); width > u.Screen.W-120 {
-		big.Size *= (u.Screen.W - 120) / width
+	if width := u.Measure(who.Text, plain) + u.Measure(headline, big); width > 2*at.X-120 {
+		big.Size *= (2*at.X - 120) / width
 		plain.Size = big.Size
 	}
 	at.X -= (u.Measure(who.Text, plain) + u.Measure(headline, big)) / 2

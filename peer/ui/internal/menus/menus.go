@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/game/wire"
 	"github.com/shunt/shunt/peer/lan"
@@ -52,10 +53,20 @@ func (m *Menus) playOffline() {
 	o := m.Prefs.Options()
 	o.Settings = room.DefaultSettings()
 	o.Settings.Bots, o.Settings.Skill = offlineBots, room.Easy
+	o = withPartyMix(o)
 	m.Connect(m.Launcher.Offline(o), Attempt{Options: o})
 }
 
+// withPartyMix shows a new group every game, unless the options say what to play.
+func withPartyMix(o session.Options) session.Options {
+	if o.Playlist == nil && o.Rules == (game.Rules{}) {
+		o.Playlist = new(room.PartyMix())
+	}
+	return o
+}
+
 func (m *Menus) host(o session.Options) {
+	o = withPartyMix(o)
 	m.Connect(m.Launcher.Host(o), Attempt{Options: o, Hosting: true})
 }
 

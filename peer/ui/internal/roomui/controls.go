@@ -54,6 +54,9 @@ func (p *Play) requestSeats(u *screen.UI) {
 		p.sit, p.askedAt = sit, u.Time
 		p.Session.Request(&sit)
 	}
+	if p.askedAt != 0 && p.waitsForRound() {
+		p.askedAt = u.Time
+	}
 	if p.askedAt == 0 || u.Time-p.askedAt < answerTime || p.state.Phase != session.Playing {
 		return
 	}
@@ -71,6 +74,8 @@ func (p *Play) requestSeats(u *screen.UI) {
 func (p *Play) hotkeys(u *screen.UI) {
 	in := u.In
 	switch {
+	case p.voteByKey(u):
+		return
 	case in.KeyPressed(ebiten.KeyEscape) || in.PadPressed(input.Start):
 		u.Push(newRoomMenu(p, menuTab))
 	case in.KeyPressed(ebiten.KeyTab) && !in.Down[ebiten.KeyAlt] && p.betweenMatches():

@@ -22,7 +22,7 @@ func (p *Play) lobbyLayout(u *screen.UI) (card, arena paint.Rect) {
 	} else {
 		card = arena.Trail(276, 0).Inset(screen.Margin, screen.Margin).Move(-4, -2)
 		if !p.online() {
-			card.Top(max(card.H-140-34*float32(len(p.occupants())), 0), 0)
+			card.Top(max(card.H-140-34*float32(p.lobbyRows()), 0), 0)
 		}
 		arena.Top(74, 0)
 	}
@@ -53,6 +53,7 @@ func (p *Play) drawLobby(u *screen.UI) {
 	u.Text(rules.Mode.About().Name+": "+rules.Ruleset.About().Name, top.Plus(0, -3), paint.Headline(28, paint.Yellow).Centred().Within(width))
 	u.Text(rules.Ruleset.About().Blurb, top.Plus(0, 24), paint.Body(14, paint.White).Centred().Inked().Within(width))
 	u.Text(rulesText(rules), top.Plus(0, 43), paint.Body(13, paint.Yellow).Centred().Inked().Within(width))
+	u.Text(p.lobbyNote(), top.Plus(0, 61), paint.Body(13, paint.White).Centred().Inked().Within(width))
 	if !p.touching(u) {
 		at := p.drawControls(u, paint.V(top.X, u.Screen.H-24), arena.W-screen.Margin)
 		u.DrawHints(at, arena.W-screen.Margin, p.lobbyHints(u)...)
@@ -79,7 +80,11 @@ func (p *Play) drawLobby(u *screen.UI) {
 			u.Push(newRoomMenu(p, rulesTab))
 		}
 	})
-	p.drawRoster(u, *list)
+	if p.World.Match.Teams {
+		p.drawLobbyTeams(u, *list)
+	} else {
+		p.drawRoster(u, *list)
+	}
 }
 
 func (p *Play) lobbyHints(u *screen.UI) []screen.Hint {
@@ -123,8 +128,8 @@ func (p *Play) drawReadyButton(u *screen.UI, r paint.Rect, alone string) {
 	}
 }
 
-func (p *Play) drawRematch(u *screen.UI, y float32) {
-	r := paint.Around(paint.V(u.Screen.W/2, y), 250, 50)
+func (p *Play) drawRematch(u *screen.UI, at paint.Vec) {
+	r := paint.Around(at, 250, 50)
 	beside := paint.V(220, 0)
 	if u.Portrait() {
 		beside = paint.V(0, 62)
@@ -139,5 +144,9 @@ func (p *Play) drawRematch(u *screen.UI, y float32) {
 	if p.Replays.LastMatch != nil && u.Button(save, "Save replay") {
 		p.Replays.SaveLastMatch(func() {})
 	}
-	p.drawReadyButton(u, r, "Rematch")
+	label := "Rematch"
+	if len(p.view.Roster.Offer()) > 0 {
+		label = "Next match"
+	}
+	p.drawReadyButton(u, r, label)
 }

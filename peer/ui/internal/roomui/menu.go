@@ -10,15 +10,6 @@ import (
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 )
 
-// The tabs of the room's menu.
-const (
-	menuTab = iota
-	rulesTab
-	botsTab
-	playersTab
-	inviteTab
-)
-
 // roomMenu is the menu over a room. Online, the game goes on behind it.
 type roomMenu struct {
 	p         *Play
@@ -26,7 +17,10 @@ type roomMenu struct {
 	opened    bool
 	rules     draft[game.Rules]
 	settings  draft[room.Settings]
+	playlist  draft[*room.Playlist]
 	arenas    arenaPicker
+	// forPlaylist is set if rules are those of a match in the playlist, and allTime if the standings are of all evenings.
+	forPlaylist, allTime bool
 	// earlier holds the rules of each game that this menu has moved away from.
 	earlier map[game.Mode]game.Rules
 	// help describes the choice in focus.
@@ -38,24 +32,23 @@ func newRoomMenu(p *Play, tab int) *roomMenu {
 }
 
 func (m *roomMenu) Frame(u *screen.UI) {
-	p, tabs := m.p, []string{"Menu", "Rules", "Bots", "Players", "Invite"}
+	p := m.p
 	title := "Against bots"
 	if p.paused {
 		title = "Paused"
 	}
 	if p.online() {
 		title = "Room " + p.spacedCode()
-	} else {
-		tabs = tabs[:inviteTab]
 	}
 	if !m.opened {
 		m.opened = true
 		u.Focus([...]string{menuTab: "Back to the game", rulesTab: "tab Rules", inviteTab: "Copy link"}[m.tab])
 	}
-	r := u.Sheet(title, 880, u.ByShape(484, 860))
-	u.Tabs(r.Top(36, 18), &m.tab, tabs...)
+	r := u.Sheet(title, 880, u.ByShape(484, 904))
+	m.drawTabs(u, &r)
 	m.rules.follow(u, p.World.Rules)
 	m.settings.follow(u, p.view.Roster.Settings)
+	m.playlist.follow(u, new(p.view.Roster.Playlist))
 	m.help = ""
 	var foot paint.Rect
 	if m.tab != menuTab {
@@ -64,7 +57,14 @@ func (m *roomMenu) Frame(u *screen.UI) {
 	switch m.tab {
 	case menuTab:
 		m.menu(u, r)
+	case playlistTab:
+		m.playlistTab(u, r)
+	case teamsTab:
+		m.teamsTab(u, r)
+	case standingsTab:
+		m.standingsTab(u, r)
 	case rulesTab:
+		m.help = m.rulesHelp()
 		m.adminOnly(u, p.betweenMatches(), func() { m.editRules(u, r) })
 	case botsTab:
 		m.adminOnly(u, true, func() { m.editSettings(u, r) })

@@ -4,7 +4,6 @@ import (
 	"strconv"
 
 	"github.com/shunt/shunt/game"
-	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 )
@@ -57,7 +56,6 @@ func (m *roomMenu) editRules(u *screen.UI, r paint.Rect) {
 		rules.Mutators = rules.Mutators.With(mutator, on)
 	}
 	if rules != m.rules.value {
-		m.rules.value = rules
-		m.p.Session.Request(&room.SetRules{Rules: rules})
+		m.setRules(u, rules)
 	}
 }

@@ -75,6 +75,8 @@ func (p *Play) benchText() string {
 		return "You were idle. Press a key or tap to play again"
 	case me.Activity == room.Idle:
 		return "Still there? Press a key or tap"
+	case p.waitsForRound():
+		return "You join in the next round, so that the sides stay even"
 	}
 	return ""
 }

@@ -138,9 +138,7 @@ func (p *Play) draw(u *screen.UI, events []game.Event, uncovered bool) {
 	}
 	if p.World.Match.Phase == game.Podium {
 		u.Synth.Stop()
-		if y := p.DrawPodium(u); uncovered {
-			u.PointerOnly(func() { p.drawRematch(u, y) })
-		}
+		p.drawPodium(u, uncovered)
 	} else {
 		p.Stage.Draw(u.Screen, &p.Shown, events)
 		u.Synth.SetEngines(p.Stage.Engines(&p.Shown))

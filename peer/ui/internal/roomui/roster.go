@@ -106,12 +106,16 @@ func (p *Play) drawRoster(u *screen.UI, r paint.Rect) {
 	for i, o := range everyone {
 		line := r.Column(i/rows, columns, 4)
 		line.Y, line.H = line.Y+float32(i%rows)*height, height
-		if o.member != room.NoMember && p.view.Roster.Members[o.member].Ready {
-			u.Box(line.Inset(-2, 0.5), 8, paint.Mint.Fade(0.55))
-			u.Tick(line.Trail(16, 2).Centre(), 6, paint.Ink)
-		}
-		p.drawOccupant(u, line, o)
+		p.drawRosterLine(u, line, o)
 	}
+}
+
+func (p *Play) drawRosterLine(u *screen.UI, line paint.Rect, o occupant) {
+	if o.member != room.NoMember && p.view.Roster.Members[o.member].Ready {
+		u.Box(line.Inset(-2, 0.5), 8, paint.Mint.Fade(0.55))
+		u.Tick(line.Trail(16, 2).Centre(), 6, paint.Ink)
+	}
+	p.drawOccupant(u, line, o)
 }
 
 // others lists the members on other machines.
