@@ -101,7 +101,7 @@ func refusal(err error) error {
 	case why == wire.RoomLocked:
 		return signal.RoomLocked.Err()
 	case why == wire.NameNotReserved:
-		return failure(nameNotReserved, "This room admits reserved names only. Reserve yours on its relay under Settings, Account, then join again.")
+		return failure(nameNotReserved, "This room admits reserved names only. Reserve yours under Settings, Account, then join again. If you have, the room's relay needs an update.")
 	case why == wire.Banned:
 		return failure(signal.Kicked, "An admin has banned you from this room. Join another, or host your own.")
 	}

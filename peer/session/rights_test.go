@@ -151,7 +151,7 @@ func TestAHandoverGrantsNoRights(t *testing.T) {
 		own.Apply(c)
 	}
 	own.Saved = true
-	forged := roomOf(105, owner, senior, forger)
+	forged := roomOf(105, owner, senior, forger, 6)
 	forged.Members[1].Admitted = 50
 	for _, c := range []room.Change{
 		&room.Ban{Key: room.Key{owner}}, &room.Ban{Key: room.Key{5}}, &room.Ban{Key: room.Key{7}, ByStandIn: true},
@@ -163,6 +163,9 @@ func TestAHandoverGrantsNoRights(t *testing.T) {
 	got := mergeHandover(own, *forged, []signal.Member{{Player: signal.Player{Key: signal.Key{senior}}}, {Player: signal.Player{Key: signal.Key{forger}}}})
 	if got.Owner != own.Owner || !slices.Equal(got.Admins, own.Admins) || got.Muted != nil || !got.Saved || got.Policy != own.Policy {
 		t.Errorf("the rights became %+v", got.Rights)
+	}
+	if got.Members[3].Presence != room.Absent {
+		t.Error("a stranger got past the rule of reserved names")
 	}
 	if got.StandIn() != 1 || got.Members[1].Ballot != (room.Ballot{}) {
 		t.Errorf("member %d stands in, and the senior is %+v", got.StandIn(), got.Members[1])

@@ -29,7 +29,7 @@ func (s *memberScreen) Frame(u *screen.UI) {
 	entries, key := s.actions(u, id), signal.Key(s.player.Key).String()
 	r := u.Sheet(lang.Verbatim(p.view.Roster.Members[id].Name), 460, 176+pitch*float32(len(entries)))
 	done := r.Bottom(40, screen.Gap)
-	u.Text(screen.Sentence(cmp.Or(strings.Join(p.marks(id), ", "), lang.T("guest"))), r.Top(24, 0).Left(), paint.Label(17, paint.Ink))
+	u.Text(cmp.Or(strings.Join(p.marks(id), ", "), lang.T("guest")), r.Top(24, 0).Left(), paint.Label(17, paint.Ink))
 	u.Text(key[:len(key)/2], r.Top(18, 0).Left(), screen.Note().Within(r.W))
 	u.Text(key[len(key)/2:], r.Top(18, screen.Gap).Left(), screen.Note().Within(r.W))
 	for _, e := range entries {
