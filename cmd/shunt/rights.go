@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/session"
@@ -35,7 +34,7 @@ func (f *rightsFlags) apply(o *session.Options) error {
 		}
 		o.Admins[i] = room.Key(key)
 	}
-	if utf8.RuneCountInString(f.Welcome) > room.MaxChat {
+	if room.CleanText(f.Welcome, room.MaxChat) != room.CleanText(f.Welcome, len(f.Welcome)) {
 		return fmt.Errorf("--welcome is longer than %d characters", room.MaxChat)
 	}
 	if f.Welcome != "" {

@@ -18,6 +18,8 @@ func TestCleanText(t *testing.T) {
 		"a\u202eb\u2066c":            "abc",
 		"a\u0301\u0301\u0301\u0301b": "a\u0301\u0301\u0301b",
 		"Ζωή Юля":                    "Ζωή Юля",
+		"1234567👨\u200d🎨9":           "1234567👨\u200d🎨",
+		"123456e\u0301e\u03019":      "123456e\u0301e\u0301",
 		"1234567 9":                  "1234567",
 		"\xff\xfe":                   "",
 	} {
@@ -29,7 +31,7 @@ func TestCleanText(t *testing.T) {
 
 func checkClean(t rapid.TB, text string) {
 	clean := CleanText(text, MaxName)
-	if !utf8.ValidString(clean) || utf8.RuneCountInString(clean) > MaxName || strings.ContainsFunc(clean, unicode.IsControl) ||
+	if !utf8.ValidString(clean) || len(clean) > MaxName*utf8.UTFMax || firstCharacters(clean, MaxName) != clean || strings.ContainsFunc(clean, unicode.IsControl) ||
 		CleanText(clean, MaxName) != clean {
 		t.Fatalf("%q became %q", text, clean)
 	}

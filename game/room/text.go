@@ -4,9 +4,12 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/clipperhouse/uax29/v2/graphemes"
 )
 
-// The longest texts, in characters.
+// The longest texts, in characters as a person sees them: a letter with its accents is
+// one, and so is a joined emoji. A text also has at most 4 bytes for each.
 const (
 	MaxName = 24
 	MaxChat = 160
@@ -19,11 +22,14 @@ const maxMarks = 3
 // single spaces, without control or direction characters, and cut to limit characters.
 func CleanText(text string, limit int) string {
 	var out strings.Builder
-	n, marks, gap := 0, 0, false
+	marks, gap := 0, false
 	for _, r := range text {
+		if out.Len() > limit*utf8.UTFMax {
+			break
+		}
 		switch {
 		case unicode.IsSpace(r):
-			gap = n > 0
+			gap = out.Len() > 0
 			continue
 		case r == utf8.RuneError || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
 			continue
@@ -35,16 +41,19 @@ func CleanText(text string, limit int) string {
 			marks++
 		}
 		if gap {
-			n++
-		}
-		if n++; n > limit {
-			break
-		}
-		if gap {
 			out.WriteByte(' ')
 		}
 		out.WriteRune(r)
 		gap = false
 	}
-	return out.String()
+	return strings.TrimRight(firstCharacters(out.String(), limit), " ")
+}
+
+// firstCharacters cuts text to limit characters, and to utf8.UTFMax bytes for each of those.
+func firstCharacters(text string, limit int) string {
+	end, characters := 0, graphemes.FromString(text)
+	for n := 0; n < limit && characters.Next() && characters.End() <= limit*utf8.UTFMax; n++ {
+		end = characters.End()
+	}
+	return text[:end]
 }

@@ -35,6 +35,8 @@ type fakeInput struct {
 	// soft is what the on-screen keyboard will type next, and softUp whether it shows.
 	soft               string
 	softUp, softSecret bool
+	// composing is the word that an input method has not settled.
+	composing string
 }
 
 func (h *fakeInput) Read(s *input.Sample) {
@@ -48,13 +50,13 @@ func (h *fakeInput) Read(s *input.Sample) {
 
 func (h *fakeInput) KeyName(k input.Key) string { return h.printed[k] }
 
-func (h *fakeInput) SoftKeyboard(f input.SoftField) input.SoftEdit {
-	edit := input.SoftEdit{Text: f.Text + h.soft}
-	h.soft, h.softUp, h.softSecret = "", true, f.Secret
+func (h *fakeInput) EditText(f input.TextField) input.TextEdit {
+	edit := input.TextEdit{Before: f.Before + h.soft, Composing: h.composing, After: f.After}
+	h.soft, h.softUp, h.softSecret = "", f.OnScreen, f.Secret
 	return edit
 }
 
-func (h *fakeInput) CloseSoftKeyboard() { h.softUp = false }
+func (h *fakeInput) StopEditing() { h.softUp = false }
 
 type fakeClipboard struct {
 	mu   sync.Mutex

@@ -23,7 +23,7 @@ var files embed.FS
 
 // scripts are served as one file, which saves a visitor round trips. The first
 // has what the others share, and the last starts the game.
-var scripts = []string{"page", "tab", "address", "visibility", "clipboard", "files", "keyboard", "touch", "media", "room-list", "loader"}
+var scripts = []string{"page", "tab", "address", "visibility", "clipboard", "files", "keyboard", "compose", "touch", "media", "room-list", "loader"}
 
 // Config is what the pages need from the rest of the relay.
 type Config struct {
@@ -97,7 +97,8 @@ func (p *pages) game(w http.ResponseWriter, r *http.Request, code signal.Code, s
 		Root, Worker string
 		Code         signal.Code
 		Shut         bool
-	}{page.Root(r), p.Site.Asset(r, "timer-worker.js"), code, shut})
+		MaxName      int
+	}{page.Root(r), p.Site.Asset(r, "timer-worker.js"), code, shut, signal.MaxName})
 	if err != nil {
 		http.Error(w, "The page could not be made.", http.StatusInternalServerError)
 		return

@@ -10,9 +10,9 @@ import (
 )
 
 // platform is the input that a desktop and a browser read differently: the
-// touch screen, its keyboard, and the labels of keys.
+// touch screen, text input, and the labels of keys.
 type platform struct {
-	softKeyboard
+	inputMethod
 	touches []ebiten.TouchID
 	names   map[Key]string
 }
@@ -42,40 +42,40 @@ func (p *platform) read(s *Sample) {
 	}
 }
 
-// softKeyboard drives the platform's text input.
-type softKeyboard struct {
+// inputMethod drives the platform's text input.
+type inputMethod struct {
 	composer textinput.Composer
-	edit     SoftEdit
+	edit     TextEdit
 	caret    image.Rectangle
 }
 
-// SoftKeyboard implements Source.
-func (k *softKeyboard) SoftKeyboard(f SoftField) SoftEdit {
+// EditText implements Source.
+func (k *inputMethod) EditText(f TextField) TextEdit {
 	if k.composer.OnNewSession == nil {
 		k.listen()
 	}
-	if f.Text != k.edit.Text {
+	if f.Before != k.edit.Before || f.After != k.edit.After {
 		k.composer.Cancel() // Its idea of the text is out of date.
 	}
-	k.edit.Text, k.edit.Dismissed = f.Text, false
+	k.edit.Before, k.edit.After, k.edit.Dismissed = f.Before, f.After, false
 	k.caret = image.Rect(0, -10, 1, 10).Add(image.Pt(int(f.At.X), int(f.At.Y)))
 	handled, err := k.composer.Update()
 	k.edit.Handled, k.edit.Dismissed = handled, k.edit.Dismissed || err != nil
 	return k.edit
 }
 
-// CloseSoftKeyboard implements Source.
-func (k *softKeyboard) CloseSoftKeyboard() { k.composer.Cancel() }
+// StopEditing implements Source.
+func (k *inputMethod) StopEditing() { k.composer.Cancel() }
 
-func (k *softKeyboard) listen() {
+func (k *inputMethod) listen() {
 	k.composer = textinput.Composer{
 		OnNewSession: func() *textinput.SessionOptions {
-			return &textinput.SessionOptions{CaretBounds: k.caret, TextBeforeCaret: k.edit.Text}
+			return &textinput.SessionOptions{CaretBounds: k.caret, TextBeforeCaret: k.edit.Before, TextAfterCaret: k.edit.After}
 		},
 		OnComposition: func(c *textinput.Composition) { k.edit.Composing = c.Text() },
 		OnCommit: func(c *textinput.Commit) {
 			before, after := c.SurroundingText()
-			k.edit.Text = before + c.Text() + after
+			k.edit.Before, k.edit.After = before+c.Text(), after
 		},
 		OnEndByUser: func() { k.edit.Dismissed = true },
 	}

@@ -66,8 +66,8 @@ type Source interface {
 	Read(*Sample)
 	// KeyName returns what is printed on a key, or "" if that is unknown.
 	KeyName(Key) string
-	// SoftKeyboard is called in each frame that an on-screen keyboard is
-	// wanted, and CloseSoftKeyboard when it no longer is.
-	SoftKeyboard(SoftField) SoftEdit
-	CloseSoftKeyboard()
+	// EditText is called in each frame that a field is edited, and
+	// StopEditing when it no longer is.
+	EditText(TextField) TextEdit
+	StopEditing()
 }

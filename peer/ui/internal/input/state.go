@@ -38,10 +38,11 @@ type State struct {
 	// Last is the kind of device used most recently, which hints are shown for.
 	Last Kind
 
-	source   Source
-	before   Sample
-	finger   int
-	softOpen bool
+	source Source
+	before Sample
+	finger int
+	// editing is set while the system edits a field, and onScreen if it does so with its on-screen keyboard.
+	editing, onScreen bool
 	// The newest key or pad buttons repeat while they are held.
 	heldKey     Key
 	heldButtons Buttons
@@ -113,7 +114,7 @@ func (s *State) repeat(dt float32) {
 	s.untilRepeat -= dt
 	for _, k := range s.JustDown {
 		s.heldKey, s.heldButtons, s.untilRepeat = k, 0, repeatDelay
-		if !s.softOpen { // An on-screen keyboard's keys are pressed by a finger.
+		if !s.onScreen { // An on-screen keyboard's keys are pressed by a finger.
 			s.Last = Keyboard
 		}
 	}

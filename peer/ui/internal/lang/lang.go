@@ -10,10 +10,12 @@ import (
 	"fmt"
 	"strings"
 	"sync/atomic"
+	"unicode"
 )
 
 // catalogue is one language's translations.
 type catalogue struct {
+	tag string
 	// messages has each English text's translation, in each plural form.
 	messages map[string][]string
 	form     func(n int) int
@@ -63,3 +65,19 @@ var unmark = strings.NewReplacer(Isolate, "", EndIsolate, "")
 
 // Plain removes the marks of Verbatim.
 func Plain(text string) string { return unmark.Replace(text) }
+
+// Current returns the tag of the language in use, such as "de".
+func Current() string {
+	if c := current.Load(); c != nil {
+		return c.tag
+	}
+	return "en"
+}
+
+// Upper returns text in the capitals of the language in use.
+func Upper(text string) string {
+	if Current() == "tr" {
+		return strings.ToUpperSpecial(unicode.TurkishCase, text)
+	}
+	return strings.ToUpper(strings.ReplaceAll(text, "ß", "ss"))
+}

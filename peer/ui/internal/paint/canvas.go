@@ -9,6 +9,8 @@ import (
 	"math"
 
 	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 )
 
 // material names the shader that a run of triangles needs.
@@ -17,6 +19,7 @@ type material uint8
 const (
 	plain material = iota
 	lettering
+	pictured
 	checked // this and the next two are in the order of the Patterns
 	striped
 	dotted
@@ -37,6 +40,10 @@ type Canvas struct {
 	// OnText, when set, is told each string drawn and its middle in pixels,
 	// so that a screen can be read without being displayed.
 	OnText func(text string, at Vec)
+	// OnLine, likewise, is told where each string starts and ends, and
+	// OnOverflow each text that was cut short for lack of room.
+	OnLine     func(text string, start, end Vec)
+	OnOverflow func(text string)
 
 	transform Transform
 	// pixels is how many pixels one unit of the transform spans.
@@ -60,6 +67,7 @@ func NewCanvas() *Canvas {
 func (c *Canvas) Reset(scale float32) {
 	c.vertices, c.indices, c.batches = c.vertices[:0], c.indices[:0], c.batches[:0]
 	c.alpha = 1
+	c.font.beginFrame(lang.Current())
 	c.Use(Transform{X: V(scale, 0), Y: V(0, scale)})
 }
 

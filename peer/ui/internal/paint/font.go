@@ -1,15 +1,12 @@
 package paint
 
 import (
-	"image"
 	"math"
-	"unicode"
 
 	xfont "golang.org/x/image/font"
 	"golang.org/x/image/font/gofont/gobold"
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
-	"golang.org/x/text/unicode/norm"
 )
 
 // Letters are kept as distance fields, so that one picture of each serves
@@ -21,32 +18,40 @@ const (
 	reach     = 9
 	fieldSpan = reach / 0.75
 	capHeight = 0.72 * em
-	// atlasSize holds every glyph of both faces with room to spare.
-	atlasSize = 2048
+	// maxCached is how many glyphs, lines or paragraphs are remembered.
+	maxCached = 4096
 )
 
-// glyph is a letter's place in the atlas. All lengths are in texels.
+// glyph is a letter, or a word whose letters must be shaped together. Lengths are in texels.
 type glyph struct {
-	source image.Rectangle
-	// corner is the source's top left, from the pen on the baseline.
-	corner  Vec
 	advance float32
+	// field is drawn in the text's colour, and picture (an emoji) in its own.
+	field, picture sprite
+	// render makes those two when they are first drawn, and is then nil.
+	render func()
+}
+
+// glyphKey names a glyph.
+type glyphKey struct {
+	text                 string
+	display, rightToLeft bool
 }
 
 type segment struct{ from, to Vec }
 
-// font makes glyphs on first use.
+// font makes glyphs on first use: from the headline alphabet, the built-in
+// face, or else the system's fonts.
 type font struct {
 	body   *sfnt.Font
 	buffer sfnt.Buffer
-	glyphs map[sfnt.GlyphIndex]*glyph
-	// latin caches the commonest look-ups, for the body and display faces.
-	latin    [2][unicode.MaxASCII + 1]*glyph
-	nothing  glyph
-	cursor   image.Point
-	rowDepth int
-	// fresh holds the fields that the GPU does not have yet.
-	fresh []*image.RGBA
+	system systemFonts
+	atlas  atlas
+	// language is the one that the caches were filled in. It decides capitals,
+	// and the shapes of Chinese characters.
+	language   string
+	glyphs     map[glyphKey]*glyph
+	lines      map[lineKey]line
+	paragraphs map[paragraphKey][]string
 }
 
 func newFont() *font {
@@ -54,56 +59,71 @@ func newFont() *font {
 	if err != nil {
 		panic(err) // The font is compiled in.
 	}
-	return &font{body: body, glyphs: map[sfnt.GlyphIndex]*glyph{}}
+	return &font{body: body, glyphs: map[glyphKey]*glyph{}, lines: map[lineKey]line{}, paragraphs: map[paragraphKey][]string{}}
 }
 
-func (f *font) glyph(r rune, display bool) *glyph {
-	if r < 0 || r > unicode.MaxASCII {
-		return f.bodyGlyph(r)
+// beginFrame starts afresh if the atlas is full or the language has changed.
+func (f *font) beginFrame(language string) {
+	if f.atlas.full || language != f.language || len(f.glyphs) > maxCached {
+		f.atlas, f.language = atlas{}, language
+		clear(f.glyphs)
+		clear(f.lines)
+		clear(f.paragraphs)
 	}
-	slot := &f.latin[0][r]
-	if display {
-		r = unicode.ToUpper(r)
-		slot = &f.latin[1][r]
-	}
-	if *slot == nil {
-		if strokes := displayStrokes(r); display && strokes != "" {
-			*slot = f.displayGlyph(strokes)
-		} else {
-			*slot = f.bodyGlyph(r)
-		}
-	}
-	return *slot
 }
 
-// bodyGlyph finds a letter of the text face. One that the face lacks loses its
-// accents if that helps, and is otherwise a small diamond.
-func (f *font) bodyGlyph(r rune) *glyph {
-	if unicode.In(r, unicode.M, unicode.Cf, unicode.Cc) {
-		return &f.nothing
-	}
-	index, _ := f.body.GlyphIndex(&f.buffer, r) // An error leaves 0, the missing glyph.
-	if index == 0 {
-		index, _ = f.body.GlyphIndex(&f.buffer, []rune(norm.NFKD.String(string(r)))[0])
-	}
-	if index == 0 {
-		index, _ = f.body.GlyphIndex(&f.buffer, '◊')
-	}
-	if g := f.glyphs[index]; g != nil {
+func (f *font) glyph(key glyphKey) *glyph {
+	if g := f.glyphs[key]; g != nil {
 		return g
 	}
-	outline := f.outline(index)
-	advance, _ := f.body.GlyphAdvance(&f.buffer, index, fixed.I(em), xfont.HintingNone)
-	g := f.store(outline, 0, func(p Vec) float32 {
-		distance := nearest(outline, p).Len()
-		if encloses(outline, p) {
-			return distance
-		}
-		return -distance
-	})
-	g.advance = float32(advance) / 64
-	f.glyphs[index] = g
+	var g *glyph
+	if strokes := displayStrokes(key.text); key.display && strokes != "" {
+		g = f.displayGlyph(strokes)
+	} else if index := f.bodyIndex(key.text); index != 0 {
+		g = f.bodyGlyph(index)
+	} else {
+		g = f.systemGlyph(key)
+	}
+	f.glyphs[key] = g
 	return g
+}
+
+// bodyIndex finds one letter in the built-in face, or returns 0.
+func (f *font) bodyIndex(text string) sfnt.GlyphIndex {
+	letters := []rune(text)
+	if len(letters) != 1 {
+		return 0
+	}
+	index, _ := f.body.GlyphIndex(&f.buffer, letters[0]) // An error leaves 0.
+	return index
+}
+
+func (f *font) bodyGlyph(index sfnt.GlyphIndex) *glyph {
+	advance, _ := f.body.GlyphAdvance(&f.buffer, index, fixed.I(em), xfont.HintingNone)
+	g := &glyph{advance: float32(advance) / 64}
+	g.render = func() {
+		outline := f.outline(index)
+		g.field = f.atlas.addField(around(outline, reach), func(p Vec) float32 {
+			distance := nearest(outline, p).Len()
+			if encloses(outline, p) {
+				return distance
+			}
+			return -distance
+		})
+	}
+	return g
+}
+
+// around is the bounds of some segments, with a margin.
+func around(segments []segment, margin float32) Rect {
+	if len(segments) == 0 {
+		return Rect{}
+	}
+	bounds := Around(segments[0].from, 0, 0)
+	for _, s := range segments {
+		bounds = bounds.Include(s.from, margin).Include(s.to, margin)
+	}
+	return bounds
 }
 
 // outline flattens a glyph's curves.
@@ -164,31 +184,4 @@ func encloses(outline []segment, p Vec) bool {
 		}
 	}
 	return winding != 0
-}
-
-// store samples depth, the distance inside a letter, into a free part of the
-// atlas. The letter lies within margin of its segments.
-func (f *font) store(segments []segment, margin float32, depth func(Vec) float32) *glyph {
-	if len(segments) == 0 {
-		return &glyph{}
-	}
-	bounds := Around(segments[0].from, 0, 0)
-	for _, s := range segments {
-		bounds = bounds.Include(s.from, margin+reach).Include(s.to, margin+reach)
-	}
-	size := image.Pt(int(bounds.W)+1, int(bounds.H)+1)
-	if f.cursor.X+size.X+2 > atlasSize {
-		f.cursor, f.rowDepth = image.Pt(0, f.cursor.Y+f.rowDepth), 0
-	}
-	at := f.cursor.Add(image.Pt(1, 1))
-	field := image.NewRGBA(image.Rectangle{at, at.Add(size)})
-	f.cursor.X, f.rowDepth = f.cursor.X+size.X+1, max(f.rowDepth, size.Y+1)
-	for y := range size.Y {
-		for x := range size.X {
-			d := depth(V(bounds.X+float32(x)+0.5, bounds.Y+float32(y)+0.5))
-			field.Pix[y*field.Stride+4*x+3] = uint8(Clamp(0.75+d/fieldSpan, 0, 1)*255 + 0.5)
-		}
-	}
-	f.fresh = append(f.fresh, field)
-	return &glyph{source: field.Rect, corner: V(bounds.X, bounds.Y)}
 }

@@ -8,8 +8,8 @@ import (
 // Icons returns the window's icon, a headline S on a red tile.
 func Icons() []image.Image {
 	f := newFont()
-	f.glyph('S', true)
-	field := f.fresh[0]
+	f.glyph(glyphKey{text: "S", display: true}).render()
+	field := f.atlas.fresh[0]
 	middle := field.Rect.Min.Add(field.Rect.Max)
 	const side = 44 // texels of the field across the icon
 	icon := image.NewNRGBA(image.Rect(0, 0, side, side))

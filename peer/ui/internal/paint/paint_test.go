@@ -1,10 +1,8 @@
 package paint
 
 import (
-	"image"
 	"strings"
 	"testing"
-	"unicode"
 
 	"pgregory.net/rapid"
 )
@@ -15,48 +13,11 @@ func TestShadersCompile(t *testing.T) {
 	}
 }
 
-func TestLatinGreekAndCyrillicHaveTheirOwnLetters(t *testing.T) {
-	f := newFont()
-	seen := map[*glyph]rune{f.glyph('李', false): '李'}
-	for _, r := range "aZéßñøłőçİğșΑωήςϊЖяёїєґђ" {
-		g := f.glyph(r, false)
-		if other, taken := seen[g]; taken || g.source.Empty() {
-			t.Errorf("%c looks like %c", r, other)
-		}
-		seen[g] = r
-	}
-}
-
-func TestOtherLettersDegrade(t *testing.T) {
-	f := newFont()
-	if f.glyph('ễ', false) != f.glyph('e', false) {
-		t.Error("a letter with unknown accents should lose them")
-	}
-	if g := f.glyph('🚗', false); g != f.glyph('李', false) || g.source.Empty() {
-		t.Error("unknown letters should share a visible stand-in")
-	}
-	if f.glyph('\u202e', false).advance != 0 {
-		t.Error("a direction mark should take no room")
-	}
-}
-
-func TestEveryGlyphFitsTheAtlas(t *testing.T) {
-	if testing.Short() {
-		t.Skip("too slow for -short")
-	}
-	f := newFont()
-	for r := range rune(0x10000) {
-		if g := f.glyph(r, r <= unicode.MaxASCII); !g.source.In(image.Rect(0, 0, atlasSize, atlasSize)) {
-			t.Fatalf("%U lies at %v", r, g.source)
-		}
-	}
-}
-
 func TestTextKeepsWithinItsWidthAndWrappingLosesNothing(t *testing.T) {
 	c := NewCanvas()
 	rapid.Check(t, func(t *rapid.T) {
-		text := rapid.StringOf(rapid.RuneFrom([]rune("iW  яΩ李\u0301"))).Draw(t, "text")
-		width, style := rapid.Float32Range(30, 300).Draw(t, "width"), Body(20, Ink)
+		text := rapid.StringOf(rapid.RuneFrom([]rune("iW  яΩ李。אב\u0301"))).Draw(t, "text")
+		width, style := rapid.Float32Range(40, 300).Draw(t, "width"), Body(20, Ink)
 		c.Reset(1)
 		if got := c.Text(text, Vec{}, style.Within(width)); got > width+0.1 {
 			t.Fatalf("drawn %v wide", got)

@@ -43,6 +43,21 @@ func Fragment(dst vec4, src vec2, colour vec4, arg vec4) vec4 {`
 	return vec4(colour.rgb, 1) * cover * colour.a
 }`
 
+	// Four samples, arg.x texels from the middle, keep a small emoji smooth.
+	pictureShader = `
+	sum := texel(src-arg.x) + texel(src+arg.x) + texel(src+vec2(arg.x, -arg.x)) + texel(src+vec2(-arg.x, arg.x))
+	return sum * (colour.a / 4)
+}
+
+func texel(at vec2) vec4 {
+	p := at - 0.5
+	f := fract(p - imageSrc0Origin())
+	p += 0.5 - f
+	upper := mix(imageSrc0UnsafeAt(p), imageSrc0UnsafeAt(p+vec2(1, 0)), f.x)
+	lower := mix(imageSrc0UnsafeAt(p+vec2(0, 1)), imageSrc0UnsafeAt(p+1), f.x)
+	return mix(upper, lower, f.y)
+}`
+
 	// In these, arg.w is the size of a cell.
 	checksMark = `
 	soft := clamp((abs(fract(src*(0.5/arg.w)+0.25)-0.5)-0.25)*4*arg.w, -1, 1)
@@ -84,9 +99,10 @@ type Renderer struct {
 
 // NewRenderer compiles the shaders.
 func NewRenderer() (*Renderer, error) {
+	findSystemFonts()
 	p := &Renderer{atlas: ebiten.NewImageWithOptions(image.Rect(0, 0, atlasSize, atlasSize), &ebiten.NewImageOptions{Unmanaged: true})}
 	for m, body := range [materials]string{
-		plain: plainShader, lettering: letteringShader, backdrop: backdropShader, tiled: checksMark + tileMark,
+		plain: plainShader, lettering: letteringShader, pictured: pictureShader, backdrop: backdropShader, tiled: checksMark + tileMark,
 		checked: checksMark + printMark, striped: stripesMark + printMark, dotted: dotsMark + printMark,
 	} {
 		var err error
@@ -99,10 +115,10 @@ func NewRenderer() (*Renderer, error) {
 
 // Render draws the canvas's frame on screen.
 func (p *Renderer) Render(screen ebiten.FinalScreen, c *Canvas) {
-	for _, g := range c.font.fresh {
+	for _, g := range c.font.atlas.fresh {
 		p.atlas.SubImage(g.Rect).(*ebiten.Image).WritePixels(g.Pix)
 	}
-	c.font.fresh = nil
+	c.font.atlas.fresh = nil
 	for i, b := range c.batches {
 		end := batch{vertex: len(c.vertices), index: len(c.indices)}
 		if i+1 < len(c.batches) {
@@ -110,7 +126,7 @@ func (p *Renderer) Render(screen ebiten.FinalScreen, c *Canvas) {
 		}
 		p.options = ebiten.DrawTrianglesShaderOptions{}
 		switch b.material {
-		case lettering:
+		case lettering, pictured:
 			p.options.Images[0] = p.atlas
 		case backdrop:
 			p.options.Blend = ebiten.BlendCopy // It is opaque, and blending costs.

@@ -1,8 +1,7 @@
 package paint
 
 import (
-	"strings"
-	"unicode/utf8"
+	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/shunt/shunt/peer/ui/internal/lang"
 )
@@ -22,8 +21,8 @@ type Style struct {
 	Size   float32
 	Colour Colour
 	Align  Align
-	// Display selects the slanted headline capitals. They cover only ASCII,
-	// so they are not for what players write.
+	// Display selects the slanted headline capitals. They cover the Latin and
+	// Russian letters of the game's languages, and are not for what players write.
 	Display bool
 	// Outline is the width of an ink line around the letters, as a share of
 	// Size, up to 0.2. Drop is how far its shadow falls, likewise.
@@ -58,29 +57,35 @@ func (s Style) Inked() Style { s.Outline = 0.17; return s }
 // Within returns the style limited to a width.
 func (s Style) Within(width float32) Style { s.Width = max(width, 1); return s }
 
-// Measure returns the width of text, before any limit.
+// smallest is how far text shrinks to fit its room, as a share of its size.
+const smallest = 0.72
+
+// Measure returns the width of text, before any limit. Like all that takes text
+// here, it translates it first, unless it is marked with lang.Verbatim.
 func (c *Canvas) Measure(text string, s Style) float32 {
-	var width float32
-	for _, r := range text {
-		width += c.font.glyph(r, s.Display).advance
-	}
-	return width * s.Size / em
+	return c.font.line(lang.T(text), s.Display).width * s.Size / em
 }
 
 // Text draws one line, with the middle of its capitals at the height of at,
 // and returns its width.
-func (c *Canvas) Text(text string, at Vec, s Style) float32 {
-	shown, width := text, c.Measure(text, s)
-	if s.Width > 0 && width > s.Width {
-		s.Size *= max(s.Width/width, 0.72)
-		if c.Measure(text, s) > s.Width+0.01 {
-			shown = c.prefix(text, s, s.Width-c.Measure("…", s)) + "…"
+func (c *Canvas) Text(text string, at Vec, s Style) float32 { return c.drawLine(lang.T(text), at, s) }
+
+func (c *Canvas) drawLine(text string, at Vec, s Style) float32 {
+	shown := c.font.line(text, s.Display)
+	if width := shown.width * s.Size / em; s.Width > 0 && width > s.Width {
+		s.Size *= max(s.Width/width, smallest)
+		if room := (s.Width + 0.01) * em / s.Size; shown.width > room {
+			shown = c.font.line(text[:c.font.fit(text, "…", s.Display, room)]+"…", s.Display)
+			c.overflow(text)
 		}
-		width = c.Measure(shown, s)
 	}
+	width := shown.width * s.Size / em
 	at.X -= width * float32(s.Align) / 2
 	if c.OnText != nil {
 		c.OnText(lang.Plain(text), c.transform.Apply(at.Plus(width/2, 0)))
+	}
+	if c.OnLine != nil {
+		c.OnLine(lang.Plain(text), c.transform.Apply(at), c.transform.Apply(at.Plus(width, 0)))
 	}
 	t := c.transform.At(at).Scaled(s.Size/em, s.Size/em)
 	if s.Display {
@@ -90,73 +95,81 @@ func (c *Canvas) Text(text string, at Vec, s Style) float32 {
 	if s.Outline > 0 {
 		ink := Ink.Fade(float32(s.Colour&0xff) / 255)
 		if s.Drop > 0 {
-			c.letters(shown, s.Display, V(s.Drop*em*0.6, s.Drop*em), ink, s.Outline*em)
+			c.letters(shown, V(s.Drop*em*0.6, s.Drop*em), ink, s.Outline*em)
 		}
-		c.letters(shown, s.Display, Vec{}, ink, s.Outline*em)
+		c.letters(shown, Vec{}, ink, s.Outline*em)
 	}
-	c.letters(shown, s.Display, Vec{}, s.Colour, 0)
+	c.letters(shown, Vec{}, s.Colour, 0)
+	c.pictures(shown, s.Colour)
 	c.Use(old)
 	return width
 }
 
-func (c *Canvas) letters(text string, display bool, pen Vec, colour Colour, grow float32) {
+func (c *Canvas) overflow(text string) {
+	if c.OnOverflow != nil {
+		c.OnOverflow(lang.Plain(text))
+	}
+}
+
+func (c *Canvas) letters(l line, pen Vec, colour Colour, grow float32) {
 	v := c.tint(colour, fieldSpan*c.pixels, grow*c.pixels, 0, 0)
 	pen.Y += capHeight / 2
 	// Most of a field is blank unless it is outlined, and need not be shaded.
 	trim := max(reach-grow-1/c.pixels, 0.5)
-	for _, r := range text {
-		g := c.font.glyph(r, display)
-		if !g.source.Empty() {
-			from := V(float32(g.source.Min.X)+trim, float32(g.source.Min.Y)+trim)
-			size := V(float32(g.source.Dx())-2*trim, float32(g.source.Dy())-2*trim)
-			low := pen.Add(g.corner).Plus(trim, trim)
-			c.quad(lettering, v, low, low.Add(size), from, from.Add(size))
+	for _, g := range l.glyphs {
+		if g.render != nil {
+			g.render()
+			g.render = nil
 		}
+		c.sprite(lettering, v, g.field, pen, trim)
 		pen.X += g.advance
 	}
 }
 
-// prefix returns as much of text as fits a width.
-func (c *Canvas) prefix(text string, s Style, width float32) string {
-	for i, r := range text {
-		if width -= c.font.glyph(r, s.Display).advance * s.Size / em; width < 0 {
-			return text[:i]
-		}
+// pictures draws a line's emoji, which take only the opacity of colour.
+func (c *Canvas) pictures(l line, colour Colour) {
+	v, pen := c.tint(colour, min(0.25/c.pixels, 1), 0, 0, 0), V(0, capHeight/2)
+	for _, g := range l.glyphs {
+		c.sprite(pictured, v, g.picture, pen, 1.5)
+		pen.X += g.advance
 	}
-	return text
 }
 
-// Wrap breaks text into lines of at most a width, at spaces where it can.
-func (c *Canvas) Wrap(text string, s Style, width float32) []string {
-	var lines []string
-	for rest := range strings.SplitSeq(text, "\n") {
-		for rest != "" {
-			cut := len(c.prefix(rest, s, width))
-			if space := strings.LastIndexByte(rest[:min(cut+1, len(rest))], ' '); cut < len(rest) && space > 0 {
-				cut = space
-			}
-			if cut == 0 {
-				_, cut = utf8.DecodeRuneInString(rest)
-			}
-			lines, rest = append(lines, rest[:cut]), strings.TrimLeft(rest[cut:], " ")
-		}
+// sprite draws part of the atlas, without a margin of trim texels.
+func (c *Canvas) sprite(m material, v ebiten.Vertex, s sprite, pen Vec, trim float32) {
+	if s.source.Empty() {
+		return
 	}
-	return lines
+	from := V(float32(s.source.Min.X)+trim, float32(s.source.Min.Y)+trim)
+	size := V(float32(s.source.Dx())-2*trim, float32(s.source.Dy())-2*trim)
+	low := pen.Add(s.corner).Plus(trim, trim)
+	c.quad(m, v, low, low.Add(size), from, from.Add(size))
+}
+
+// Wrap breaks text into lines of at most a width, between words where it can.
+// The result is shared, and must not be changed.
+func (c *Canvas) Wrap(text string, s Style, width float32) []string {
+	return c.font.wrap(lang.T(text), s.Display, width*em/s.Size)
 }
 
 // Leading is the distance between lines, as a share of the text's size.
 const Leading = 1.3
 
-// Paragraph draws wrapped text from the top of r, as many lines as fit, and
-// returns the height used.
+// Paragraph draws wrapped text from the top of r and returns the height used.
+// Text that is too long shrinks a little, and then loses its last lines.
 func (c *Canvas) Paragraph(text string, r Rect, s Style) float32 {
-	var used float32
-	for _, line := range c.Wrap(text, s, r.W) {
-		if used+s.Size > r.H {
-			break
-		}
-		c.Text(line, V(r.X+r.W*float32(s.Align)/2, r.Y+used+s.Size*Leading/2), s)
-		used += s.Size * Leading
+	fits := func(lines int) bool { return float32(lines-1)*s.Size*Leading+s.Size <= r.H }
+	lines := c.Wrap(text, s, r.W)
+	for least := s.Size * smallest; !fits(len(lines)) && s.Size*0.9 >= least; {
+		s.Size *= 0.9
+		lines = c.Wrap(text, s, r.W)
 	}
-	return used
+	for i, line := range lines {
+		if !fits(i + 1) {
+			c.overflow(lang.T(text))
+			return float32(i) * s.Size * Leading
+		}
+		c.drawLine(line, V(r.X+r.W*float32(s.Align)/2, r.Y+(float32(i)+0.5)*s.Size*Leading), s)
+	}
+	return float32(len(lines)) * s.Size * Leading
 }

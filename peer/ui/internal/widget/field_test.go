@@ -14,7 +14,7 @@ import (
 
 func (f *Field) sound() bool {
 	text := f.Text()
-	return len(f.text) <= f.Limit && f.caret >= 0 && f.caret <= len(f.text) &&
+	return len(text) <= f.Limit*utf8.UTFMax && len(characters(text)) <= f.Limit &&
 		utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl)
 }
 
@@ -23,9 +23,9 @@ func TestAFieldStaysSoundThroughAnyEditing(t *testing.T) {
 		f := Field{Limit: 8}
 		t.Repeat(map[string]func(*rapid.T){
 			"type":      func(t *rapid.T) { f.Insert(rapid.String().Draw(t, "text")) },
-			"backspace": func(*rapid.T) { f.erase(f.caret - 1) },
-			"delete":    func(*rapid.T) { f.erase(f.caret) },
-			"move":      func(t *rapid.T) { f.moveTo(rapid.IntRange(-1, 10).Draw(t, "to")) },
+			"backspace": func(*rapid.T) { f.erase(-1) },
+			"delete":    func(*rapid.T) { f.erase(1) },
+			"move":      func(t *rapid.T) { f.move(rapid.IntRange(-10, 10).Draw(t, "by")) },
 			"select":    func(*rapid.T) { f.selected = true },
 			"": func(t *rapid.T) {
 				if !f.sound() {
@@ -34,6 +34,18 @@ func TestAFieldStaysSoundThroughAnyEditing(t *testing.T) {
 			},
 		})
 	})
+}
+
+func TestAFieldCountsAndErasesWhatAPersonSees(t *testing.T) {
+	f := Field{Limit: 5}
+	if f.Set("abe\u0301c👨\u200d🎨d"); f.Text() != "abe\u0301c👨\u200d🎨" {
+		t.Fatalf("it holds %+q", f.Text())
+	}
+	f.erase(-1)
+	f.move(-2)
+	if f.erase(1); f.Text() != "abc" {
+		t.Fatalf("it holds %+q", f.Text())
+	}
 }
 
 func FuzzPaste(f *testing.F) {

@@ -21,7 +21,7 @@ func (k *Kit) drawKeyboard() {
 	b := &k.keyboard
 	k.Shade(0.6)
 	r := k.Panel(paint.Around(k.Screen.Centre(), 510, 336))
-	k.drawField(r.Top(44, 12), b.field, "", true)
+	k.drawField(r.Top(44, 12), b.field, true)
 	for _, keys := range [...]string{"ABCDEFGHIJ", "KLMNOPQRST", "UVWXYZ.:/-", "0123456789"} {
 		row := r.Top(RowHeight, Gap)
 		for i, key := range keys {
@@ -45,7 +45,7 @@ func (k *Kit) drawKeyboard() {
 		b.field.Insert(" ")
 	}
 	if k.Button(row.Column(2, 4, Gap), "Delete") || k.In.PadPressed(input.West) {
-		b.field.erase(b.field.caret - 1)
+		b.field.erase(-1)
 	}
 	done := k.ColourButton(row.Column(3, 4, Gap), "key done", "Done", paint.Mint) || k.In.PadPressed(input.Start)
 	if done || k.Back() {

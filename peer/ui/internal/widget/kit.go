@@ -83,6 +83,9 @@ func (k *Kit) Begin(screen paint.Rect, dt float32) {
 	k.disabled, k.unfocusable = k.keyboard.field != nil, false
 	k.refocused, k.focusMoved = false, false
 	k.menu = k.In.Menu(k.edited != nil)
+	if k.edited != nil && k.edited.composing != "" {
+		k.menu = input.Menu{} // Enter, Escape and the arrows belong to the input method.
+	}
 	k.navigate()
 }
 
@@ -92,8 +95,8 @@ func (k *Kit) End() {
 		k.disabled = false
 		k.drawKeyboard()
 	}
-	if k.editing == nil {
-		k.In.CloseSoftKeyboard()
+	if k.editing == nil || k.editing != k.edited && !k.editing.soft {
+		k.In.StopEditing()
 	}
 	if !k.In.Pointer.Down {
 		k.pressed = ""
