@@ -44,7 +44,7 @@ func (s *optionsScreen) Frame(u *screen.UI) {
 	s.policy.follow(u, p.view.Roster.Policy)
 	r := u.Sheet("Room options", 620, u.ByShape(400, 430))
 	foot := r.Bottom(u.ByShape(56, 80), screen.Gap)
-	help := ""
+	var help string
 	if err := p.check(&room.SetPolicy{}); err != nil {
 		u.Disabled(func() { s.edit(u, r) })
 		help = err.Error()
