@@ -147,6 +147,9 @@ func scalar(raw json.RawMessage) (string, bool) {
 func readableLines(data []byte) entries {
 	found := entries{}
 	for line := range bytes.Lines(data[:bytes.LastIndexAny(data, ",}\n")+1]) {
+		if key, value, ok := bytes.Cut(line, []byte("=")); ok && !bytes.Contains(key, []byte(":")) {
+			line = slices.Concat(key, []byte(":"), value) // as in an INI file
+		}
 		if utf8.Valid(line) {
 			_ = hjson.Unmarshal(bytes.Trim(line, "{}, \t\r\n"), &found) // The caller reports the damage.
 		}

@@ -59,6 +59,7 @@ func TestEditedFilesAreReadAndDamagedOnesKept(t *testing.T) {
 		"trailing comma":  {`{"name": "Ada", "volume": 30,}`, 30, true},
 		"comments":        {"{name: 'Ada',\nvolume: 30\n// \"volume\": 5,\n}", 30, true},
 		"a bad line":      {"{\r\n\"name\": \"Ada\"\r\n# mine\r\n\"relay\": \"oops,\r\n\"volume\": 30\r\n", 30, true},
+		"equals signs":    {"name = Ada\nvolume = 30\n", 30, true},
 		"cut short":       {`{"name": "Ada", "volume": 3`, 70, true},
 		"out of range":    {`{"name": "Ada", "volume": 900}`, 70, true},
 		"newer version":   {`{"version": 2, "name": "Ada", "volume": 30}`, 30, true},
