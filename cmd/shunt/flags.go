@@ -11,6 +11,7 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/signal"
+	"github.com/shunt/shunt/signal/locale"
 )
 
 // maxLag is beyond any line on Earth, and within what the netcode predicts across.
@@ -20,6 +21,7 @@ const maxLag = time.Second
 type commonFlags struct {
 	Relay      string        `env:"SHUNT_RELAY" placeholder:"URL" help:"The relay. An invite link names its own; with none, 'host' runs one itself."`
 	Name       string        `help:"The player's name."`
+	Lang       string        `placeholder:"TAG" help:"The window's language: en, de, es, fr, pl, pt, tr, ru, ja or zh. Default: the saved one, or the system's."`
 	RelayOnly  bool          `help:"Never connect directly, so that no other player learns this address."`
 	Headless   bool          `help:"Open no window. Matches start by themselves, and a host takes a seat only with --autopilot."`
 	MinPlayers int           `placeholder:"N" help:"With --headless, start a match once this many people have seats, or all who have one are ready."`
@@ -37,6 +39,8 @@ type commonFlags struct {
 func (c *commands) Validate() error {
 	f := &c.Common
 	switch {
+	case f.Lang != "" && locale.Match(f.Lang) == "":
+		return fmt.Errorf("--lang: there is no translation into %q; --help lists the languages", f.Lang)
 	case f.For < 0:
 		return errors.New("--for cannot be negative")
 	case f.Lag < 0 || f.Lag > maxLag:

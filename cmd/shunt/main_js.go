@@ -35,7 +35,7 @@ func main() {
 
 	if err := ui.Run(context.Background(), configure(p, out, level)); err != nil {
 		out.failure(err)
-		p.Call("fail", "The game cannot draw here", "Turn on graphics acceleration in the browser's settings, or try another browser. "+
+		p.Call("fail", "The game cannot draw here", "Turn on graphics acceleration in the browser's settings, or try another browser.",
 			"You can also join with the Shunt program, using this same link.")
 	}
 }
@@ -46,7 +46,7 @@ func configure(p page, out *output, level slog.Level) ui.Config {
 	account, notices := openAccount(stored, uint8(p.Get("copy").Int()))
 	cfg := ui.Config{
 		Settings: settings.Open(stored), ReplaceIdentity: account.replace, FormerIdentities: stored.formerIdentities, Notices: notices, Logger: log,
-		Arenas: arenas.Library{Storage: arenaStorage{stored}}, Clipboard: p, Files: p, Divert: p.redirect,
+		Arenas: arenas.Library{Storage: arenaStorage{stored}}, Clipboard: p, Files: p, Divert: p.redirect, Language: p.Get("language").String(),
 		Launcher: session.Launcher{
 			Identity: account.identity, Log: log, SaveRoom: p.saveRoom, LoadRoom: p.loadRoom,
 			Observe: func(e session.Event) { observe(p, out, e) },

@@ -14,6 +14,7 @@ import (
 func (a *app) window(cfg ui.Config) error {
 	cfg.Settings, cfg.Logger, cfg.Replays = a.settings, a.log, a.replays()
 	cfg.Arenas = a.arenas()
+	cfg.Language = a.flags.Lang
 	if !a.flags.NoLAN {
 		cfg.FindLAN = lan.Find
 	}

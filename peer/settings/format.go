@@ -42,6 +42,7 @@ func (s *Settings) fields() []field {
 		boolField("hide_address", &s.HideAddress),
 		boolField("record", &s.Record),
 		textField("services", &s.Services),
+		textField("language", &s.Language),
 	}
 	for l := range s.Keys {
 		for a, action := range [Actions]string{"throttle", "brake", "left", "right", "drift", "boost"} {

@@ -41,6 +41,8 @@ type Layout [Actions]string
 type Settings struct {
 	// Name is what other players see. Empty means that none has been chosen.
 	Name string
+	// Language is a tag such as "de". Empty follows the system.
+	Language string
 	// Colour is the preferred car colour, from 0 to 15.
 	Colour int
 	// Volume runs from 0 to MaxVolume.

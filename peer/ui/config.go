@@ -44,6 +44,8 @@ type Config struct {
 	Replays replay.Folder
 	// Arenas holds the arenas that the player has made or kept.
 	Arenas arenas.Library
+	// Language, if set, is a tag such as "de". It overrides the settings until the player changes those.
+	Language string
 	// Notices are shown once, at the start.
 	Notices []string
 	// Logger, if set, hears of settings that were not saved and of a missing sound device.

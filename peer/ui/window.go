@@ -10,6 +10,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/shunt/shunt/peer/ui/internal/input"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 )
 
@@ -26,6 +27,7 @@ func Run(ctx context.Context, cfg Config) error {
 	}
 	a := newApp(ctx, cfg, &input.Devices{})
 	defer a.close()
+	a.prefs.StartLanguage(cfg.Language, lang.System())
 	go func() {
 		if err := a.Synth.Run(a.ctx); err != nil {
 			a.cfg.Logger.Info("playing without sound", "reason", err)

@@ -14,6 +14,8 @@ import (
 	"net/url"
 	"path"
 	"strings"
+
+	"github.com/shunt/shunt/signal/locale"
 )
 
 // Forever is the Cache-Control of whatever has a content hash in its address.
@@ -33,6 +35,8 @@ type Page struct {
 	Assets []string
 	// Bare leaves out the header with the relay's links, and the <main> around Body.
 	Bare bool
+	// Catalogue is the language that the page is written in. Nil is English.
+	*locale.Catalogue
 }
 
 // Site renders pages and serves /assets/.
@@ -117,6 +121,9 @@ func Body[T any](t *template.Template, data T) (template.HTML, error) {
 
 // Write sends a page.
 func (s *Site) Write(w http.ResponseWriter, r *http.Request, status int, p Page) {
+	if p.Catalogue == nil {
+		p.Catalogue = &locale.Catalogue{Tag: locale.English}
+	}
 	view := struct {
 		Page
 		Root, Icon      string
@@ -137,6 +144,7 @@ func (s *Site) Write(w http.ResponseWriter, r *http.Request, status int, p Page)
 	h := w.Header()
 	h.Set("Content-Type", "text/html; charset=utf-8")
 	h.Set("Cache-Control", "no-cache")
+	h.Add("Vary", "Accept-Language")
 	h.Set("Content-Security-Policy", policy(s.hosts(r)))
 	w.WriteHeader(status)
 	_, _ = w.Write(out.Bytes()) // the visitor may have gone
@@ -144,12 +152,21 @@ func (s *Site) Write(w http.ResponseWriter, r *http.Request, status int, p Page)
 
 // Problem sends a page that says what is wrong and what to do about it.
 func (s *Site) Problem(w http.ResponseWriter, r *http.Request, status int, title, advice string) {
-	body, err := Body(s.frame.Lookup("problem"), struct{ Title, Advice, Root string }{title, advice, Root(r)})
+	s.ProblemIn(&locale.Catalogue{Tag: locale.English}, w, r, status, title, advice)
+}
+
+// ProblemIn is Problem, translated.
+func (s *Site) ProblemIn(c *locale.Catalogue, w http.ResponseWriter, r *http.Request, status int, title, advice string) {
+	title, advice = c.Text(title), c.Text(advice)
+	body, err := Body(s.frame.Lookup("problem"), struct {
+		*locale.Catalogue
+		Title, Advice, Root string
+	}{c, title, advice, Root(r)})
 	if err != nil {
 		http.Error(w, advice, status)
 		return
 	}
-	s.Write(w, r, status, Page{Title: title + " · Shunt", Description: advice, Body: body})
+	s.Write(w, r, status, Page{Title: title + " · Shunt", Description: advice, Body: body, Catalogue: c})
 }
 
 const anyHost = "*:*"

@@ -7,43 +7,31 @@
 package lang
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"sync/atomic"
 	"unicode"
+
+	"github.com/shunt/shunt/signal/locale"
 )
 
-// catalogue is one language's translations.
-type catalogue struct {
-	tag string
-	// messages has each English text's translation, in each plural form.
-	messages map[string][]string
-	form     func(n int) int
-}
+var (
+	english = &locale.Catalogue{Tag: locale.English}
+	current atomic.Pointer[locale.Catalogue]
+)
 
-// current is nil for English.
-var current atomic.Pointer[catalogue]
+func catalogue() *locale.Catalogue { return cmp.Or(current.Load(), english) }
 
 // T translates a text, or returns it as it is if the catalogue lacks it.
-func T(english string) string {
-	if c := current.Load(); c != nil && len(c.messages[english]) > 0 {
-		return c.messages[english][0]
-	}
-	return english
-}
+func T(text string) string { return catalogue().Text(text) }
 
 // F translates a format and fills it in. The values are not translated.
 func F(format string, values ...any) string { return fmt.Sprintf(T(format), values...) }
 
 // N is F for a format that depends on a count, which is its first value.
 func N(count int, one, other string, more ...any) string {
-	format := other
-	if c := current.Load(); c != nil && c.form(count) < len(c.messages[one]) {
-		format = c.messages[one][c.form(count)]
-	} else if count == 1 {
-		format = one
-	}
-	return fmt.Sprintf(format, append([]any{count}, more...)...)
+	return fmt.Sprintf(catalogue().Plural(count, one, other), append([]any{count}, more...)...)
 }
 
 // Unicode's marks around text that has a direction of its own.
@@ -67,12 +55,7 @@ var unmark = strings.NewReplacer(Isolate, "", EndIsolate, "")
 func Plain(text string) string { return unmark.Replace(text) }
 
 // Current returns the tag of the language in use, such as "de".
-func Current() string {
-	if c := current.Load(); c != nil {
-		return c.tag
-	}
-	return "en"
-}
+func Current() string { return catalogue().Tag }
 
 // Upper returns text in the capitals of the language in use.
 func Upper(text string) string {

@@ -24,6 +24,8 @@ type Prefs struct {
 	// Flags is what the command line chose. It overrides Settings until the player changes those.
 	Flags session.Options
 
+	flagLanguage, systemLanguage string
+
 	ui         *screen.UI
 	file       *settings.File
 	log        *slog.Logger

@@ -112,6 +112,7 @@ func (s *settingsScreen) player(u *screen.UI, r, foot paint.Rect) {
 	s.art.Portrait(u.Canvas, left.Centre().Plus(left.W*0.2, 16), left.H*0.72, u.Time*0.9, look)
 	u.Text(look.Name, left.Left().Plus(18, 0), paint.Headline(30, paint.White).Within(left.W*0.44))
 
+	s.language(u, right.Top(screen.RowHeight+4, screen.Gap), foot)
 	u.Slider(right.Top(screen.RowHeight+4, screen.Gap), "Volume", &s.Prefs.Settings.Volume)
 	u.Toggle(right.Top(screen.RowHeight+4, screen.Gap), "Fullscreen", &s.Prefs.Settings.Fullscreen)
 	u.Toggle(right.Top(screen.RowHeight+4, screen.Gap), "Screen shake", &s.Prefs.Settings.Shake)

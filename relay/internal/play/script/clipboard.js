@@ -44,7 +44,7 @@
   // Closing the share sheet is not a failure.
   shunt.share = navigator.share && (async (url) => {
     try {
-      await navigator.share({ title: "Join my room in Shunt", url });
+      await navigator.share({ title: translate("Join my room in Shunt"), url });
     } catch (error) {
       if (error.name !== "AbortError") throw error;
     }

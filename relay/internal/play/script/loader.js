@@ -3,25 +3,27 @@
   const pollEvery = 250; // ms
   const stalledAfter = 15_000; // ms with no data
   const downloadTries = 3;
-  const useTheProgram = " You can also join with the Shunt program, using this same link.";
+  const useTheProgram = "You can also join with the Shunt program, using this same link.";
   const { code } = byId("game").dataset;
 
   // A Problem is an error that trying again will not mend.
   class Problem extends Error {
-    constructor(title, advice) {
-      super(advice);
-      this.title = title;
+    constructor(title, ...advice) {
+      super(advice[0]);
+      Object.assign(this, { title, advice });
     }
   }
 
-  shunt.fail = (title, advice) => {
-    byId("problem-title").textContent = title;
-    byId("problem-advice").textContent = advice;
+  shunt.fail = async (title, ...advice) => {
+    await shunt.translated;
+    byId("problem-title").textContent = translate(title);
+    byId("problem-advice").textContent = advice.map(translate).join(" ");
     byId("welcome").hidden = true;
     byId("problem").hidden = byId("loader").hidden = false;
   };
 
-  function showProgress(step, done) {
+  function showProgress(english, done) {
+    const step = translate(english);
     if (byId("step").textContent !== step) byId("step").textContent = step; // A screen reader speaks each change.
     byId("progress").value = done;
   }
@@ -29,12 +31,12 @@
   // WebRTC is not checked: without it the game plays over the relay's WebSocket.
   function checkBrowser() {
     if (!window.WebAssembly) {
-      throw new Problem("This browser has no WebAssembly", "Open the link in a current Chrome, Edge, Firefox or Safari." + useTheProgram);
+      throw new Problem("This browser has no WebAssembly", "Open the link in a current Chrome, Edge, Firefox or Safari.", useTheProgram);
     }
     const gl = document.createElement("canvas").getContext("webgl2");
     if (!gl) {
       throw new Problem("This browser has no WebGL 2",
-        "Shunt draws with WebGL 2. Turn on graphics acceleration in the browser's settings, or try another browser." + useTheProgram);
+        "Shunt draws with WebGL 2. Turn on graphics acceleration in the browser's settings, or try another browser.", useTheProgram);
     }
     gl.getExtension("WEBGL_lose_context")?.loseContext();
   }
@@ -128,7 +130,7 @@
     const canvas = gameCanvas(), focused = document.activeElement === canvas;
     canvas.tabIndex = 0;
     canvas.setAttribute("role", "application");
-    canvas.setAttribute("aria-label", "Shunt. The arrow keys move through the menu, and Enter chooses.");
+    canvas.setAttribute("aria-label", translate("Shunt. The arrow keys move through the menu, and Enter chooses."));
     byId("loader").after(canvas);
     if (focused) canvas.focus();
     byId("loader").hidden = byId("problem").hidden;
@@ -142,8 +144,9 @@
     const go = new Go();
     await go.run(await WebAssembly.instantiate(module, go.importObject));
     shunt.wake = shunt.hide = shunt.tabLeaves = null; // They lead into a program that has ended.
+    await shunt.translated; // A failure that the game has reported is shown by then.
     if (byId("problem").hidden) throw new Problem("The game has stopped", "Load the page again to carry on.");
   }
 
-  play().catch((error) => shunt.fail(error.title ?? "The game could not start", error.message));
+  play().catch((error) => shunt.fail(error.title ?? "The game could not start", ...error.advice ?? [error.message]));
 }

@@ -19,7 +19,7 @@
     link.search = location.search; // A visitor who came with ?relay-only must stay hidden.
     setText(link, room.name || room.code);
     row.querySelector(".lock").hidden = !room.locked;
-    setText(row.cells[1], (gameNames.get(room.mode) ?? room.mode) + (room.rules ? ": " + room.rules : ""));
+    setText(row.cells[1], (gameNames.get(room.mode) ?? room.mode) + (room.rules ? ": " + translate(room.rules) : ""));
     setText(row.cells[2], room.capacity ? `${room.players}/${room.capacity}` : room.players);
     setText(row.cells[3], `~${Math.round(rtt + (room.host_ping_ms || 0))} ms`);
     return row;
@@ -60,13 +60,13 @@
 
     const rtt = roundTrip(url);
     showRows((rooms ?? []).map((room) => rowFor(room, rtt)));
-    setText(byId("room-count"), !rooms ? "offline" : rooms.length < maxRows ? rooms.length : maxRows + "+");
+    setText(byId("room-count"), !rooms ? translate("offline") : rooms.length < maxRows ? rooms.length : maxRows + "+");
     byId("room-count").classList.toggle("offline", !rooms);
-    setText(byId("room-status"),
+    setText(byId("room-status"), translate(
       !rooms ? "The relay is not answering. Trying again…"
       : rooms.length > 0 ? ""
       : filtered ? "No room matches this search."
-      : "None just now. Host one, and make it public.");
+      : "None just now. Host one, and make it public."));
   }
 
   filter.addEventListener("input", refresh);
