@@ -110,11 +110,11 @@ func (b *builtInRelay) review(l *loop) {
 	}
 }
 
-// learnAddress takes a new address of the relay from the host. Only the first host
-// is believed, since the built-in relay is its own.
+// learnAddress takes a new address of the relay from the host. Only the first host,
+// or a lasting room's keeper, is believed, since the built-in relay is its own.
 func (c *relayConn) learnAddress(n linkNotice) {
 	l := c.loop
-	if !c.embedded || l.epoch != 1 || n.revision <= c.addressRevision {
+	if !c.embedded || l.epoch != 1 && l.host.Key != c.Room().Keeper || n.revision <= c.addressRevision {
 		return
 	}
 	c.addressRevision = n.revision

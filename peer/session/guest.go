@@ -115,8 +115,8 @@ func (g *guestRole) reasonToGiveUp(silence time.Duration) error {
 		return errHostSilent()
 	}
 	outage, r := l.relay.Stats().Outage, l.relay.Room()
-	// A tunnel that drops looks just like a host that has gone, and may come back.
-	if r.Embedded && !r.Proxied {
+	// A tunnel that drops looks just like a host that has gone, and may come back. So may a lasting room.
+	if r.Embedded && !r.Proxied && r.Keeper == (signal.Key{}) {
 		switch {
 		case outage == signal.OutageRefused && silence > builtInRefusedFor,
 			outage == signal.OutageClosed && min(silence, l.now-l.relay.lostAt) > builtInClosedFor:

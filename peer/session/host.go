@@ -57,6 +57,7 @@ func (h *hostRole) onRelay(event signal.Event) {
 		// The name is the relay's, which has checked it against those reserved.
 		h.core.Connect(roomPlayer(e.Player), e.Name)
 		h.core.Vouch(roomPlayer(e.Player), e.Reserved)
+		h.loop.relay.sharePassword(e.Player)
 	case signal.Left:
 		if !e.Away {
 			h.core.Disconnect(roomPlayer(e.Player))

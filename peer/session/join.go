@@ -21,6 +21,8 @@ const (
 	// the two minutes for which a relay keeps a lost member.
 	hostPatience = 150 * time.Second
 	rejoinPause  = time.Second
+	// shutPause paces the questions about a lasting room that is shut. That wait has no end.
+	shutPause = 2 * time.Second
 	// otherDevice marks a copy number that no program takes by itself.
 	otherDevice = 0x80
 )
@@ -54,6 +56,10 @@ func (l *loop) joinRoom(ctx context.Context, text string) error {
 			identity := l.identity
 			identity.Copy += otherDevice
 			l.setIdentity(identity)
+		case signal.ReasonOf(err) == signal.RoomShut, l.state.Message == waitingForShutRoom && mayPass(err):
+			l.showWait(waitingForShutRoom)
+			sleep(ctx, shutPause)
+			began = time.Now()
 		case signal.ReasonOf(err) != signal.RoomClosed:
 			return err
 		case time.Since(began) > hostPatience:
@@ -66,6 +72,12 @@ func (l *loop) joinRoom(ctx context.Context, text string) error {
 		}
 	}
 	return ctx.Err()
+}
+
+// mayPass reports whether a failure is the relay's own, as during its restart.
+func mayPass(err error) bool {
+	reason := signal.ReasonOf(err)
+	return reason == signal.RelayUnreachable || reason == signal.RelayUnavailable
 }
 
 func (j *joiner) joinAndPlay(ctx context.Context) error {

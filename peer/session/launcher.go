@@ -8,6 +8,7 @@ import (
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/link"
+	"github.com/shunt/shunt/peer/myrooms"
 	"github.com/shunt/shunt/signal"
 )
 
@@ -79,6 +80,9 @@ type Options struct {
 	Public   bool
 	Title    string // in lists of rooms; by default, after Name
 	HostKey  string // for a relay that asks for one
+	// Lasting makes Host open a saved room, or rejoin it if guests have kept it going,
+	// and save it as it changes. The room's own relay, password and setup replace those above.
+	Lasting *myrooms.File
 	// Internet opens a room on the built-in relay to other homes, before Opened.
 	Internet bool
 

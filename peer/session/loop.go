@@ -44,6 +44,7 @@ type loop struct {
 	links   links
 	monitor monitor
 	saver   saver
+	keeper  *keeper // nil unless this player keeps a lasting room
 
 	peer *peer.Peer
 	view peer.View
@@ -131,6 +132,9 @@ func (l *loop) turn() {
 	viewChanged := l.peer.Advance(l.now)
 	l.fail(refusal(l.peer.Err()))
 	l.monitor.review(l)
+	if l.keeper != nil {
+		l.keeper.review()
+	}
 	if l.builtIn != nil {
 		l.builtIn.review(l)
 	}
@@ -189,6 +193,9 @@ func (l *loop) confirmed(state *room.State, notices []room.Notice) {
 	}
 	if l.relay != nil {
 		l.saver.save(l, state, notices)
+	}
+	if l.keeper != nil {
+		l.keeper.confirmed(state, notices)
 	}
 	l.launcher.Observe(Tick{State: state, Notices: notices, RTT: l.monitor.rtt, Silence: l.monitor.longestSilence})
 	l.monitor.longestSilence = 0

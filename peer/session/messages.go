@@ -18,6 +18,8 @@ const (
 	waitingToDial        = "The host may see your address."
 	waitingForHost       = "Waiting for the host…"
 	waitingForAbsentHost = "The host is away. Waiting for them…"
+	waitingForShutRoom   = "The room is shut. Waiting for it to open…"
+	waitingForGuests     = "Waiting for the guests to come back…"
 	waitingForSilentHost = "The host is not answering…"
 	waitingForNewHost    = "Moving to a new host…"
 	waitingForHostsGame  = "The host cannot be reached. Waiting…"
@@ -31,7 +33,13 @@ const (
 	warnHostSeesAddress   = "This room's relay runs on the host's computer, which therefore sees your address. The other guests do not."
 	warnPasswordTooLong   = "That password is too long."
 	warnRelayCannotVouch  = "This relay does not say whose name is reserved, so only admins can join. Update it, or let other names in."
+	warnRelayHoldsNoCodes = "This relay is too old to hold a room's code, so this link ends with the room. All else is saved. Ask its operator to update it."
+	warnLinkChanged       = "The room's link is not the one that it had last time. Send your guests the new one."
 )
+
+func warnEditReplaced(keptAs string) string {
+	return fmt.Sprintf("The game has written over an edit in the room's file. The edited file is kept as %s.", keptAs)
+}
 
 // Reasons for ending that the relay has no part in.
 const (

@@ -51,6 +51,9 @@ func (l *loop) playOffline(ctx context.Context) error {
 }
 
 func (l *loop) hostNewRoom(ctx context.Context) error {
+	if l.options.Lasting != nil {
+		return l.hostLastingRoom(ctx)
+	}
 	state, err := l.options.newRoom()
 	if err != nil {
 		return err
@@ -68,6 +71,7 @@ func (l *loop) hostRoom(ctx context.Context, state room.State) error {
 		address = l.builtIn.LocalURL
 	}
 	listing := signal.Listing{Public: o.Public, Name: cmp.Or(o.Title, cmp.Or(o.Name, "Player")+"'s room"), Mode: state.World.Rules.Mode.String()}
+	listing.Empty = o.Sit.Count() == 0
 	client, err := l.keepTrying(func() (*signal.Client, error) { return signal.Open(ctx, l.relayConfig(address), listing) })
 	if err != nil {
 		return err
@@ -96,7 +100,9 @@ func (l *loop) keepTrying(connect func() (*signal.Client, error)) (*signal.Clien
 		if !errors.Is(err, context.DeadlineExceeded) || time.Since(began) >= relayPatience {
 			return client, err
 		}
-		l.showWait(waitingForSlowRelay)
+		if l.state.Message != waitingForShutRoom {
+			l.showWait(waitingForSlowRelay)
+		}
 		time.Sleep(time.Until(attempt.Add(longestSleep))) // a custom Dial may time out at once
 	}
 }

@@ -16,6 +16,7 @@ const (
 	handoverSignal = 'H'
 	// A handover that is too long for one signal sends its first part as this.
 	firstPartSignal = 'P'
+	passwordSignal  = 'W' // from a host to a lasting room's keeper
 )
 
 // A relayConn is this player's place in a room on a relay.
@@ -30,6 +31,8 @@ type relayConn struct {
 	slowestGuest    time.Duration // round trip, as of the last poll; 0 if unknown
 	reach           link.Reach    // of this machine, as its last link found it
 	addressRevision uint16        // of the last linkNotice from the host
+	password        string        // that this machine set as the host of passwordEpoch
+	passwordEpoch   signal.Epoch
 }
 
 func (l *loop) relayConfig(address string) signal.Config {
@@ -52,6 +55,8 @@ func (l *loop) attachRelay(client *signal.Client) signal.Room {
 func (l *loop) leaveRelay() {
 	switch {
 	case l.relay == nil:
+	case l.builtIn != nil && l.keeper != nil && l.options.Unattended:
+		l.relay.Close() // a server is likely to restart, so its guests wait for it
 	case l.builtIn != nil:
 		l.relay.End()
 	default:
@@ -129,6 +134,8 @@ func (c *relayConn) handleSignal(s signal.Signal) {
 	case r == nil || len(s.Data) == 0:
 	case s.Data[0] == linkSignal:
 		r.takeSignal(s.Data[1:])
+	case s.Data[0] == passwordSignal && c.loop.keeper != nil && s.From == c.loop.host && len(s.Data[1:]) <= signal.MaxPassword:
+		c.loop.keeper.password = string(s.Data[1:])
 	case s.Data[0] == handoverSignal && successor != nil:
 		successor.takeHandover(s.From, slices.Concat(successor.firstParts[s.From], s.Data[1:]))
 	case s.Data[0] == firstPartSignal && successor != nil && successor.trusts(s.From):

@@ -31,6 +31,7 @@ func (l *loop) tellRelay(request room.Change) {
 	switch r := request.(type) {
 	case *room.SetPassword:
 		l.relay.SetPassword(r.Password)
+		l.relay.notePassword(r.Password)
 		l.relay.copyRoomSettings()
 	case *room.SetListing:
 		l.state.Listing.Public, l.state.Listing.Name = r.Public, cmp.Or(r.Title, l.state.Listing.Name)
@@ -39,8 +40,9 @@ func (l *loop) tellRelay(request room.Change) {
 }
 
 // changeOnRelay makes such a change at once if this machine hosts, and otherwise asks for it.
+// In a saved room it always asks, since a stand-in's machine may be the one that hosts.
 func (l *loop) changeOnRelay(request room.Change) {
-	if l.state.Hosting {
+	if state, _ := l.peer.Confirmed(); l.state.Hosting && (state == nil || !state.Saved) {
 		l.tellRelay(request)
 	} else {
 		l.request(request)

@@ -48,6 +48,7 @@ func (l *loop) becomeOffline(state room.State) {
 
 // becomeHost hosts the epoch that is being followed. start is host.New or host.Resume.
 func (l *loop) becomeHost(start hostConstructor, state room.State) {
+	l.keeper.restore(&state)
 	l.role, l.state.Hosting = newHostRole(l, start, state), true
 	// If the peer has said hello already, no host heard it. This repeats it at once.
 	l.peer.Follow(l.now, wire.Epoch(l.epoch))

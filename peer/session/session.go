@@ -141,14 +141,14 @@ func (s *Session) SetInput(local int, in game.Input) {
 // this player's rights (see room.State.Check). The caller must not change it afterwards.
 func (s *Session) Request(change room.Change) { s.do(func(l *loop) { l.request(change) }) }
 
-// SetPublic lists the room on its relay, or hides it. The hosting machine always
-// can. On any other it is a Request for a room.SetListing.
+// SetPublic lists the room on its relay, or hides it. The hosting machine can,
+// except in a lasting room. Otherwise it is a Request for a room.SetListing.
 func (s *Session) SetPublic(public bool) {
 	s.do(func(l *loop) { l.changeOnRelay(&room.SetListing{Public: public}) })
 }
 
 // SetPassword sets the room's password, or removes it with "". The hosting machine
-// always can. On any other it is a Request for a room.SetPassword.
+// can, except in a lasting room. Otherwise it is a Request for a room.SetPassword.
 func (s *Session) SetPassword(password string) {
 	if len(password) > signal.MaxPassword {
 		s.addRefusal(warnPasswordTooLong)

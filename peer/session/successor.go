@@ -57,7 +57,7 @@ func newSuccessorRole(l *loop, oldHost signal.Player, own room.State, sound bool
 	for id := range room.NoMember {
 		m := &own.Members[id]
 		player := relayPlayer(m.Player)
-		connected, guest := l.links.remotes[player] != nil, player != oldHost && player != l.self()
+		connected, guest := l.links.remotes[player] != nil, (player != oldHost || l.keeper.isReturning()) && player != l.self()
 		// A guest who was playing may be just about to reconnect.
 		if s.trusts(player) && (connected && (guest || outdated) || guest && outdated && m.Presence == room.Here) {
 			s.awaited[player] = true

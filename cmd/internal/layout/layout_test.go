@@ -20,6 +20,7 @@ var mayUse = map[string][]string{
 	"peer/lan":      {"signal"},
 	"peer/settings": {"signal", "game"},
 	"peer/arenas":   {"game", "signal", "peer/settings"},
+	"peer/myrooms":  {"game", "signal", "peer/settings"},
 	"peer/doctor":   {"signal", "peer/link"},
 	"peer/netsim":   {"game", "host", "peer"},
 	"peer/session":  {"game", "host", "peer", "signal"},
