@@ -24,9 +24,11 @@ var sources = []string{
 
 var (
 	// prose starts with a capital and has a small letter or a space. A name in code, such as "ArrowUp", does not match.
-	prose = regexp.MustCompile(`^(OK$|[A-Z]([a-z]+|[a-z']*[ ,.:!?…].*[a-z].*|[a-z]+[-.:!?…].*)$)`)
+	prose = regexp.MustCompile(`^(OK$|[A-Z]([a-z]+|[a-z']*[ ,.:!?…].*[a-z].*|[a-z]+[-.:!?…].*)$|%s [a-z]{2})`)
 	// notText matches the calls whose strings no player reads.
-	notText = regexp.MustCompile(`^panic$|\.(Get|Set|Add|Area|Focus|Has|HandleFunc|Error|Warn|Info|Debug|NewLazySystemDLL|NewProc)$`)
+	notText = regexp.MustCompile(`^panic$|\.(Get|Set|Add|Area|Focus|KeyOrButton|Has|HandleFunc|Error|Warn|Info|Debug|NewLazySystemDLL|NewProc)$`)
+	// withoutText matches the files that have only names of keys and fonts, and errors for the log.
+	withoutText = regexp.MustCompile(`/(paint|input|sound|clipboard)/|ui/window.go`)
 
 	inTemplate = regexp.MustCompile(`\.Text "([^"]+)"`)
 	inScript   = regexp.MustCompile(`translate\("([^"]+)"\)|"([A-Z][a-z]*[ .…][^"]*|Ready)"`)
@@ -72,10 +74,10 @@ func (x *extraction) add(text, plural, file string) {
 func (x *extraction) file(name string, data []byte) error {
 	switch path.Ext(name) {
 	case ".json":
-		var arena struct{ Name, Blurb string }
+		var arena struct{ Name, Description string }
 		err := json.Unmarshal(data, &arena)
 		x.add(arena.Name, "", name)
-		x.add(arena.Blurb, "", name)
+		x.add(arena.Description, "", name)
 		return err
 	case ".html":
 		for _, match := range inTemplate.FindAllSubmatch(data, -1) {
@@ -86,7 +88,7 @@ func (x *extraction) file(name string, data []byte) error {
 			x.add(string(match[1])+string(match[2]), "", name)
 		}
 	case ".go":
-		if strings.HasSuffix(name, "_test.go") || strings.Contains(name, "/paint/") {
+		if strings.HasSuffix(name, "_test.go") || withoutText.MatchString(name) {
 			return nil
 		}
 		positions := token.NewFileSet()
@@ -114,7 +116,7 @@ func (f *goFile) visit(node ast.Node) bool {
 		return f.call(n)
 	case *ast.BinaryExpr, *ast.BasicLit:
 		if text, ok := constant(n); ok {
-			if prose.MatchString(text) {
+			if prose.MatchString(text) && (f.inWindow() || text[0] != '%') {
 				f.add(text, "", f.name)
 			}
 			return false
@@ -141,9 +143,18 @@ func (f *goFile) call(call *ast.CallExpr) bool {
 	case function == "lang.T", function == "lang.F", function == "screen.Spans", function == "Spans":
 		f.add(text(0), "", f.name)
 	case function == "errors.New" && f.inWindow() && text(0) != "":
-		f.add(strings.ToUpper(text(0)[:1])+strings.TrimSuffix(text(0)[1:], ".")+".", "", f.name) // as screen.Sentence shows it
+		f.add(sentence(text(0)), "", f.name)
 		return false
-	case function == "fmt.Sprintf", function == "fmt.Errorf":
+	case function == "fmt.Errorf":
+		// screen.Sentence translates what failed, and leaves why.
+		if what, ok := strings.CutSuffix(text(0), ": %w"); ok && f.inWindow() && !strings.Contains(what, "%") {
+			f.add(sentence(what), "", f.name)
+		}
+		return false
+	case strings.HasSuffix(function, "KeyHint"):
+		ast.Inspect(call.Args[0], f.visit) // The rest are keys.
+		return false
+	case function == "fmt.Sprintf":
 		f.unmatched(call.Args...)
 		return false
 	case notText.MatchString(function) && function != "u.Warn" && function != "a.Warn":
@@ -154,7 +165,7 @@ func (f *goFile) call(call *ast.CallExpr) bool {
 
 // unmatched visits the parts of a text that is put together while the game runs.
 func (f *goFile) unmatched(parts ...ast.Expr) {
-	words := regexp.MustCompile(`^[A-Z][a-z]+[ :]|(^| )[a-z]{2,} [a-z%]| [a-z]{3,}`)
+	words := regexp.MustCompile(`^[A-Z][a-z]+ [a-z]|[a-z]{3,} [a-z%]| [a-z]{3,}`)
 	for _, part := range parts {
 		if text, ok := constant(part); !ok {
 			ast.Inspect(part, f.visit)
@@ -162,6 +173,11 @@ func (f *goFile) unmatched(parts ...ast.Expr) {
 			f.glued = append(f.glued, fmt.Sprintf("%s: %q is part of a text: use lang.F", f.positions.Position(part.Pos()), text))
 		}
 	}
+}
+
+// sentence is an error's text as screen.Sentence shows it.
+func sentence(text string) string {
+	return strings.ToUpper(text[:1]) + strings.TrimSuffix(text[1:], ".") + "."
 }
 
 // constant returns the value of a string literal, or of a sum of them.

@@ -1,7 +1,7 @@
 package match
 
 import (
-	"slices"
+	"strings"
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
@@ -40,11 +40,17 @@ func driverName(f *scene.Frame, seat game.Seat) screen.Span {
 
 // KnockoutText says why a seat went out. blamed may be game.NoSeat.
 func KnockoutText(f *scene.Frame, art scene.Scene, victim, blamed game.Seat, cause game.Cause) []screen.Span {
-	spans := []screen.Span{driverName(f, victim), {Text: " " + art.KnockoutText(cause, blamed != game.NoSeat), Colour: paint.White}}
-	if blamed != game.NoSeat {
-		spans = append(spans, screen.Span{Text: " ", Colour: paint.White}, driverName(f, blamed))
+	format, _ := art.KnockoutText(cause, blamed != game.NoSeat)
+	return naming(f, format, victim, blamed)
+}
+
+// naming fills a format with as many of some drivers' names as it has places for.
+func naming(f *scene.Frame, format string, seats ...game.Seat) []screen.Span {
+	var names []screen.Span
+	for _, seat := range seats[:strings.Count(format, "%s")] {
+		names = append(names, driverName(f, seat))
 	}
-	return spans
+	return screen.Spans(format, paint.White, names...)
 }
 
 func (c *Commentary) react(u *screen.UI, f *scene.Frame, art scene.Scene, ev game.Event) {
@@ -67,9 +73,9 @@ func (c *Commentary) react(u *screen.UI, f *scene.Frame, art scene.Scene, ev gam
 	case game.Goal:
 		shout("Goal!", scene.TeamColour(ev.Team))
 		if ev.Seat != game.NoSeat && f.World.Vehicles[ev.Seat].Team != ev.Team {
-			c.add(u, driverName(f, ev.Seat), screen.Span{Text: " scored an own goal", Colour: paint.White})
+			c.add(u, naming(f, "%s scored an own goal", ev.Seat)...)
 		} else if ev.Seat != game.NoSeat {
-			c.add(u, driverName(f, ev.Seat), screen.Span{Text: " scored", Colour: paint.White})
+			c.add(u, naming(f, "%s scored", ev.Seat)...)
 		}
 		if ev.Seat != game.NoSeat {
 			c.scorer = c.feed[len(c.feed)-1]
@@ -78,9 +84,10 @@ func (c *Commentary) react(u *screen.UI, f *scene.Frame, art scene.Scene, ev gam
 		spans := KnockoutText(f, art, ev.Seat, ev.Other, ev.Cause)
 		c.add(u, spans...)
 		if f.Mine(ev.Seat) {
-			c.ownKnockout = timedLine{slices.Clone(spans), u.Time}
+			c.ownKnockout = timedLine{spans, u.Time}
 			if f.Players() == 1 {
-				c.ownKnockout.spans[0].Text = "You"
+				_, format := art.KnockoutText(ev.Cause, ev.Other != game.NoSeat)
+				c.ownKnockout.spans = naming(f, format, ev.Other)
 			}
 		}
 	default:

@@ -1,13 +1,13 @@
 package match
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 )
@@ -68,7 +68,7 @@ func (s step) share() float32 { return min(0.6+0.4*float32(len(s.players)), 2.2)
 func podiumSteps(r *room.Result) (steps []step, rest []room.Score) {
 	for _, team := range r.Teams {
 		players := slices.DeleteFunc(slices.Clone(r.Scores), func(s room.Score) bool { return s.Team != team.Team })
-		record := team.Team.Name() + " · " + screen.Plural(int(team.Wins), "win")
+		record := lang.T(team.Team.Name()) + " · " + lang.N(int(team.Wins), "%d win", "%d wins")
 		steps = append(steps, step{place: int(team.Place), record: record, players: players})
 	}
 	for _, s := range r.Scores {
@@ -79,7 +79,7 @@ func podiumSteps(r *room.Result) (steps []step, rest []room.Score) {
 		case last >= 0 && steps[last].place == int(s.Place):
 			steps[last].players = append(steps[last].players, s)
 		default:
-			record := screen.Plural(int(s.Wins), "win") + " · " + screen.Plural(int(s.Total), "point")
+			record := lang.N(int(s.Wins), "%d win", "%d wins") + " · " + lang.N(int(s.Total), "%d point", "%d points")
 			steps = append(steps, step{place: int(s.Place), record: record, players: []room.Score{s}})
 		}
 	}
@@ -96,7 +96,7 @@ func (m *View) drawStep(u *screen.UI, r paint.Rect, result *room.Result, s step)
 	u.InkBox(paint.R(r.X-4, r.Y-8, r.W+8, 20), 8, colour.Mix(paint.White, 0.55), 4)
 	var names []string
 	for i, player := range s.players {
-		names = append(names, player.Name)
+		names = append(names, lang.Verbatim(player.Name))
 		spot := r.Column(i, len(s.players), 0)
 		size, hop, angle := min(spot.W*0.75, 106, r.W*0.56), float32(0), [...]float32{1.57, 0.6, 2.54}[s.place-1]
 		if player.Won {
@@ -139,6 +139,6 @@ func (m *View) drawOffPodium(u *screen.UI, r paint.Rect, result *room.Result, pl
 	for i, s := range players {
 		at := r.Centre().Plus(width*(float32(i)-float32(len(players))/2)+14, 0)
 		lookOf(result, s).Badge(u.Canvas, at, 11)
-		u.Text(fmt.Sprintf("%dth %s", s.Place, s.Name), at.Plus(15, 0), paint.Body(14, paint.White).Within(width-34))
+		u.Text(lang.F("%dth %s", s.Place, lang.Verbatim(s.Name)), at.Plus(15, 0), paint.Body(14, paint.White).Within(width-34))
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 )
@@ -64,7 +65,7 @@ func (t ScoreTable) Draw(u *screen.UI, m *View, r paint.Rect, status func(room.S
 		u.Text(strconv.Itoa(int(points)), line.Trail(66, 0).Right().Plus(-14, 0), paint.Label(22, paint.Ink).Ended())
 		drawWins(u.Canvas, line.Trail(62, 4), int(s.Wins))
 		line.Trail(u.Text(status(s), line.Right(), paint.Body(12, paint.Grape).Ended().Within(line.W/2)), 6)
-		u.Text(s.Name, line.Left(), paint.Body(18, paint.Ink).Within(line.W))
+		u.Text(lang.Verbatim(s.Name), line.Left(), paint.Body(18, paint.Ink).Within(line.W))
 	}
 }
 
@@ -94,12 +95,12 @@ func (m *View) DrawScoreboard(u *screen.UI, due game.Tick, status func(room.Scor
 		arrived := float32(now.Since-due) / 18
 		u.Shade(0.7 * min(arrived, 1))
 		t.Draw(u, m, u.Panel(panel.Move(0, (1-paint.Pop(arrived))*400)), status)
-		next := "Next round in "
+		next := "Next round in %d"
 		if now.Round >= m.World.Rules.Rounds {
-			next = "Podium in "
+			next = "Podium in %d"
 		}
 		left := (game.ScoreboardTicks - min(now.Since, game.ScoreboardTicks) + game.Second - 1) / game.Second
-		u.Text(next+strconv.Itoa(int(left)), paint.V(u.Screen.W/2, panel.Y+panel.H+32), paint.Headline(18, paint.White).Centred())
+		u.Text(lang.F(next, left), paint.V(u.Screen.W/2, panel.Y+panel.H+32), paint.Headline(18, paint.White).Centred())
 	}
 	m.DrawWinner(u, t.result, paint.V(u.Screen.W/2, panel.Y-38), 1+41*paint.Pop(float32(now.Since)/12))
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/scene"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
@@ -70,7 +71,7 @@ func (m *View) drawClock(u *screen.UI) {
 	if now.Phase == game.Playing && (now.Clock <= hurryTime || now.SuddenDeath) {
 		fill, size = paint.Red, size+5*float32(now.Clock%game.Second)/float32(game.Second)
 	}
-	label := fmt.Sprintf("Round %d/%d", now.Round, m.World.Rules.Rounds)
+	label := lang.F("Round %d/%d", now.Round, m.World.Rules.Rounds)
 	if now.SuddenDeath {
 		label = "Sudden death"
 	}
@@ -132,7 +133,7 @@ func (m *View) drawChip(u *screen.UI, r paint.Rect, seat game.Seat, leads bool) 
 	r.Trail(min(r.W*0.2, 9), 0)
 	r.Trail(u.Text(strconv.Itoa(int(v.Score)), r.Right(), paint.Label(17, ink).Ended().Within(r.W)), 4)
 	if r.W > 22 {
-		u.Text(m.Shown.Roster.Drivers[seat].Name, r.Left().Plus(1, 0), paint.Body(12.5, ink).Within(r.W))
+		u.Text(lang.Verbatim(m.Shown.Roster.Drivers[seat].Name), r.Left().Plus(1, 0), paint.Body(12.5, ink).Within(r.W))
 	}
 }
 
@@ -164,7 +165,7 @@ func lookOf(r *room.Result, s room.Score) scene.Look {
 func winner(r *room.Result) screen.Span {
 	switch {
 	case len(r.Teams) > 0 && r.Teams[0].Won:
-		return screen.Span{Text: r.Teams[0].Team.Name(), Colour: scene.TeamColour(r.Teams[0].Team)}
+		return screen.Span{Text: lang.T(r.Teams[0].Team.Name()), Colour: scene.TeamColour(r.Teams[0].Team)}
 	case len(r.Teams) == 0 && len(r.Scores) > 0 && r.Scores[0].Won:
 		return screen.Span{Text: r.Scores[0].Name, Colour: lookOf(r, r.Scores[0]).Tint()}
 	}
@@ -173,29 +174,38 @@ func winner(r *room.Result) screen.Span {
 
 // DrawWinner says who won the round, or on the podium the match.
 func (m *View) DrawWinner(u *screen.UI, r *room.Result, at paint.Vec, size float32) {
-	who, headline := winner(r), "It's a draw"
+	who, spans := winner(r), screen.Spans("It's a draw", paint.White)
 	switch podium := m.World.Match.Phase == game.Podium; {
 	case podium && who.Text != "":
-		headline = " wins!"
+		spans = screen.Spans("%s wins!", paint.White, who)
 	case podium:
-		headline = "Honours even!"
+		spans = screen.Spans("Honours even!", paint.White)
 	case who.Text != "" && len(r.Teams) > 0:
-		headline = " takes it"
+		spans = screen.Spans("%s takes it", paint.White, who)
 	case who.Text != "":
-		headline = fmt.Sprintf(" takes round %d", r.Round)
+		spans = screen.Spans("%s takes round %s", paint.White, who, screen.Span{Text: fmt.Sprint(r.Round), Colour: paint.White})
 	}
 	if len(r.Teams) > 0 && m.World.Match.Phase != game.Podium {
-		headline += fmt.Sprintf(" %d-%d", r.Teams[0].Points, r.Teams[1].Points)
+		spans = append(spans, screen.Span{Text: fmt.Sprintf(" %d-%d", r.Teams[0].Points, r.Teams[1].Points), Colour: paint.White})
 	}
-	big, plain := paint.Headline(size, paint.White), paint.Body(size, who.Colour)
-	plain.Outline, plain.Drop = big.Outline, big.Drop
-	plain.Display = paint.Displayable(who.Text)
-	if width := u.Measure(who.Text, plain) + u.Measure(headline, big); width > 2*at.X-120 {
-		big.Size *= (2*at.X - 120) / width
-		plain.Size = big.Size
+	look := func(s screen.Span) (string, paint.Style) {
+		style := paint.Headline(size, s.Colour)
+		if s == who {
+			style.Display = paint.Displayable(s.Text)
+			return lang.Verbatim(s.Text), style
+		}
+		return s.Text, style
 	}
-	at.X -= (u.Measure(who.Text, plain) + u.Measure(headline, big)) / 2
-	u.Text(headline, at.Plus(u.Text(who.Text, at, plain), 0), big)
+	var width float32
+	for _, s := range spans {
+		width += u.Measure(look(s))
+	}
+	shrink := min((2*at.X-120)/width, 1)
+	size, at.X = size*shrink, at.X-width*shrink/2
+	for _, s := range spans {
+		text, style := look(s)
+		at.X += u.Text(text, at, style)
+	}
 }
 
 // DrawCountdown draws the seconds to the start, and the arena's name.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/lan"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/prefs"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
@@ -89,9 +90,9 @@ func (s *joinScreen) join(invite string) {
 func (s *joinScreen) drawParsedInvite(u *screen.UI, r paint.Rect) {
 	text, style := s.problem, paint.Body(14.5, screen.ErrorColour)
 	if invite, err := signal.ParseInvite(s.invite.Text()); err == nil {
-		text, style = "Room "+string(invite.Code), screen.Note()
+		text, style = lang.F("Room %s", invite.Code), screen.Note()
 		if invite.Relay != "" {
-			text += " on " + invite.Relay
+			text = lang.F("Room %s on %s", invite.Code, invite.Relay)
 		}
 	}
 	u.Text(text, r.Left().Plus(12, 0), style.Within(r.W-12))

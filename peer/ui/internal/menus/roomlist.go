@@ -7,6 +7,7 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/wire"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 	"github.com/shunt/shunt/peer/ui/internal/widget"
@@ -54,9 +55,9 @@ func (s *roomList) Frame(u *screen.UI) {
 	case s.err != nil:
 		u.DrawEmpty(r, screen.Sentence(s.err.Error()), false)
 	case !s.loaded:
-		u.DrawEmpty(r, "Asking "+relay, true)
+		u.DrawEmpty(r, lang.F("Asking %s", relay), true)
 	case len(s.rooms) == 0:
-		u.DrawEmpty(r, "No public room on "+relay+" matches. Quick play opens one.", false)
+		u.DrawEmpty(r, lang.F("No public room on %s matches. Quick play opens one.", relay), false)
 	}
 	from, to := u.Pages(&r, &s.page, len(s.rooms), screen.RowHeight+4)
 	for _, listed := range s.rooms[from:to] {
@@ -110,7 +111,7 @@ func roomRow(u *screen.UI, r paint.Rect, id string, listed signal.PublicRoom) bo
 	if listed.Ping > 0 {
 		u.Text(fmt.Sprintf("~%d ms", max(listed.Ping.Milliseconds(), 1)), r.Trail(64, 6).Right(), small.Within(64))
 	}
-	players := screen.Plural(listed.Players, "player")
+	players := lang.N(listed.Players, "%d player", "%d players")
 	if listed.Capacity > 0 {
 		players = fmt.Sprintf("%d/%d", listed.Players, listed.Capacity)
 	}
@@ -121,7 +122,7 @@ func roomRow(u *screen.UI, r paint.Rect, id string, listed signal.PublicRoom) bo
 		u.Frame(paint.Around(lock.Plus(0, -3), 11, 14), 5.5, paint.Ink, 2.2)
 		u.InkBox(paint.Around(lock.Plus(0, 3), 16, 12), 3, paint.Orange, 2)
 	}
-	u.Text(listed.Name, r.Left(), paint.Body(17, paint.Ink).Within(r.W))
+	u.Text(lang.Verbatim(listed.Name), r.Left(), paint.Body(17, paint.Ink).Within(r.W))
 	return use.Clicked
 }
 

@@ -3,12 +3,12 @@
 package prefs
 
 import (
-	"fmt"
 	"log/slog"
 
 	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/peer/settings"
 	"github.com/shunt/shunt/peer/ui/internal/couch"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 )
 
@@ -41,7 +41,7 @@ func Load(u *screen.UI, file *settings.File, flags session.Options, log *slog.Lo
 		notices = append(notices, problem)
 	}
 	if unknown := p.LoadKeys(); unknown != nil {
-		notices = append(notices, fmt.Sprintf("Your settings name keys that cannot be used, %q, so the defaults are used for them.", unknown))
+		notices = append(notices, lang.F("Your settings name keys that cannot be used, %q, so the defaults are used for them.", unknown))
 	}
 	return p, notices
 }

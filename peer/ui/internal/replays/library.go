@@ -9,6 +9,7 @@ import (
 
 	"github.com/shunt/shunt/game/replay"
 	"github.com/shunt/shunt/peer/settings"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 )
@@ -32,7 +33,7 @@ func (l *Library) SaveLastMatch(saved func()) {
 		if err != nil {
 			return func() { l.UI.Warn(fmt.Errorf("the replay was not saved: %w", err)) }
 		}
-		return func() { l.UI.Toast("Saved as "+where, paint.Mint); saved() }
+		return func() { l.UI.Toast(lang.F("Saved as %s", where), paint.Mint); saved() }
 	})
 }
 

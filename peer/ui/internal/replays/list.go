@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/shunt/shunt/game/replay"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 	"github.com/shunt/shunt/peer/ui/internal/widget"
@@ -56,7 +57,7 @@ func (s *listScreen) Frame(u *screen.UI) {
 	if len(s.paths) == 0 {
 		advice := "After a match you can save it from the menu."
 		if s.Folder != "" {
-			advice += " To keep them all, switch on Record every match in the settings. They go to " + string(s.Folder) + "."
+			advice = lang.T(advice) + " " + lang.F("To keep them all, switch on Record every match in the settings. They go to %s.", s.Folder)
 		}
 		u.Paragraph(advice, r, screen.Note())
 	}
@@ -81,9 +82,9 @@ func (s *listScreen) Frame(u *screen.UI) {
 func replayTitle(path string) string {
 	name := filepath.Base(path)
 	if at, ok := replay.Made(name); ok {
-		return at.Format("Monday 2 January 2006, 15:04:05")
+		return at.Format(lang.T("Monday 2 January 2006, 15:04:05"))
 	}
-	return strings.TrimSuffix(name, filepath.Ext(name))
+	return lang.Verbatim(strings.TrimSuffix(name, filepath.Ext(name)))
 }
 
 func (s *listScreen) openFile(u *screen.UI) {

@@ -9,6 +9,7 @@ import (
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/replay"
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/match"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/scene"
@@ -63,7 +64,7 @@ func (l *markList) draw(u *screen.UI, v *Viewer) {
 		line = line.Inset(12, 0)
 		u.Text(timeText(mark.At), line.Lead(56, 4).Left(), paint.Label(15, paint.Lilac).Within(56))
 		for _, s := range l.captions[i] {
-			line.Lead(u.Text(s.Text, line.Left(), paint.Body(16, s.Colour).Within(line.W)), 0)
+			line.Lead(u.Text(lang.Verbatim(s.Text), line.Left(), paint.Body(16, s.Colour).Within(line.W)), 0)
 		}
 		if use.Clicked {
 			v.list, v.paused = nil, false
@@ -77,9 +78,9 @@ func caption(state *room.State, mark replay.Mark) []screen.Span {
 	f := scene.Frame{World: &state.World, Roster: &state.Roster}
 	switch mark.Kind {
 	case game.RoundEnd:
-		return []screen.Span{{Text: "The round ends", Colour: paint.Yellow}}
+		return screen.Spans("The round ends", paint.Yellow)
 	case game.Goal:
-		return []screen.Span{{Text: mark.Team.Name(), Colour: scene.TeamColour(mark.Team)}, {Text: " scored", Colour: paint.White}}
+		return screen.Spans("%s scored", paint.White, screen.Span{Text: lang.T(mark.Team.Name()), Colour: scene.TeamColour(mark.Team)})
 	}
 	return match.KnockoutText(&f, scene.For(state.World.Rules.Mode), mark.Seat, mark.Other, mark.Cause)
 }

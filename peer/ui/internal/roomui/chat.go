@@ -7,6 +7,7 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/scene"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
@@ -37,15 +38,16 @@ type chatMessage struct {
 
 func newChat() chat { return chat{muted: map[room.Key]bool{}} }
 
-// add logs a line that starts with a name.
-func (c *chat) add(u *screen.UI, from room.Key, name screen.Span, rest screen.Span) {
+// add logs a message. Where name stands in it, marked with lang.Verbatim, it has its own colour.
+func (c *chat) add(u *screen.UI, from room.Key, name, message screen.Span) {
 	m := chatMessage{from: from, shown: u.Time}
-	for i, line := range u.Wrap(name.Text+rest.Text, paint.Body(chatSize, paint.White), chatWidth) {
-		if after, ok := strings.CutPrefix(line, name.Text); ok && i == 0 {
-			m.rows = append(m.rows, []screen.Span{name, {Text: after, Colour: rest.Colour}})
-		} else {
-			m.rows = append(m.rows, []screen.Span{{Text: line, Colour: rest.Colour}})
+	for _, line := range u.Wrap(message.Text, paint.Body(chatSize, paint.White), chatWidth) {
+		spans := []screen.Span{{Text: line, Colour: message.Colour}}
+		if before, after, ok := strings.Cut(line, lang.Verbatim(name.Text)); ok && name.Text != "" {
+			spans = []screen.Span{{Text: before, Colour: message.Colour}, name, {Text: after, Colour: message.Colour}}
+			name.Text = ""
 		}
+		m.rows = append(m.rows, spans)
 	}
 	c.log = append(c.log[max(len(c.log)-maxChatLog+1, 0):], m)
 }
@@ -79,28 +81,33 @@ func (p *Play) notice(u *screen.UI, n room.Notice) {
 	if seat := p.view.Roster.Seats(n.Member)[0]; seat != game.NoSeat {
 		name.Colour = p.Shown.Look(seat).Tint()
 	}
-	announce := func(what string) { p.chat.add(u, room.Key{}, name, screen.Span{Text: what, Colour: paint.Lilac}) }
+	announce := func(format string) {
+		p.chat.add(u, room.Key{}, name, screen.Span{Text: lang.F(format, lang.Verbatim(n.Name)), Colour: paint.Lilac})
+	}
+	say := func(text string) {
+		p.chat.add(u, n.Player.Key, name, screen.Span{Text: lang.Verbatim(n.Name) + ": " + lang.Verbatim(text), Colour: paint.White})
+	}
 	switch muted := p.chat.muted[n.Player.Key] && !mine; {
 	case n.Kind == room.Said && !muted:
-		p.chat.add(u, n.Player.Key, name, screen.Span{Text: ": " + n.Text, Colour: paint.White})
+		say(n.Text)
 		u.Synth.Play(sound.Chat, 1, 0)
 	case n.Kind == room.Emoted && !muted:
 		if p.Stage.Say(n.Seat, n.Emote); n.Seat == game.NoSeat || p.World.Match.Phase >= game.Scoreboard {
-			p.chat.add(u, n.Player.Key, name, screen.Span{Text: ": " + scene.Emote(n.Emote), Colour: paint.White})
+			say(lang.T(scene.Emote(n.Emote)))
 		}
 		u.Synth.Play(sound.Chat, 0.6, 0)
 	case mine && n.Kind < room.Announced:
 	case n.Kind == room.Joined:
-		announce(" joined")
+		announce("%s joined")
 		u.Synth.Play(sound.Pickup, 0.7, 0)
 	case n.Kind == room.Departed:
-		announce(" left")
+		announce("%s left")
 	case n.Kind == room.Kicked:
-		announce(" was removed")
+		announce("%s was removed")
 	case n.Kind == room.Dropped:
-		announce(" lost their connection. Their seat is kept.")
+		announce("%s lost their connection. Their seat is kept.")
 	case n.Kind == room.Returned:
-		announce(" is back")
+		announce("%s is back")
 	default:
 		p.adminNotice(u, n)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/shunt/shunt/peer/session"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 )
@@ -68,7 +69,7 @@ func (g *netGraphs) draw(u *screen.UI, p *Play) {
 	r = r.Inset(10, 8)
 	path := p.state.Path.String()
 	if p.state.Hosting {
-		path = "host"
+		path = lang.T("host")
 	}
 	small := paint.Body(11.5, paint.White)
 	line := r.Top(16, 2)
@@ -82,8 +83,8 @@ func (g *netGraphs) draw(u *screen.UI, p *Play) {
 	}{
 		{"Ping", "%.0f ms", 50, paint.Yellow},
 		{"Loss", "%.1f%%", 5, paint.Red},
-		{"Down", "%.1f kB/s", 8, paint.Sky},
-		{"Up", "%.1f kB/s", 8, paint.Pink},
+		{"Received", "%.1f kB/s", 8, paint.Sky},
+		{"Sent", "%.1f kB/s", 8, paint.Pink},
 		{"Correction", "%.0f cm", 30, paint.Mint},
 	} {
 		values := g.history[i][:]
@@ -101,6 +102,6 @@ func (g *netGraphs) draw(u *screen.UI, p *Play) {
 		}
 	}
 	stats := p.view.Stats
-	u.Text(fmt.Sprintf("%s ahead · input delay %d", screen.Plural(int(stats.Ahead), "tick"), stats.Delay), r.Top(13, 0).Left(), small.Within(r.W))
-	u.Text(fmt.Sprintf("%s · %.0f frames a second", screen.Plural(stats.Repairs, "repair"), g.frameRate), r.Top(13, 0).Left(), small.Within(r.W))
+	u.Text(lang.N(int(stats.Ahead), "%d tick ahead · input delay %d", "%d ticks ahead · input delay %d", stats.Delay), r.Top(13, 0).Left(), small.Within(r.W))
+	u.Text(lang.N(stats.Repairs, "%d repair · %.0f frames a second", "%d repairs · %.0f frames a second", g.frameRate), r.Top(13, 0).Left(), small.Within(r.W))
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/ui/internal/input"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 	"github.com/shunt/shunt/peer/ui/internal/widget"
@@ -110,7 +111,7 @@ func (m *roomMenu) editAdmission(u *screen.UI, r *paint.Rect) {
 		u.Disabled(func() { p.editPassword(u, password) })
 	}
 	s, line := m.settings.value, r.Top(screen.RowHeight, screen.Gap)
-	if bans := len(p.view.Roster.Bans); bans > 0 && p.may(&room.Pardon{}) && u.ColourButton(line.Trail(150, screen.Gap), "pardon", "Lift "+screen.Plural(bans, "ban"), paint.White) {
+	if bans := len(p.view.Roster.Bans); bans > 0 && p.may(&room.Pardon{}) && u.ColourButton(line.Trail(150, screen.Gap), "pardon", lang.N(bans, "Lift %d ban", "Lift %d bans"), paint.White) {
 		p.Session.Request(&room.Pardon{})
 	}
 	u.Toggle(line, "Lock the room", &s.Locked)

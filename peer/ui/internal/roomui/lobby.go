@@ -1,13 +1,13 @@
 package roomui
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/ui/internal/couch"
 	"github.com/shunt/shunt/peer/ui/internal/input"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 )
@@ -34,13 +34,13 @@ func (p *Play) lobbyLayout(u *screen.UI) (card, arena paint.Rect) {
 
 // rulesText sums the rules up in a line.
 func rulesText(r game.Rules) string {
-	parts := []string{screen.Plural(int(r.Rounds), "round") + " of " + screen.ClockText(r.Round), screen.AboutArena(r.Map()).Name}
+	parts := []string{lang.N(int(r.Rounds), "%d round of %s", "%d rounds of %s", screen.ClockText(r.Round)), lang.T(screen.AboutArena(r.Map()).Name)}
 	if r.Tour && r.Custom == nil && r.Rounds > 1 {
-		parts[1] += " first"
+		parts[1] = lang.F("%s first", parts[1])
 	}
 	for _, m := range r.Mode.Mutators() {
 		if r.Mutators.Has(m) {
-			parts = append(parts, m.About().Name)
+			parts = append(parts, lang.T(m.About().Name))
 		}
 	}
 	return strings.Join(parts, "  ·  ")
@@ -50,7 +50,7 @@ func (p *Play) drawLobby(u *screen.UI) {
 	card, arena := p.lobbyLayout(u)
 	top := paint.V(arena.Centre().X, 28)
 	rules, width := p.World.Rules, arena.W-120
-	u.Text(rules.Mode.About().Name+": "+rules.Ruleset.About().Name, top.Plus(0, -3), paint.Headline(28, paint.Yellow).Centred().Within(width))
+	u.Text(lang.F("%s: %s", lang.T(rules.Mode.About().Name), lang.T(rules.Ruleset.About().Name)), top.Plus(0, -3), paint.Headline(28, paint.Yellow).Centred().Within(width))
 	u.Text(rules.Ruleset.About().Blurb, top.Plus(0, 24), paint.Body(14, paint.White).Centred().Inked().Within(width))
 	u.Text(rulesText(rules), top.Plus(0, 43), paint.Body(13, paint.Yellow).Centred().Inked().Within(width))
 	u.Text(p.lobbyNote(), top.Plus(0, 61), paint.Body(13, paint.White).Centred().Inked().Within(width))
@@ -115,7 +115,7 @@ func (p *Play) drawReadyButton(u *screen.UI, r paint.Rect, alone string) {
 		u.Text("Watching", r.Centre(), paint.Headline(22, paint.White).Centred())
 		return
 	case p.ready():
-		label, fill = fmt.Sprintf("Waiting %d/%d", ready, of), paint.Lilac
+		label, fill = lang.F("Waiting %d/%d", ready, of), paint.Lilac
 	case of > 1 && p.World.Match.Phase == game.Lobby:
 		label = "Ready"
 	}

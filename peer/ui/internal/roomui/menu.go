@@ -38,7 +38,7 @@ func (m *roomMenu) Frame(u *screen.UI) {
 		title = "Paused"
 	}
 	if p.online() {
-		title = "Room " + p.spacedCode()
+		title = lang.F("Room %s", p.spacedCode())
 	}
 	if !m.opened {
 		m.opened = true

@@ -6,6 +6,7 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 )
@@ -15,7 +16,7 @@ func (m *roomMenu) editSettings(u *screen.UI, r paint.Rect) {
 	m.drawSeats(u, r.Bottom(r.H-u.ByShape(2, 4)*(screen.RowHeight+screen.Gap), 0))
 	left, right := u.Halves(r, 2*(screen.RowHeight+screen.Gap)-screen.Gap)
 	s.Bots = stepNumber(s.Bots, u.Choice(left.Top(screen.RowHeight, screen.Gap), "Bots", strconv.Itoa(int(s.Bots))), 0, game.Seats)
-	s.Skill = screen.Cycle([]room.Skill{room.Easy, room.Normal, room.Hard}, s.Skill, u.Choice(left.Top(screen.RowHeight, screen.Gap), "Bots' skill", s.Skill.String()))
+	s.Skill = screen.Cycle([]room.Skill{room.Easy, room.Normal, room.Hard}, s.Skill, u.Choice(left.Top(screen.RowHeight, screen.Gap), "Bots' skill", [...]string{room.Easy: "Easy", room.Normal: "Normal", room.Hard: "Hard"}[s.Skill]))
 	u.Toggle(right.Top(screen.RowHeight, screen.Gap), "Fill with bots", &s.Fill)
 	m.helpFor(u, "Fill with bots", "The number of bots then counts people too: bots give up seats as people come, and take them as people go.")
 	s.Size = stepNumber(s.Size, u.Choice(right.Top(screen.RowHeight, screen.Gap), "Seats", strconv.Itoa(int(s.Size))), 1, game.Seats)
@@ -42,7 +43,7 @@ func (m *roomMenu) drawSeats(u *screen.UI, r paint.Rect) {
 			continue
 		}
 		u.Box(bay, 10, paint.Sand)
-		u.Text(seated[i].name, bay.Bottom(22, 0).Centre(), paint.Body(13, paint.Ink).Centred().Within(bay.W-8))
+		u.Text(lang.Verbatim(seated[i].name), bay.Bottom(22, 0).Centre(), paint.Body(13, paint.Ink).Centred().Within(bay.W-8))
 		p.Scene().Portrait(u.Canvas, bay.Centre().Plus(0, 9), min(bay.H*0.95, 60), 0.35, p.Shown.Look(seated[i].seat))
 	}
 }
@@ -108,7 +109,7 @@ func (m *roomMenu) actions(u *screen.UI, o occupant) (actions []screen.Entry) {
 	if ban := (&room.Expel{Member: o.member, Ban: true}); p.may(ban) {
 		actions = append(actions, screen.Entry{Label: "Ban", Act: func() {
 			p.Session.Request(ban)
-			u.Toast(o.name+" is banned. You can lift it at the end of this list.", paint.Sky)
+			u.Toast(lang.F("%s is banned. You can lift it at the end of this list.", lang.Verbatim(o.name)), paint.Sky)
 		}})
 	}
 	if !p.inCharge() {

@@ -1,13 +1,12 @@
 package roomui
 
 import (
-	"fmt"
-
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/peer/ui/internal/couch"
 	"github.com/shunt/shunt/peer/ui/internal/input"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 )
@@ -51,7 +50,7 @@ func (p *Play) delayText() string {
 	}
 	for player, who := range p.Couch.Players {
 		if who.Unplugged && who.Layouts == [2]bool{} {
-			return fmt.Sprintf("Player %d: plug your gamepad back in and press a button", player+1)
+			return lang.F("Player %d: plug your gamepad back in and press a button", player+1)
 		}
 	}
 	return ""

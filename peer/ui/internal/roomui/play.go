@@ -11,6 +11,7 @@ import (
 	"github.com/shunt/shunt/peer/arenas"
 	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/peer/ui/internal/couch"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/match"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/prefs"
@@ -93,7 +94,7 @@ func (p *Play) Frame(u *screen.UI, top screen.Screen) {
 	case now == p.view.Me:
 		u.Toast("You are the host now", paint.Sky)
 	default:
-		u.Toast(p.view.Roster.HostName()+" is the host now", paint.Sky)
+		u.Toast(lang.F("%s is the host now", lang.Verbatim(p.view.Roster.HostName())), paint.Sky)
 	}
 	p.followRights(u)
 	news := p.Session.News()

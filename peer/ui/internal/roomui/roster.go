@@ -6,6 +6,7 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/scene"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
@@ -46,15 +47,15 @@ func (p *Play) status(o occupant) string {
 	roster := &p.view.Roster
 	switch {
 	case o.member == room.NoMember:
-		return roster.Drivers[o.seat].Bot.String() + " bot"
+		return [...]string{room.Easy: lang.T("easy bot"), room.Normal: lang.T("normal bot"), room.Hard: lang.T("hard bot")}[roster.Drivers[o.seat].Bot]
 	case roster.Members[o.member].Presence == room.Away:
-		return "line down"
+		return lang.T("line down")
 	case roster.Members[o.member].Presence == room.Left:
-		return "left"
+		return lang.T("left")
 	case !p.online():
 		return ""
 	case o.member == roster.Host:
-		return "host"
+		return lang.T("host")
 	}
 	return lineText(roster.Members[o.member].Line)
 }
@@ -85,7 +86,7 @@ func (p *Play) drawOccupant(u *screen.UI, r paint.Rect, o occupant) {
 	if r.W > 130 {
 		r.Trail(u.Text(status, r.Right(), paint.Body(min(size*0.8, 13), paint.Grape).Ended().Within(r.W/2)), 4)
 	}
-	u.Text(o.name, r.Left(), paint.Body(size, paint.Ink).Within(r.W))
+	u.Text(lang.Verbatim(o.name), r.Left(), paint.Body(size, paint.Ink).Within(r.W))
 }
 
 // drawRoster lists everyone, in two columns if needed, with a tick for those who are ready.
@@ -99,7 +100,7 @@ func (p *Play) drawRoster(u *screen.UI, r paint.Rect) {
 	if len(everyone) > rows*columns {
 		hidden := len(everyone) - rows*columns + 1
 		everyone = everyone[:rows*columns-1]
-		u.Text(fmt.Sprintf("and %d more", hidden), paint.V(r.X+r.W, r.Y+r.H-8), paint.Body(12, paint.Grape).Ended())
+		u.Text(lang.F("and %d more", hidden), paint.V(r.X+r.W, r.Y+r.H-8), paint.Body(12, paint.Grape).Ended())
 	}
 	rows = (len(everyone) + columns - 1) / columns
 	height := min(r.H/float32(max(rows, 1)), widget.RowHeight-6)
@@ -139,7 +140,7 @@ func lineText(l room.Line) string {
 // scoreStatus is the status of a line of a result, whose player may have left since.
 func (p *Play) scoreStatus(s room.Score) string {
 	if p.view.Roster.Drivers[s.Seat].Name != s.Name {
-		return "left"
+		return lang.T("left")
 	}
 	return p.status(occupant{s.Name, s.Seat, s.Member})
 }

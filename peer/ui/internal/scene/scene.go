@@ -27,9 +27,9 @@ type Scene interface {
 	Map(c *paint.Canvas, r paint.Rect, arena *game.Map)
 	// ActionNames says what each control does in this mode.
 	ActionNames() [settings.Actions]string
-	// KnockoutText says why a vehicle went out, to follow its driver's name. If
-	// someone is to blame, their name follows in turn.
-	KnockoutText(cause game.Cause, blamed bool) string
+	// KnockoutText says why a vehicle went out: to everyone, and to its own driver. They are
+	// formats, for the driver's name in the first, and then that of whoever is to blame.
+	KnockoutText(cause game.Cause, blamed bool) (toAll, toDriver string)
 }
 
 // For returns a new scene for a mode.

@@ -170,19 +170,24 @@ func (*ships) ActionNames() [settings.Actions]string {
 	return [...]string{"Hoist", "Furl", "Left", "Right", "Fire left", "Fire right"}
 }
 
-func (*ships) KnockoutText(cause game.Cause, blamed bool) string {
-	causes := map[game.Cause][2]string{
-		game.Fell:    {"sailed into the whirlpool", "got driven into the whirlpool by"},
-		game.Wrecked: {"ran aground", "got driven aground by"},
-		game.Rammed:  {"sank", "got rammed by"},
-		game.Bombed:  {"blew up", "went up with"},
+func (*ships) KnockoutText(cause game.Cause, blamed bool) (toAll, toDriver string) {
+	switch {
+	case cause == game.Fell && blamed:
+		return "%s got driven into the whirlpool by %s", "You got driven into the whirlpool by %s"
+	case cause == game.Fell:
+		return "%s sailed into the whirlpool", "You sailed into the whirlpool"
+	case cause == game.Wrecked && blamed:
+		return "%s got driven aground by %s", "You got driven aground by %s"
+	case cause == game.Wrecked:
+		return "%s ran aground", "You ran aground"
+	case cause == game.Bombed && blamed:
+		return "%s went up with %s", "You went up with %s"
+	case cause == game.Bombed:
+		return "%s blew up", "You blew up"
+	case cause == game.Rammed && blamed:
+		return "%s got rammed by %s", "You got rammed by %s"
+	case blamed:
+		return "%s got sunk by %s", "You got sunk by %s"
 	}
-	texts, known := causes[cause]
-	if !known {
-		texts = [2]string{"sank", "got sunk by"}
-	}
-	if blamed {
-		return texts[1]
-	}
-	return texts[0]
+	return "%s sank", "You sank"
 }

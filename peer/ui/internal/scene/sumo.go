@@ -196,16 +196,16 @@ func (*sumo) ActionNames() [settings.Actions]string {
 	return [...]string{"Drive", "Reverse", "Left", "Right", "Drift", "Boost"}
 }
 
-func (*sumo) KnockoutText(cause game.Cause, blamed bool) string {
+func (*sumo) KnockoutText(cause game.Cause, blamed bool) (toAll, toDriver string) {
 	switch {
 	case cause == game.Overheated:
-		return "boosted too long"
+		return "%s boosted too long", "You boosted too long"
 	case cause == game.Bombed && blamed:
-		return "got the bomb from"
+		return "%s got the bomb from %s", "You got the bomb from %s"
 	case cause == game.Bombed:
-		return "kept the bomb"
+		return "%s kept the bomb", "You kept the bomb"
 	case blamed:
-		return "got shunted by"
+		return "%s got shunted by %s", "You got shunted by %s"
 	}
-	return "drove off the edge"
+	return "%s drove off the edge", "You drove off the edge"
 }

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 )
 
@@ -28,7 +29,7 @@ func (s *Stage) drawNames(f *Frame) {
 	for seat := range game.NoSeat {
 		if t := &s.tags[seat]; t.shown && !f.Mine(seat) {
 			name, style := f.Roster.Drivers[seat].Name, paint.Body(12.5, f.Look(seat).Tint()).Centred().Inked().Within(96)
-			s.Text(name, t.at.Plus(0, -5), style)
+			s.Text(lang.Verbatim(name), t.at.Plus(0, -5), style)
 			if f.World.Vehicles[seat].Away {
 				s.speechBubble(t.at.Plus(0, -24), "Line down", paint.Orange, 11)
 			}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/widget"
 )
@@ -40,6 +41,6 @@ func (u *UI) CopyText(called, text string) {
 		if err := u.clipboard.Copy(text); err != nil {
 			return func() { u.Warn(fmt.Errorf("nothing was copied: %w", err)) }
 		}
-		return func() { u.Toast(called+" copied", paint.Mint) }
+		return func() { u.Toast(lang.F("%s copied", lang.T(called)), paint.Mint) }
 	})
 }

@@ -2,27 +2,26 @@ package screen
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 )
 
-// Sentence makes an error's text fit to show.
+// Sentence makes an error's text fit to show, and translates it.
 func Sentence(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
-}
-
-// Plural is a number and a noun, such as "1 win" or "2 wins".
-func Plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
+	whole := func(text string) string {
+		first, size := utf8.DecodeRuneInString(text)
+		return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
 	}
-	return strconv.Itoa(n) + " " + noun
+	// A catalogue may know what failed, and not why.
+	if what, why, ok := strings.Cut(text, ": "); ok && lang.T(whole(what)) != whole(what) {
+		return lang.T(whole(what)) + " " + lang.T(whole(why))
+	}
+	return lang.T(whole(text))
 }
 
 // ClockText is minutes and seconds, rounded up.
@@ -31,7 +30,7 @@ func ClockText(t game.Tick) string {
 	return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
 }
 
-// Span is a run of text in one colour.
+// Span is a run of text in one colour. It is drawn as it is, untranslated.
 type Span struct {
 	Text   string
 	Colour paint.Colour
@@ -41,7 +40,7 @@ type Span struct {
 func (u *UI) DrawSpans(spans []Span, at paint.Vec, size float32, align paint.Align) {
 	var width float32
 	for _, s := range spans {
-		width += u.Measure(s.Text, paint.Body(size, s.Colour))
+		width += u.Measure(lang.Verbatim(s.Text), paint.Body(size, s.Colour))
 	}
 	if most := u.Screen.W - 2*Margin - 1.4*size; width > most {
 		size, width = size*most/width, most
@@ -51,6 +50,6 @@ func (u *UI) DrawSpans(spans []Span, at paint.Vec, size float32, align paint.Ali
 	u.Box(plate, size*0.55, paint.Ink.Fade(0.82))
 	pen := plate.Left().Plus(0.7*size, 0)
 	for _, s := range spans {
-		pen.X += u.Text(s.Text, pen, paint.Body(size, s.Colour))
+		pen.X += u.Text(lang.Verbatim(s.Text), pen, paint.Body(size, s.Colour))
 	}
 }

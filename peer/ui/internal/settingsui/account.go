@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/shunt/shunt/game/wire"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/prefs"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
@@ -62,7 +63,7 @@ func (p *accountPage) draw(u *screen.UI, r paint.Rect) {
 	}
 	title, text, style := "Your account", "Your account is a key on this device: no e-mail, no password. Reserve your name, and nobody else can play under it on the relay.", screen.Note()
 	if p.account.Name != "" {
-		title, text = p.account.Name, "This name is yours on "+p.relay+"."
+		title, text = lang.Verbatim(p.account.Name), lang.F("This name is yours on %s.", p.relay)
 	} else if p.known {
 		title = "No name reserved"
 	}
@@ -128,7 +129,7 @@ func (p *accountPage) reserve(u *screen.UI) {
 
 func (p *accountPage) delete(u *screen.UI) {
 	u.Push(&screen.Message{
-		Title: "Delete your account?", Text: "Your reserved name and your career on " + p.Prefs.Relay() + " will be erased for good.",
+		Title: "Delete your account?", Text: lang.F("Your reserved name and your career on %s will be erased for good.", p.Prefs.Relay()),
 		Action: "Delete it", Destructive: true,
 		Act: func() {
 			p.request(u, func(ctx context.Context, cfg signal.Config) (signal.Account, error) {
@@ -154,7 +155,7 @@ func (l *linkCode) Frame(u *screen.UI) {
 	r := u.Sheet("Link code", 600, 270)
 	buttons := r.Bottom(44, screen.Gap)
 	u.Text(l.code, r.Top(70, screen.Gap).Centre(), paint.Headline(52, paint.Yellow).Centred().Within(r.W))
-	u.Paragraph(fmt.Sprintf("On the other device, choose Settings, Account, Enter a code. It works once, within %d minutes. "+
+	u.Paragraph(lang.F("On the other device, choose Settings, Account, Enter a code. It works once, within %d minutes. "+
 		"Whoever has it gets your account.", signal.LinkLife/time.Minute), r, paint.Body(16, paint.Ink))
 	u.BackButton(buttons.Trail(160, 0), "OK")
 }
@@ -183,7 +184,7 @@ func (p *accountPage) export(u *screen.UI) {
 			return func() { u.Warn(fmt.Errorf("the account was not exported: %w", err)) }
 		}
 		return func() {
-			u.Push(&screen.Message{Title: "Exported", Text: "Your account is in " + where + ". Keep it to yourself: whoever has the file can play as you."})
+			u.Push(&screen.Message{Title: "Exported", Text: lang.F("Your account is in %s. Keep it to yourself: whoever has the file can play as you.", where)})
 		}
 	})
 }

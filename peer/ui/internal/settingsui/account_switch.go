@@ -3,10 +3,10 @@ package settingsui
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 	"github.com/shunt/shunt/signal"
@@ -20,15 +20,15 @@ const (
 // afterWarning returns replace, preceded by a warning if this device's account has something to lose.
 func (p *accountPage) afterWarning(replace func(*screen.UI)) func(*screen.UI) {
 	return func(u *screen.UI) {
-		text := "This device's account has a career on " + p.relay + ", which stays with it."
+		text := lang.F("This device's account has a career on %s, which stays with it.", p.relay)
 		if p.account.Name != "" {
-			text = "This device's account holds the name " + p.account.Name + " on " + p.relay + ". The name and its career stay with that account, and do not join the new one."
+			text = lang.F("This device's account holds the name %s on %s. The name and its career stay with that account, and do not join the new one.", lang.Verbatim(p.account.Name), p.relay)
 		} else if p.account.Profile == "" {
 			replace(u)
 			return
 		}
 		if p.FormerIdentities != nil {
-			text += " You can return to it here, with Switch back."
+			text += " " + lang.T("You can return to it here, with Switch back.")
 		}
 		u.Push(&screen.Message{Title: "Replace this account?", Text: text, Action: "Go on", Act: func() { replace(u) }})
 	}
@@ -95,7 +95,7 @@ func (f *formerAccounts) Frame(u *screen.UI) {
 	u.Paragraph(text, r, style)
 	for _, former := range f.accounts {
 		key := former.identity.Player().Key
-		if u.ColourButton(rows.Top(36, 10), key.String(), cmp.Or(former.Name, fmt.Sprintf("Account %x", key[:4])), paint.White) {
+		if u.ColourButton(rows.Top(36, 10), key.String(), cmp.Or(lang.Verbatim(former.Name), lang.F("Account %x", key[:4])), paint.White) {
 			u.Pop()
 			f.page.request(u, func(context.Context, signal.Config) (signal.Account, error) {
 				return former.Account, f.page.ReplaceIdentity(former.identity)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/shunt/shunt/peer/settings"
 	"github.com/shunt/shunt/peer/ui/internal/couch"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/prefs"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
@@ -50,7 +51,7 @@ func (c *keyCapture) Frame(u *screen.UI) {
 		switch {
 		case key == ebiten.KeyEscape:
 		case couch.Reserved(key):
-			u.Toast("The game needs "+u.In.Label(key)+" for itself. Pick another key.", paint.Orange)
+			u.Toast(lang.F("The game needs %s for itself. Pick another key.", u.In.Label(key)), paint.Orange)
 			return
 		default:
 			c.prefs.Settings.Bind(c.layout, c.action, key.String())

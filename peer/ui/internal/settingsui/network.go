@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/shunt/shunt/peer/doctor"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/prefs"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
@@ -12,7 +13,7 @@ import (
 
 func (s *settingsScreen) network(u *screen.UI, r, foot paint.Rect) {
 	if screen.InBrowser {
-		u.Text("This page plays on "+s.Prefs.Relay()+".", r.Top(24, 6).Left().Plus(12, 0), screen.Note().Within(r.W-12))
+		u.Text(lang.F("This page plays on %s.", s.Prefs.Relay()), r.Top(24, 6).Left().Plus(12, 0), screen.Note().Within(r.W-12))
 	} else {
 		s.chooseRelay(u, &r)
 	}
@@ -30,13 +31,13 @@ func (s *settingsScreen) network(u *screen.UI, r, foot paint.Rect) {
 		if u.Button(line.Trail(150, screen.Gap), "Take back") {
 			s.forgetInternet()
 		}
-		u.Paragraph("Invites over the internet may use "+s.Prefs.Settings.Services+".", line.Inset(6, 0).Move(6, 0), paint.Body(13, paint.Grape))
+		u.Paragraph(lang.F("Invites over the internet may use %s.", s.Prefs.Settings.Services), line.Inset(6, 0).Move(6, 0), paint.Body(13, paint.Grape))
 	}
 	if u.ColourButton(foot.Lead(200, 14), "doctor", "Test the relay", paint.Sky) && !s.doctorRunning {
 		s.Prefs.WithRelay(func() { s.relay.Set(s.Prefs.Options().Relay); s.runDoctor(u) })
 	}
 	if last := s.Prefs.LastRelay(); last != "" && s.Prefs.Options().Relay == "" {
-		u.Paragraph("Tests "+last+", where you last played.", foot.Move(0, u.ByShape(9, 0)), screen.Note())
+		u.Paragraph(lang.F("Tests %s, where you last played.", last), foot.Move(0, u.ByShape(9, 0)), screen.Note())
 	}
 	if s.checks == nil && !s.doctorRunning {
 		u.DrawEmpty(r, "If friends cannot join, test the relay. Real data goes down each path to it, and what to fix shows here.", false)

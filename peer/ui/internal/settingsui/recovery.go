@@ -1,6 +1,7 @@
 package settingsui
 
 import (
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 )
@@ -15,7 +16,7 @@ func (p *accountPage) showRecoveryCode(u *screen.UI) {
 func (c *recoveryCode) Frame(u *screen.UI) {
 	text := "Keep this code safe and secret: it is your account. To get your name back, choose Settings, Account, Enter a code."
 	if screen.InBrowser {
-		text = "A browser can forget your account; Safari does after a week without a visit. " + text
+		text = lang.T("A browser can forget your account; Safari does after a week without a visit.") + " " + lang.T(text)
 	}
 	style, half := paint.Body(16, paint.Ink), len(c.code)/2
 	r := u.TextSheet("Recovery code", 600, 200, text, style)

@@ -3,6 +3,7 @@ package widget
 import (
 	"strconv"
 
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 )
 
@@ -200,13 +201,21 @@ func (k *Kit) KeyCap(at paint.Vec, name string) float32 {
 	r := paint.R(at.X, at.Y-12, k.KeyCapWidth(name), 23)
 	k.Box(r.Move(0, 3), 6, paint.Ink)
 	k.InkBox(r, 6, paint.White, 2)
-	k.Text(name, r.Centre(), style)
+	k.Text(keyLabel(name), r.Centre(), style)
 	return r.W
+}
+
+// keyLabel leaves what is printed on a key or button untranslated.
+func keyLabel(name string) string {
+	if name == "Space" || name == "Stick" || name == "Gamepad A" {
+		return name
+	}
+	return lang.Verbatim(name)
 }
 
 // KeyCapWidth is the width that KeyCap will return.
 func (k *Kit) KeyCapWidth(name string) float32 {
-	return max(k.Measure(name, paint.Body(13, paint.Ink))+14, 23)
+	return max(k.Measure(keyLabel(name), paint.Body(13, paint.Ink))+14, 23)
 }
 
 // Spinner shows that something is under way.
