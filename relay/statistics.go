@@ -39,7 +39,7 @@ func (s *Server) startHub(cfg hub.Config) (err error) {
 		s.accounts.DeleteFromCopies(key)
 	}
 	accountsCfg := accounts.Config{Path: file("accounts.db"), Logger: s.log}
-	holdsCfg := holds.Config{Path: file("holds.db"), Logger: s.log}
+	holdsCfg := holds.Config{Path: file("holds.db"), NoKeyLimit: s.cfg.Embedded, Logger: s.log}
 	if s.cfg.NATS != "" {
 		if err := s.joinCluster(); err != nil {
 			return err

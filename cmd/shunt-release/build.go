@@ -125,7 +125,7 @@ func (b *builder) archive(ctx context.Context, platform string) (name string, ar
 	}
 	programs, err1 := readFiles(dir, 0o755, ".")
 	markdown, _ := fs.Glob(os.DirFS(b.root), "*.md") // the pattern is valid
-	manual, err2 := readFiles(b.root, 0o644, append(markdown, "docs", "cmd/shunt-relay/shunt-relay.service", "cmd/shunt-relay/nginx.conf")...)
+	manual, err2 := readFiles(b.root, 0o644, append(markdown, "docs", "cmd/shunt-relay/shunt-relay.service", "cmd/shunt-relay/nginx.conf", "cmd/shunt/shunt-room@.service")...)
 	if err := errors.Join(err1, err2); err != nil {
 		return "", nil, err
 	}

@@ -208,3 +208,12 @@ func resultOf(result *room.Result, final bool) resultEvent {
 	}
 	return e
 }
+
+type waitingEvent struct {
+	Message string `json:"message"`
+}
+
+func (waitingEvent) kind() string { return "waiting" }
+
+// String is empty, since people get the message as a note.
+func (waitingEvent) String() string { return "" }

@@ -35,7 +35,7 @@ type commands struct {
 	Join    joinCommand    `cmd:"" help:"Join a room by link or code."`
 	Replay  replayCommand  `cmd:"" help:"Play a replay, or with --headless print its results."`
 	Arena   arenaCommand   `cmd:"" help:"Export, check or draw an arena."`
-	Rooms   roomsCommand   `cmd:"" help:"List a relay's public rooms."`
+	Rooms   roomsCommand   `cmd:"" help:"List a relay's public rooms, or your own lasting ones."`
 	Doctor  doctorCommand  `cmd:"" help:"Send real data through each path of a relay and say what is wrong."`
 	Account accountCommand `cmd:"" help:"Reserve a name, or move or delete your account."`
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/arenas"
+	"github.com/shunt/shunt/peer/myrooms"
 	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/peer/settings"
 	"github.com/shunt/shunt/peer/ui"
@@ -46,7 +47,8 @@ func configure(p page, out *output, level slog.Level) ui.Config {
 	account, notices := openAccount(stored, uint8(p.Get("copy").Int()))
 	cfg := ui.Config{
 		Settings: settings.Open(stored), ReplaceIdentity: account.replace, FormerIdentities: stored.formerIdentities, Notices: notices, Logger: log,
-		Arenas: arenas.Library{Storage: arenaStorage{stored}}, Clipboard: p, Files: p, Divert: p.redirect, Language: p.Get("language").String(),
+		Arenas: arenas.Library{Storage: folder{stored, "arenas/"}}, MyRooms: myrooms.Folder{Storage: folder{stored, "rooms/"}},
+		Clipboard: p, Files: p, Divert: p.redirect, Language: p.Get("language").String(),
 		Launcher: session.Launcher{
 			Identity: account.identity, Log: log, SaveRoom: p.saveRoom, LoadRoom: p.loadRoom,
 			Observe: func(e session.Event) { observe(p, out, e) },

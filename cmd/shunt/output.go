@@ -80,6 +80,7 @@ func (o *output) session(happened session.Event) {
 	case session.InviteChanged:
 		o.print(inviteEvent{Invite: e.Invite.String(), LANOnly: e.LANOnly, Via: e.Via})
 	case session.Waiting:
+		o.print(waitingEvent{Message: e.Message})
 		o.note("%s", e.Message)
 	case session.Joined:
 		o.print(joinedEvent{Code: e.Invite.Code, MS: e.Took.Milliseconds()})

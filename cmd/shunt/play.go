@@ -6,6 +6,8 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/peer/ui"
@@ -27,6 +29,7 @@ func (c *menuCommand) Run(a *app) error {
 }
 
 type hostCommand struct {
+	Room     *string       `placeholder:"NAME" help:"Keep the room under this name, with its link, setup, admins, bans and standings. Other flags change what is saved."`
 	Rules    ruleFlags     `embed:""`
 	Evening  playlistFlags `embed:""`
 	Rights   rightsFlags   `embed:""`
@@ -38,8 +41,11 @@ type hostCommand struct {
 	Embed    embedFlags    `embed:""`
 }
 
-func (c *hostCommand) Run(a *app) error {
+func (c *hostCommand) Run(a *app, line *kong.Context) error {
 	o := a.options()
+	if err := c.openSaved(a, &o); err != nil {
+		return err
+	}
 	var rulesErr, settingsErr error
 	o.Rules, rulesErr = c.Rules.rules(a.arenas())
 	if rulesErr == nil {
@@ -65,6 +71,7 @@ func (c *hostCommand) Run(a *app) error {
 		a.out.note("Guests connect to the built-in relay on this machine, so it cannot hide your address. Use --relay for that.")
 	}
 	o.Public, o.Title, o.Password, o.HostKey = c.Public, c.Title, c.Password, c.HostKey
+	c.changeSaved(&o, line)
 	if a.flags.Headless && !a.flags.Autopilot {
 		o.Sit = room.Sit{}
 	}

@@ -15,6 +15,8 @@ type roomsCommand struct {
 	Search string `placeholder:"TEXT" help:"Only rooms with this in their name."`
 	Open   bool   `help:"Only rooms that are neither locked nor full."`
 	LAN    bool   `name:"lan" help:"List the rooms on this network instead of a relay's."`
+	Mine   bool   `help:"List your lasting rooms instead."`
+	Delete string `placeholder:"NAME|CODE" help:"Delete one of your lasting rooms, and release its code."`
 }
 
 type roomEvent struct {
@@ -41,6 +43,11 @@ func (e roomEvent) String() string {
 }
 
 func (c *roomsCommand) Run(a *app) error {
+	if c.Delete != "" {
+		return a.deleteMyRoom(c.Delete)
+	} else if c.Mine {
+		return a.listMyRooms()
+	}
 	var mode game.Mode
 	if err := pick(&mode, "--mode", c.Mode, game.Modes()); err != nil {
 		return usageError{err}

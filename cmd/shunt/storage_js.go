@@ -45,25 +45,28 @@ func (s storage) Rename(from, to string) error {
 	return err
 }
 
-// arenaStorage is the arenas.Storage in a browser's localStorage.
-type arenaStorage struct{ storage storage }
+// A folder is the arenas.Storage or myrooms.Storage under a prefix in a browser's localStorage.
+type folder struct {
+	storage storage
+	prefix  string
+}
 
-const arenaPrefix = "arenas/"
-
-func (s arenaStorage) List() (files []string, err error) {
-	names := s.storage.page.Call("storedNames")
+func (f folder) List() (files []string, err error) {
+	names := f.storage.page.Call("storedNames")
 	for i := range names.Length() {
-		if file, ok := strings.CutPrefix(names.Index(i).String(), arenaPrefix); ok {
+		if file, ok := strings.CutPrefix(names.Index(i).String(), f.prefix); ok {
 			files = append(files, file)
 		}
 	}
 	return files, nil
 }
 
-func (s arenaStorage) Read(name string) ([]byte, error) { return s.storage.Read(arenaPrefix + name) }
+func (f folder) Read(name string) ([]byte, error)     { return f.storage.Read(f.prefix + name) }
+func (f folder) Write(name string, data []byte) error { return f.storage.Write(f.prefix+name, data) }
 
-func (s arenaStorage) Write(name string, data []byte) error {
-	return s.storage.Write(arenaPrefix+name, data)
+func (f folder) Remove(name string) error {
+	f.storage.page.Call("write", f.prefix+name, nil)
+	return nil
 }
 
 // An account keeps the identity in a browser's storage, as signal.Home does in a folder.

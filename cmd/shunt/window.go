@@ -13,7 +13,7 @@ import (
 // window runs the game's window. cfg says what it starts with; the rest is filled in here.
 func (a *app) window(cfg ui.Config) error {
 	cfg.Settings, cfg.Logger, cfg.Replays = a.settings, a.log, a.replays()
-	cfg.Arenas = a.arenas()
+	cfg.Arenas, cfg.MyRooms = a.arenas(), a.myRooms()
 	cfg.Language = a.flags.Lang
 	if !a.flags.NoLAN {
 		cfg.FindLAN = lan.Find

@@ -57,7 +57,10 @@ func stem(name string) string {
 	}), "-")
 }
 
-// CheckName says what is wrong with a name for a room. Names that differ only in letter case or punctuation are the same.
+// SameName reports whether two names are one room's. Letter case and punctuation do not count.
+func SameName(a, b string) bool { return stem(a) == stem(b) }
+
+// CheckName says what is wrong with a name for a room.
 func CheckName(name string) error {
 	if s := stem(name); !filepath.IsLocal(s) || utf8.RuneCountInString(name) > MaxName {
 		return fmt.Errorf("a room's name needs a letter or a digit, and has at most %d characters", MaxName)
@@ -85,7 +88,7 @@ func (f Folder) fileOf(name string) (string, error) {
 	}
 	files, err := f.files()
 	for _, file := range files {
-		if stem(strings.TrimSuffix(file, extension)) == stem(name) {
+		if SameName(strings.TrimSuffix(file, extension), name) {
 			return file, nil
 		}
 	}

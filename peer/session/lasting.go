@@ -80,6 +80,8 @@ func (l *loop) hostLastingRoom(ctx context.Context) error {
 			l.leaveRelay()
 			l.err = nil
 			l.setIdentity(l.identity)
+		case reason == signal.CodeTaken && l.options.Unattended:
+			return failure(reason, err.Error()+` For a new one, remove "code" from the room's file.`)
 		case reason != signal.RoomClosed && reason != signal.RelayUnavailable:
 			return err
 		}
@@ -149,19 +151,27 @@ func (k *keeper) review() {
 	switch l := k.loop; {
 	case k.stage == restored:
 		k.announce()
+	case k.stage == keeping && k.ownServerHosts():
+		k.stage = returning // that program saves the room
 	case k.stage == returning && l.now >= k.askAt && l.host != l.self() && l.peer.Following():
-		if state, sound := l.peer.Confirmed(); sound && !k.defersTo(state) {
+		// Of this player's own programs, only a server replaces another, and only a window.
+		defers := k.ownServerHosts() || l.host.Key == l.self().Key && !l.options.Unattended
+		if _, sound := l.peer.Confirmed(); sound && !defers {
 			k.askAt = l.now + takeOverEvery
 			l.relay.TakeOver()
 		}
 	}
 }
 
-// defersTo reports whether the host is another of this player's programs, and no worse a host: only a server replaces a window.
-func (k *keeper) defersTo(state *room.State) bool {
+// ownServerHosts reports whether the host is another program of this player's, and an unattended one.
+func (k *keeper) ownServerHosts() bool {
 	l := k.loop
+	state, _ := l.peer.Confirmed()
+	if state == nil || l.host == l.self() || l.host.Key != l.self().Key {
+		return false
+	}
 	id := state.Find(roomPlayer(l.host))
-	return l.host.Key == l.self().Key && (!l.options.Unattended || id != room.NoMember && state.Members[id].Unattended)
+	return id != room.NoMember && state.Members[id].Unattended
 }
 
 // announce tells the relay and the player of the room that this machine now hosts.

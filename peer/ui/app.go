@@ -63,7 +63,7 @@ func newApp(ctx context.Context, cfg Config, source input.Source) *app {
 	a.prefs, notices = prefs.Load(a.UI, cfg.Settings, cfg.Options, cfg.Logger)
 	a.replays = &replays.Library{UI: a.UI, Folder: cfg.Replays, Files: cfg.Files, Settings: &a.prefs.Settings}
 	a.menus = &menus.Menus{
-		UI: a.UI, Prefs: a.prefs, Launcher: cfg.Launcher, FindLAN: cfg.FindLAN, Divert: cfg.Divert,
+		UI: a.UI, Prefs: a.prefs, Launcher: cfg.Launcher, FindLAN: cfg.FindLAN, Divert: cfg.Divert, MyRooms: cfg.MyRooms,
 		Enter: a.enter, OpenReplays: a.replays.Open, OpenSettings: a.openSettings, Quit: a.quit,
 	}
 

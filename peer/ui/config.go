@@ -12,6 +12,7 @@ import (
 	"github.com/shunt/shunt/game/replay"
 	"github.com/shunt/shunt/peer/arenas"
 	"github.com/shunt/shunt/peer/lan"
+	"github.com/shunt/shunt/peer/myrooms"
 	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/peer/settings"
 	"github.com/shunt/shunt/signal"
@@ -46,6 +47,8 @@ type Config struct {
 	Arenas arenas.Library
 	// Language, if set, is a tag such as "de". It overrides the settings until the player changes those.
 	Language string
+	// MyRooms, if it has a Storage, keeps the player's lasting rooms.
+	MyRooms myrooms.Folder
 	// Notices are shown once, at the start.
 	Notices []string
 	// Logger, if set, hears of settings that were not saved and of a missing sound device.

@@ -54,18 +54,21 @@ type Registry interface {
 type Config struct {
 	Path    string   // empty for memory
 	Cluster Registry // if set, it takes over from Path, and is given the holds there
-	Logger  *slog.Logger
+	// NoKeyLimit is for the built-in relay, which is not running when a room is deleted, and so hears of no release.
+	NoKeyLimit bool
+	Logger     *slog.Logger
 }
 
 // Service is a hub.Holds.
 type Service struct {
-	log      *slog.Logger
-	file     file
-	registry Registry
-	changing *semaphore.Weighted // a lock that a request can stop waiting for
-	loaded   atomic.Bool
-	stop     context.CancelFunc
-	tending  sync.WaitGroup
+	log        *slog.Logger
+	noKeyLimit bool
+	file       file
+	registry   Registry
+	changing   *semaphore.Weighted // a lock that a request can stop waiting for
+	loaded     atomic.Bool
+	stop       context.CancelFunc
+	tending    sync.WaitGroup
 
 	mu    sync.Mutex
 	holds map[signal.Code]Hold
@@ -76,7 +79,7 @@ type Service struct {
 func Open(cfg Config) *Service {
 	s := &Service{
 		log: cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler)), file: file{path: cfg.Path}, registry: cfg.Cluster,
-		changing: semaphore.NewWeighted(1), holds: map[signal.Code]Hold{},
+		changing: semaphore.NewWeighted(1), holds: map[signal.Code]Hold{}, noKeyLimit: cfg.NoKeyLimit,
 	}
 	if s.registry == nil {
 		s.registry = &s.file
@@ -167,7 +170,7 @@ func (s *Service) Hold(ctx context.Context, key signal.Key, code signal.Code) er
 
 func (s *Service) checkLimits(key signal.Key) error {
 	own := s.codes(func(h Hold) bool { return h.Key == key && !h.expired() })
-	if len(own) >= MaxPerKey {
+	if len(own) >= MaxPerKey && !s.noKeyLimit {
 		oldest := strings.Trim(fmt.Sprint(own[:3]), "[]")
 		return &signal.Error{Reason: signal.TooManyRooms, Message: fmt.Sprintf(
 			"This relay holds at most %d rooms for an account. Delete one under My rooms, or with 'shunt rooms --delete CODE'. Longest unused: %s.", MaxPerKey, oldest)}

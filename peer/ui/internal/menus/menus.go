@@ -10,6 +10,7 @@ import (
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/game/wire"
 	"github.com/shunt/shunt/peer/lan"
+	"github.com/shunt/shunt/peer/myrooms"
 	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/prefs"
@@ -30,6 +31,7 @@ type Menus struct {
 	UI       *screen.UI
 	Prefs    *prefs.Prefs
 	Launcher session.Launcher
+	MyRooms  myrooms.Folder
 	// FindLAN and Divert are those of ui.Config, and may be nil.
 	FindLAN func(context.Context) ([]lan.Room, error)
 	Divert  func(invite string, relayOnly bool) bool
@@ -75,7 +77,7 @@ func (m *Menus) Join(invite string, o session.Options) {
 	if m.Divert != nil && m.Divert(invite, o.RelayOnly) {
 		return
 	}
-	m.Connect(m.Launcher.Join(invite, o), Attempt{Invite: invite, Options: o})
+	m.joinOrReopen(invite, o)
 }
 
 // quickPlay joins the best open room, or hosts one with bots to play until people come.

@@ -42,6 +42,8 @@ func (m *Menus) failed(how Attempt, err *signal.Error) {
 			p.Error = "That is not this relay's host key. Ask its operator for it."
 		}
 		m.UI.Push(p)
+	case signal.CodeTaken:
+		m.offerNewCode(how.Options, err)
 	case signal.NameReserved:
 		m.UI.Push(&screen.Prompt{
 			Title: "Another name, please", Text: err.Message, Label: "Name", Field: prefs.NameField(how.Options.Name),
@@ -54,7 +56,7 @@ func (m *Menus) failed(how Attempt, err *signal.Error) {
 	case signal.RelayUnreachable, signal.RelayUnavailable, signal.RelayFull, signal.RateLimited,
 		signal.RoomFull, signal.RoomLocked, signal.RoomClosed, signal.NoSuchRoom:
 		message := &screen.Message{Title: "No luck", Text: err.Message, Action: "Try again", Act: retry}
-		if how.Hosting && m.Launcher.Embed != nil && how.Options.Relay != "" {
+		if how.Hosting && m.Launcher.Embed != nil && how.Options.Relay != "" && how.Options.Lasting == nil {
 			message.Other = screen.Entry{Label: "Host without this relay", Act: func() { how.Options.Relay = ""; retry() }}
 		}
 		m.UI.Push(message)

@@ -1,6 +1,8 @@
 package menus
 
 import (
+	"slices"
+
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 )
@@ -17,6 +19,9 @@ func (m *Menus) entries() (large, small []screen.Entry) {
 		{Label: "Room list", Act: func() { m.Prefs.WithRelay(func() { m.UI.Push(newRoomList(m)) }) }},
 		{Label: "Replays", Act: m.OpenReplays},
 		{Label: "Settings", Act: m.OpenSettings},
+	}
+	if m.MyRooms.Storage != nil {
+		small = slices.Insert(small, 0, screen.Entry{Label: "My rooms", Act: func() { m.UI.Push(&myRooms{Menus: m}) }})
 	}
 	if !screen.InBrowser {
 		small = append(small, screen.Entry{Label: "Quit", Act: m.Quit})
