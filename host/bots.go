@@ -36,7 +36,7 @@ func (h *Host) keepBots() {
 	for ; bots < want && h.state.Host != room.NoMember; bots++ {
 		seat := h.freeSeat()
 		h.change(&room.SetDriver{Seat: seat, Driver: room.Driver{
-			Name: h.uniqueName(botNames[seat], room.NoMember), Member: room.NoMember,
+			Name: h.uniqueName(botNames[seat], room.NoMember, seat), Member: room.NoMember,
 			Bot: settings.Skill, Colour: h.freeColour(seat, room.Colour(seat)),
 		}})
 	}

@@ -26,6 +26,8 @@ var (
 	requestRate = wire.Rate{Every: time.Second / 10, Burst: 30}
 	// moveRate is for all of a peer's players together; each makes about five a second.
 	moveRate = wire.Rate{Every: time.Second / 100, Burst: 200}
+	// fullCouchMoveRate replaces it for more than room.MaxLocal players.
+	fullCouchMoveRate = wire.Rate{Every: moveRate.Every / 2, Burst: moveRate.Burst}
 	// logRate is the bytes of changes that a guest may add to the log. Each goes
 	// to everyone in every packet until acknowledged: some fifteen times, across an ocean.
 	logRate = wire.Rate{Every: time.Second / 200, Burst: 1200}
@@ -40,7 +42,7 @@ type guest struct {
 
 	received, hellos, requested, chatted, moved, logged wire.Budget
 	// seatCooldown is the tick before which each of its players may not sit again.
-	seatCooldown [room.MaxLocal]game.Tick
+	seatCooldown [room.MaxCouch]game.Tick
 	idleTicks    game.Tick // of play since it last acted
 	acted        bool      // has pressed a key, spoken or sat down since the last tick
 	reserved     bool      // see Vouch
@@ -70,7 +72,7 @@ type stream struct {
 	acked      wire.Seq
 
 	moves, requests wire.Count
-	holding         [room.MaxLocal]game.Input // the latest from each player, for after an absence
+	holding         [room.MaxCouch]game.Input // the latest from each player, for after an absence
 	holdingUnlogged bool                      // holding is to be logged at the next tick
 	inbox           []room.Change
 }
@@ -207,7 +209,7 @@ func (h *Host) takeReport(g *guest, now time.Duration, r *wire.Report) {
 		}
 	}
 	if id := h.member(g); id != room.NoMember {
-		h.takeMoves(g, now, h.state.Seats(id), r)
+		h.takeMoves(g, now, h.state.CouchSeats(id), r)
 	}
 	for i, request := range r.Requests {
 		g.news = true // for the acknowledgement, which may have been lost
@@ -221,7 +223,11 @@ func (h *Host) takeReport(g *guest, now time.Duration, r *wire.Report) {
 
 // takeMoves logs the moves not seen before. A move names one of the sender's own
 // players and never a seat, so it cannot touch anyone else's.
-func (h *Host) takeMoves(g *guest, now time.Duration, seats [room.MaxLocal]game.Seat, r *wire.Report) {
+func (h *Host) takeMoves(g *guest, now time.Duration, seats [room.MaxCouch]game.Seat, r *wire.Report) {
+	rate := moveRate
+	if g.sit.Count() > room.MaxLocal {
+		rate = fullCouchMoveRate
+	}
 	seen := int(int16(g.moves - r.FirstMove))
 	if seen < 0 && len(r.Moves) > 0 { // the peer's queue overflowed
 		g.moves, seen = r.FirstMove, 0
@@ -235,7 +241,7 @@ func (h *Host) takeMoves(g *guest, now time.Duration, seats [room.MaxLocal]game.
 		skip := early || m.Tick+staleTicks < tick &&
 			slices.ContainsFunc(r.Moves[i+1:], func(later wire.Move) bool { return later.Local == m.Local })
 		if seat := seats[m.Local]; seat != game.NoSeat && !skip {
-			if !g.moved.Take(moveRate, now, 1) || !h.schedule(seat, m.Tick, m.Input, g) {
+			if !g.moved.Take(rate, now, 1) || !h.schedule(seat, m.Tick, m.Input, g) {
 				return // the peer repeats it
 			}
 		}

@@ -46,7 +46,7 @@ func (h *Host) membersHere() (n int) {
 
 // driving reports whether one of a member's players has a vehicle to steer just now.
 func (h *Host) driving(id room.MemberID) bool {
-	for _, seat := range h.state.Seats(id) {
+	for _, seat := range h.state.CouchSeats(id) {
 		if seat != game.NoSeat && h.state.World.Vehicles[seat].State == game.Driving {
 			return true
 		}

@@ -111,11 +111,12 @@ func (h *Host) admit(g *guest) (why wire.Reason, ok bool) {
 		if !known && h.state.Members[id].Presence != room.Absent {
 			h.setPresence(id, room.Absent)
 		}
-		h.change(&room.Admit{Member: id, Player: g.player, Name: h.uniqueName(g.name, id)})
+		h.change(&room.Admit{Member: id, Player: g.player, Name: h.uniqueName(g.name, id, game.NoSeat)})
 	case !sameName(h.state.Members[id].Name, g.name): // their program was restarted under a new name
 		h.setPresence(id, room.Here)
-		h.change(&room.Admit{Member: id, Player: g.player, Name: h.uniqueName(g.name, id)})
+		h.change(&room.Admit{Member: id, Player: g.player, Name: h.uniqueName(g.name, id, game.NoSeat)})
 	}
+	h.yieldName(id)
 	h.heard[id] = h.now
 	if owner && h.state.Host != id {
 		h.change(&room.SetHost{Member: id})
@@ -148,7 +149,7 @@ func (h *Host) setPresence(id room.MemberID, presence room.Presence) {
 }
 
 func (h *Host) releaseSeats(id room.MemberID) {
-	for _, seat := range h.state.Seats(id) {
+	for _, seat := range h.state.CouchSeats(id) {
 		if seat != game.NoSeat {
 			h.log.release(h.state.World.Tick, seat)
 		}
@@ -188,7 +189,7 @@ func (h *Host) silenceLimit(id room.MemberID) time.Duration {
 	if w.Match.Phase == game.Playing {
 		return awayAfter
 	}
-	for _, seat := range h.state.Seats(id) {
+	for _, seat := range h.state.CouchSeats(id) {
 		if seat != game.NoSeat && w.Vehicles[seat].Input != 0 {
 			return awayAfter
 		}
@@ -197,7 +198,7 @@ func (h *Host) silenceLimit(id room.MemberID) time.Duration {
 }
 
 func (h *Host) resumeInputs(g *guest, id room.MemberID) {
-	for local, seat := range h.state.Seats(id) {
+	for local, seat := range h.state.CouchSeats(id) {
 		if seat != game.NoSeat {
 			h.schedule(seat, 0, g.holding[local], nil)
 		}

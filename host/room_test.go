@@ -3,6 +3,8 @@ package host_test
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -215,5 +217,29 @@ func TestAGuestCannotDoTheHostsJob(t *testing.T) {
 	}
 	if err := p.Ask(&room.SetRules{}); !errors.Is(err, peer.ErrBadRequest) {
 		t.Errorf("invalid rules gave %v", err)
+	}
+}
+
+func TestEightShareAMachineUnderTheirOwnNames(t *testing.T) {
+	r := openSimRoom(t, options{})
+	var sit room.Sit
+	for local, name := range [room.MaxCouch]string{"ignored", "Bob", "bob", "host", "", "guest2", strings.Repeat("語", 30), "Hal\n"} {
+		*sit.Player(local) = room.Want{Playing: true, Colour: room.Colour(local + 4), Name: name}
+	}
+	p := r.join(ocean, peer.Config{Sit: sit})
+	r.join(good, driving) // as guest2
+	p.Press(7, game.Boost)
+	p.Press(4, game.Brake)
+	r.sim.Run(time.Second)
+	var names []string
+	var held game.Inputs
+	seats := r.state().CouchSeats(r.state().Find(p.ID))
+	for _, seat := range seats {
+		names = append(names, r.state().Drivers[seat].Name)
+	}
+	held[seats[7]], held[seats[4]] = game.Boost, game.Brake
+	want := []string{"guest1", "Bob", "bob 2", "host 2", "guest1 (5)", "guest2 2", strings.Repeat("語", 24), "Hal"}
+	if !slices.Equal(names, want) || r.world().Held() != held {
+		t.Fatalf("%q hold %v", names, r.world().Held())
 	}
 }

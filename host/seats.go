@@ -2,6 +2,7 @@ package host
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,8 +16,8 @@ const seatCooldownTicks = 3 * game.Second / 2
 
 // seat gives a member the seats that its guest asks for, as far as there are any.
 func (h *Host) seat(g *guest, id room.MemberID) {
-	for local, seat := range h.state.Seats(id) {
-		want := g.sit.Players[local]
+	for local, seat := range h.state.CouchSeats(id) {
+		want := g.sit.Player(local)
 		sitting := seat != game.NoSeat && h.state.World.Vehicles[seat].State != game.Vacant
 		switch {
 		case !want.Playing && seat != game.NoSeat:
@@ -36,7 +37,7 @@ func (h *Host) seat(g *guest, id room.MemberID) {
 			seat = h.freeSeat()
 		}
 		if local > 0 {
-			d.Name = withSuffix(d.Name, fmt.Sprintf(" (%d)", local+1))
+			d.Name = h.couchName(id, local, want.Name, seat)
 		}
 		// A colour that comes free, as when the host leaves, does not repaint anyone.
 		if d.Colour, d.Wanted = h.state.Drivers[seat].Colour, want.Colour; !sitting || want.Colour != h.state.Drivers[seat].Wanted {
@@ -57,7 +58,7 @@ func (h *Host) startSeatCooldown(g *guest, local int) {
 
 func (h *Host) maySit(g *guest, local int) bool {
 	id := h.member(g)
-	return h.state.World.Tick >= g.seatCooldown[local] && h.seatToSpare() && !h.benched(id) && !h.waitsForRound(h.state.Seats(id)[local])
+	return h.state.World.Tick >= g.seatCooldown[local] && h.seatToSpare() && !h.benched(id) && !h.waitsForRound(h.state.CouchSeats(id)[local])
 }
 
 // benched reports whether a member must watch, by an admin's word or for being idle.
@@ -68,7 +69,7 @@ func (h *Host) benched(id room.MemberID) bool {
 
 // unseatIfBenched frees a benched member's seats. seatWaiting gives them back afterwards.
 func (h *Host) unseatIfBenched(id room.MemberID) {
-	for _, seat := range h.state.Seats(id) {
+	for _, seat := range h.state.CouchSeats(id) {
 		if seat != game.NoSeat && h.benched(id) {
 			h.vacate(seat)
 		}
@@ -85,9 +86,9 @@ func (h *Host) seatWaiting() {
 		if !g.following() || id == room.NoMember || h.state.Members[id].Presence != room.Here || !h.mayLog(g) {
 			continue
 		}
-		for local, seat := range h.state.Seats(id) {
+		for local, seat := range h.state.CouchSeats(id) {
 			sitting := seat != game.NoSeat && h.state.World.Vehicles[seat].State != game.Vacant
-			if from := h.log.next(); g.sit.Players[local].Playing && !sitting && h.maySit(g, local) {
+			if from := h.log.next(); g.sit.Player(local).Playing && !sitting && h.maySit(g, local) {
 				h.seat(g, id)
 				h.charge(g, from)
 				break
@@ -152,16 +153,39 @@ func (h *Host) claimColour(seat game.Seat, want room.Colour) room.Colour {
 	return h.freeColour(seat, want)
 }
 
-// uniqueName numbers a name that someone else in the room has.
-func (h *Host) uniqueName(name string, self room.MemberID) string {
+// couchName is the name of a member's further player, in a seat. Someone
+// who is muted cannot choose names, since those would serve as chat.
+func (h *Host) couchName(id room.MemberID, local int, wanted string, seat game.Seat) string {
+	if m := &h.state.Members[id]; wanted == "" || slices.Contains(h.state.Muted, m.Player.Key) {
+		wanted = withSuffix(m.Name, fmt.Sprintf(" (%d)", local+1))
+	}
+	return h.uniqueName(wanted, room.NoMember, seat)
+}
+
+// yieldName numbers a further player who has the name of a member. The member
+// comes first, since the name may be reserved for them.
+func (h *Host) yieldName(id room.MemberID) {
+	for seat := range game.NoSeat {
+		d := h.state.Drivers[seat]
+		if d.Local > 0 && h.state.World.Vehicles[seat].State != game.Vacant && strings.EqualFold(d.Name, h.state.Members[id].Name) {
+			d.Name = h.uniqueName(d.Name, room.NoMember, seat)
+			h.change(&room.SetDriver{Seat: seat, Driver: d})
+		}
+	}
+}
+
+// uniqueName numbers a name that someone else in the room has. It is for the member
+// self, or with NoMember for the bot or further player in a seat.
+func (h *Host) uniqueName(name string, self room.MemberID, seat game.Seat) string {
 	taken := func(name string) bool {
 		for id := range room.NoMember {
 			if m := &h.state.Members[id]; id != self && m.Presence.InRoom() && strings.EqualFold(m.Name, name) {
 				return true
 			}
 		}
-		for s := range h.state.Drivers {
-			if d := &h.state.Drivers[s]; d.Bot != room.Human && strings.EqualFold(d.Name, name) {
+		for s := range game.NoSeat {
+			d := &h.state.Drivers[s]
+			if s != seat && (d.Bot != room.Human || d.Local > 0 && self == room.NoMember) && strings.EqualFold(d.Name, name) {
 				return true
 			}
 		}

@@ -22,7 +22,7 @@ type keys struct {
 // faster than that are merged, so they cannot build up lag.
 const maxQueued = 2
 
-// SetInput says what a local player, below room.MaxLocal, holds from now on. Each
+// SetInput says what a local player, below room.MaxCouch, holds from now on. Each
 // change becomes a move of its own, so a tap shorter than a tick still counts,
 // and goes out with the next Advance rather than waiting for its tick.
 func (p *Peer) SetInput(local int, in game.Input) {

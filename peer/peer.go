@@ -54,7 +54,7 @@ type Peer struct {
 	clock clock
 	// tick is the one being played toward: it is shown fully when the next begins.
 	tick game.Tick
-	keys [room.MaxLocal]keys
+	keys [room.MaxCouch]keys
 
 	confirmed room.State
 	joined    bool
@@ -173,7 +173,7 @@ func (p *Peer) Next() time.Duration {
 // play is one tick.
 func (p *Peer) play() {
 	p.confirm(min(p.through, p.tick-1))
-	seats := p.confirmed.Seats(p.confirmed.Find(p.cfg.Player))
+	seats := p.confirmed.CouchSeats(p.confirmed.Find(p.cfg.Player))
 	if p.cfg.Pilot != nil && seats[0] != game.NoSeat {
 		p.keys[0].held = p.cfg.Pilot(&p.states.visible, seats[0])
 	}

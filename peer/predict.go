@@ -11,7 +11,7 @@ const maxAhead = 72
 
 // predict brings both states to the current tick. If anything has been learnt
 // since the last one, it rewinds to the confirmed world and replays all vehicles.
-func (p *Peer) predict(seats [room.MaxLocal]game.Seat) {
+func (p *Peer) predict(seats [room.MaxCouch]game.Seat) {
 	s, confirmed := &p.states, &p.confirmed.World
 	target := max(min(p.tick, confirmed.Tick+maxAhead), confirmed.Tick+1)
 	if !p.loaded || p.tick > target && !s.stale {
@@ -35,7 +35,7 @@ func (p *Peer) predict(seats [room.MaxLocal]game.Seat) {
 // inputs is the best guess at the inputs for a world's next tick: what the host
 // has logged, then this peer's own moves still on their way, and otherwise what
 // each seat held last.
-func (p *Peer) inputs(w *game.World, seats [room.MaxLocal]game.Seat) game.Inputs {
+func (p *Peer) inputs(w *game.World, seats [room.MaxCouch]game.Seat) game.Inputs {
 	in := room.NextInputs(w, p.entries)
 	for _, m := range p.moves {
 		if seat := seats[m.Local]; seat != game.NoSeat && m.Tick <= w.Tick+1 {

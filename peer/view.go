@@ -17,7 +17,8 @@ type View struct {
 	Roster room.Roster
 	// LastRound is the confirmed room.State.LastRound.
 	LastRound *room.Result
-	// Me is this machine, and Seats its players' seats, or game.NoSeat.
+	// Me is this machine, and Seats its first players' seats, or game.NoSeat.
+	// Roster.CouchSeats has those of all.
 	Me    room.MemberID
 	Seats [room.MaxLocal]game.Seat
 	Stats Stats

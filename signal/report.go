@@ -18,9 +18,11 @@ type Report struct {
 type Actor struct {
 	Seat   uint8  `json:"seat"`
 	Player Player `json:"player,omitzero"` // zero for a bot
-	Name   string `json:"name,omitempty"`  // a bot's; the relay knows its members' names
-	// Couch marks a second player at Player's computer, who has no account.
+	Name   string `json:"name,omitempty"`  // a bot's or a couch guest's; the relay knows its members' names
+	// Couch marks a further player at Player's computer, who has no account.
 	Couch bool `json:"couch,omitempty"`
+	// Local is which of them, from 1 to 7. Older hosts leave it out.
+	Local uint8 `json:"local,omitempty"`
 }
 
 // Knockout is a car pushed off or a ship sunk.

@@ -44,7 +44,7 @@ func (c *SetPresence) apply(s *State) Notice {
 	}
 	notice := s.notice(kind, c.Member)
 	m.Presence, m.Since = c.Presence, s.World.Tick
-	for _, seat := range s.Seats(c.Member) {
+	for _, seat := range s.CouchSeats(c.Member) {
 		switch {
 		case seat == game.NoSeat:
 		case c.Presence.InRoom():
@@ -152,7 +152,7 @@ type SetMatch struct{ Running bool }
 
 func (c *SetMatch) apply(s *State) Notice {
 	for id := range s.Members {
-		s.Members[id].Ready, s.Members[id].savedScores = false, [MaxLocal]savedScore{}
+		s.Members[id].Ready, s.Members[id].savedScores = false, [MaxCouch]savedScore{}
 	}
 	s.clearSkipVotes()
 	if c.Running {

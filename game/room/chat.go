@@ -43,6 +43,6 @@ func (c *Emote) apply(s *State) Notice {
 		return Notice{}
 	}
 	notice := s.notice(Emoted, c.Member)
-	notice.Emote, notice.Seat = c.Emote, s.Seats(c.Member)[c.Local]
+	notice.Emote, notice.Seat = c.Emote, s.CouchSeats(c.Member)[c.Local]
 	return notice
 }

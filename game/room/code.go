@@ -188,7 +188,7 @@ func (d *Driver) code(c *codec.Codec) {
 		return
 	}
 	codec.Max(c, &d.Member, NoMember)
-	codec.Max(c, &d.Local, MaxLocal-1)
+	codec.Max(c, &d.Local, MaxCouch-1)
 	codec.Max(c, &d.Bot, Hard)
 	codec.Max(c, &d.Colour, Colours-1)
 	codec.Max(c, &d.Wanted, Colours-1)
@@ -249,14 +249,13 @@ func (a *Say) code(c *codec.Codec) {
 func (a *Emote) code(c *codec.Codec) {
 	a.Member.code(c)
 	codec.Uint(c, &a.Serial)
-	codec.Max(c, &a.Local, MaxLocal-1)
+	codec.Max(c, &a.Local, MaxCouch-1)
 	codec.Max(c, &a.Emote, Emotes-1)
 }
 
 func (a *Sit) code(c *codec.Codec) {
-	for i := range a.Players {
-		c.Bool(&a.Players[i].Playing)
-		codec.Max(c, &a.Players[i].Colour, Colours-1)
+	for local := range MaxCouch {
+		a.Player(local).code(c)
 	}
 }
 

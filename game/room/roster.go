@@ -7,7 +7,8 @@ import "github.com/shunt/shunt/game"
 // The limits of a room.
 const (
 	MaxMembers = 32 // machines, spectators included
-	MaxLocal   = 4  // players at one machine
+	MaxCouch   = 8  // players at one machine
+	MaxLocal   = 4  // the first of those, which Sit.Players and Roster.Seats hold
 	MaxBans    = 64 // after which the oldest is forgotten, a stand-in's first
 	Colours    = game.Seats
 	Emotes     = 8
@@ -87,7 +88,7 @@ type Member struct {
 
 	serial      Serial
 	vote        uint8 // the place in Roster.Offer from 1, or 0
-	savedScores [MaxLocal]savedScore
+	savedScores [MaxCouch]savedScore
 }
 
 // Skill is how well a bot drives.
@@ -112,7 +113,7 @@ type Colour uint8
 type Driver struct {
 	Name   string   // empty if the seat is free
 	Member MemberID // NoMember for a bot
-	Local  uint8    // which of that member's players, below MaxLocal
+	Local  uint8    // which of that member's players, below MaxCouch
 	Bot    Skill
 	Colour Colour
 	// Wanted is the colour that a person last asked for. They keep Colour until they ask for another.
@@ -165,9 +166,17 @@ func (r *Roster) Find(p Player) MemberID {
 	return NoMember
 }
 
-// Seats gives the seat of each of a member's players, or game.NoSeat.
+// Seats is the first MaxLocal of CouchSeats.
 func (r *Roster) Seats(id MemberID) [MaxLocal]game.Seat {
-	seats := [MaxLocal]game.Seat{game.NoSeat, game.NoSeat, game.NoSeat, game.NoSeat}
+	seats := r.CouchSeats(id)
+	return [MaxLocal]game.Seat(seats[:])
+}
+
+// CouchSeats gives the seat of each of a member's players, or game.NoSeat.
+func (r *Roster) CouchSeats(id MemberID) (seats [MaxCouch]game.Seat) {
+	for local := range seats {
+		seats[local] = game.NoSeat
+	}
 	for s := range game.NoSeat {
 		if d := &r.Drivers[s]; d.Name != "" && d.Member == id && id != NoMember {
 			seats[d.Local] = s

@@ -146,8 +146,8 @@ func (r *Roster) Standing(seat game.Seat) Standing {
 	// The players of each further copy of the game come after those of the copies before it.
 	for id := range NoMember {
 		m := &r.Members[id]
-		if m.Presence.InRoom() && m.Player.Key == player.Key && m.Player.Copy < player.Copy && r.Seats(id) != r.Seats(NoMember) {
-			line.Slot = (line.Slot + MaxLocal) % game.Seats
+		if m.Presence.InRoom() && m.Player.Key == player.Key && m.Player.Copy < player.Copy {
+			line.Slot = (line.Slot + r.slotsUsed(id)) % game.Seats
 		}
 	}
 	if at := r.Standings.find(line.Key, line.Slot); at >= 0 {
@@ -155,6 +155,16 @@ func (r *Roster) Standing(seat game.Seat) Standing {
 	}
 	line.Name = standingName(d.Name)
 	return line
+}
+
+// slotsUsed is how many slots of the standings a member's players span, in steps of MaxLocal.
+func (r *Roster) slotsUsed(id MemberID) (slots uint8) {
+	for local, seat := range r.CouchSeats(id) {
+		if seat != game.NoSeat {
+			slots = uint8(local/MaxLocal+1) * MaxLocal
+		}
+	}
+	return slots
 }
 
 // countMatch adds the result of a match that has just been decided to the standings.

@@ -96,12 +96,12 @@ func (r *Report) code(c *codec.Codec) {
 	for i := range r.Moves {
 		m := &r.Moves[i]
 		// The tick, as a step from the move before, shares a varint with Local.
-		packed := int32(m.Tick-last)*room.MaxLocal + int32(m.Local)
+		packed := int32(m.Tick-last)*room.MaxCouch + int32(m.Local)
 		if i == 0 {
 			codec.Uint(c, &m.Tick)
-			codec.Max(c, &m.Local, room.MaxLocal-1)
+			codec.Max(c, &m.Local, room.MaxCouch-1)
 		} else if codec.Int(c, &packed); c.Reading() {
-			m.Tick, m.Local = last+game.Tick(packed>>2), uint8(packed&3)
+			m.Tick, m.Local = last+game.Tick(packed>>3), uint8(packed&7)
 		}
 		m.Input.Code(c)
 		last = m.Tick

@@ -110,7 +110,7 @@ func TestTheLongestReportSurvives(t *testing.T) {
 		for range MaxMoves {
 			r.Moves = append(r.Moves, Move{
 				Tick:  game.Tick(rapid.Uint32Max(1<<24).Draw(t, "tick")),
-				Local: rapid.Uint8Max(room.MaxLocal-1).Draw(t, "local"), Input: inputs().Draw(t, "input"),
+				Local: rapid.Uint8Max(room.MaxCouch-1).Draw(t, "local"), Input: inputs().Draw(t, "input"),
 			})
 		}
 		survives(t, r)

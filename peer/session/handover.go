@@ -106,7 +106,7 @@ func mergeHandover(own *room.State, handed room.State, connected []signal.Member
 	}
 	for seat := range game.NoSeat {
 		d := merged.Drivers[seat]
-		if d.Name == "" || d.Bot == room.Human && merged.Seats(d.Member)[d.Local] != seat {
+		if d.Name == "" || d.Bot == room.Human && merged.CouchSeats(d.Member)[d.Local] != seat {
 			merged.Apply(&room.SetDriver{Seat: seat}) // nobody could drive a vehicle that is there
 		}
 	}

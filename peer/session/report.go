@@ -113,5 +113,9 @@ func actor(state *room.State, seat game.Seat) signal.Actor {
 	if driver.Name == "" || driver.Member == room.NoMember {
 		return signal.Actor{Seat: uint8(seat), Name: driver.Name}
 	}
-	return signal.Actor{Seat: uint8(seat), Player: relayPlayer(state.Members[driver.Member].Player), Couch: driver.Local > 0}
+	a := signal.Actor{Seat: uint8(seat), Player: relayPlayer(state.Members[driver.Member].Player)}
+	if driver.Local > 0 {
+		a.Couch, a.Local, a.Name = true, driver.Local, driver.Name
+	}
+	return a
 }

@@ -84,7 +84,7 @@ type Session struct {
 	view     peer.View
 	viewable bool
 	news     News
-	held     [room.MaxLocal]game.Input
+	held     [room.MaxCouch]game.Input
 	commands []func(*loop)
 }
 
@@ -127,7 +127,7 @@ func (s *Session) News() News {
 	return news
 }
 
-// SetInput says what a local player, below room.MaxLocal, holds from now on. It
+// SetInput says what a local player, below room.MaxCouch, holds from now on. It
 // may be called every frame. A tap shorter than a tick counts.
 func (s *Session) SetInput(local int, in game.Input) {
 	s.mu.Lock()

@@ -46,12 +46,15 @@ type Event struct {
 	Reason  signal.Reason `json:"reason,omitempty"` // of JoinFailed
 }
 
-// Person is a member, a bot or a couch guest. Only a member has a Key.
+// Person is a member, a bot or a couch guest. A bot has no Key, and a couch
+// guest has one of the CouchKeys of GuestOf, or none.
 type Person struct {
 	Key  signal.Key `json:"key,omitzero"`
 	Name string     `json:"name,omitempty"`
 	Seat uint8      `json:"seat,omitempty"`
 	Bot  bool       `json:"bot,omitempty"`
+
+	GuestOf signal.Key `json:"guest_of,omitzero"`
 }
 
 // Result is how one person did in a round.

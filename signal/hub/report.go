@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"crypto/sha256"
 	"slices"
 	"time"
 
@@ -156,6 +157,25 @@ func (r *room) identify(a signal.Actor) (Person, bool) {
 	}
 	if a.Couch {
 		p.Key, p.Name = signal.Key{}, "Couch guest"
+		if name := signal.CleanText(a.Name, signal.MaxName); name != "" && r.hub.mayUse(signal.Key{}, name) {
+			p.Name = name
+		}
+		if a.Local > 0 && a.Local <= couchGuests {
+			p.Key, p.GuestOf = CouchKeys(a.Player.Key)[a.Local-1], a.Player.Key
+		}
 	}
 	return p, true
+}
+
+// couchGuests is how many further players a member's computer can have.
+const couchGuests = 7
+
+// CouchKeys stand for the further players at an account's computer, in the
+// statistics. Nobody can sign with them.
+func CouchKeys(account signal.Key) []signal.Key {
+	keys := make([]signal.Key, couchGuests)
+	for i := range keys {
+		keys[i] = sha256.Sum256(append([]byte{'c', 'o', 'u', 'c', 'h', byte(i + 1)}, account[:]...))
+	}
+	return keys
 }

@@ -138,10 +138,11 @@ type rollup struct {
 	totals  map[string]int64
 	minutes map[int64]*Point
 	careers map[signal.Key]*Career
+	guestOf map[signal.Key]signal.Key // the account of each couch guest in careers
 }
 
 func newRollup(b batch) *rollup {
-	r := &rollup{totals: map[string]int64{}, minutes: map[int64]*Point{}, careers: map[signal.Key]*Career{}}
+	r := &rollup{totals: map[string]int64{}, minutes: map[int64]*Point{}, careers: map[signal.Key]*Career{}, guestOf: map[signal.Key]signal.Key{}}
 	maps.Copy(r.totals, b.counts)
 	if b.players > 0 || b.relayed > 0 {
 		*r.minute(b.at) = Point{Players: int64(b.players), Relayed: b.relayed}
@@ -158,13 +159,16 @@ func (r *rollup) minute(at time.Time) *Point {
 	return r.minutes[start]
 }
 
-// career returns the changes to a person's career. Those of a bot or a couch
-// guest are summed under the zero key, and are not stored.
+// career returns the changes to a person's career. Those of a bot
+// are summed under the zero key, and are not stored.
 func (r *rollup) career(p hub.Person, e *hub.Event) *Career {
 	c := r.careers[p.Key]
 	if c == nil {
 		c = &Career{First: e.At}
 		r.careers[p.Key] = c
+	}
+	if p.GuestOf != (signal.Key{}) {
+		r.guestOf[p.Key] = p.GuestOf
 	}
 	c.Name, c.Last = cmp.Or(p.Name, c.Name), e.At
 	if e.Title != "" {
@@ -252,6 +256,9 @@ func (r *rollup) storeCareers(tx *sql.Tx) error {
 		return err
 	}
 	delete(r.careers, signal.Key{})
+	if err := r.beginGuestCareers(tx); err != nil {
+		return err
+	}
 	// In order of ID, so that each page of the file is visited once.
 	for _, key := range slices.SortedFunc(maps.Keys(r.careers), func(a, b signal.Key) int { return cmp.Compare(playerID(a), playerID(b)) }) {
 		c, id := r.careers[key], playerID(key)
@@ -280,4 +287,18 @@ func affected(result sql.Result, err error) (int64, error) {
 		return 0, err
 	}
 	return result.RowsAffected()
+}
+
+// beginGuestCareers starts the careers of couch guests, who have no join of their
+// own, if the account that they play at has a career or is about to.
+func (r *rollup) beginGuestCareers(tx *sql.Tx) error {
+	for guest, account := range r.guestOf {
+		joins := r.careers[account] != nil && r.careers[account].Visits > 0
+		_, err := tx.Exec(`INSERT OR IGNORE INTO players SELECT ?1, ?2, '', ?3, ?3, 0, 0, 0, 0, 0, 0, ''
+			WHERE ?4 OR EXISTS (SELECT 1 FROM players WHERE id = ?5)`, playerID(guest), guest[:], r.careers[guest].First.Unix(), joins, playerID(account))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

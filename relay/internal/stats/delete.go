@@ -9,13 +9,14 @@ import (
 	"time"
 
 	"github.com/shunt/shunt/signal"
+	"github.com/shunt/shunt/signal/hub"
 )
 
 // anonymousTitle replaces a title that a deleted account wrote.
 const anonymousTitle = "Somebody's room"
 
-// Delete implements accounts.Careers. It deletes a player's career, and takes
-// their name and their titles off past rounds.
+// Delete implements accounts.Careers. It deletes the careers of a player and their
+// couch guests, and takes their names and their titles off past rounds.
 func (s *Store) Delete(ctx context.Context, key signal.Key, releaseName func() (undo func() error, err error)) error {
 	return s.onWriter(ctx, func() error {
 		if s.cfg.Journal != nil {
@@ -61,7 +62,9 @@ func (s *Store) deleteInCluster(key signal.Key, releaseName func() (undo func() 
 // hide keeps a deleted account out of all reads until its record has been applied.
 func (s *Store) hide(deletion record) {
 	s.mu.Lock()
-	s.hidden[playerID(deletion.Forget)] = true
+	for _, key := range withCouch(deletion.Forget) {
+		s.hidden[playerID(key)] = true
+	}
 	s.mu.Unlock()
 	s.cfg.Deleted(deletion.Forget, deletion.At)
 }
@@ -77,8 +80,10 @@ func (s *Store) deleteCareer(key signal.Key, beforeCommit func() error) error {
 			"UPDATE results SET player = NULL, name = '' WHERE player = :id",
 			"DELETE FROM players WHERE id = :id",
 		} {
-			if _, err := tx.Exec(query, sql.Named("id", playerID(key)), sql.Named("title", anonymousTitle)); err != nil {
-				return err
+			for _, key := range withCouch(key) {
+				if _, err := tx.Exec(query, sql.Named("id", playerID(key)), sql.Named("title", anonymousTitle)); err != nil {
+					return err
+				}
 			}
 		}
 		return beforeCommit()
@@ -88,3 +93,5 @@ func (s *Store) deleteCareer(key signal.Key, beforeCommit func() error) error {
 	}
 	return err
 }
+
+func withCouch(account signal.Key) []signal.Key { return append(hub.CouchKeys(account), account) }

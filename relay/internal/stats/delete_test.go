@@ -160,3 +160,23 @@ func TestACareerIsKeptWhileItsPlayerIsInARoom(t *testing.T) {
 		}
 	})
 }
+
+func TestACouchGuestHasACareerUntilTheAccountIsDeleted(t *testing.T) {
+	t.Parallel()
+	s, ada := Open(Config{}), person(1, "Ada")
+	defer s.Close()
+	guest := hub.Person{Key: hub.CouchKeys(ada.Key)[6], GuestOf: ada.Key, Name: "Gran", Seat: 5}
+	round := hub.Event{Kind: hub.RoundEnded, At: time.Now(), Tick: 9, Results: []hub.Result{{Person: guest, Points: 3, Won: true}}}
+	s.recordAll([]hub.Event{{Kind: hub.PlayerJoined, At: time.Now(), Visit: 1, Who: ada}, round})
+	s.flushedSummary(t)
+	if career, rounds, err := s.Profile(t.Context(), guest.Key); err != nil || career.Name != "Gran" || career.Wins != 1 || len(rounds) != 1 {
+		t.Fatalf("got %+v, %v, %v", career, rounds, err)
+	}
+	must(t, s.Delete(t.Context(), ada.Key, released))
+	round.Tick++
+	s.Record(round)
+	sum := s.flushedSummary(t)
+	if s.HasCareer(t.Context(), guest.Key) || sum.Rounds[0].Results[0].Who != (Who{}) || sum.Rounds[1].Results[0].Who != (Who{}) {
+		t.Errorf("the guest is still there: %+v", sum.Rounds)
+	}
+}

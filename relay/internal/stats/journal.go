@@ -162,7 +162,9 @@ func (s *Store) applyNext() error {
 			return err
 		}
 		s.mu.Lock()
-		delete(s.hidden, playerID(r.Forget))
+		for _, key := range withCouch(r.Forget) {
+			delete(s.hidden, playerID(key))
+		}
 		s.mu.Unlock()
 	}
 	b := batch{at: r.At, events: r.Events, counts: r.Counts, players: r.Players, relayed: r.Relayed, applied: r.sequence}

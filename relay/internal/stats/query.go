@@ -44,7 +44,7 @@ type Point struct {
 	Relayed int64     `json:"relayed_bytes"`
 }
 
-// Who names a person. A bot, a couch guest or a deleted account has no Key.
+// Who names a person. A bot or a deleted account has no Key.
 type Who struct {
 	Key  signal.Key `json:"key,omitzero"`
 	Name string     `json:"name"`
