@@ -179,7 +179,7 @@ func (v *Vehicle) drive(h *handling, ground *Piece) {
 		v.Vel, v.Car.thrust = fixed.Vec{}, 0
 	}
 	v.advance()
-	v.ride(ground)
+	v.ride(ground, carFullWhirl)
 }
 
 // thrust is the change in forward speed that the pedals ask for. The boost is a

@@ -80,9 +80,17 @@ func (f *Forecast) Roll(ball *Body, ticks Tick) {
 // Sail moves a ship v on for a few ticks of v.Input. It gives the speed at which
 // the ship struck land, if it did, and reports whether it is still afloat.
 func (f *Forecast) Sail(v *Vehicle, ticks Tick) (struck fixed.Num, afloat bool) {
-	r, wind, water := f.w.shipTuning(), f.w.Wind.Toward.Dir(), f.w.Layout.Ground(v.Pos)
+	return f.SailFrom(v, 0, ticks)
+}
+
+// SailFrom is Sail from a time on, by which pieces may have moved.
+func (f *Forecast) SailFrom(v *Vehicle, at, ticks Tick) (struck fixed.Num, afloat bool) {
+	l := &f.w.Layout
+	l.ahead = at
+	r, wind, water := f.w.shipTuning(), f.w.Wind.Toward.Dir(), l.ground(v.Pos, &f.floor)
 	for range ticks {
 		v.sail(&r, wind, water)
 	}
-	return f.w.Layout.pushOffLand(&v.Body).speed, water != nil
+	l.ahead = at + ticks
+	return l.pushOffLand(&v.Body).speed, water != nil
 }

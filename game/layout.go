@@ -23,7 +23,8 @@ type Layout struct {
 	m       *Map
 	ruleset Ruleset
 	age     Tick
-	ahead   Tick // how far past age a Forecast is looking
+	ahead   Tick        // how far past age a Forecast is looking
+	travel  travelIndex // at age
 }
 
 // emptyMap is the map of the zero Layout.
@@ -44,9 +45,7 @@ func (l *Layout) Pieces() []Piece { return l.AppendPieces(make([]Piece, 0, len(l
 func (l *Layout) AppendPieces(list []Piece) []Piece {
 	var scratch Piece
 	set := l.Map().grounds[l.ruleset]
-	for i := range set {
-		set[i] |= l.Map().solids[l.ruleset][i]
-	}
+	set.addAll(&l.Map().solids[l.ruleset])
 	for i := set.takeFirst(); i != noPiece; i = set.takeFirst() {
 		if piece := l.piece(i, &scratch); piece != nil {
 			list = append(list, *piece)
@@ -87,6 +86,12 @@ func (l *Layout) Restore(spawnRing fixed.Vec, pieces []Piece) {
 	l.m = m
 }
 
+func (l *Layout) setAge(age Tick) {
+	if l.age = age; !l.Map().travelling.empty() {
+		l.travel.fill(l.m, age)
+	}
+}
+
 // piece returns a piece as it stands, or nil if it has crumbled. One that has changed is put in scratch.
 func (l *Layout) piece(i int, scratch *Piece) *Piece {
 	p, t, wear := &l.m.pieces[i], &l.m.traits[i], Tick(l.Wear[i])
@@ -119,7 +124,7 @@ func (l *Layout) piece(i int, scratch *Piece) *Piece {
 
 // pieceNear is piece, but nil unless p is inside the piece or within margin of it.
 func (l *Layout) pieceNear(i int, p fixed.Vec, margin fixed.Num, scratch *Piece) *Piece {
-	// The index knows only where a piece can ever be, so this rules out most of those that travel.
+	// This rules out a piece that travels more cheaply than placing it would.
 	if t := &l.m.traits[i]; len(t.legs) > 0 {
 		offset, _ := t.travel(l.age + l.ahead)
 		if !l.m.pieces[i].Center.Add(offset).Scale(l.Scale).Sub(p).Within(t.reach.Mul(l.Scale) + max(margin, 0) + indexSlack) {
@@ -141,7 +146,9 @@ func (l *Layout) keepNear(set *pieceSet, p fixed.Vec, margin fixed.Num) {
 	if l.Scale != fixed.One {
 		p, margin = fixed.Vec{X: p.X.Div(l.Scale), Y: p.Y.Div(l.Scale)}, margin.Div(l.Scale)
 	}
-	index.keepNear(set, p, max(margin, 0))
+	if index.keepNear(set, p, max(margin, 0)); l.ahead == 0 && !l.m.travelling.empty() {
+		l.travel.keepNear(l.m, set, p, max(margin, 0))
+	}
 }
 
 func (l *Layout) solidsNear(p fixed.Vec, margin fixed.Num) pieceSet {
@@ -172,8 +179,7 @@ func (l *Layout) ground(p fixed.Vec, scratch *Piece) *Piece {
 // Firm reports whether p has ground that is not giving way, and nothing solid near.
 func (l *Layout) Firm(p fixed.Vec) bool {
 	ground := l.Ground(p)
-	return ground != nil && ground.Crack < CrackWarning && l.Obstacle(p, fixed.One) == nil &&
-		(l.m.mode != Ships || l.Sea().Near(p, 0))
+	return ground != nil && ground.Crack < CrackWarning && l.Obstacle(p, fixed.One) == nil
 }
 
 // Obstacle is a solid piece within a margin of p, or nil.
@@ -210,7 +216,7 @@ const (
 // loadArena points the layout at the arena of the rules and the match. It keeps the wear.
 func (w *World) loadArena() {
 	l, m := &w.Layout, cmp.Or(w.Rules.Custom, arenas[w.Match.Arena])
-	l.m, l.ruleset, l.Extent, l.Pitch = m, w.Rules.Ruleset, m.extent, m.pitch
+	l.m, l.ruleset, l.Extent, l.Pitch, l.travel = m, w.Rules.Ruleset, m.extent, m.pitch, travelIndex{}
 	w.buildLayout()
 }
 
@@ -220,7 +226,7 @@ func (w *World) buildLayout() {
 	if w.Match.Elimination {
 		full = eliminationScale
 	}
-	w.Layout.age = w.Match.Age
+	w.Layout.setAge(w.Match.Age)
 	w.Layout.Scale = full - (full - smallestScale).Mul(fixed.Ratio(int(w.Match.Squeeze), int(maxSqueeze)))
 }
 

@@ -32,9 +32,9 @@ type Map struct {
 	pieces []Piece
 	traits []trait
 	// grounds and solids are the pieces that each rule set has.
-	grounds, solids [rulesetCount]pieceSet
-	crumbling       pieceSet
-	index           *pieceIndex
+	grounds, solids       [rulesetCount]pieceSet
+	crumbling, travelling pieceSet
+	index                 *pieceIndex
 }
 
 // ParseMap reads an arena file. An error is an *arena.Problem.
@@ -109,7 +109,9 @@ func (m *Map) Suits(r Ruleset) bool {
 
 // Layout is the arena under a rule set, some ticks into a round, at a scale and with nothing worn.
 func (m *Map) Layout(r Ruleset, age Tick, scale fixed.Num) Layout {
-	return Layout{Extent: m.extent, Scale: scale, Pitch: m.pitch, m: m, ruleset: r, age: age}
+	l := Layout{Extent: m.extent, Scale: scale, Pitch: m.pitch, m: m, ruleset: r}
+	l.setAge(age)
+	return l
 }
 
 // Preview is the arena's layout at its usual size.

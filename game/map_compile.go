@@ -86,6 +86,9 @@ func (m *Map) add(p Piece, t trait, only []Ruleset) {
 	if p.Crumbles {
 		m.crumbling.add(i)
 	}
+	if len(t.legs) > 0 {
+		m.travelling.add(i)
+	}
 	for r := range rulesetCount {
 		switch {
 		case len(only) > 0 && !slices.Contains(only, r):

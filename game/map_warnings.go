@@ -34,6 +34,11 @@ func (m *Map) Warnings() (list []Warning) {
 				warn("spawn_ring", w.SpawnPoint(i), "part of the spawn ring is "+fault)
 			}
 		}
+		for _, p := range w.Layout.Pieces() {
+			if m.mode == Ships && p.Kind == Whirl && p.Round > 2*shipFullWhirl/3 && w.Layout.Ground(p.Center) != nil {
+				warn(fmt.Sprintf("pieces[%d]", p.index), p.Center, "a ship cannot sail out of a whirlpool this large; put a hole in its eye")
+			}
+		}
 		if !r.Teams() {
 			continue
 		}
@@ -58,6 +63,8 @@ func (l *Layout) fault(p fixed.Vec) string {
 		return "over a hole, or off the floor"
 	case l.Obstacle(p, fixed.One) != nil:
 		return "in or against a wall or a bumper"
+	case l.Ground(p).Kind == BoostPad:
+		return "on a boost pad"
 	}
 	return ""
 }

@@ -51,6 +51,8 @@ const (
 	// A whirlpool's current at its middle, round and inward. It fades to nothing at the rim.
 	whirlRound = 9 * metrePerSecond
 	whirlPull  = 6 * metrePerSecond
+	// A ship is slower than that current, and could never leave a small whirlpool that had it.
+	carFullWhirl, shipFullWhirl = 2 * fixed.One, 16 * fixed.One
 	// padAccel takes a vehicle to a boost pad's speed within a few metres.
 	padAccel = 150 * metrePerSecond2
 )
@@ -62,14 +64,15 @@ func (p *Piece) surfaceVel(at fixed.Vec) fixed.Vec {
 }
 
 // ride moves a body for one tick with the ground under it, which may be nil.
-func (b *Body) ride(ground *Piece) {
+// A whirlpool with less than the radius fullWhirl is weaker in proportion.
+func (b *Body) ride(ground *Piece, fullWhirl fixed.Num) {
 	if ground == nil {
 		return
 	}
 	switch ground.Kind {
 	case Whirl:
 		out, dist := b.Pos.Sub(ground.Center).Unit()
-		strength := max(fixed.One-dist.Div(ground.Round), 0)
+		strength := max(fixed.One-dist.Div(ground.Round), 0).Mul(min(ground.Round.Div(fullWhirl), fixed.One))
 		b.Pos = b.Pos.Add(out.Perp().Scale(whirlRound).Sub(out.Scale(whirlPull)).Scale(strength))
 	case BoostPad:
 		way := ground.Angle.Dir()

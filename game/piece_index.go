@@ -14,6 +14,10 @@ type pieceSet [MaxPieces / 64]uint64
 func (s *pieceSet) add(i int)   { s[i/64] |= 1 << (i % 64) }
 func (s *pieceSet) empty() bool { return s[0]|s[1]|s[2]|s[3] == 0 }
 
+func (s *pieceSet) addAll(other *pieceSet) {
+	s[0], s[1], s[2], s[3] = s[0]|other[0], s[1]|other[1], s[2]|other[2], s[3]|other[3]
+}
+
 // takeFirst removes and returns the lowest piece, or noPiece.
 func (s *pieceSet) takeFirst() int {
 	for i := range s {
@@ -98,6 +102,47 @@ func (x *pieceIndex) keepNear(set *pieceSet, p fixed.Vec, margin fixed.Num) {
 	c, d := &x.y.begun[x.y.slot(p.Y+margin)], &x.y.unended[x.y.slot(p.Y-margin)]
 	for i := range set {
 		set[i] &= a[i] & b[i] & c[i] & d[i]
+	}
+}
+
+// A travelIndex says where the pieces that travel are at one tick, since a path
+// can cover the whole arena. Each of its bands is a few of a pieceIndex's slots.
+type travelIndex struct {
+	x, y [indexSlots / slotsInBand]pieceSet
+}
+
+const slotsInBand = 4
+
+func (x *travelIndex) fill(m *Map, age Tick) {
+	*x = travelIndex{}
+	for set := m.travelling; m.index != nil && !set.empty(); {
+		i := set.takeFirst()
+		offset, _ := m.traits[i].travel(age)
+		at, reach := m.pieces[i].Center.Add(offset), m.traits[i].reach+indexSlack
+		for band, last := m.index.x.bands(at.X, reach); band <= last; band++ {
+			x.x[band].add(i)
+		}
+		for band, last := m.index.y.bands(at.Y, reach); band <= last; band++ {
+			x.y[band].add(i)
+		}
+	}
+}
+
+func (a *axisIndex) bands(at, margin fixed.Num) (first, last int) {
+	return a.slot(at-margin) / slotsInBand, a.slot(at+margin) / slotsInBand
+}
+
+// keepNear removes from set the travelling pieces that are not now within margin of p.
+func (x *travelIndex) keepNear(m *Map, set *pieceSet, p fixed.Vec, margin fixed.Num) {
+	var columns, rows pieceSet
+	for band, last := m.index.x.bands(p.X, margin); band <= last; band++ {
+		columns.addAll(&x.x[band])
+	}
+	for band, last := m.index.y.bands(p.Y, margin); band <= last; band++ {
+		rows.addAll(&x.y[band])
+	}
+	for i := range set {
+		set[i] &= columns[i]&rows[i] | ^m.travelling[i]
 	}
 }
 

@@ -155,7 +155,7 @@ func (v *Vehicle) sail(r *shipTuning, wind fixed.Vec, water *Piece) {
 	turn := shipTurn.Scale(ship.Rudder.Mul(bite).Mul(fixed.One - sailTurn.Mul(ship.Sail)))
 	v.Spin = turn + (v.Spin - turn).Scale(fixed.One-turnResponse)
 	v.advance()
-	v.ride(water)
+	v.ride(water, shipFullWhirl)
 }
 
 // Draw is how well sails draw, up to 1, on a heading in a wind; both are unit

@@ -156,7 +156,7 @@ func (w *World) safestSpawn(s Seat) (home uint8) {
 	home = homes[0]
 	for _, i := range homes {
 		p := w.SpawnPoint(i)
-		if !w.Layout.Firm(p) {
+		if !w.Layout.safe(p) {
 			continue
 		}
 		room := 100 * fixed.One
@@ -179,7 +179,7 @@ func (w *World) safestSpawn(s Seat) (home uint8) {
 
 func (w *World) respawn(s Seat) {
 	v := &w.Vehicles[s]
-	if !w.Layout.Firm(w.SpawnPoint(v.Home)) {
+	if !w.Layout.safe(w.SpawnPoint(v.Home)) {
 		v.Home = w.safestSpawn(s)
 	}
 	w.place(s, w.clearSpot(w.SpawnPoint(v.Home), 0), Driving)
@@ -187,7 +187,13 @@ func (w *World) respawn(s Seat) {
 	w.emitAt(Spawn, s, NoSeat)
 }
 
-// clearSpot is p, or the nearest place that is firm and free of the vehicles in
+// safe reports whether a vehicle can appear at p, and have time to drive.
+func (l *Layout) safe(p fixed.Vec) bool {
+	const hull = ShipKeel + ShipBeam
+	return l.Firm(p) && l.Ground(p).Kind != BoostPad && (l.m.mode != Ships || l.Sea().Near(p, -hull) && l.Obstacle(p, hull) == nil)
+}
+
+// clearSpot is p, or the nearest place that is safe and free of the vehicles in
 // taken. So any arena holds a full room, however few spawn points it has.
 func (w *World) clearSpot(p fixed.Vec, taken SeatSet) fixed.Vec {
 	const rings, ways = 6, 8
@@ -203,7 +209,7 @@ func (w *World) clearSpot(p fixed.Vec, taken SeatSet) fixed.Vec {
 		for o := range Seat(Seats) {
 			free = free && !(taken.Has(o) && w.Vehicles[o].Pos.Sub(spot).Within(apart))
 		}
-		if free && w.Layout.Firm(spot) {
+		if free && w.Layout.safe(spot) {
 			return spot
 		}
 	}

@@ -64,8 +64,7 @@ type Host struct {
 	// lastActive is the last tick at which anything was logged or moved.
 	lastActive game.Tick
 	// tooFew is set while a lobby waits for MinPlayers.
-	tooFew     bool
-	arenaParts wire.Budget
+	tooFew bool
 	// votedOut is when each key that was voted out may come back.
 	votedOut map[room.Key]time.Duration
 }

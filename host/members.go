@@ -18,8 +18,6 @@ const (
 	keepSeatTicks = 125 * game.Second
 )
 
-var arenaPartRate = wire.Rate{Every: 40 * time.Millisecond, Burst: 2}
-
 // handlePending acts on what a guest has asked for since the last tick.
 func (h *Host) handlePending(g *guest) {
 	if g.gone || g.leaving {
@@ -46,10 +44,13 @@ func (h *Host) handlePending(g *guest) {
 			h.refuseGuest(g, why)
 		}
 	}
-	for len(g.inbox) > 0 && h.mayLog(g) && h.mayTakeArenaPart(g.inbox[0]) {
+	for len(g.inbox) > 0 && h.mayLog(g) {
 		if id, from := h.member(g), h.log.next(); id != room.NoMember {
 			h.handleRequest(g, id, g.inbox[0])
-			h.charge(g, from)
+			// At a chat's rate, a stand-in's arena would take a minute.
+			if _, part := g.inbox[0].(*room.ArenaPart); !part {
+				h.charge(g, from)
+			}
 		}
 		g.inbox = slices.Delete(g.inbox, 0, 1)
 	}
@@ -58,13 +59,6 @@ func (h *Host) handlePending(g *guest) {
 // unlimited reports whether a guest's requests may write any amount to the log.
 func (h *Host) unlimited(g *guest) bool {
 	return g.player == h.cfg.Owner || h.state.KeyRank(g.player.Key) >= room.Admin
-}
-
-// mayTakeArenaPart spaces out the parts of arenas, which are long, so that guests
-// acknowledge each before the log outgrows a few packets. It passes any other request.
-func (h *Host) mayTakeArenaPart(request room.Change) bool {
-	_, part := request.(*room.ArenaPart)
-	return !part || h.arenaParts.Take(arenaPartRate, h.now, 1)
 }
 
 func (h *Host) mayLog(g *guest) bool {

@@ -50,6 +50,9 @@ func (c *botsCommand) matchups() (list []tournament.Matchup) {
 		}
 		for _, ruleset := range mode.Rulesets() {
 			for _, arena := range mode.Arenas() {
+				if !arena.Map().Suits(ruleset) {
+					continue
+				}
 				rules := game.DefaultRules(mode)
 				rules.Ruleset, rules.Arena, rules.Tour = ruleset, arena, false
 				for _, skill := range []room.Skill{room.Hard, room.Normal} {

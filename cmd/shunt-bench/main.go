@@ -18,6 +18,7 @@ type commands struct {
 	Netcode  netcodeCommand  `cmd:"" help:"The netcode against four classic methods, on simulated links."`
 	Fairness fairnessCommand `cmd:"" help:"How often guests fall against the hosting player, between equal bots."`
 	Bots     botsCommand     `cmd:"" help:"Seeded tournaments between the levels of bot, on every arena."`
+	Arenas   arenasCommand   `cmd:"" help:"Compare how often bots fall by themselves on random arenas and on the built-in ones."`
 	Relay    relayCommand    `cmd:"" help:"The relay's TURN beside coturn, and its signaling under a crowd."`
 }
 

@@ -180,14 +180,16 @@ func (t *trail) fail(key, format string, args ...any) {
 	}
 }
 
+func (t *trail) checkRange(key string, x float64, l limit) {
+	if math.IsNaN(x) || rounded(x) < l.lo || rounded(x) > l.hi {
+		t.fail(key, "%v is out of range; it must be %v", x, l)
+	}
+}
+
 // A checker is the visitor that holds each field to its limits.
 type checker struct{ trail }
 
-func (c *checker) number(key string, v *float64, l limit, _ presence) {
-	if x := rounded(*v); !(x >= l.lo && x <= l.hi) {
-		c.fail(key, "%v is out of range; it must be %v", *v, l)
-	}
-}
+func (c *checker) number(key string, v *float64, l limit, _ presence) { c.checkRange(key, *v, l) }
 
 func (c *checker) point(key string, v *Point, l limit, p presence) {
 	if p == required || *v != (Point{}) {

@@ -32,7 +32,7 @@ const (
 	optional presence = false
 )
 
-// A limit is the values that a number may have, besides zero if it is optional.
+// A limit is the values that a number may have.
 type limit struct {
 	lo, hi float64
 	unit   string

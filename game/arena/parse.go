@@ -66,7 +66,7 @@ func syntaxProblem(err error) *Problem {
 func excerpt(text string, most int) string { return fmt.Sprintf("%.*q", most, text) }
 
 // A reader is the visitor that fills a document from JSON. It checks types, and
-// leaves ranges to the checker.
+// ranges too, since a zero that was written would pass for a field that was left out.
 type reader struct {
 	trail
 	current *scope
@@ -162,6 +162,7 @@ func (r *reader) number(key string, into *float64, l limit, p presence) {
 		if *into = rounded(x); !ok {
 			r.wrong(key, v, want)
 		}
+		r.checkRange(key, x, l)
 	}
 }
 
@@ -185,6 +186,7 @@ func (r *reader) point(key string, into *Point, l limit, p presence) {
 		if *axis = rounded(x); !ok {
 			r.wrong(key, &list.Elements[i], want)
 		}
+		r.checkRange(key, x, l)
 	}
 }
 

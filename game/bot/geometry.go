@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/arena"
 	"github.com/shunt/shunt/game/fixed"
 )
 
@@ -59,12 +60,12 @@ func detour(l *game.Layout, pieces []game.Piece, from, goal fixed.Vec, margin fi
 		if p.Kind != game.Hole && !p.Kind.Solid() {
 			continue
 		}
-		// The ends of the piece's spine, measured along the way and across it.
-		spine := p.Half.Rotate(p.Angle.Dir())
-		a, b := p.Center.Add(spine).Sub(from), p.Center.Sub(spine).Sub(from)
-		if a.Dot(dir.Perp()) > b.Dot(dir.Perp()) {
-			a, b = b, a
+		if !p.Center.Sub(from).Within(nearest+p.Half.X+p.Half.Y+p.Radius+p.Round+margin) && !p.IsPolygon() {
+			continue
 		}
+		// The piece's two ends, measured along the way and across it.
+		a, b := ends(p, dir.Perp())
+		a, b = a.Sub(from), b.Sub(from)
 		left, right := a.Dot(dir.Perp()), b.Dot(dir.Perp())
 		reach := p.Round + margin
 		if left > reach-margin/2 || right < margin/2-reach {
@@ -83,4 +84,30 @@ func detour(l *game.Layout, pieces []game.Piece, from, goal fixed.Vec, margin fi
 		}
 	}
 	return goal
+}
+
+// ends is the two points of a piece's core that lie farthest against and along a direction.
+func ends(p *game.Piece, across fixed.Vec) (least, most fixed.Vec) {
+	var buffer [arena.MaxCorners]fixed.Vec
+	points := p.AppendCorners(buffer[:0])
+	switch dir := p.Angle.Dir(); {
+	case p.IsPolygon():
+	case p.Radius > 0:
+		const steps = 3 // to each side
+		for i := -steps; i <= steps; i++ {
+			points = append(points, p.Center.Add(p.Angle.Add(fixed.Turn(i*int(p.HalfSweep)/steps)).Dir().Scale(p.Radius)))
+		}
+	default:
+		a, b := p.Half.Rotate(dir), fixed.Vec{X: p.Half.X, Y: -p.Half.Y}.Rotate(dir)
+		points = append(points, p.Center.Add(a), p.Center.Sub(a), p.Center.Add(b), p.Center.Sub(b))
+	}
+	least, most = points[0], points[0]
+	for _, point := range points[1:] {
+		if at := point.Dot(across); at < least.Dot(across) {
+			least = point
+		} else if at >= most.Dot(across) {
+			most = point
+		}
+	}
+	return least, most
 }

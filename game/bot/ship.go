@@ -1,6 +1,8 @@
 package bot
 
 import (
+	"slices"
+
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/fixed"
 )
@@ -39,6 +41,7 @@ type shipPlanner struct {
 	target    *otherShip // nil if no enemy is afloat
 	goal      fixed.Vec
 	decisions uint32
+	holes     bool // the arena has some
 	// stuckAt is where the ship has stayed, and for how long.
 	stuckAt  fixed.Vec
 	stuckFor game.Tick
@@ -90,6 +93,10 @@ func (c *shipPlanner) getUnstuck(held game.Input) game.Input {
 	}
 	if (blocked(1) || held == game.Furl) && !blocked(-1) {
 		return game.Furl
+	}
+	// If straight on has not helped, as against a current, it tries one heading after another.
+	if c.stuckFor > 6*game.Second && c.stuckFor%(2*game.Second) < game.Second {
+		return game.MakeSail.WithSteer(game.MaxSteer)
 	}
 	return game.MakeSail
 }
@@ -199,6 +206,7 @@ func (c *shipPlanner) hitChance(from *game.Body, side game.Side, path []game.Bod
 }
 
 func (c *shipPlanner) chooseCourse(held game.Input) (choice game.Input) {
+	c.holes = slices.ContainsFunc(c.pieces, func(p game.Piece) bool { return p.Kind == game.Hole })
 	c.goal = c.me.Pos.Neg()
 	if c.target != nil {
 		c.goal = c.target.path[legs/2].Pos
@@ -253,13 +261,15 @@ func (c *shipPlanner) simulate(k course) (value score, risky bool) {
 			v.Input = game.MakeSail
 		}
 		sure := fixed.One - fixed.Num(i)*fixed.One/(2*legs)
-		struck, afloat := c.forecast.Sail(&v, leg)
+		struck, afloat := c.forecast.SailFrom(&v, c.reaction+game.Tick(i-1)*leg, leg)
 		path[i] = v.Body
 		switch {
 		case !afloat:
 			return value - fallCost.Mul(sure) - fallCost, true
 		case struck > 0:
 			value, risky = value-groundCost.Mul(sure).Mul(fixed.One/8+struck*10), true
+		case c.holes && c.besideDrop(&v.Body, i):
+			value, risky = value-groundCost.Mul(sure)/2, true
 		case !c.openWater(after(&v.Body, 2*leg)):
 			value -= shoreCost
 		}
@@ -288,6 +298,18 @@ func (c *shipPlanner) simulate(k course) (value score, risky bool) {
 	return value + (shots[0] + shots[1]).Mul(shotScore) - exposed.Mul(exposeCost) + c.positionScore(&v.Body), risky
 }
 
+// besideDrop reports whether there is a hole within a metre of a ship's
+// middle at a leg. A leg is long enough to pass over a narrow one.
+func (c *shipPlanner) besideDrop(b *game.Body, step int) bool {
+	ahead := b.Angle.Dir()
+	for _, offset := range [...]fixed.Vec{ahead, ahead.Neg(), ahead.Perp(), ahead.Perp().Neg()} {
+		if p := b.Pos.Add(offset); c.forecast.Ground(p, c.reaction+game.Tick(step)*leg) == nil {
+			return true
+		}
+	}
+	return false
+}
+
 // facing is the side of a ship that something at an offset lies on.
 func facing(b *game.Body, gap fixed.Vec) game.Side {
 	if gap.Dot(b.Angle.Dir().Perp()) < 0 {
@@ -296,13 +318,16 @@ func facing(b *game.Body, gap fixed.Vec) game.Side {
 	return game.Starboard
 }
 
-// openWater reports whether a point is well clear of land, the reef and a whirlpool's eye.
+// openWater reports whether a point is well clear of land, the reef, a whirlpool's eye and boost pads.
 func (c *shipPlanner) openWater(p fixed.Vec) bool {
 	const margin = 3 * metre
 	pieces := c.pieces
 	for i := range pieces {
 		piece := &pieces[i]
-		if piece.Kind.Solid() && piece.Near(p, margin) || piece.Kind == game.Hole && piece.Near(p, 2*margin) {
+		switch {
+		case piece.Kind.Solid() && piece.Near(p, margin), piece.Kind == game.Hole && piece.Near(p, 2*margin):
+			return false
+		case piece.Kind == game.Whirl && piece.Center.Sub(p).Within(piece.Round/2), piece.Kind == game.BoostPad && piece.Near(p, 0):
 			return false
 		}
 	}

@@ -1,6 +1,7 @@
 package tournament
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/shunt/shunt/game"
@@ -62,7 +63,8 @@ func TestBotsScoreAndNeverStickUnderAnyMutator(t *testing.T) {
 			sets = nil
 		}
 		for i, set := range append(sets, all) {
-			rules := shortRules(mode, mode.Rulesets()[0], mode.Arenas()[i%len(mode.Arenas())])
+			suited := slices.DeleteFunc(mode.Arenas(), func(a game.Arena) bool { return !a.Map().Suits(mode.Rulesets()[0]) })
+			rules := shortRules(mode, mode.Rulesets()[0], suited[i%len(suited)])
 			rules.Mutators = set
 			sides := Matchup{rules, [2]room.Skill{room.Hard, room.Easy}, 2}.Play(1, 1)
 			if hard, easy := sides[0], sides[1]; hard.Points <= easy.Points || hard.Stuck+easy.Stuck > 0 {
