@@ -22,7 +22,7 @@ type accountCommand struct {
 	Redeem  accountRedeem  `cmd:"" help:"Switch to the account behind a link code or a recovery code."`
 	Export  accountExport  `cmd:"" help:"Write this account to a file. Whoever holds the file is you."`
 	Import  accountImport  `cmd:"" help:"Switch to the account in an exported file."`
-	Delete  accountDelete  `cmd:"" help:"Delete your name and career from a relay."`
+	Delete  accountDelete  `cmd:"" help:"Delete your name, career and held room codes from a relay."`
 }
 
 type accountEvent struct {
@@ -141,7 +141,7 @@ func (c accountDelete) Run(a *app) error {
 		return usage("deleting an account cannot be undone; add --yes to go ahead")
 	}
 	return a.withRelay(func(config signal.Config) (accountEvent, error) {
-		return accountEvent{Message: "Your name and career are deleted from this relay."}, signal.DeleteAccount(a.ctx, config)
+		return accountEvent{Message: "Your name and career are deleted from this relay, and it holds no room's code for you."}, signal.DeleteAccount(a.ctx, config)
 	})
 }
 

@@ -79,7 +79,7 @@ func explain(err error) error {
 		reflect.String: "text in quotes", reflect.Array: "text in quotes", reflect.Pointer: "text in quotes",
 		reflect.Bool: "true or false", reflect.Slice: "a list", reflect.Struct: "an object",
 	}[wrong.Type.Kind()]
-	return fmt.Errorf("%s must be %s", cmp.Or(wrong.Field, "it"), cmp.Or(want, "a number in its range, without quotes"))
+	return fmt.Errorf("%s must be %s", cmp.Or(wrong.Field, "it"), cmp.Or(want, "a plain number in its range, such as 3"))
 }
 
 // entries lists the file's entries, in order.

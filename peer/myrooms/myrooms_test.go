@@ -111,15 +111,15 @@ func TestAFileAsEditorsSaveItIsTheSameRoom(t *testing.T) {
 func TestDamageLosesNothing(t *testing.T) {
 	clean, _ := folderWith(t, sample(t))
 	for says, data := range map[string][]byte{
-		"not valid JSON: line":         sample(t)[:700],
-		"not valid JSON":               nil,
-		`"bans", a key is 64`:          replaced(t, `"0200`, `"02`),
-		`mode "golf" is not one of`:    replaced(t, `"sumo"`, `"golf"`),
-		`"password", it must be text`:  replaced(t, `"sésame"`, `1234`),
-		`"password", it is not saved`:  replaced(t, "é", "\xe9"),
-		`unknown field "bot"`:          replaced(t, `"bots"`, `"bot"`),
-		`"title", it is given twice`:   replaced(t, `"public"`, `"title": "x", "public"`),
-		`"seats", size must be a numb`: replaced(t, `"size": 8`, `"size": 800`),
+		"not valid JSON: line":          sample(t)[:700],
+		"not valid JSON":                nil,
+		`"bans", a key is 64`:           replaced(t, `"0200`, `"02`),
+		`mode "golf" is not one of`:     replaced(t, `"sumo"`, `"golf"`),
+		`"password", it must be text`:   replaced(t, `"sésame"`, `1234`),
+		`"password", it is not saved`:   replaced(t, "é", "\xe9"),
+		`unknown field "bot"`:           replaced(t, `"bots"`, `"bot"`),
+		`"title", it is given twice`:    replaced(t, `"public"`, `"title": "x", "public"`),
+		`"seats", size must be a plain`: replaced(t, `"size": 8`, `"size": 800`),
 	} {
 		folder, path := folderWith(t, data)
 		file := open(t, folder)

@@ -182,6 +182,8 @@ func (h *Hub) resume(ctx context.Context, c *conn, hello *signal.Hello) *signal.
 		var err error
 		if r, err = h.findOrCreateRoom(ctx, c, t.Room, true); errors.Is(err, ErrElsewhere) {
 			return h.refer(ctx, c, hello, t.Room.Code)
+		} else if errors.Is(err, ErrConflict) && t.Room.lasting() {
+			return &signal.Error{Reason: signal.RoomClosed, Message: "The room was shut while you were away. Join it again by the same link."}
 		} else if err != nil {
 			return refusalFor(err)
 		}

@@ -129,7 +129,7 @@ func (p *accountPage) reserve(u *screen.UI) {
 
 func (p *accountPage) delete(u *screen.UI) {
 	u.Push(&screen.Message{
-		Title: "Delete your account?", Text: lang.F("Your reserved name and your career on %s will be erased for good.", p.Prefs.Relay()),
+		Title: "Delete your account?", Text: lang.F("Your reserved name and your career on %s will be erased for good, and the codes of your rooms are released.", p.Prefs.Relay()),
 		Action: "Delete it", Destructive: true,
 		Act: func() {
 			p.request(u, func(ctx context.Context, cfg signal.Config) (signal.Account, error) {
