@@ -71,3 +71,22 @@ func TestAnEventOfALaterReleaseIsPassedOver(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestTheVersion2SampleShowsItsOwnArena(t *testing.T) {
+	r, err := Open("testdata/v2-custom" + extension)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var state room.State
+	r.At(r.Length, &state)
+	w := &state.World
+	pieces := w.Layout.Pieces()
+	if len(pieces) != 10 || w.Rules.Custom == nil || w.Layout.Map().About().Name != "Fairground" || w.Seated() != 2 || w.Match.Age != 2*game.Second {
+		t.Fatalf("%d pieces, with %+v", len(pieces), w.Match)
+	}
+	// After 2 s the arc has turned 60 degrees, and the bumper has waited and gone 6 m.
+	arc, bumper, tile := pieces[5], pieces[6], pieces[9]
+	if (arc.Angle.To(0)-fixed.Circle/12).Abs() > 64 || !bumper.Center.Sub(fixed.V(0, -11)).Within(fixed.One/50) || tile.Crack < game.CrackWarning {
+		t.Errorf("the arc is at %v, the bumper at %v, and the tile worn %v", arc.Angle, bumper.Center, tile.Crack)
+	}
+}

@@ -12,20 +12,25 @@ import (
 	"testing"
 
 	"github.com/shunt/shunt/cmd/internal/need"
+	"github.com/shunt/shunt/cmd/internal/randomarena"
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/bot"
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/game/wire"
 )
 
-// record has bots play on every arena, going round the rule sets, with all
+// record has bots play on every arena and a large custom one, going round the rule sets, with all
 // mutators on every other one. It gives the probe's input and the output due.
 func record() (matches []byte, checksums string) {
 	var in, out bytes.Buffer
 	for _, mode := range game.Modes() {
-		for i, arena := range mode.Arenas() {
-			rules := game.DefaultRules(mode)
-			rules.Arena, rules.Ruleset, rules.Round = arena, mode.Rulesets()[i%len(mode.Rulesets())], 20*game.Second
+		maps := []*game.Map{randomarena.Largest(1, mode)}
+		for _, arena := range mode.Arenas() {
+			maps = append(maps, arena.Map())
+		}
+		for i, m := range maps {
+			rules := game.DefaultRules(mode).WithMap(m)
+			rules.Ruleset, rules.Round = mode.Rulesets()[i%len(mode.Rulesets())], 20*game.Second
 			for _, m := range rules.Ruleset.Mutators() {
 				rules.Mutators = rules.Mutators.With(m, i%2 == 1)
 			}
