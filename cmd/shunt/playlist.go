@@ -19,7 +19,7 @@ import (
 
 // playlistFlags choose what a room plays from one match to the next.
 type playlistFlags struct {
-	Playlist     []string       `placeholder:"MATCH,..." help:"Matches to go through, each RULES[+MUTATOR...][:ROUNDS[xLENGTH]][@ARENA], as in football,points+nitro:2x60s@pinball. Or party for a ready-made mix, or none."`
+	Playlist     []string       `placeholder:"MATCH" help:"Matches to go through, each RULES[+MUTATOR...][:ROUNDS[xLENGTH]][@ARENA], as in football,points+nitro:2x60s@pinball. Or party for a ready-made mix, or none."`
 	Order        string         `help:"How the playlist picks the next match: in-order, shuffle, or vote among three. By default party has a vote."`
 	Intermission *time.Duration `placeholder:"DURATION" help:"Time in the lobby before each match of a headless room."`
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -70,6 +71,8 @@ func changes() *rapid.Generator[room.Change] {
 			&room.SetSettings{Settings: room.DefaultSettings()}, &room.SetMatch{Running: flag},
 			&room.Say{Member: member, Text: room.CleanText(text, room.MaxChat)}, &room.Emote{Member: member, Local: 1, Emote: 7},
 			new(room.Solo(3)),
+			&room.SetPlaylist{Playlist: room.PartyMix()}, &room.SetPlaylist{}, &room.PlayItem{Item: room.Item(member) % (room.NoItem + 1)},
+			&room.Vote{Member: member, Item: room.Item(seat)}, &room.ClearStandings{All: flag}, &room.ArrangeTeams{Balance: flag},
 		}).Draw(t, "change")
 	})
 }
@@ -115,6 +118,16 @@ func TestTheLongestReportSurvives(t *testing.T) {
 		}
 		survives(t, r)
 	})
+}
+
+func TestTheLongestPlaylistFitsAReport(t *testing.T) {
+	rules := game.DefaultRules(game.Ships)
+	rules.Custom, rules.Round, rules.Mutators = game.Cays.Map(), game.MaxRound, rules.Mutators.With(game.Plunder, true)
+	request := &room.SetPlaylist{Playlist: room.Playlist{Items: slices.Repeat([]game.Rules{rules}, room.MaxPlaylist)}}
+	longestChat := &room.Say{Text: strings.Repeat("😀", room.MaxChat)}
+	if size, most := Size([]room.Entry{{Change: request}}, 0), Size([]room.Entry{{Change: longestChat}}, 0); size > most {
+		t.Errorf("it takes %d bytes, and the longest chat %d", size, most)
+	}
 }
 
 func TestAnyChangesLeaveAStateThatSurvivesACheckpoint(t *testing.T) {

@@ -28,7 +28,7 @@ func TestChaos(t *testing.T) {
 		rooms = 12
 	}
 	defer debug.SetGCPercent(debug.SetGCPercent(1000))
-	var migrations, scored atomic.Int64
+	var migrations, scored, ranked atomic.Int64
 	t.Run("room", func(t *testing.T) {
 		for seed := range rooms {
 			t.Run(fmt.Sprint(seed), func(t *testing.T) {
@@ -37,13 +37,14 @@ func TestChaos(t *testing.T) {
 					a := chaos(t, uint64(seed))
 					migrations.Add(int64(a.migrations))
 					scored.Add(int64(a.scoredMigrations))
+					ranked.Add(int64(a.rankedMigrations))
 				})
 			})
 		}
 	})
-	t.Logf("%d migrations, %d of them with scores to carry", migrations.Load(), scored.Load())
-	if scored.Load() == 0 {
-		t.Error("no room changed host with a score to lose")
+	t.Logf("%d migrations, %d of them with scores to carry and %d with a new match in the standings", migrations.Load(), scored.Load(), ranked.Load())
+	if scored.Load() == 0 || ranked.Load() == 0 {
+		t.Error("no room changed host with a score and a standing to lose")
 	}
 }
 
@@ -68,7 +69,7 @@ func chaos(t *testing.T, seed uint64) *audit {
 		}
 	}()
 	r.far = fmt.Sprint("p", r.random.IntN(6))
-	first := r.boot(r.newHome("p0"), hostMidRound)
+	first := r.boot(r.newHome("p0"), hostFrom(chaosState(seed)))
 	r.until("the room open", first.in(Playing))
 	r.invite = first.State().Invite.String()
 	r.enter("p1")
@@ -85,15 +86,11 @@ func chaos(t *testing.T, seed uint64) *audit {
 	return r.audit
 }
 
-// hostMidRound skips the countdown, in which nothing can be scored.
-func hostMidRound(l Launcher, o Options) *Session {
-	o.Unattended = true
-	return l.start(o, func(lp *loop, ctx context.Context) error {
-		state := room.NewState(game.DefaultRules(game.Sumo), room.DefaultSettings(), 1)
-		state.World.StartMatch()
-		state.World.Match.Since = game.CountdownTicks
-		return lp.hostRoom(ctx, state)
-	})
+func hostFrom(state room.State) func(Launcher, Options) *Session {
+	return func(l Launcher, o Options) *Session {
+		o.Unattended = true
+		return l.start(o, func(lp *loop, ctx context.Context) error { return lp.hostRoom(ctx, state) })
+	}
 }
 
 func (r *chaosRoom) between(low, high time.Duration) time.Duration {
@@ -239,15 +236,16 @@ type audit struct {
 	ticks     map[game.Tick]record
 	witnesses map[*machine]*witness
 
-	migrations, scoredMigrations int
+	migrations, scoredMigrations, rankedMigrations int
 }
 
 // A record is one tick as first confirmed.
 type record struct {
-	checksum uint32
-	host     string
-	scores   scores
-	rights   rights
+	checksum  uint32
+	host      string
+	scores    scores
+	rights    rights
+	standings standings
 }
 
 // scores holds every seat that is kept for someone, present or not.
@@ -319,7 +317,7 @@ func (a *audit) observe(m *machine, event Event) {
 		return
 	}
 	world := &tick.State.World
-	now := record{host: tick.State.HostName(), rights: rightsOf(tick.State)}
+	now := record{host: tick.State.HostName(), rights: rightsOf(tick.State), standings: standingsOf(tick.State)}
 	if world.Tick%checkEvery == 0 {
 		now.checksum = world.Checksum()
 	}
@@ -342,8 +340,12 @@ func (a *audit) observe(m *machine, event Event) {
 
 // checkScores takes a tick that nobody has confirmed before.
 func (a *audit) checkScores(world *game.World, now record) {
+	newMatch := world.Match.Phase == game.Countdown
 	if before, ok := a.ticks[world.Tick-1]; ok || len(a.ticks) == 1 {
-		if !now.scores.keep(before.scores, justScored(world, 1)) {
+		if ok && !now.standings.keep(before.standings, roundJustEnded(world, 1)) {
+			a.t.Errorf("at tick %d the standings went from %v to %v", world.Tick, before.standings, now.standings)
+		}
+		if !newMatch && !now.scores.keep(before.scores, justScored(world, 1)) {
 			a.t.Errorf("at tick %d the scores went from %v to %v with no fall", world.Tick, before.scores, now.scores)
 		}
 		if !now.rights.follows(before.rights, a.asked) || before.rights.owner == a.asked.heir && ok && now.rights.owner != a.asked.heir {
@@ -362,8 +364,13 @@ func (a *audit) checkScores(world *game.World, now record) {
 	if slices.ContainsFunc(world.Vehicles[:], func(v game.Vehicle) bool { return v.Score != 0 }) {
 		a.scoredMigrations++
 	}
+	if now.standings.matches > earlierMatches {
+		a.rankedMigrations++
+	}
 	carried := slices.ContainsFunc(slices.Collect(maps.Keys(a.ticks)), func(t game.Tick) bool {
-		return t >= floor && t < world.Tick && now.rights.follows(a.ticks[t].rights, a.asked) && now.scores.keep(a.ticks[t].scores, justScored(world, unseenTicks))
+		return t >= floor && t < world.Tick && now.rights.follows(a.ticks[t].rights, a.asked) &&
+			(newMatch || now.scores.keep(a.ticks[t].scores, justScored(world, unseenTicks))) &&
+			now.standings.keep(a.ticks[t].standings, roundJustEnded(world, unseenTicks))
 	})
 	if !carried {
 		a.t.Errorf("%s took over with %v, after tick %d had %v", now.host, now, floor, a.ticks[floor])

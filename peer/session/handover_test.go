@@ -158,6 +158,13 @@ func TestTheFullestRoomsHandoverFitsTwoSignals(t *testing.T) {
 		state.Apply(&room.SetMute{Key: room.Key{2, i + 1}, On: true})
 		state.Apply(&room.Petition{Member: room.MemberID(i), Kick: room.Key{3}})
 	}
+	most := room.Tally{Points: 1 << 20, Matches: 1 << 20, Wins: 1 << 20}
+	var lines []room.Standing
+	for i := range byte(room.MaxStandings) {
+		lines = append(lines, room.Standing{Key: room.Key{i}, Name: name, Evening: most, Total: most})
+	}
+	state.Standings = room.NewStandings(1<<20, lines)
+	state.Apply(&room.SetPlaylist{Playlist: room.Playlist{Items: slices.Repeat([]game.Rules{state.World.Rules}, room.MaxPlaylist)}})
 	state.Policy.Welcome = strings.Repeat("😀", room.MaxChat)
 	signals := handover{state: &state, resume: state.World.Tick}.signals()
 	if len(signals) != 2 || len(signals[0]) > signal.MaxSignal || len(signals[1]) > signal.MaxSignal {

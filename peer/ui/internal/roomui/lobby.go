@@ -16,15 +16,19 @@ import (
 func (p *Play) lobbyLayout(u *screen.UI) (card, arena paint.Rect) {
 	arena = u.Screen
 	if u.Portrait() {
-		arena.Top(98, 0)
+		arena.Top(104, 0)
 		// The card takes what the arena and the touch controls can spare.
-		card = arena.Top(paint.Clamp(arena.H-couch.TouchHeight-540, 244, 310), 8).Inset(screen.Margin, 0)
+		height := paint.Clamp(arena.H-couch.TouchHeight-540, 244, 310)
+		if p.World.Match.Teams {
+			height = max(height, 160+17*float32(p.lobbyRows()))
+		}
+		card = arena.Top(height, 8).Inset(screen.Margin, 0)
 	} else {
 		card = arena.Trail(276, 0).Inset(screen.Margin, screen.Margin).Move(-4, -2)
 		if !p.online() {
 			card.Top(max(card.H-140-34*float32(p.lobbyRows()), 0), 0)
 		}
-		arena.Top(74, 0)
+		arena.Top(92, 0)
 	}
 	if !p.touching(u) {
 		arena.Bottom(34*float32(p.Couch.Count()+1), 0)

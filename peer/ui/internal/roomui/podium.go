@@ -118,7 +118,9 @@ func (p *Play) drawOffered(u *screen.UI, r paint.Rect, place int, item room.Item
 		u.KeyCap(paint.V(r.X-8, r.Y+r.H-12), strconv.Itoa(place+1))
 	}
 	r = r.Inset(8, 4)
-	p.Stage.Scene(rules.Mode).Portrait(u.Canvas, r.Lead(u.ByShape(52, 40), 4).Centre().Plus(2, 4), 38, -0.15, scene.LookOf(room.Colour(place)))
+	if r.Lead(12, 0); r.W > 200 {
+		p.Stage.Scene(rules.Mode).Portrait(u.Canvas, r.Lead(44, 4).Centre().Plus(0, 4), 38, -0.15, scene.LookOf(room.Colour(place)))
+	}
 	name, detail := offerText(rules)
 	u.Text(name, r.Left().Plus(0, -9), paint.Label(16, paint.Ink).Within(r.W-8))
 	u.Text(detail, r.Left().Plus(0, 10), paint.Body(12, paint.Ink).Within(r.W))
