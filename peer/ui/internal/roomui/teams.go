@@ -47,7 +47,7 @@ func (p *Play) drawSides(u *screen.UI, r paint.Rect, tallest float32, line func(
 
 // joinTeam moves every player at this computer to a team.
 func (p *Play) joinTeam(team game.Team) {
-	for _, seat := range p.view.Seats {
+	for _, seat := range p.view.Roster.CouchSeats(p.view.Me) {
 		if seat != game.NoSeat && p.World.Vehicles[seat].Team != team {
 			p.Session.Request(&room.SetTeam{Seat: seat, Team: team})
 		}
