@@ -56,11 +56,12 @@ type guest struct {
 
 // stream is the state of a guest that starts afresh with each Hello.
 type stream struct {
-	id      wire.Stream
-	stage   stage
-	sit     room.Sit
-	why     wire.Reason // when refused
-	leaving bool        // said Bye, which takes effect at the next tick
+	id       wire.Stream
+	stage    stage
+	sit      room.Sit
+	why      wire.Reason // when refused
+	approval approval
+	leaving  bool // said Bye, which takes effect at the next tick
 
 	echo   wire.Stamp // the newest stamp seen
 	echoAt time.Duration
@@ -159,7 +160,9 @@ func (h *Host) Receive(now time.Duration, from room.Player, data []byte) {
 		case current && g.stage == refused:
 			h.refuse(g, g.id, g.why)
 		case current:
-			h.noteHeard(g, now, body.Sent)
+			if h.noteHeard(g, now, body.Sent); g.stage == awaitingAdmission && g.approval.asked {
+				h.refuse(g, g.id, wire.AwaitingApproval)
+			}
 		case g.hellos.Take(helloRate, now, 1):
 			g.stream = stream{id: p.Stream, stage: awaitingAdmission, sit: body.Sit, echo: body.Sent, echoAt: now}
 			g.heard = now

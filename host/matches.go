@@ -46,7 +46,7 @@ func (h *Host) moveOn() {
 		h.setMatch(false) // the intermission begins when the players are there
 	}
 	h.tooFew = !enough
-	if !h.betweenMatches() || w.Seated() == 0 || w.Pause != 0 {
+	if !h.betweenMatches() || w.Seated() == 0 || w.Pause != 0 || h.state.Hooks().Starts {
 		return
 	}
 	if ready, of := h.state.Ready(); of > 0 && ready == of {

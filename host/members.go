@@ -39,14 +39,14 @@ func (h *Host) handlePending(g *guest) {
 		from := h.log.next()
 		if why, ok := h.admit(g); ok {
 			g.stage, g.stale, g.checkpointed = admitted, true, 0
-			h.charge(g, from)
-		} else {
+		} else if why != wire.AwaitingApproval {
 			h.refuseGuest(g, why)
 		}
+		h.charge(g, from)
 	}
 	for len(g.inbox) > 0 && h.mayLog(g) {
 		if id, from := h.member(g), h.log.next(); id != room.NoMember {
-			h.handleRequest(g, id, g.inbox[0])
+			_ = h.handleRequest(g, id, g.inbox[0]) // only a room.Command is told why not
 			// At a chat's rate, a stand-in's arena would take a minute.
 			if _, part := g.inbox[0].(*room.ArenaPart); !part {
 				h.charge(g, from)
@@ -101,6 +101,10 @@ func (h *Host) admit(g *guest) (why wire.Reason, ok bool) {
 			return wire.NameNotReserved, false
 		case id == room.NoMember, !admin && g.sit.Count() > 0 && !h.seatToSpare():
 			return wire.RoomFull, false
+		case !admin:
+			if why, ok := h.approve(g); !ok {
+				return why, false
+			}
 		}
 		if !known && h.state.Members[id].Presence != room.Absent {
 			h.setPresence(id, room.Absent)

@@ -8,16 +8,19 @@ import (
 // handleRequest acts on a member's request, if it is one that they may make. Whatever a
 // request says about who is asking is replaced with the truth. A change that needs
 // no more than room.State.Check has no case here.
-func (h *Host) handleRequest(g *guest, id room.MemberID, request room.Change) {
-	if h.state.Check(id, request) != nil {
-		return
+func (h *Host) handleRequest(g *guest, id room.MemberID, request room.Change) error {
+	if err := h.state.Check(id, request); err != nil {
+		return err
 	}
 	switch r := request.(type) {
 	case *room.Say:
-		g.acted = true
-		if r.Text != "" && h.mayChat(g) {
-			h.change(&room.Say{Member: id, Serial: r.Serial, Text: r.Text})
-		}
+		return h.say(g, id, r)
+	case *room.Command:
+		h.command(g, id, r)
+	case *room.SetHooks:
+		h.change(&room.SetHooks{Member: id, Hooks: r.Hooks})
+	case *room.AnswerJoin:
+		return h.answerJoin(r)
 	case *room.Emote:
 		if h.mayChat(g) {
 			h.change(&room.Emote{Member: id, Serial: r.Serial, Local: r.Local, Emote: r.Emote})
@@ -68,6 +71,7 @@ func (h *Host) handleRequest(g *guest, id room.MemberID, request room.Change) {
 	default:
 		h.change(r)
 	}
+	return nil
 }
 
 // mayChat allows twice the burst that a peer does, since delays bunch messages up.

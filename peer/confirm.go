@@ -33,9 +33,12 @@ func (p *Peer) Receive(now time.Duration, data []byte) {
 	p.now = now
 	switch body := packet.Body.(type) {
 	case *wire.Refusal:
-		if body.Reason == wire.UnknownStream {
+		switch body.Reason {
+		case wire.UnknownStream:
 			p.Follow(now, p.epoch)
-		} else {
+		case wire.AwaitingApproval:
+			p.heard, p.held = now, true
+		default:
 			p.refusal, p.open = body.Reason, false
 		}
 	case *wire.Chunk:
@@ -78,6 +81,7 @@ func (p *Peer) takeChunk(chunk *wire.Chunk) {
 	} else {
 		p.joined = true
 		p.states.start(&p.confirmed.World)
+		p.dropOldHooks()
 	}
 	p.report()
 	p.sendSoon()

@@ -75,6 +75,7 @@ type Peer struct {
 type stream struct {
 	id   wire.Stream
 	open bool // Follow has been called
+	held bool // the host has said wire.AwaitingApproval
 
 	assembly   wire.Assembly
 	loaded     bool
@@ -120,6 +121,9 @@ func (p *Peer) Joined() bool { return p.joined }
 
 // Following reports whether the world of the epoch being followed has arrived.
 func (p *Peer) Following() bool { return p.loaded }
+
+// AwaitsApproval reports whether the host is waiting for a script to let this peer in.
+func (p *Peer) AwaitsApproval() bool { return p.held && !p.loaded }
 
 // Err is the wire.Reason for which the host turned this peer away, or nil.
 func (p *Peer) Err() error { return p.refusal }

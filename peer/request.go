@@ -52,6 +52,9 @@ func (p *Peer) Request(now time.Duration, request room.Change) error {
 	case *room.Announce:
 		p.serial = max(p.serial+1, 1)
 		r.Serial = p.serial
+	case *room.Command:
+		p.serial = max(p.serial+1, 1)
+		r.Serial = p.serial
 	case *room.Sit:
 		p.cfg.Sit = *r // for the next host too
 	}
@@ -71,6 +74,13 @@ func sameArena(a, b room.Change) bool {
 	x, _ := a.(*room.ArenaPart)
 	y, _ := b.(*room.ArenaPart)
 	return x != nil && y != nil && x.ID == y.ID
+}
+
+// dropOldHooks ends the hooks of an earlier run of this program, whose script is gone.
+func (p *Peer) dropOldHooks() {
+	if id := p.confirmed.Find(p.cfg.Player); id != room.NoMember && p.confirmed.Members[id].Hooks != (room.Hooks{}) {
+		p.requests = slices.Insert(p.requests, 0, room.Change(&room.SetHooks{}))
+	}
 }
 
 // SetPath says how this peer reaches the host, for everyone to see.

@@ -130,6 +130,9 @@ func (s *State) resolve(r game.Rules) game.Rules {
 
 // customArenas lists the custom arenas that a change names.
 func customArenas(change Change) (list []*game.Map) {
+	if c, ok := change.(*Command); ok {
+		change = c.Change
+	}
 	if c, ok := change.(*SetRules); ok && c.Rules.Custom != nil {
 		list = append(list, c.Rules.Custom)
 	}

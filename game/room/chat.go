@@ -30,6 +30,18 @@ func (c *Say) apply(s *State) Notice {
 	return notice
 }
 
+// SayToScript is what the host logs for a Say that a script has taken over. See Hooks.Chat.
+type SayToScript Say
+
+func (c *SayToScript) apply(s *State) Notice {
+	if s.isRepeat(c.Member, c.Serial) {
+		return Notice{}
+	}
+	notice := s.notice(Said, c.Member)
+	notice.Text, notice.Hidden = c.Text, true
+	return notice
+}
+
 // Emote is a quick reaction from one of a member's players.
 type Emote struct {
 	Member MemberID

@@ -29,6 +29,7 @@ const (
 	denyPassword    denial = "A stand-in cannot change the password, since that could keep the owner out."
 	denyAdminHere   denial = "An admin is here. Ask them instead."
 	denyNoVote      denial = "That match is not up for a vote."
+	denyRepeat      denial = "That has been done already."
 	denyNoMatch     denial = "There is no match to skip."
 )
 
@@ -82,6 +83,18 @@ func (s *State) Check(id MemberID, change Change) error {
 	case *Pardon:
 		firm := func(k Key) bool { return (k == c.Key || c.Key == Key{}) && !s.bannedByStandIn(k) }
 		return cmp.Or(s.checkSetup(rank), deny(rank == StandIn && slices.ContainsFunc(s.Bans, firm), denyFirmBan))
+
+	// Scripts.
+	case *Command: // the host checks what is in it, so that a refusal gets its Reply
+		return deny(c.Serial != 0 && c.Serial == s.Members[id].serial, denyRepeat)
+	case *SetHooks:
+		return deny(rank < Admin && c.Hooks != Hooks{}, denyNotAdmin)
+	case *AnswerJoin:
+		return deny(rank < Admin, denyNotAdmin)
+	case *SetScore:
+		return cmp.Or(deny(rank < Admin, denyNotAdmin), c.check(&s.World))
+	case *MoveBody:
+		return cmp.Or(deny(rank < Admin, denyNotAdmin), c.check(&s.World))
 
 	// Rights.
 	case *SetAdmin:

@@ -21,6 +21,8 @@ var changeKinds = []Change{
 	new(SetListing), new(SetActivity), new(SetUnattended), new(Petition),
 	new(ArenaPart),
 	new(SetPlaylist), new(PlayItem), new(Vote), new(ClearStandings), new(ArrangeTeams),
+	new(Command), new(Reply), new(SetHooks), new(SayToScript),
+	new(AskJoin), new(AnswerJoin), new(SetScore), new(MoveBody),
 }
 
 // CodeChange writes or reads a change: its number, then its fields.
@@ -80,6 +82,8 @@ func (m *recapEntry) code(c *codec.Codec) {
 
 func (r *Result) code(c *codec.Codec) {
 	codec.Max(c, &r.Mode, slices.Max(game.Modes()))
+	codec.Max(c, &r.Ruleset, slices.Max(r.Mode.Rulesets()))
+	codeText(c, &r.Arena, maxTitle)
 	codec.Uint(c, &r.Round)
 	codec.Len(c, &r.Scores, game.Seats)
 	for i := range r.Scores {
@@ -133,6 +137,7 @@ func (r *Roster) code(c *codec.Codec) {
 			codec.Max(c, &m.Activity, SittingOut)
 			c.Bool(&m.Unattended)
 			m.Ballot.code(c)
+			m.Hooks.code(c)
 			codec.Uint(c, &m.serial)
 			codec.Max(c, &m.vote, maxOffer)
 			for local := range m.savedScores {
@@ -259,6 +264,7 @@ func (a *Sit) code(c *codec.Codec) {
 	}
 }
 
+func (a *SayToScript) code(c *codec.Codec) { (*Say)(a).code(c) }
 func (a *Pardon) code(c *codec.Codec)      { c.Raw(a.Key[:]) }
 func (a *SetHost) code(c *codec.Codec)     { a.Member.code(c) }
 func (a *SetRules) code(c *codec.Codec)    { a.Rules.Code(c) }

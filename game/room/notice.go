@@ -34,6 +34,9 @@ const (
 	Unmuted
 
 	Petitioned // the member has voted
+
+	Replied     // to the member's Command; Text is why it was refused, or empty
+	AskedToJoin // about a key and a name
 )
 
 // Notice is something that a member did or that happened to them, or the end of a round.
@@ -47,6 +50,9 @@ type Notice struct {
 	Emote  uint8     // of Emoted, below Emotes
 	Seat   game.Seat // of Emoted; game.NoSeat for a spectator
 	Result *Result   // of RoundOver; shared, and so not to be changed
+
+	Hidden bool   // of Said: it is for scripts, as Hooks.Chat
+	ID     uint16 // of Replied
 
 	Votes, Needed int // of Petitioned, as Roster.Support
 }

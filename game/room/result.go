@@ -10,9 +10,11 @@ import (
 // Result ranks the players of a round or a match, best first. It holds all that
 // is needed to show it, so it stays true when players leave or change teams.
 type Result struct {
-	Mode   game.Mode
-	Round  uint8 // from 1; 0 in the lobby
-	Scores []Score
+	Mode    game.Mode
+	Ruleset game.Ruleset
+	Arena   string // the ID of the round's arena
+	Round   uint8  // from 1; 0 in the lobby
+	Scores  []Score
 	// Teams is empty unless the rule set has teams. It then holds both, best first.
 	Teams []TeamScore
 	// Awards are for the whole match, and so come only with its last round.
@@ -60,7 +62,7 @@ func (s *State) Result() *Result {
 
 func (s *State) rankRound() *Result {
 	m := &s.World.Match
-	r := &Result{Mode: s.World.Rules.Mode, Round: m.Round}
+	r := &Result{Mode: s.World.Rules.Mode, Ruleset: s.World.Rules.Ruleset, Arena: s.World.Layout.Map().About().ID, Round: m.Round}
 	if m.Teams {
 		r.Teams = []TeamScore{{Team: 0, Points: m.Goals[0]}, {Team: 1, Points: m.Goals[1]}}
 	}
@@ -88,7 +90,7 @@ func (s *State) rankRound() *Result {
 // Match ranks the same players over the whole match: by rounds won, and then,
 // unless they play in teams, by their total.
 func (r *Result) Match() *Result {
-	m := &Result{Mode: r.Mode, Round: r.Round, Scores: slices.Clone(r.Scores), Teams: slices.Clone(r.Teams), Awards: r.Awards}
+	m := &Result{Mode: r.Mode, Ruleset: r.Ruleset, Arena: r.Arena, Round: r.Round, Scores: slices.Clone(r.Scores), Teams: slices.Clone(r.Teams), Awards: r.Awards}
 	m.rank(
 		func(a, b Score) int { return cmp.Or(cmp.Compare(b.Wins, a.Wins), cmp.Compare(b.Total, a.Total)) },
 		func(a, b TeamScore) int { return cmp.Compare(b.Wins, a.Wins) })

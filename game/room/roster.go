@@ -83,6 +83,7 @@ type Member struct {
 	Benched  bool      // by an admin
 	Activity Activity
 	Ballot   Ballot
+	Hooks    Hooks
 	// Unattended is the member's own word that no person is watching it.
 	Unattended bool
 

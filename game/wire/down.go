@@ -19,13 +19,16 @@ const (
 	// UnknownStream is not for players: the peer just says Hello again.
 	UnknownStream
 	NameNotReserved
+	// AwaitingApproval is not final: the peer goes on saying Hello while a script decides.
+	AwaitingApproval
+	NotApproved
 
 	reasons
 )
 
 // Error names the reason. The words for players are package session's.
 func (r Reason) Error() string {
-	names := [...]string{"another version", "room full", "room locked", "kicked", "banned", "unknown stream", "name not reserved", "unknown reason"}
+	names := [...]string{"another version", "room full", "room locked", "kicked", "banned", "unknown stream", "name not reserved", "awaiting approval", "not approved", "unknown reason"}
 	return "refused by the host: " + names[min(int(r), len(names)-1)]
 }
 

@@ -41,6 +41,8 @@ type PathChanged struct{ Path room.Path }
 
 // Tick is one confirmed tick. Ticks only rise, and some are skipped.
 type Tick struct {
+	Session *Session
+	Me      room.MemberID // this machine, in State
 	State   *room.State
 	Notices []room.Notice
 	RTT     time.Duration

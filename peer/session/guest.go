@@ -86,6 +86,8 @@ func (g *guestRole) advance() {
 	switch waited := l.now - g.since; {
 	case l.peer.Joined():
 		l.fail(g.reasonToGiveUp(l.now - l.monitor.heardAt))
+	case l.peer.AwaitsApproval() && waited < 2*rejoinAfter:
+		l.showWait(waitingForApproval)
 	case waited > rejoinAfter:
 		l.fail(errHostNeverAnswered())
 	case waited > hostAwayAfter:

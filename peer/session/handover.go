@@ -93,7 +93,7 @@ func mergeHandover(own *room.State, handed room.State, connected []signal.Member
 			if m.Presence > known.Presence || m.Presence < known.Presence && here {
 				merged.Apply(&room.SetPresence{Member: id, Presence: known.Presence})
 			}
-			m.Name, m.Admitted, m.Ballot = known.Name, known.Admitted, known.Ballot
+			m.Name, m.Admitted, m.Ballot, m.Hooks = known.Name, known.Admitted, known.Ballot, known.Hooks
 			m.Benched, m.Activity, m.Unattended = known.Benched, known.Activity, known.Unattended
 		case known.Presence == room.Absent && m.Presence != room.Absent && !own.Settings.Locked && !own.Policy.ReservedOnly &&
 			own.Find(m.Player) == room.NoMember && merged.Find(m.Player) == id:

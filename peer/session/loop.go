@@ -197,7 +197,10 @@ func (l *loop) confirmed(state *room.State, notices []room.Notice) {
 	if l.keeper != nil {
 		l.keeper.confirmed(state, notices)
 	}
-	l.launcher.Observe(Tick{State: state, Notices: notices, RTT: l.monitor.rtt, Silence: l.monitor.longestSilence})
+	l.launcher.Observe(Tick{
+		Session: l.session, Me: state.Find(roomPlayer(l.self())),
+		State: state, Notices: notices, RTT: l.monitor.rtt, Silence: l.monitor.longestSilence,
+	})
 	l.monitor.longestSilence = 0
 }
 

@@ -21,6 +21,7 @@ const (
 	waitingForShutRoom   = "The room is shut. Waiting for it to open…"
 	waitingForGuests     = "Waiting for the guests to come back…"
 	waitingForSilentHost = "The host is not answering…"
+	waitingForApproval   = "Waiting to be let in…"
 	waitingForNewHost    = "Moving to a new host…"
 	waitingForHostsGame  = "The host cannot be reached. Waiting…"
 	waitingForLostRelay  = "The relay is down. Reconnecting…"
@@ -46,6 +47,7 @@ const (
 	badRules        signal.Reason = "bad_rules"
 	cannotListen    signal.Reason = "cannot_listen"
 	noRelay         signal.Reason = "no_relay"
+	notApproved     signal.Reason = "not_approved"
 	nameNotReserved signal.Reason = "name_not_reserved"
 )
 
@@ -110,6 +112,8 @@ func refusal(err error) error {
 		return signal.RoomLocked.Err()
 	case why == wire.NameNotReserved:
 		return failure(nameNotReserved, "This room admits reserved names only. Reserve yours under Settings, Account, then join again. If you have, the room's relay needs an update.")
+	case why == wire.NotApproved:
+		return failure(notApproved, "This room chooses who may join, and has not let you in. Ask its owner.")
 	case why == wire.Banned:
 		return failure(signal.Kicked, "An admin has banned you from this room. Join another, or host your own.")
 	}

@@ -57,10 +57,12 @@ func (l *loop) warnIfNobodyIsVouchedFor(policy room.Policy) {
 }
 
 // ownNotices returns a tick's notices as this player gets them: without others'
-// private announcements, and on arrival with the room's welcome.
+// private announcements and what is for their scripts, and on arrival with the room's welcome.
 func (l *loop) ownNotices(state *room.State, notices []room.Notice) []room.Notice {
 	key := room.Key(l.self().Key)
-	private := func(n room.Notice) bool { return n.Kind == room.Announced && n.To != room.Key{} && n.To != key }
+	private := func(n room.Notice) bool {
+		return n.Kind == room.Announced && n.To != room.Key{} && n.To != key || !state.Concerns(n, state.Find(roomPlayer(l.self())))
+	}
 	if slices.ContainsFunc(notices, private) {
 		notices = slices.DeleteFunc(slices.Clone(notices), private)
 	}
