@@ -18,6 +18,7 @@ import (
 
 	"github.com/shunt/shunt/relay/internal/pace"
 	"github.com/shunt/shunt/relay/internal/page"
+	"github.com/shunt/shunt/relay/internal/phones"
 	"github.com/shunt/shunt/signal"
 )
 
@@ -130,7 +131,7 @@ func (s *Server) restrict(site *page.Site, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		room, outside := s.onlyRoom(r)
 		switch path := r.URL.Path; {
-		case !outside, strings.HasPrefix(path, "/assets/"):
+		case !outside, room != "" && (path == phones.PagePath || path == phones.SocketPath), strings.HasPrefix(path, "/assets/"):
 		case path == proofPath:
 			w.Header().Set("Cache-Control", "no-store")
 			_, _ = io.WriteString(w, s.proof) // the visitor may have gone

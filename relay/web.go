@@ -41,6 +41,7 @@ func (s *Server) routes() http.Handler {
 	s.onClose(s.browserGame.Close)
 	play.Register(mux, play.Config{Site: site, Client: s.browserGame.Need, Find: s.findRoom, Paused: s.meter.capped.Load})
 	statspages.Register(mux, statspages.Config{Site: site, Rooms: s.rooms, Stats: s.stats, Accounts: s.accounts, NameEveryone: s.namesEveryone})
+	s.routePhones(mux, site)
 	mux.Handle("GET /ws", s.hub)
 	mux.HandleFunc("GET /assets/{name}", site.ServeAsset)
 	mux.HandleFunc("GET /healthz", s.health)

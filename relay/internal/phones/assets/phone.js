@@ -1,0 +1,138 @@
+// The controller's stick, buttons and name. The screen sends all the words, in its language.
+"use strict";
+
+(() => {
+  const stickReach = 50; // pixels
+  const stickSlack = 12;
+  const fingerSlack = 14; // how far outside a button a finger still presses it
+  const directions = 64; // finer steps would send every tremor of a thumb
+  const actions = { brake: 2, drift: 4, boost: 8 };
+  const byID = (id) => document.getElementById(id);
+  const [pad, message, name, colour, ready, stick, base, knob] =
+    ["pad", "message", "name", "colour", "ready", "stick", "base", "knob"].map(byID);
+
+  // Without storage, the seat lasts as long as the page.
+  function stored(key, value) {
+    try {
+      if (value !== undefined) localStorage.setItem("shunt-phone-" + key, value);
+      return localStorage.getItem("shunt-phone-" + key);
+    } catch {
+      return value;
+    }
+  }
+  const randomText = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const token = stored("token") || stored("token", randomText());
+  const page = randomText();
+  let lost = "The screen does not answer. Check the Wi-Fi, or scan its code again.";
+  name.value = stored("name") || "";
+
+  // The code is in the fragment, which reaches no server's log.
+  addEventListener("hashchange", () => location.reload());
+  if (location.hash.length < 2) {
+    message.textContent = "Choose Add a phone in the game's lobby, and scan the code.";
+    return;
+  }
+  const line = new Line(location.hash.slice(1), () => ({ token, page, name: stored("name") || "" }), onMessage, () => {
+    message.textContent = lost;
+    pad.classList.remove("seated");
+  });
+
+  function onMessage({ status, buzz }) {
+    if (buzz) {
+      // iPhones do not vibrate for a page, so it flashes as well.
+      if (navigator.userActivation?.hasBeenActive !== false) navigator.vibrate?.(buzz);
+      pad.classList.add("hit");
+      setTimeout(() => pad.classList.remove("hit"), buzz);
+    }
+    if (!status) return;
+    const { words = {} } = status;
+    lost = words.lost || lost;
+    document.documentElement.lang = status.language || "en";
+    message.textContent = status.message || "";
+    pad.classList.toggle("seated", !!status.colour);
+    pad.classList.toggle("ships", !!status.ships);
+    pad.style.setProperty("--own", status.colour || "");
+    pad.style.setProperty("--on-own", status.ink || "");
+    colour.textContent = status.number || "";
+    colour.ariaLabel = words.colour || "Colour";
+    name.placeholder = name.ariaLabel = words.name || "Name";
+    name.readOnly = !!status.fixedName;
+    if (document.activeElement !== name && status.name) name.value = status.name;
+    ready.hidden = !words.ready;
+    ready.textContent = words.ready || "";
+    for (const id in actions) {
+      if (words[id]) byID(id).ariaLabel = byID(id).lastChild.textContent = words[id];
+    }
+    if (status.ended) line.stop();
+    else if (status.colour) line.seekChannel();
+  }
+
+  name.addEventListener("change", () => line.send({ rename: stored("name", name.value.slice(0, 200)) }));
+  name.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && name.blur());
+  // A click is not made for a second finger, and the first may be on the stick.
+  for (const button of [colour, ready]) {
+    button.addEventListener("pointerdown", () => line.send({ press: button.id }));
+    button.addEventListener("click", (event) => event.detail === 0 && line.send({ press: button.id }));
+  }
+
+  const fingers = new Map(); // those on the buttons' side, by pointer
+  let thumb = null; // the one on the stick
+
+  function update() {
+    const controls = { buttons: 0 };
+    for (const [id, bit] of Object.entries(actions)) {
+      const box = byID(id).getBoundingClientRect();
+      const radius = box.width / 2;
+      const held = [...fingers.values()].some(({ x, y }) => Math.hypot(x - box.x - radius, y - box.y - radius) < radius + fingerSlack);
+      if (held) controls.buttons |= bit;
+      byID(id).classList.toggle("held", held);
+    }
+    if (thumb && Math.hypot(thumb.dx, thumb.dy) > stickSlack) {
+      const step = Math.round((Math.atan2(thumb.dy, thumb.dx) / (2 * Math.PI)) * directions);
+      controls.stick = ((step + directions) % directions) + 1;
+    }
+    if (controls.buttons !== line.controls.buttons || controls.stick !== line.controls.stick) line.setControls(controls);
+    const area = stick.getBoundingClientRect();
+    base.style.left = thumb ? thumb.x - area.x + "px" : "";
+    base.style.top = thumb ? thumb.y - area.y + "px" : "";
+    knob.style.transform = thumb ? `translate(${thumb.dx}px, ${thumb.dy}px)` : "";
+  }
+
+  pad.addEventListener("pointerdown", ({ target, pointerId, x, y }) => {
+    if (target.closest("header")) return;
+    name.blur();
+    if (!thumb && x < innerWidth / 2) thumb = { pointerId, x, y, dx: 0, dy: 0 };
+    else fingers.set(pointerId, { x, y });
+    update();
+  });
+  addEventListener("pointermove", ({ pointerId, x, y }) => {
+    if (thumb?.pointerId === pointerId) {
+      // The stick follows a thumb that wanders, so that turning back is always a short move.
+      const shrink = Math.min(stickReach / Math.hypot(x - thumb.x, y - thumb.y), 1);
+      const [dx, dy] = [(x - thumb.x) * shrink, (y - thumb.y) * shrink];
+      thumb = { pointerId, x: x - dx, y: y - dy, dx, dy };
+    } else if (fingers.has(pointerId)) {
+      fingers.set(pointerId, { x, y });
+    }
+    update();
+  });
+  for (const type of ["pointerup", "pointercancel"]) {
+    addEventListener(type, ({ pointerId }) => {
+      if (thumb?.pointerId === pointerId) thumb = null;
+      fingers.delete(pointerId);
+      update();
+    });
+  }
+  stick.addEventListener("contextmenu", (event) => event.preventDefault());
+  byID("buttons").addEventListener("contextmenu", (event) => event.preventDefault());
+
+  // Only a page on https may keep the display on.
+  const stayAwake = () => document.hidden || navigator.wakeLock?.request("screen").catch(() => {});
+  stayAwake();
+  document.addEventListener("visibilitychange", () => {
+    thumb = null;
+    fingers.clear();
+    update();
+    stayAwake();
+  });
+})();
