@@ -56,3 +56,11 @@ func (f embedFlags) start(a *app) (session.Embedded, error) {
 		Close: func() { access.Close(); stop() },
 	}, nil
 }
+
+func (a *app) servePhones() (session.Embedded, error) {
+	server, err := relay.ServePhones(a.flags.PhoneListen)
+	if err != nil {
+		return session.Embedded{}, err
+	}
+	return session.Embedded{LocalURL: server.LocalURL(), Close: func() { _ = server.Close() }}, nil // it has nothing to save
+}

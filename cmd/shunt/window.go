@@ -15,6 +15,7 @@ func (a *app) window(cfg ui.Config) error {
 	cfg.Settings, cfg.Logger, cfg.Replays = a.settings, a.log, a.replays()
 	cfg.Arenas, cfg.MyRooms = a.arenas(), a.myRooms()
 	cfg.Language = a.flags.Lang
+	cfg.ServePhones = a.servePhones
 	if !a.flags.NoLAN {
 		cfg.FindLAN = lan.Find
 	}

@@ -44,10 +44,19 @@ func (s *Settings) fields() []field {
 		textField("services", &s.Services),
 		textField("language", &s.Language),
 	}
+	actions := [Actions]string{"throttle", "brake", "left", "right", "drift", "boost"}
 	for l := range s.Keys {
-		for a, action := range [Actions]string{"throttle", "brake", "left", "right", "drift", "boost"} {
+		for a, action := range actions {
 			fields = append(fields, textField(fmt.Sprintf("keys%d_%s", l+1, action), &s.Keys[l][a]))
 		}
+	}
+	for a, action := range actions {
+		fields = append(fields, textField("pad_"+action, &s.Buttons[a]))
+	}
+	fields = append(fields, boolField("rumble", &s.Rumble))
+	for i := range s.Couch {
+		player := fmt.Sprint("player", i+2)
+		fields = append(fields, textField(player+"_name", &s.Couch[i].Name), numberField(player+"_colour", &s.Couch[i].Colour, colours-1))
 	}
 	return fields
 }

@@ -64,6 +64,18 @@ type Settings struct {
 	Services string
 	// Keys holds the two layouts that share one keyboard.
 	Keys [2]Layout
+	// Buttons holds each action's gamepad buttons, named as on an Xbox pad, with spaces between them.
+	Buttons Layout
+	// Rumble lets hits shake gamepads and phones.
+	Rumble bool
+	// Couch holds the second to the eighth player at this computer.
+	Couch [7]CouchPlayer
+}
+
+// CouchPlayer is what is remembered of a further player. The fields are as in Settings.
+type CouchPlayer struct {
+	Name   string
+	Colour int
 }
 
 // Default returns the settings of a first run.
@@ -75,6 +87,9 @@ func Default() Settings {
 			{"W", "S", "A", "D", "ShiftLeft", "Space"},
 			{"ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "Period", "Slash"},
 		},
+		Buttons: Layout{"RT A", "LT X", "Left", "Right", "LB", "RB B"},
+		Rumble:  true,
+		Couch:   [...]CouchPlayer{{Colour: 1}, {Colour: 2}, {Colour: 3}, {Colour: 4}, {Colour: 5}, {Colour: 6}, {Colour: 7}},
 	}
 }
 

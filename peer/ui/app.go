@@ -44,6 +44,7 @@ type app struct {
 	menus   *menus.Menus
 	replays *replays.Library
 	demo    *match.Demo
+	phones  *roomui.Phones
 	play    *roomui.Play // nil outside a room
 }
 
@@ -58,6 +59,7 @@ func newApp(ctx context.Context, cfg Config, source input.Source) *app {
 	a := &app{cfg: cfg}
 	a.ctx, a.quit = context.WithCancel(ctx)
 	a.UI = screen.New(a.ctx, source, cfg.Clipboard)
+	a.phones = &roomui.Phones{Serve: cfg.ServePhones, Relay: cfg.Options.Relay, Dial: cfg.Launcher.Dial}
 	a.demo = match.NewDemo(a.Kit)
 	var notices []string
 	a.prefs, notices = prefs.Load(a.UI, cfg.Settings, cfg.Options, cfg.Logger)
@@ -90,6 +92,9 @@ func (a *app) frame(pixels paint.Vec, dt float32) {
 	}
 	a.Synth.SetVolume(float32(a.prefs.Settings.Volume) / settings.MaxVolume)
 	a.prefs.SaveSoon()
+	if a.play == nil {
+		a.phones.Wait()
+	}
 }
 
 func (a *app) drawBehind(top screen.Screen) {
@@ -107,7 +112,7 @@ func (a *app) drawBehind(top screen.Screen) {
 func (a *app) enter(s *session.Session, how menus.Attempt) bool {
 	a.play = roomui.New(a.UI, roomui.Config{
 		Session: s, Options: how.Options, BuiltIn: how.Hosting && how.Options.Relay == "",
-		Prefs: a.prefs, Replays: a.replays, Arenas: a.cfg.Arenas, Share: a.cfg.Share,
+		Prefs: a.prefs, Phones: a.phones, Replays: a.replays, Arenas: a.cfg.Arenas, Share: a.cfg.Share,
 		Leave: a.leave, OpenSettings: a.openSettings, Join: a.menus.Join,
 	})
 	return a.play != nil
@@ -138,5 +143,6 @@ func (a *app) close() {
 	a.quit()
 	a.leave()
 	a.prefs.Save()
+	a.phones.Close()
 	a.menus.Wait(leaveWait)
 }

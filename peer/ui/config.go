@@ -56,6 +56,9 @@ type Config struct {
 
 	// FindLAN, if set, looks for rooms on the local network.
 	FindLAN func(context.Context) ([]lan.Room, error)
+	// ServePhones, if set, starts the server at which phones become controllers; only
+	// LocalURL and Close are used. Without it, phones come through Options.Relay.
+	ServePhones func() (session.Embedded, error)
 	// Clipboard defaults to the desktop's. A browser has no default.
 	Clipboard Clipboard
 	// Files defaults to the user's home folder. A browser has no default.

@@ -32,6 +32,8 @@ type fakeInput struct {
 	held input.Sample
 	// printed is what a keyboard other than QWERTY has on its keys.
 	printed map[input.Key]string
+	// rumbled lists the pads that were shaken.
+	rumbled []int
 	// soft is what the on-screen keyboard will type next, and softUp whether it shows.
 	soft               string
 	softUp, softSecret bool

@@ -1,5 +1,5 @@
-// Package couch shares one computer's keyboard and gamepads among up to four
-// players, and turns what each holds into a game input.
+// Package couch shares one computer's keyboard, gamepads and phones among up to
+// eight players, and turns what each holds into a game input.
 package couch
 
 import (
@@ -9,7 +9,9 @@ import (
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/settings"
 	"github.com/shunt/shunt/peer/ui/internal/input"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
+	"github.com/shunt/shunt/peer/ui/internal/phone"
 )
 
 const (
@@ -30,6 +32,7 @@ type Player struct {
 	HasPad  bool
 	// Unplugged is set while their gamepad is gone.
 	Unplugged bool
+	Phone     *phone.Phone
 
 	pad    int
 	waited float32
@@ -37,29 +40,49 @@ type Player struct {
 
 // Couch is the players at one computer. The zero value has none.
 type Couch struct {
-	Players [room.MaxLocal]Player
+	Players [room.MaxCouch]Player
 	// typed is set once somebody has driven by keyboard. Until then a gamepad
 	// belongs to the first player, and is not a second one.
 	typed bool
+	// lastPhone is the phone that each place had last.
+	lastPhone [room.MaxCouch]*phone.Phone
 }
 
 // Solo returns a couch with one player, who may use any device.
 func Solo() Couch {
-	return Couch{Players: [room.MaxLocal]Player{{Playing: true, Layouts: [2]bool{true, true}}}}
+	return Couch{Players: [room.MaxCouch]Player{{Playing: true, Layouts: [2]bool{true, true}}}}
 }
 
-// Sit is the request for these players' seats, starting from a preferred colour.
-func (c *Couch) Sit(colour room.Colour) (sit room.Sit) {
+// Sit is the request for these players' seats, with their saved names and colours.
+func (c *Couch) Sit(s *settings.Settings) (sit room.Sit) {
 	for i, p := range c.Players {
-		sit.Players[i] = room.Want{Playing: p.Playing, Colour: (colour + room.Colour(i)) % room.Colours}
+		if !p.Playing {
+			continue
+		}
+		want := sit.Player(i)
+		if want.Playing, want.Colour = true, room.Colour(*SavedColour(s, i)); i > 0 {
+			want.Name = room.CleanText(s.Couch[i-1].Name, room.MaxName)
+		}
 	}
 	return sit
 }
 
+// SavedColour is where a player's colour is kept.
+func SavedColour(s *settings.Settings, player int) *int {
+	if player == 0 {
+		return &s.Colour
+	}
+	return &s.Couch[player-1].Colour
+}
+
 // Count is the number of players.
-func (c *Couch) Count() int {
-	sit := c.Sit(0)
-	return sit.Count()
+func (c *Couch) Count() (n int) {
+	for _, p := range c.Players {
+		if p.Playing {
+			n++
+		}
+	}
+	return n
 }
 
 func (c *Couch) find(match func(Player) bool) *Player {
@@ -82,7 +105,7 @@ func (c *Couch) AddKeyboard() {
 		return
 	}
 	added := Player{Playing: true, Layouts: [2]bool{true, true}}
-	if owner := c.find(func(p Player) bool { return p.Layouts[0] }); owner != nil && owner.HasPad {
+	if owner := c.find(func(p Player) bool { return p.Layouts[0] }); owner != nil && (owner.HasPad || owner.Phone != nil) {
 		owner.Layouts = [2]bool{}
 	} else if owner != nil {
 		owner.Layouts[1], added.Layouts[0] = false, false
@@ -90,15 +113,17 @@ func (c *Couch) AddKeyboard() {
 	*c.free(), c.typed = added, true
 }
 
-// KeyboardIdle reports whether the keyboard belongs to someone who has a gamepad too.
+// KeyboardIdle reports whether the keyboard belongs to someone who has a gamepad or phone too.
 func (c *Couch) KeyboardIdle() bool {
-	return c.find(func(p Player) bool { return p.HasPad && p.Layouts == [2]bool{true, true} }) != nil
+	return c.find(func(p Player) bool { return (p.HasPad || p.Phone != nil) && p.Layouts == [2]bool{true, true} }) != nil
 }
 
 // Remove takes a player off the couch. Whoever shared their keyboard gets all of it.
 func (c *Couch) Remove(player int) {
 	left := c.Players[player]
-	c.Players[player] = Player{}
+	if c.Players[player] = (Player{}); left.Phone != nil {
+		left.Phone.Remove(lang.T("This phone has left the game. Scan the code to join again."))
+	}
 	if other := c.find(func(p Player) bool { return p.Layouts[0] != p.Layouts[1] }); other != nil && left.Layouts != [2]bool{} {
 		other.Layouts = [2]bool{true, true}
 	}
@@ -131,14 +156,14 @@ func (c *Couch) Update(in *input.State, dt float32, open bool) (seated bool) {
 // adopt gives a gamepad to a player who lost one, or else to a new player.
 func (c *Couch) adopt(pad input.Pad) {
 	p := c.find(func(p Player) bool { return p.Unplugged })
-	if first := &c.Players[0]; p == nil && first.Playing && !first.HasPad && !c.typed {
+	if first := &c.Players[0]; p == nil && first.Playing && !first.HasPad && first.Phone == nil && !c.typed {
 		p = first
 	}
 	if p == nil {
 		p = c.free()
 	}
 	if p != nil {
-		*p = Player{Playing: true, Layouts: p.Layouts, HasPad: true, pad: pad.ID}
+		*p = Player{Playing: true, Layouts: p.Layouts, HasPad: true, Phone: p.Phone, pad: pad.ID}
 	}
 }
 
@@ -148,7 +173,7 @@ func (c *Couch) owner(pad input.Pad) int {
 }
 
 // Input is what a player is asking of their vehicle.
-func (c *Couch) Input(player int, in *input.State, keys *Keymap) game.Input {
+func (c *Couch) Input(player int, in *input.State, keys *Keymap, pads *Padmap) game.Input {
 	p := &c.Players[player]
 	var held [settings.Actions]bool
 	for l, mine := range p.Layouts {
@@ -162,11 +187,7 @@ func (c *Couch) Input(player int, in *input.State, keys *Keymap) game.Input {
 		if c.owner(pad) != player {
 			continue
 		}
-		for a, buttons := range [settings.Actions]input.Buttons{
-			settings.Throttle: input.RightTrigger | input.South, settings.Brake: input.LeftTrigger | input.West,
-			settings.Left: input.PadLeft, settings.Right: input.PadRight,
-			settings.Drift: input.LeftBumper, settings.Boost: input.RightBumper | input.East,
-		} {
+		for a, buttons := range pads {
 			held[a] = held[a] || pad.Buttons&buttons != 0
 		}
 		if lean := paint.Abs(pad.Stick.X); lean > deadZone {

@@ -1,7 +1,6 @@
 package couch
 
 import (
-	"math"
 	"slices"
 
 	"github.com/shunt/shunt/game"
@@ -69,14 +68,10 @@ func (t *Touch) Input(in *input.State, zone paint.Rect, turn func(paint.Vec) flo
 			t.held[b.action] = t.held[b.action] || f.At.Sub(b.at).Len() < b.radius+fingerSlack
 		}
 	}
-	steer := 0
 	if t.steering && t.lean.Len() > stickSlack {
-		angle := turn(t.lean)
-		steer = int(math.Round(float64(angle / lockAngle * game.MaxSteer)))
-		// A vehicle facing the wrong way turns first: it may be at the edge.
-		t.held[settings.Throttle] = !t.held[settings.Brake] && paint.Abs(angle) < 2
+		return steerBy(pack(t.held, 0), turn(t.lean))
 	}
-	return pack(t.held, steer)
+	return pack(t.held, 0)
 }
 
 // Draw shows the controls, with the names of their actions.

@@ -19,8 +19,9 @@ const saveDelay = 0.5
 // Prefs is the player's choices. Screens change its fields directly.
 type Prefs struct {
 	Settings settings.Settings
-	// Keys follows from Settings, by LoadKeys.
-	Keys couch.Keymap
+	// Keys and Buttons follow from Settings, by LoadKeys.
+	Keys    couch.Keymap
+	Buttons couch.Padmap
 	// Flags is what the command line chose. It overrides Settings until the player changes those.
 	Flags session.Options
 
@@ -46,10 +47,12 @@ func Load(u *screen.UI, file *settings.File, flags session.Options, log *slog.Lo
 	return p, notices
 }
 
-// LoadKeys sets Keys from Settings, and returns the names that it cannot use.
+// LoadKeys sets Keys and Buttons from Settings, and returns the names that it cannot use.
 func (p *Prefs) LoadKeys() (unknown []string) {
+	var buttons []string
 	p.Keys, unknown = couch.KeymapOf(p.Settings)
-	return unknown
+	p.Buttons, buttons = couch.PadmapOf(p.Settings)
+	return append(unknown, buttons...)
 }
 
 // SaveSoon is called in every frame, and saves a change once it is saveDelay old.

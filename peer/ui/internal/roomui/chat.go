@@ -78,7 +78,7 @@ func (c *chat) draw(u *screen.UI, at paint.Vec, rows int, age float32) {
 // notice tells the player of something that happened in the room.
 func (p *Play) notice(u *screen.UI, n room.Notice) {
 	name, mine := screen.Span{Text: n.Name, Colour: paint.Yellow}, n.Member == p.view.Me
-	if seat := p.view.Roster.Seats(n.Member)[0]; seat != game.NoSeat {
+	if seat := p.view.Roster.CouchSeats(n.Member)[0]; seat != game.NoSeat {
 		name.Colour = p.Shown.Look(seat).Tint()
 	}
 	announce := func(format string) {

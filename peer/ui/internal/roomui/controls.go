@@ -1,6 +1,7 @@
 package roomui
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -14,7 +15,7 @@ import (
 )
 
 func (p *Play) touching(u *screen.UI) bool {
-	return u.In.Last == input.Finger && p.view.Seats[0] != game.NoSeat
+	return u.In.Last == input.Finger && p.seats[0] != game.NoSeat
 }
 
 // touchZone is where fingers drive.
@@ -32,25 +33,30 @@ func (p *Play) drive(u *screen.UI, uncovered bool) {
 	if p.Couch.Update(u.In, u.Dt, uncovered) {
 		u.In.IgnorePadPresses() // The button that joined does nothing else.
 	}
+	p.followPhones()
 	p.requestSeats(u)
-	for player, seat := range p.view.Seats {
+	for player := range p.seats {
 		var in game.Input
 		if uncovered {
-			in = p.Couch.Input(player, u.In, &p.Prefs.Keys)
+			in = p.Couch.Input(player, u.In, &p.Prefs.Keys, &p.Prefs.Buttons)
 		}
 		if uncovered && player == 0 && p.touching(u) {
-			in = p.touch.Input(u.In, p.touchZone(u), func(way paint.Vec) float32 {
-				return p.Stage.TurnToward(&p.World.Vehicles[seat].Body, way)
-			})
+			in = p.touch.Input(u.In, p.touchZone(u), p.turnToward(player))
 		}
-		p.Session.SetInput(player, in)
+		// A phone cannot work a menu, so it drives on behind one.
+		p.Session.SetInput(player, cmp.Or(p.phoneInput(player), in))
 	}
+}
+
+// turnToward gives the turn that points a player's vehicle in a direction on the screen.
+func (p *Play) turnToward(player int) func(way paint.Vec) float32 {
+	return func(way paint.Vec) float32 { return p.Stage.TurnToward(&p.World.Vehicles[p.seats[player]].Body, way) }
 }
 
 // requestSeats asks for a seat for each player, and says so if one is not to be had.
 func (p *Play) requestSeats(u *screen.UI) {
 	const answerTime = 2 // seconds
-	if sit := p.Couch.Sit(room.Colour(p.Prefs.Settings.Colour)); sit != p.sit {
+	if sit := p.Couch.Sit(&p.Prefs.Settings); sit != p.sit {
 		p.sit, p.askedAt = sit, u.Time
 		p.Session.Request(&sit)
 	}
@@ -63,8 +69,8 @@ func (p *Play) requestSeats(u *screen.UI) {
 	if p.askedAt = 0; p.me().Benched {
 		return
 	}
-	for player, seat := range p.view.Seats {
-		if seat == game.NoSeat && p.Couch.Players[player].Playing {
+	for player, seat := range p.seats {
+		if who := p.Couch.Players[player]; seat == game.NoSeat && who.Playing && who.Phone == nil { // a phone waits for one
 			p.Couch.Remove(player)
 			u.Toast("The room has no free seat", paint.Orange)
 		}
@@ -90,6 +96,8 @@ func (p *Play) hotkeys(u *screen.UI) {
 		u.CopyText("Invite link", p.state.Invite.String())
 	case p.hotkey(u, saveKey) && p.betweenMatches() && p.Replays.LastMatch != nil:
 		p.Replays.SaveLastMatch(func() {})
+	case p.hotkey(u, phoneKey) && p.betweenMatches() && p.Phones.available():
+		p.openCouch(u, true)
 	case p.hotkey(u, joinKey),
 		// Someone who starts driving by keys beside a player with a gamepad wants their own car.
 		p.World.Match.Phase == game.Lobby && p.Couch.KeyboardIdle() && slices.ContainsFunc(in.JustDown, p.Prefs.Keys.Drives) && !in.Down[ebiten.KeyShift]:
@@ -109,7 +117,7 @@ func (p *Play) hotkeys(u *screen.UI) {
 // emote speaks for the first player who has a seat.
 func (p *Play) emote(emote uint8) {
 	local := 0
-	for local < len(p.view.Seats)-1 && p.view.Seats[local] == game.NoSeat {
+	for local < len(p.seats)-1 && p.seats[local] == game.NoSeat {
 		local++
 	}
 	p.Session.Request(&room.Emote{Local: uint8(local), Emote: emote})
@@ -121,6 +129,7 @@ const (
 	copyKey  = ebiten.KeyC
 	joinKey  = ebiten.KeyJ
 	pauseKey = ebiten.KeyP
+	phoneKey = ebiten.KeyN
 	saveKey  = ebiten.KeyR
 )
 

@@ -1,13 +1,13 @@
 package roomui
 
 import (
-	"strconv"
+	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/shunt/shunt/game"
-	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/settings"
+	"github.com/shunt/shunt/peer/ui/internal/couch"
 	"github.com/shunt/shunt/peer/ui/internal/input"
 	"github.com/shunt/shunt/peer/ui/internal/match"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
@@ -17,6 +17,9 @@ import (
 // controlsHintTime is how long the controls stay up in a match's first round.
 const controlsHintTime = 8 * game.Second
 
+// hintPitch is the height of a row of hints.
+const hintPitch = 36
+
 func (p *Play) drawHUD(u *screen.UI) {
 	m := &p.World.Match
 	p.DrawProgress(u)
@@ -25,13 +28,7 @@ func (p *Play) drawHUD(u *screen.UI) {
 	}
 	p.Commentary.DrawBanner(u)
 
-	foot := paint.V(u.Screen.W/2, u.Screen.H-24)
-	if status := p.spectatorText(u); status != "" {
-		u.DrawHints(foot.Plus(0, -40), u.Screen.W-2*screen.Margin, screen.KeyHint(status))
-	}
-	if m.Round == 1 && m.Age < controlsHintTime {
-		p.drawControls(u, foot, u.Screen.W-2*screen.Margin)
-	}
+	drawHintRows(u, p.hudHints(u), u.Screen.Inset(screen.Margin, 6))
 	if u.In.Down[ebiten.KeyTab] {
 		t := match.NewScoreTable(u, p.Result(), false)
 		t.Draw(u, &p.View, u.Sheet("Scores", t.Width(), t.Height()+52), p.scoreStatus)
@@ -43,7 +40,7 @@ func (p *Play) spectatorText(u *screen.UI) string {
 	if p.Shown.Players() == 0 {
 		return "Watching"
 	}
-	for _, seat := range p.view.Seats {
+	for _, seat := range p.seats {
 		if seat == game.NoSeat || p.World.Match.Phase != game.Playing {
 			continue
 		}
@@ -54,36 +51,54 @@ func (p *Play) spectatorText(u *screen.UI) string {
 	return ""
 }
 
-// drawControls shows each player's controls, upward from a point, and returns the next free one.
-func (p *Play) drawControls(u *screen.UI, at paint.Vec, width float32) paint.Vec {
-	for player := room.MaxLocal - 1; player >= 0; player-- {
-		if who := p.Couch.Players[player]; who.Playing && (player > 0 || !p.touching(u)) {
-			u.DrawHints(at, width, p.drivingHints(u, player)...)
-			at.Y -= 36
-		}
+// hudHints are the rows of hints over a match. The camera keeps the vehicles above them.
+func (p *Play) hudHints(u *screen.UI) (rows [][]screen.Hint) {
+	if status := p.spectatorText(u); status != "" {
+		rows = append(rows, []screen.Hint{screen.KeyHint(status)})
 	}
-	return at
+	if m := &p.World.Match; m.Round == 1 && m.Age < controlsHintTime {
+		rows = append(rows, p.controlHints(u)...)
+	}
+	return rows
 }
 
-// drivingHints are one player's controls.
-func (p *Play) drivingHints(u *screen.UI, player int) []screen.Hint {
-	who, several, verbs := p.Couch.Players[player], p.Couch.Count() > 1, p.Scene().ActionNames()
-	var hints []screen.Hint
-	if several {
-		hints = append(hints, screen.KeyHint("P"+strconv.Itoa(player+1)))
+// drawHintRows draws rows of hints at the foot of r.
+func drawHintRows(u *screen.UI, rows [][]screen.Hint, r paint.Rect) {
+	for _, hints := range slices.Backward(rows) {
+		u.DrawHints(r.Bottom(hintPitch, 0).Centre(), r.W, hints...)
 	}
-	if who.Layouts == [2]bool{} || who.HasPad && (several || u.In.Last == input.Gamepad) {
-		return append(hints,
-			screen.KeyHint("Steer", "Stick"), screen.KeyHint(verbs[settings.Throttle], "RT"), screen.KeyHint(verbs[settings.Brake], "LT"),
-			screen.KeyHint(verbs[settings.Drift], "LB"), screen.KeyHint(verbs[settings.Boost], "RB"))
+}
+
+// controlHints has a row for each player at the keyboard, and one for all with
+// gamepads. Fingers and phones see their controls.
+func (p *Play) controlHints(u *screen.UI) (rows [][]screen.Hint) {
+	several, verbs, pads := p.Couch.Count() > 1, p.Scene().ActionNames(), false
+	for player, who := range p.Couch.Players {
+		switch {
+		case !who.Playing, who.Phone != nil, player == 0 && p.touching(u):
+		case who.Layouts == [2]bool{} || who.HasPad && (several || u.In.Last == input.Gamepad):
+			pads = true
+		default:
+			layout := p.Prefs.Keys[1]
+			if who.Layouts[0] {
+				layout = p.Prefs.Keys[0]
+			}
+			key := func(action settings.Action) string { return u.In.Label(layout[action]) }
+			row := drivingHints(verbs, key, key(settings.Left), key(settings.Right))
+			if several {
+				row = slices.Insert(row, 0, screen.NameHint(p.playerName(player)))
+			}
+			rows = append(rows, row)
+		}
 	}
-	layout := p.Prefs.Keys[1]
-	if who.Layouts[0] {
-		layout = p.Prefs.Keys[0]
+	if pads {
+		button := func(action settings.Action) string { return couch.ButtonNames(p.Prefs.Buttons[action])[0] }
+		rows = append(rows, drivingHints(verbs, button, "Stick"))
 	}
-	key := func(action settings.Action) string { return u.In.Label(layout[action]) }
-	return append(hints,
-		screen.KeyHint(verbs[settings.Throttle], key(settings.Throttle)), screen.KeyHint("Steer", key(settings.Left), key(settings.Right)),
-		screen.KeyHint(verbs[settings.Brake], key(settings.Brake)), screen.KeyHint(verbs[settings.Drift], key(settings.Drift)),
-		screen.KeyHint(verbs[settings.Boost], key(settings.Boost)))
+	return rows
+}
+
+func drivingHints(verbs [settings.Actions]string, key func(settings.Action) string, steer ...string) []screen.Hint {
+	hint := func(action settings.Action) screen.Hint { return screen.KeyHint(verbs[action], key(action)) }
+	return []screen.Hint{hint(settings.Throttle), screen.KeyHint("Steer", steer...), hint(settings.Brake), hint(settings.Drift), hint(settings.Boost)}
 }

@@ -26,12 +26,12 @@ func (p *Play) lobbyLayout(u *screen.UI) (card, arena paint.Rect) {
 	} else {
 		card = arena.Trail(276, 0).Inset(screen.Margin, screen.Margin).Move(-4, -2)
 		if !p.online() {
-			card.Top(max(card.H-140-34*float32(p.lobbyRows()), 0), 0)
+			card.Top(max(card.H-180-34*float32(p.lobbyRows()), 0), 0)
 		}
 		arena.Top(92, 0)
 	}
 	if !p.touching(u) {
-		arena.Bottom(34*float32(p.Couch.Count()+1), 0)
+		arena.Bottom(hintPitch*float32(len(p.controlHints(u))+1), 0)
 	}
 	return card, arena
 }
@@ -59,8 +59,8 @@ func (p *Play) drawLobby(u *screen.UI) {
 	u.Text(rulesText(rules), top.Plus(0, 43), paint.Body(13, paint.Yellow).Centred().Inked().Within(width))
 	u.Text(p.lobbyNote(), top.Plus(0, 61), paint.Body(13, paint.White).Centred().Inked().Within(width))
 	if !p.touching(u) {
-		at := p.drawControls(u, paint.V(top.X, u.Screen.H-24), arena.W-screen.Margin)
-		u.DrawHints(at, arena.W-screen.Margin, p.lobbyHints(u)...)
+		rows := append([][]screen.Hint{p.lobbyHints(u)}, p.controlHints(u)...)
+		drawHintRows(u, rows, paint.R(0, 0, arena.W, u.Screen.H).Inset(screen.Margin/2, 6))
 	}
 	p.Commentary.DrawBanner(u)
 
@@ -83,6 +83,9 @@ func (p *Play) drawLobby(u *screen.UI) {
 		} else if u.Button(line, "Rules and bots") {
 			u.Push(newRoomMenu(p, rulesTab))
 		}
+		if p.Phones.available() && !p.touching(u) && u.Button(list.Bottom(32, screen.Gap), "Add a phone") {
+			p.openCouch(u, true)
+		}
 	})
 	if p.World.Match.Teams {
 		p.drawLobbyTeams(u, *list)
@@ -102,7 +105,10 @@ func (p *Play) lobbyHints(u *screen.UI) []screen.Hint {
 	if p.Couch.KeyboardHasRoom() && !p.Prefs.Keys.Drives(joinKey) {
 		hints = append(hints, screen.KeyHint("Add a player", u.In.Label(joinKey)))
 	}
-	if p.Couch.Count() < room.MaxLocal {
+	if p.Phones.available() && !p.Prefs.Keys.Drives(phoneKey) {
+		hints = append(hints, screen.KeyHint("Phone", u.In.Label(phoneKey)))
+	}
+	if p.Couch.Count() < room.MaxCouch {
 		hints = append(hints, screen.KeyHint("Join in", "Gamepad A"))
 	}
 	return hints

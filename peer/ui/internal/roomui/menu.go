@@ -126,6 +126,7 @@ func (m *roomMenu) menu(u *screen.UI, r paint.Rect) {
 	} else if p.Couch.KeyboardHasRoom() && !p.touching(u) {
 		entries = append(entries, screen.Entry{Label: "Add a keyboard player", Act: closing(p.Couch.AddKeyboard)})
 	}
+	entries = append(entries, screen.Entry{Label: "Players and phones", Act: func() { p.openCouch(u, false) }})
 	if p.betweenMatches() && p.Replays.LastMatch != nil {
 		entries = append(entries, screen.Entry{Label: "Save the last match", Act: closing(func() { p.Replays.SaveLastMatch(func() {}) })})
 	}
@@ -165,9 +166,8 @@ func (m *roomMenu) howToPlay(u *screen.UI, r paint.Rect) {
 	rules := m.p.World.Rules
 	u.Box(r, 12, paint.Sand)
 	r = r.Inset(14, 12)
-	if !m.p.touching(u) {
-		m.p.drawControls(u, r.Bottom(36*float32(m.p.Couch.Count()), 0).Centre().Plus(0, 18*float32(m.p.Couch.Count()-1)), r.W)
-	}
+	hints := m.p.controlHints(u)
+	drawHintRows(u, hints, r.Bottom(hintPitch*float32(len(hints)), 0))
 	abouts := []game.About{rules.Ruleset.About(), screen.AboutArena(m.p.World.Layout.Map())}
 	if !m.p.World.Match.Teams { // A team's rule set says what the game is by itself.
 		abouts = slices.Insert(abouts, 0, rules.Mode.About())

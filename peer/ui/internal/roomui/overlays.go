@@ -18,11 +18,10 @@ func (p *Play) drawOverlays(u *screen.UI) {
 	if p.touching(u) && p.World.Match.Phase < game.Scoreboard {
 		p.touch.Draw(u.Canvas, p.touchZone(u), p.Scene().ActionNames())
 		foot = u.ByShape(190, foot-couch.TouchHeight+20)
-	} else if p.World.Match.Phase == game.Lobby || p.World.Match.Round == 1 && p.World.Match.Age < controlsHintTime {
-		foot -= 36*float32(p.Couch.Count()) + 2
-		if p.World.Match.Phase == game.Lobby {
-			foot -= 36
-		}
+	} else if p.World.Match.Phase == game.Lobby {
+		foot -= hintPitch * float32(len(p.controlHints(u))+1)
+	} else {
+		foot -= hintPitch * float32(len(p.hudHints(u)))
 	}
 	p.chat.drawRecent(u, paint.V(screen.Margin, foot))
 	if p.graphs != nil {

@@ -33,6 +33,7 @@ type Config struct {
 	// BuiltIn is set if the room runs on this program's own relay, and so ends with it.
 	BuiltIn bool
 	Prefs   *prefs.Prefs
+	Phones  *Phones
 	Replays *replays.Library
 	Arenas  arenas.Library
 	// Share is that of ui.Config, and may be nil.
@@ -55,6 +56,8 @@ type Play struct {
 	resumingIn int     // the number that a pause's countdown showed last
 
 	Couch couch.Couch
+	// seats has that of each player of Couch, or game.NoSeat.
+	seats [room.MaxCouch]game.Seat
 	touch couch.Touch
 	// sit is the seats last asked for, and askedAt when, until the answer is checked.
 	sit     room.Sit
@@ -75,11 +78,12 @@ func New(u *screen.UI, cfg Config) *Play {
 	if !p.Session.View(&p.view) {
 		return nil
 	}
+	p.seats = p.view.Roster.CouchSeats(p.view.Me)
 	p.Stage, p.chat = scene.NewStage(u.Canvas, u.Synth), newChat()
 	if p.Options.Sit.Count() > 0 {
 		p.Couch = couch.Solo()
 	}
-	p.sit = p.Couch.Sit(room.Colour(p.Prefs.Settings.Colour))
+	p.sit = p.Couch.Sit(&p.Prefs.Settings)
 	return p
 }
 
@@ -88,6 +92,7 @@ func (p *Play) Frame(u *screen.UI, top screen.Screen) {
 	p.state = p.Session.State()
 	host := p.view.Roster.Host
 	p.Session.View(&p.view)
+	p.seats = p.view.Roster.CouchSeats(p.view.Me)
 	// The roster is watched, since the tick with the notice may be skipped in a handover.
 	switch now := p.view.Roster.Host; {
 	case now == host || host == room.NoMember:
@@ -111,6 +116,7 @@ func (p *Play) Frame(u *screen.UI, top screen.Screen) {
 	p.interpolate(u)
 	p.drive(u, top == nil)
 	p.React(u, news.Events)
+	p.rumble(u, news.Events)
 	for _, notice := range news.Notices {
 		p.notice(u, notice)
 	}
@@ -190,7 +196,7 @@ func (p *Play) interpolate(u *screen.UI) {
 	now := p.Session.Now()
 	p.World, p.LastRound, p.Me = p.view.World, p.view.LastRound, p.view.Me
 	p.Shown = scene.Frame{
-		World: &p.World, Roster: &p.view.Roster, Local: p.view.Seats,
+		World: &p.World, Roster: &p.view.Roster, Local: p.seats,
 		Window: p.window(u), Dt: u.Dt, Shake: p.Prefs.Settings.Shake,
 	}
 	if p.paused || p.World.Pause != 0 {
@@ -212,6 +218,7 @@ func (p *Play) window(u *screen.UI) paint.Rect {
 		_, r = p.lobbyLayout(u)
 	} else {
 		r.Top(p.HUDHeight(u), 0)
+		r.Bottom(hintPitch*float32(len(p.hudHints(u))), 0)
 	}
 	if u.Portrait() && p.touching(u) {
 		r.Bottom(couch.TouchHeight, 0)
@@ -224,7 +231,7 @@ func toFixed(v float64) fixed.Num { return fixed.Num(v * float64(fixed.One)) }
 // Suspend lets go of every control, and pauses a game that has no other players.
 // A match that is under way then waits behind the menu for the player's return.
 func (p *Play) Suspend(u *screen.UI) {
-	for player := range p.view.Seats {
+	for player := range p.seats {
 		p.Session.SetInput(player, 0)
 	}
 	if p.online() {

@@ -35,7 +35,7 @@ func (p *Play) occupants() []occupant {
 	}
 	people = append(people, bots...)
 	for id := range room.NoMember {
-		if m := &roster.Members[id]; m.Presence.InRoom() && roster.Seats(id) == scene.Nobody() {
+		if m := &roster.Members[id]; m.Presence.InRoom() && roster.CouchSeats(id) == scene.Nobody() {
 			people = append(people, occupant{m.Name, game.NoSeat, id})
 		}
 	}

@@ -45,7 +45,7 @@ type Frame struct {
 	World  *game.World
 	Roster *room.Roster
 	// Local holds the seat of each player at this computer, or game.NoSeat.
-	Local [room.MaxLocal]game.Seat
+	Local [room.MaxCouch]game.Seat
 	// Predicted, when set, is drawn in outline beside the vehicles.
 	Predicted *[game.Bodies]game.Body
 	// Window is where on the screen the action must stay.
@@ -60,8 +60,11 @@ type Frame struct {
 }
 
 // Nobody is the Local of a computer where nobody plays.
-func Nobody() [room.MaxLocal]game.Seat {
-	return [...]game.Seat{game.NoSeat, game.NoSeat, game.NoSeat, game.NoSeat}
+func Nobody() (seats [room.MaxCouch]game.Seat) {
+	for i := range seats {
+		seats[i] = game.NoSeat
+	}
+	return seats
 }
 
 // Mine reports whether a seat is played at this computer.

@@ -1,8 +1,6 @@
 package scene
 
 import (
-	"strconv"
-
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
@@ -39,14 +37,14 @@ func (s *Stage) drawNames(f *Frame) {
 
 // drawMarkers draws what nothing may hide: the local players' markers, and emotes.
 func (s *Stage) drawMarkers(f *Frame) {
-	for player, seat := range f.Local {
+	for _, seat := range f.Local {
 		if seat == game.NoSeat || !s.tags[seat].shown {
 			continue
 		}
 		// The marker is largest when a player has to find their vehicle anew.
 		label, size := "You", float32(13)
 		if f.Players() > 1 {
-			label = "P" + strconv.Itoa(player+1)
+			label = lang.Verbatim(f.Roster.Drivers[seat].Name)
 		}
 		at := s.tags[seat].at.Plus(0, -14)
 		if v := &f.World.Vehicles[seat]; f.World.Match.Phase == game.Countdown || v.Since < game.Second || v.State == game.Waiting {
@@ -65,8 +63,9 @@ func (s *Stage) drawMarkers(f *Frame) {
 
 // speechBubble is a speech bubble that points down.
 func (s *Stage) speechBubble(at paint.Vec, text string, fill paint.Colour, size float32) {
-	style := paint.Label(size, fill.Legible()).Centred()
-	box := paint.Around(at, s.Measure(text, style)+size*1.2, size*1.5)
+	style := paint.Label(size, fill.Legible()).Centred().Within(size * 8)
+	style.Display = paint.Displayable(lang.Plain(lang.T(text)))
+	box := paint.Around(at, min(s.Measure(text, style), style.Width)+size*1.2, size*1.5)
 	base := at.Plus(0, size*0.5)
 	tip := [...]paint.Vec{base.Plus(-size*0.4, 0), base.Plus(size*0.4, 0), base.Plus(0, size*0.65)}
 	s.InkPolygon(fill, 2, tip[:]...)

@@ -2,6 +2,7 @@ package screen
 
 import (
 	"github.com/shunt/shunt/peer/ui/internal/input"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 )
 
@@ -9,10 +10,21 @@ import (
 type Hint struct {
 	keys []string
 	does string
+	name bool // does is a player's name
 }
 
 // KeyHint returns the hint that some keys do something.
-func KeyHint(does string, keys ...string) Hint { return Hint{keys, does} }
+func KeyHint(does string, keys ...string) Hint { return Hint{keys: keys, does: does} }
+
+// NameHint says whose the hints after it are.
+func NameHint(name string) Hint { return Hint{does: lang.Verbatim(name), name: true} }
+
+func (h Hint) style() paint.Style {
+	if h.name {
+		return paint.Body(14, paint.Yellow)
+	}
+	return paint.Label(13, paint.White)
+}
 
 // KeyOrButton returns the name of a key or of a gamepad's button, whichever is in use.
 func (u *UI) KeyOrButton(key, button string) string {
@@ -25,13 +37,12 @@ func (u *UI) KeyOrButton(key, button string) string {
 // DrawHints draws a bar of hints around a point, shrunk if needed to a width.
 func (u *UI) DrawHints(at paint.Vec, most float32, hints ...Hint) {
 	const between = 14
-	style := paint.Label(13, paint.White)
 	width := float32(between)
 	for _, h := range hints {
 		for _, key := range h.keys {
 			width += u.KeyCapWidth(key) + 3
 		}
-		width += 3 + u.Measure(h.does, style) + between
+		width += 3 + u.Measure(h.does, h.style()) + between
 	}
 	fit := min(most/width, 1)
 	flat := u.Use(u.Transform().At(at).Scaled(fit, fit))
@@ -41,7 +52,7 @@ func (u *UI) DrawHints(at paint.Vec, most float32, hints ...Hint) {
 		for _, key := range h.keys {
 			pen.X += u.KeyCap(pen.Plus(0, -1), key) + 3
 		}
-		pen.X += 3 + u.Text(h.does, pen.Plus(3, 0), style) + between
+		pen.X += 3 + u.Text(h.does, pen.Plus(3, 0), h.style()) + between
 	}
 	u.Use(flat)
 }

@@ -32,7 +32,10 @@ func (s *settingsScreen) keys(u *screen.UI, r, foot paint.Rect) {
 		s.Prefs.Settings.Keys = settings.Default().Keys
 		s.Prefs.LoadKeys()
 	}
-	u.Paragraph("Alone at the keyboard, you can use either set.", foot.Move(0, u.ByShape(9, 0)), screen.Note())
+	if u.Button(foot.Lead(150, 14), "Gamepad") {
+		u.Push(&gamepadScreen{s.Prefs, s.art.ActionNames()})
+	}
+	u.Text("Alone at the keyboard, you can use either set.", second.Top(24, 0).Left(), screen.Note().Within(second.W))
 }
 
 // keyCapture waits for the key to bind to an action.

@@ -13,7 +13,7 @@ const (
 	// maxVoices bounds the notes sounding at once; more are dropped.
 	maxVoices = 48
 	// Engines is how many engines can be heard: one for each couch player.
-	Engines = 4
+	Engines = 8
 )
 
 type wave uint8
