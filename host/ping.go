@@ -63,17 +63,23 @@ func (h *Host) logPing(g *guest) {
 }
 
 // delay is the input delay for a guest: each tick of it is a tick less to
-// predict. The owner's line is perfect, so to be fair it gets the longest delay
-// of anyone driving.
+// predict. The owner's line is perfect, so to be fair it gets the median delay
+// of the guests who drive. One far guest among near ones does not slow it down.
 func (h *Host) delay(g *guest) game.Tick {
-	var ping uint16
+	pings := make([]uint16, 0, game.Seats)
 	for s := range h.state.Drivers {
 		if d := &h.state.Drivers[s]; d.Name != "" && d.Bot == room.Human {
-			if m := &h.state.Members[d.Member]; m.Presence == room.Here && (m.Player == g.player || g.player == h.cfg.Owner) {
-				ping = max(ping, m.Line.Ping)
+			m := &h.state.Members[d.Member]
+			if m.Presence == room.Here && m.Player != h.cfg.Owner && (m.Player == g.player || g.player == h.cfg.Owner) {
+				pings = append(pings, m.Line.Ping)
 			}
 		}
 	}
+	if len(pings) == 0 {
+		return 0
+	}
+	slices.Sort(pings)
+	ping := pings[(len(pings)-1)/2]
 	var ticks game.Tick
 	for _, from := range delayFrom {
 		if ping >= from {

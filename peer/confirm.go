@@ -110,7 +110,7 @@ func (p *Peer) takeUpdate(u *wire.Update) {
 	if u.Tick > p.through && len(p.checks) < maxChecks {
 		p.checks = append(p.checks, check{u.Tick, u.Checksum})
 	}
-	p.through, p.idle, p.delay = u.Tick, u.Idle, u.Delay
+	p.through, p.idle, p.delay = u.Tick, u.Idle, p.inputDelay(u.Delay)
 	p.acknowledge(u.Moves, u.Requests)
 }
 

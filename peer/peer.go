@@ -24,6 +24,8 @@ type Config struct {
 	Player room.Player
 	// Sit is the seats to ask for; its zero value spectates.
 	Sit room.Sit
+	// Feel chooses the input delay.
+	Feel Feel
 	// Stream should be random, to tell this run of the program from the last.
 	Stream wire.Stream
 	// Send takes a packet for the host, and may keep it.

@@ -121,7 +121,7 @@ func TestPlayIsCurrentSoonAfterABlackout(t *testing.T) {
 	}
 }
 
-func TestATerribleLineCostsTheOthersOnlyTheInputDelay(t *testing.T) {
+func TestATerribleLineCostsTheOthersNothing(t *testing.T) {
 	r := openSimRoom(t, options{playing: true})
 	near := r.join(good, r.randomDriver())
 	r.join(netsim.Link{RTT: 900 * ms, Jitter: 200 * ms, Loss: 0.3}, r.randomDriver())
@@ -129,7 +129,7 @@ func TestATerribleLineCostsTheOthersOnlyTheInputDelay(t *testing.T) {
 	start := r.world().Tick
 	for range 200 {
 		r.sim.Run(100 * ms)
-		if owner, guest := r.Players[0].Stats(), near.Stats(); owner.Delay > 3 || guest.Delay != 0 || view(near).World.Tick > r.world().Tick+3 {
+		if owner, guest := r.Players[0].Stats(), near.Stats(); owner.Delay != 0 || guest.Delay != 0 || view(near).World.Tick > r.world().Tick+3 {
 			t.Fatalf("the owner has %+v and the near guest %+v", owner, guest)
 		}
 	}

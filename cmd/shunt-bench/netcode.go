@@ -16,6 +16,7 @@ type netcodeCommand struct {
 	Seed   uint64        `default:"1" help:"Seeds the drivers and the links."`
 	Mode   string        `default:"sumo" help:"The game to play."`
 	Length time.Duration `default:"100s" help:"Virtual play for each method on each link, from 10s to 30m."`
+	Bots   bool          `help:"Let the game's bots drive the cars, in place of the model of a person."`
 	JSON   bool          `help:"Print one JSON line for each link and method."`
 	Chart  string        `type:"path" placeholder:"FILE" help:"Also draw the results as SVG."`
 }
@@ -37,14 +38,18 @@ func (c *netcodeCommand) Validate() error {
 
 func (c *netcodeCommand) Run() error {
 	mode, _ := c.mode()
-	results := netcode.Run(netcode.Options{Mode: mode, Seed: c.Seed, Length: c.Length})
+	results := netcode.Run(netcode.Options{Mode: mode, Seed: c.Seed, Bots: c.Bots, Length: c.Length})
 	if c.Chart != "" {
 		if err := os.WriteFile(c.Chart, netcode.Chart(results), 0o644); err != nil {
 			return fmt.Errorf("writing the chart: %w", err)
 		}
 	}
 	if !c.JSON {
-		return netcode.Print(os.Stdout, results, netcode.Goals(mode, results))
+		goals := netcode.Goals(mode, results)
+		if mode == game.Sumo {
+			goals = append(goals, netcode.PredictionGoals(results)...)
+		}
+		return netcode.Print(os.Stdout, results, goals)
 	}
 	out := json.NewEncoder(os.Stdout)
 	for _, r := range results {

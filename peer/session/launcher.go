@@ -7,6 +7,7 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer"
 	"github.com/shunt/shunt/peer/link"
 	"github.com/shunt/shunt/peer/myrooms"
 	"github.com/shunt/shunt/signal"
@@ -59,6 +60,8 @@ type Options struct {
 	Name string
 	// Sit is the seats to ask for. Its zero value spectates.
 	Sit room.Sit
+	// Feel chooses the input delay on a slow line.
+	Feel peer.Feel
 	// Autopilot has a bot drive the first seat.
 	Autopilot bool
 

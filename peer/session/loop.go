@@ -70,7 +70,7 @@ func newLoop(s *Session, launcher Launcher, o Options) *loop {
 func (l *loop) setIdentity(identity signal.Identity) {
 	l.identity = identity
 	config := peer.Config{
-		Player: roomPlayer(l.self()), Sit: l.options.Sit, Stream: wire.Stream(rand.Uint32()),
+		Player: roomPlayer(l.self()), Sit: l.options.Sit, Feel: l.options.Feel, Stream: wire.Stream(rand.Uint32()),
 		Send: func(packet []byte) { l.toHost(packet) }, Confirmed: l.confirmed,
 	}
 	if !l.options.Unattended {

@@ -26,13 +26,14 @@ func (c *snap) frame(_ time.Duration, _ int, _ *game.Inputs, p *picture) {
 	p.show(c.newest, float64(c.newest.Tick))
 }
 
-// interpolate shows the world 100 ms behind the average arrival of states.
+// interpolate shows the world some time behind the average arrival of states.
 type interpolate struct {
+	behind time.Duration
 	states []*game.World
 	offset time.Duration // from local time to the host's newest state
 }
 
-func newInterpolate() baseline { return new(interpolate) }
+func newInterpolate() baseline { return &interpolate{behind: 100 * ms} }
 
 func (c *interpolate) state(now time.Duration, w *game.World) {
 	offset := w.Tick.Duration() - now
@@ -43,7 +44,7 @@ func (c *interpolate) state(now time.Duration, w *game.World) {
 }
 
 func (c *interpolate) frame(now time.Duration, _ int, _ *game.Inputs, p *picture) {
-	at := float64(now+c.offset-100*ms) / float64(tick)
+	at := float64(now+c.offset-c.behind) / float64(tick)
 	for len(c.states) > 1 && float64(c.states[1].Tick) <= at {
 		c.states = c.states[1:]
 	}

@@ -3,61 +3,54 @@ package netcode
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 )
 
-// Chart draws the results as SVG: a panel for each of four metrics, and in it a
-// group of bars for each link.
+// Chart draws response against each of three errors as SVG, for the two slow links.
 func Chart(results []Result) []byte {
-	const width, height, panelWidth, panelHeight = 920, 600, 450, 275
-	var links, names []string
-	for _, r := range results {
-		if !slices.Contains(links, r.Link) {
-			links = append(links, r.Link)
-		}
-		if !slices.Contains(names, r.Method) {
-			names = append(names, r.Method)
-		}
-	}
+	const width, height, panelWidth, panelHeight, plotWidth, plotHeight = 930, 640, 305, 280, 240, 210
 	// From the Okabe-Ito palette, which colour-blind readers can tell apart.
-	colours := [...]string{"#bbbbbb", "#56b4e9", "#009e73", "#0072b2", "#d55e00"}
-	panels := []struct {
-		title, format string
-		ceiling       float64 // bars stop here, so that one huge value does not flatten the rest
-		value         func(Result) float64
-	}{
-		{"Response: ms later than offline", "%.0f", 1000, func(r Result) float64 { return r.Response }},
-		{"Action error: metres", "%.1f", 10, func(r Result) float64 { return r.ActionError }},
-		{"Remote error: centimetres", "%.0f", 100, func(r Result) float64 { return 100 * r.RemoteError }},
-		{"Roughness: 1 is the true motion", "%.1f", 5, func(r Result) float64 { return r.Roughness }},
+	colours := [...]string{"#bbbbbb", "#777777", "#222222", "#e69f00", "#56b4e9", "#0072b2", "#009e73", "#cc79a7", "#d55e00", "#7a2e00"}
+	var names []string
+	for _, m := range methods() {
+		names = append(names, m.name)
 	}
+	names = slices.Compact(names)
 
 	var out bytes.Buffer
-	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" font-family="sans-serif" font-size="13" fill="#222">`+"\n", width, height)
-	fmt.Fprintf(&out, `<rect width="%d" height="%d" fill="#fff"/><text x="20" y="26">Lower is better.</text>`+"\n", width, height)
+	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" font-family="sans-serif" font-size="12" fill="#222">`+"\n", width, height)
+	fmt.Fprintf(&out, `<rect width="%d" height="%d" fill="#fff"/><text x="20" y="34">Lower left is better.</text>`+"\n", width, height)
 	for i, name := range names {
-		x := 200 + 130*i
-		fmt.Fprintf(&out, `<rect x="%d" y="14" width="14" height="14" fill="%s"/><text x="%d" y="26">%s</text>`+"\n", x, colours[i], x+20, name)
+		x, y := 200+140*(i%5), 14+22*(i/5)
+		fmt.Fprintf(&out, `<rect x="%d" y="%d" width="12" height="12" rx="6" fill="%s"/><text x="%d" y="%d">%s</text>`+"\n", x, y, colours[i], x+18, y+11, name)
 	}
-	for i, panel := range panels {
-		const barSpace = panelHeight - 75
-		left, base := float64(20+i%2*panelWidth), float64(20+(i/2+1)*panelHeight)
-		var top float64
-		for _, r := range results {
-			top = max(top, min(panel.value(r), panel.ceiling))
-		}
-		fmt.Fprintf(&out, `<text x="%.0f" y="%.0f" font-weight="bold">%s</text>`+"\n", left, base-barSpace-28, panel.title)
-		group := float64(panelWidth-20) / float64(len(links))
-		bar := group / float64(len(names)+1)
-		for l, link := range links {
-			x := left + group*float64(l)
-			fmt.Fprintf(&out, `<text x="%.1f" y="%.0f" text-anchor="middle">%s</text>`+"\n", x+(group-bar)/2, base+18, link)
-			for m, name := range names {
-				value := panel.value(find(results, link, name))
-				tall := max(min(value, top)/top*barSpace, 1)
-				fmt.Fprintf(&out, `<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" fill="%s"/>`, x, base-tall, bar-1, tall, colours[m])
-				fmt.Fprintf(&out, `<text x="%.1f" y="%.1f" font-size="8" text-anchor="middle">%s</text>`+"\n", x+bar/2, base-tall-3, fmt.Sprintf(panel.format, value))
-				x += bar
+	for row, link := range []string{"far", "antipodes"} {
+		onLink := slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return r.Link != link })
+		for n, c := range []column{actionColumn, remoteColumn, roughnessColumn} {
+			left, base := float64(60+n*panelWidth), float64(40+(row+1)*panelHeight)
+			low, high, slowest := math.Inf(1), math.Inf(-1), 100.0
+			logOf := func(r Result) float64 { return math.Log10(max(c.value(r), 0.001)) }
+			for _, r := range onLink {
+				low, high, slowest = min(low, math.Floor(logOf(r))), max(high, math.Floor(logOf(r))+1), max(slowest, r.Response)
+			}
+			x := func(ms float64) float64 { return left + (ms+20)/(slowest+40)*plotWidth }
+			y := func(log float64) float64 { return base - (log-low)/(high-low)*plotHeight }
+			fmt.Fprintf(&out, `<text x="%.0f" y="%.0f" font-weight="bold">%s: %s</text>`+"\n", left, base-plotHeight-14, link, c.title)
+			for log := low; log <= high; log++ {
+				fmt.Fprintf(&out, `<path d="M%.0f %.1fh%d" stroke="#ddd"/><text x="%.0f" y="%.1f" text-anchor="end">%g</text>`+"\n", left, y(log), plotWidth, left-6, y(log)+4, math.Pow10(int(log)))
+			}
+			for ms := 0.0; ms <= slowest; ms += 100 {
+				fmt.Fprintf(&out, `<text x="%.1f" y="%.0f" text-anchor="middle">%g</text>`+"\n", x(ms), base+18, ms)
+			}
+			fmt.Fprintf(&out, `<text x="%.0f" y="%.0f" text-anchor="middle">%s</text>`+"\n", left+plotWidth/2, base+34, responseColumn.title)
+			for _, r := range onLink {
+				radius := 6
+				if strings.HasPrefix(r.Method, "shunt") {
+					radius = 4 // so that it hides nothing beneath it
+				}
+				fmt.Fprintf(&out, `<circle cx="%.1f" cy="%.1f" r="%d" fill="%s"/>`+"\n", x(r.Response), y(logOf(r)), radius, colours[slices.Index(names, r.Method)])
 			}
 		}
 	}

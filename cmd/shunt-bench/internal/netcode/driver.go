@@ -23,7 +23,7 @@ type humanModel struct {
 }
 
 func newDriver(s *experiment) func(*picture) game.Input {
-	if s.rules.Mode != game.Sumo {
+	if s.bots || s.rules.Mode != game.Sumo {
 		b := bot.New(room.Normal, s.sim.Rand.Uint32())
 		return func(p *picture) game.Input { return b.Drive(p.world, p.seat) }
 	}

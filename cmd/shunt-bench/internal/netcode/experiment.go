@@ -18,6 +18,7 @@ type experiment struct {
 	seed  uint32 // of the world, the same for every method
 	// The first machine is the host's. Player i uses machines[i].
 	machines []*netsim.Machine
+	bots     bool
 	alone    bool // only the last player has a seat
 
 	truth      []hostTick // one for each tick from truth[0].tick
@@ -81,7 +82,7 @@ type recording struct {
 }
 
 func newExperiment(o Options, link netsim.Link, machines int, hitches time.Duration) *experiment {
-	s := &experiment{sim: netsim.New(o.Seed), link: link, rules: game.DefaultRules(o.Mode), seed: uint32(o.Seed)}
+	s := &experiment{sim: netsim.New(o.Seed), link: link, rules: game.DefaultRules(o.Mode), seed: uint32(o.Seed), bots: o.Bots}
 	s.rules.Round = game.MaxRound
 	for range machines {
 		s.machines = append(s.machines, s.sim.Machine(hitches))

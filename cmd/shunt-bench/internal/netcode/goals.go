@@ -1,11 +1,9 @@
 package netcode
 
 import (
-	"fmt"
-	"io"
 	"math"
 	"slices"
-	"text/tabwriter"
+	"strings"
 
 	"github.com/shunt/shunt/game"
 )
@@ -29,7 +27,7 @@ func find(results []Result, link, method string) Result {
 	return results[slices.IndexFunc(results, func(r Result) bool { return r.Link == link && r.Method == method })]
 }
 
-// Goals compares the results with the project's targets.
+// Goals compares Shunt with the classic methods.
 func Goals(mode game.Mode, results []Result) (goals []Goal) {
 	if mode != game.Sumo {
 		shunt, smooth := find(results, "tcp", "shunt"), find(results, "tcp", "smooth")
@@ -41,14 +39,12 @@ func Goals(mode game.Mode, results []Result) (goals []Goal) {
 	}
 	for i, link := range []string{"good", "far", "antipodes"} {
 		shunt, dual, best := find(results, link, "shunt"), find(results, link, "dual"), math.Inf(1)
-		for _, r := range results {
-			if r.Link == link && r.Method != "shunt" {
-				best = min(best, r.ActionError)
-			}
+		for _, m := range classicMethods() {
+			best = min(best, find(results, link, m.name).ActionError)
 		}
 		goals = append(goals,
 			Goal{link, "response / dual", shunt.Response / dual.Response, [...]float64{0.5, 0.25, 0.2}[i], false},
-			Goal{link, "action error / best baseline", shunt.ActionError / best, [...]float64{0.5, 0.25, 0.25}[i], false},
+			Goal{link, "action error / best classic", shunt.ActionError / best, [...]float64{0.5, 0.25, 0.25}[i], false},
 			Goal{link, "own error / dual", shunt.OwnError / dual.OwnError, [...]float64{0.1, 0.1, 0.3}[i], false},
 			Goal{link, "remote error / dual", shunt.RemoteError / dual.RemoteError, [...]float64{0.25, 0.55, 1.5}[i], false},
 			Goal{link, "roughness", shunt.Roughness, [...]float64{1.05, 1.1, 1.4}[i], false},
@@ -58,27 +54,24 @@ func Goals(mode game.Mode, results []Result) (goals []Goal) {
 	return goals
 }
 
-// Print writes the results and the goals as tables.
-func Print(out io.Writer, results []Result, goals []Goal) error {
-	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(w, "link\tmethod\tresponse ms\taction m\town m\tremote m\troughness\thits right\tsteers/s\thits/s\tm/s")
-	for _, r := range results {
-		if r.Blend != 0 {
-			r.Method += fmt.Sprintf(" (%g)", r.Blend)
+// quickEnough is the response, in ms, beyond which a method is left out of PredictionGoals.
+const quickEnough = 100
+
+// PredictionGoals compares Shunt with the best other method that answers quickly, in each column.
+func PredictionGoals(results []Result) (goals []Goal) {
+	for _, link := range []string{"far", "antipodes"} {
+		action, roughness, misdrawn := math.Inf(1), math.Inf(1), math.Inf(1)
+		for _, r := range results {
+			if r.Link == link && !strings.HasPrefix(r.Method, "shunt") && r.Response <= quickEnough {
+				action, roughness, misdrawn = min(action, r.ActionError), min(roughness, r.Roughness), min(misdrawn, 1-r.HitsRight)
+			}
 		}
-		fmt.Fprintf(w, "%s\t%s\t%.0f\t%.2f\t%.3f\t%.3f\t%.2f\t%.1f%%\t%.1f\t%.2f\t%.1f\n", r.Link, r.Method, r.Response,
-			r.ActionError, r.OwnError, r.RemoteError, r.Roughness, 100*r.HitsRight, r.Play.SteerChanges, r.Play.Hits, r.Play.Speed)
+		shunt := find(results, link, "shunt")
+		goals = append(goals,
+			Goal{link, "action error, against the best quick method", shunt.ActionError, action, false},
+			Goal{link, "roughness, against the best quick method", shunt.Roughness, roughness, false},
+			Goal{link, "misdrawn hits, against half of the best's", 1 - shunt.HitsRight, misdrawn / 2, false},
+		)
 	}
-	fmt.Fprintln(w, "\nlink\tgoal for shunt\tgot\tlimit\tverdict")
-	for _, g := range goals {
-		bound, verdict := "<=", "met"
-		if g.AtLeast {
-			bound = ">="
-		}
-		if !g.Met() {
-			verdict = "MISSED"
-		}
-		fmt.Fprintf(w, "%s\t%s\t%.3f\t%s %g\t%s\n", g.Link, g.Metric, g.Got, bound, g.Limit, verdict)
-	}
-	return w.Flush()
+	return append(goals, Goal{"antipodes", "remote error", find(results, "antipodes", "shunt").RemoteError, 0.1, false})
 }

@@ -1,14 +1,17 @@
 // Package netcode measures how play feels over a bad link: the product's own
-// cores against four classic methods, on the same physics, drivers and links, in
+// cores against seven other methods, on the same physics, drivers and links, in
 // virtual time. Every metric compares what players saw with the host's world.
 package netcode
 
 import (
+	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/peer"
 	"github.com/shunt/shunt/peer/netsim"
 )
 
@@ -58,8 +61,8 @@ type Result struct {
 
 	// Play shows whether the drivers played about as people do.
 	Play Play `json:"-"`
-	// Blend is the constant with which `dual` had the least error.
-	Blend float64 `json:"-"`
+	// Tuning is the constant that suited a baseline best on this link.
+	Tuning string `json:"tuning,omitempty"`
 }
 
 // Play is rates for one driver, each second.
@@ -69,50 +72,98 @@ type Play struct{ SteerChanges, Hits, Speed float64 }
 type Options struct {
 	Mode   game.Mode
 	Seed   uint64
+	Bots   bool          // the game's bots drive cars, in place of the model of a person
 	Length time.Duration // of play, for each method on each link
 }
 
 // A method sets up a room in an experiment, and gives each player's client.
 type method struct {
-	name  string
-	blend float64
-	open  func(*experiment) []client
+	name   string
+	tuning string
+	open   func(*experiment) []client
+	// drawsAtOnce is set if it shows each step as soon as it is made, not between two ticks.
+	drawsAtOnce bool
 }
 
-// methods lists `dual` once for each constant that it is tried with.
-func methods() []method {
+// methods lists each one once for each tuning that it is tried with.
+func methods() []method { return slices.Concat(classicMethods(), predictingMethods(), shuntMethods()) }
+
+// classicMethods do not predict the player's own car ahead of the host.
+func classicMethods() []method {
 	list := []method{
-		{name: "snap", open: openBaseline(20, newSnap)},
+		{name: "snap", open: openBaseline(20, newSnap), drawsAtOnce: true},
 		{name: "interpolate", open: openBaseline(20, newInterpolate)},
-		{name: "smooth", open: openBaseline(20, newSmooth)},
+		{name: "smooth", open: openBaseline(20, newSmooth), drawsAtOnce: true},
 	}
 	for _, blend := range []float64{0.1, 0.2, 0.3, 0.4} {
-		list = append(list, method{name: "dual", blend: blend, open: openBaseline(10, newDual(blend))})
+		list = append(list, method{name: "dual", tuning: fmt.Sprint(blend), open: openBaseline(10, newDual(blend)), drawsAtOnce: true})
 	}
-	return append(list, method{name: "shunt", open: openShunt})
+	return list
+}
+
+func predictingMethods() (list []method) {
+	for _, buffer := range []time.Duration{2 * tick, 6 * tick} {
+		list = append(list, method{name: "predict-own", tuning: buffer.Round(ms).String(), open: openPredicting(tuning{buffer: buffer, smoothing: 0.4})})
+	}
+	for _, rate := range []float64{0.15, 0.25, 0.4, 0.6} {
+		list = append(list, method{name: "predict-all", tuning: fmt.Sprint(rate), open: openPredicting(tuning{smoothing: rate})})
+	}
+	for _, delay := range []game.Tick{1, 2, 3, 5} {
+		list = append(list, method{name: "rollback", tuning: fmt.Sprint(delay, " ticks"), open: openPredicting(tuning{delay: delay})})
+	}
+	return list
+}
+
+func shuntMethods() []method {
+	return []method{
+		{name: "shunt-quick", open: openShunt(peer.Quick)},
+		{name: "shunt", open: openShunt(peer.Automatic)},
+		{name: "shunt-smooth", open: openShunt(peer.Smooth)},
+	}
+}
+
+// cost chooses among a method's tunings. For dual it is the error that its
+// constant governs. For the others it is the product of the three figures on
+// which Shunt is compared with them. One hit in 200 is added, so that a perfect
+// score does not hide the other two.
+func (r Result) cost() float64 {
+	if r.Method == "dual" {
+		return r.OwnError + r.RemoteError
+	}
+	return r.ActionError * r.Roughness * (1.005 - r.HitsRight)
 }
 
 // Run measures every method on every link, in that order within each link.
-func Run(o Options) []Result {
-	links, list := linksFor(o.Mode), methods()
+func Run(o Options) []Result { return run(o, linksFor(o.Mode), methods()) }
+
+func run(o Options, links []namedLink, list []method) []Result {
 	all := make([]Result, len(links)*len(list))
-	offline := turnTime(o, netsim.Link{}, openShunt, 1)
 	inParallel(len(all), func(i int) {
 		l, m := links[i/len(list)], list[i%len(list)]
-		r := measure(play(o, l.Link, m.open))
-		r.Link, r.Method, r.Blend = l.Name, m.name, m.blend
-		r.Response = float64(turnTime(o, l.Link, m.open, 2)-offline) / float64(ms)
-		all[i] = r
+		all[i] = measure(play(o, l.Link, m.open))
+		all[i].Link, all[i].Method, all[i].Tuning = l.Name, m.name, m.tuning
 	})
-	var results []Result
-	for _, r := range all {
-		switch last := len(results) - 1; {
-		case last < 0 || results[last].Method != r.Method:
-			results = append(results, r)
-		case r.OwnError+r.RemoteError < results[last].OwnError+results[last].RemoteError:
-			results[last] = r
+	var best []int
+	for i, r := range all {
+		switch last := len(best) - 1; {
+		case last < 0 || all[best[last]].Method != r.Method:
+			best = append(best, i)
+		case r.cost() < all[best[last]].cost():
+			best[last] = i
 		}
 	}
+	// Drawing between ticks costs 23 ms, offline too. Each method is timed against
+	// offline play that is drawn in its own way, so that this counts for none.
+	offline := map[bool]time.Duration{
+		false: turnTime(o, netsim.Link{}, openShunt(peer.Automatic), 1),
+		true:  turnTime(o, netsim.Link{}, openBaseline(10, newDual(0.1)), 1),
+	}
+	results := make([]Result, len(best))
+	inParallel(len(best), func(n int) {
+		l, m := links[best[n]/len(list)], list[best[n]%len(list)]
+		results[n] = all[best[n]]
+		results[n].Response = float64(turnTime(o, l.Link, m.open, 2)-offline[m.drawsAtOnce]) / float64(ms)
+	})
 	return results
 }
 

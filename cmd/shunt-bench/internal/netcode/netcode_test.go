@@ -13,7 +13,7 @@ import (
 // The benchmark runs in virtual time, so this is the same on any machine.
 func TestShuntMeetsItsGoals(t *testing.T) {
 	need.Time(t)
-	results := Run(Options{Seed: 1, Length: 100 * time.Second})
+	results := run(Options{Seed: 1, Length: 100 * time.Second}, linksFor(game.Sumo), append(classicMethods(), shuntMethods()[1]))
 	for _, g := range Goals(game.Sumo, results) {
 		if !g.Met() {
 			t.Errorf("missed %+v", g)
@@ -25,10 +25,10 @@ func TestShuntMeetsItsGoals(t *testing.T) {
 		}
 	}
 	var svg struct {
-		Bars []struct{} `xml:"rect"`
+		Points []struct{} `xml:"circle"`
 	}
-	if err := xml.Unmarshal(Chart(results), &svg); err != nil || len(svg.Bars) < 4*len(results) {
-		t.Errorf("the chart has %d bars: %v", len(svg.Bars), err)
+	if err := xml.Unmarshal(Chart(results), &svg); err != nil || len(svg.Points) != 6*5 {
+		t.Errorf("the chart has %d points: %v", len(svg.Points), err)
 	}
 }
 
@@ -66,9 +66,29 @@ func TestTheMetricsScoreKnownPicturesRightly(t *testing.T) {
 
 func TestShipsBeatSmoothOnTCP(t *testing.T) {
 	need.Time(t)
-	for _, g := range Goals(game.Ships, Run(Options{Mode: game.Ships, Seed: 1, Length: 20 * time.Second})) {
+	for _, g := range Goals(game.Ships, run(Options{Mode: game.Ships, Seed: 1, Length: 20 * time.Second}, linksFor(game.Ships)[4:], append(classicMethods(), shuntMethods()[1]))) {
 		if !g.Met() {
 			t.Errorf("missed %+v", g)
 		}
+	}
+}
+
+// A baseline with a fault would flatter Shunt.
+func TestThePredictingBaselinesDoWhatTheyAreKnownFor(t *testing.T) {
+	need.Time(t)
+	results := run(Options{Seed: 1, Length: 15 * time.Second}, []namedLink{far}, append(predictingMethods(), shuntMethods()...))
+	get := func(method string) Result { return find(results, "far", method) }
+	if r := get("predict-own"); math.Abs(r.Response) > 10 || r.OwnError > 0.03 || r.RemoteError > 0.03 || r.Roughness > 1.2 {
+		t.Errorf("predict-own should answer at once and draw the past exactly: %+v", r)
+	}
+	if r := get("predict-all"); math.Abs(r.Response) > 10 || r.ActionError > 0.2 || r.Roughness > 1.3 {
+		t.Errorf("predict-all should answer at once and draw the present smoothly: %+v", r)
+	}
+	if r := get("rollback"); r.Response < 5 || r.Response > quickEnough || r.RemoteError > 0.02 || r.HitsRight < 0.97 {
+		t.Errorf("rollback should answer after its delay and draw nearly the truth: %+v", r)
+	}
+	quick, automatic, smooth := get("shunt-quick"), get("shunt"), get("shunt-smooth")
+	if quick.Response >= automatic.Response || automatic.Response >= smooth.Response || smooth.RemoteError >= quick.RemoteError {
+		t.Errorf("a player's choice does not trade response for accuracy: %+v, %+v, %+v", quick, automatic, smooth)
 	}
 }

@@ -14,8 +14,11 @@ type shuntClient struct {
 }
 
 // openShunt runs the product's own cores. The truth is what the hosting player's peer confirms.
-func openShunt(s *experiment) []client {
-	cfg := peer.Config{Sit: room.Solo(0)}
+func openShunt(feel peer.Feel) func(*experiment) []client {
+	return func(s *experiment) []client { return openPeers(s, peer.Config{Sit: room.Solo(0), Feel: feel}) }
+}
+
+func openPeers(s *experiment, cfg peer.Config) []client {
 	owner := cfg
 	owner.Confirmed = func(state *room.State, _ []room.Notice) { s.record(&state.World) }
 	if s.alone && len(s.machines) > 1 {
