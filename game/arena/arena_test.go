@@ -124,6 +124,7 @@ func TestAWrongFileIsToldWhereAndWhatIsAllowed(t *testing.T) {
 		{"Fairground", " ", "name: it is empty"},
 		{`"pieces": [`, `"pieces": [` + strings.Repeat("{},", MaxPieces), "pieces: there are 266; there must be from 1 to 256"},
 		{`"pieces": [`, `"pieces": ` + strings.Repeat("[", 100_000), "over 5000 lists and objects"},
+		{sample(t), "\r\n", "the file is empty"},
 		{"{", strings.Repeat(" ", MaxFile) + "{", "larger than 512 kB"},
 	} {
 		_, err := Parse([]byte(strings.Replace(sample(t), c.from, c.to, 1)))

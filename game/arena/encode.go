@@ -52,8 +52,11 @@ func (w *writer) point(key string, v *Point, _ limit, p presence) {
 
 func (w *writer) text(key string, v *string, _ int, p presence) {
 	if p == required || *v != "" {
-		quoted, _ := json.Marshal(*v) // a string always encodes
-		w.add(key, string(quoted))
+		var quoted strings.Builder
+		encoder := json.NewEncoder(&quoted)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(*v) // a string always encodes
+		w.add(key, strings.TrimSpace(quoted.String()))
 	}
 }
 

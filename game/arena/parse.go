@@ -26,11 +26,16 @@ func Parse(file []byte) (*Document, error) {
 	if err != nil {
 		return nil, &Problem{Message: "the file is not text: " + err.Error()}
 	}
+	if len(bytes.TrimSpace(file)) == 0 {
+		return nil, &Problem{Message: "the file is empty"}
+	}
 	if bytes.Count(file, []byte("["))+bytes.Count(file, []byte("{")) > maxBrackets {
 		return nil, &Problem{Message: fmt.Sprintf("the file has over %d lists and objects; an arena has at most %d pieces", maxBrackets, MaxPieces)}
 	}
 	// The parser wants a line end after a last comment.
-	file = append(slices.Clip(file), '\n')
+	if file[len(file)-1] != '\n' {
+		file = append(slices.Clip(file), '\n')
+	}
 	root, err := hujson.Parse(file)
 	if err != nil {
 		return nil, syntaxProblem(err)

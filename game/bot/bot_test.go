@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/arena"
 	"github.com/shunt/shunt/game/bot"
 	"github.com/shunt/shunt/game/room"
 )
@@ -122,5 +123,21 @@ func BenchmarkSixteenHardBots(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+func TestABotScoresInAGoalWhereverItStands(t *testing.T) {
+	d := game.Stadium.Map().Document()
+	d.Goals = []arena.Goal{
+		{Team: arena.Blue, At: arena.Point{X: -15, Y: -12}, Angle: -90, Width: 9},
+		{Team: arena.Orange, At: arena.Point{X: 15, Y: 12}, Angle: 90, Width: 9},
+	}
+	m, err := game.Compile(d)
+	if err != nil {
+		t.Fatal(err)
+	}
+	f := newField(game.DefaultRules(game.Sumo).WithMap(m), room.Hard, 1)
+	if f.run(80 * game.Second); f.w.Match.Goals[0] < 2 || f.w.Match.Goals[1] > 0 {
+		t.Errorf("the score is %v", f.w.Match.Goals)
 	}
 }

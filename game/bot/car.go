@@ -40,10 +40,11 @@ type carPlanner struct {
 	seat game.Seat
 	me   game.Vehicle // as it will be when the decision takes effect
 
-	others [maxWatched]otherCar
-	seen   int
-	ball   [strides + 1]game.Body
-	aim    aim
+	others       [maxWatched]otherCar
+	seen         int
+	ball         [strides + 1]game.Body
+	aim          aim
+	home, target game.GoalLine // in football
 }
 
 // otherCar is a nearby car, and where it is expected to be at each stride.

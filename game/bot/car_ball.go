@@ -5,17 +5,21 @@ import (
 	"github.com/shunt/shunt/game/fixed"
 )
 
+// longPitch is the half-length from which a team spreads out, and keeps a player ahead of the ball.
+const longPitch = 26 * metre
+
 // goalScore is a shot that is on target.
 const goalScore = 40 * point
 
-// target is the middle of the goal that the bot's team attacks.
-func (d *carPlanner) target() fixed.Vec {
-	pitch := &d.w.Layout.Pitch
-	end := fixed.Vec{X: pitch.Half.X + pitch.Round}
-	if d.me.Team == 1 {
-		return end.Neg()
+// goalOf is the goal that a team defends, and of several the one nearest the ball. A team with none defends the middle.
+func (d *carPlanner) goalOf(team game.Team) (goal game.GoalLine) {
+	best := 1000 * metre
+	for _, g := range d.w.Layout.Goals() {
+		if gap := length(g.Center.Sub(d.w.Ball.Pos)); g.Team == team && gap < best {
+			goal, best = g, gap
+		}
 	}
-	return end
+	return goal
 }
 
 // footballAim picks a goal in football. Whoever is best placed goes for the ball,
@@ -27,6 +31,7 @@ func (d *carPlanner) footballAim() aim {
 		a.goal = a.safeSpot
 		return a
 	}
+	d.home, d.target = d.goalOf(d.me.Team), d.goalOf(d.me.Team^1)
 	ball := w.Ball.Body
 	ball.Pos = ball.Pos.Add(d.lapses.error)
 	d.forecast.Roll(&ball, d.reaction/2)
@@ -36,14 +41,20 @@ func (d *carPlanner) footballAim() aim {
 		d.forecast.Roll(&ball, stride)
 	}
 	meet := d.ball[min(int(length(d.ball[0].Pos.Sub(d.me.Pos))/metre)*3/4, strides)].Pos
-	home := d.target().Neg()
-	line, _ := unit(d.target().Sub(meet))
+	home := d.home.Center
+	line, _ := unit(d.target.Center.Sub(meet))
 	switch rank := d.rank(); {
 	case rank == 1 && !meet.Sub(home).Within(12*metre):
 		a.goal = home.Add(meet.Sub(home).Scale(30 * percent))
 	case rank > 1:
-		wing := fixed.Num(rank/2*(rank%2*2-1)) * 4 * metre
-		a.goal = meet.Sub(line.Scale(7 * metre)).Add(fixed.Vec{Y: wing}).Scale(70 * percent)
+		apart, behind := 4*metre, 7*metre
+		if pitch := &w.Layout.Pitch; pitch.Half.X+pitch.Round >= longPitch {
+			if apart, behind = 10*metre, 14*metre; rank == 2 {
+				behind = -10 * metre
+			}
+		}
+		wing := fixed.Num(rank/2*(rank%2*2-1)) * apart
+		a.goal = meet.Sub(line.Scale(behind)).Add(fixed.Vec{Y: wing}).Scale(70 * percent)
 	case d.forecast.Ground(meet, game.Second) == nil:
 		a.goal = a.safeSpot
 	default:
@@ -72,7 +83,7 @@ func (d *carPlanner) approach(ball, line fixed.Vec) fixed.Vec {
 // rank is how many of the team are better placed for the ball.
 func (d *carPlanner) rank() (n int) {
 	ball := after(&d.w.Ball.Body, 20)
-	line, _ := unit(d.target().Sub(ball))
+	line, _ := unit(d.target.Center.Sub(ball))
 	cost := func(v *game.Vehicle) fixed.Num {
 		gap := ball.Sub(after(&v.Body, 20))
 		return length(gap) - gap.Dot(line)/2
@@ -97,13 +108,13 @@ func (d *carPlanner) kickScore(v *game.Vehicle, step int) score {
 // ballScore is how much a ball's course favours the bot's team.
 func (d *carPlanner) ballScore(ball *game.Body) (value score) {
 	dir, speed := unit(ball.Vel)
-	toward := func(goal fixed.Vec) score {
-		line, gap := unit(goal.Sub(ball.Pos))
+	toward := func(goal *game.GoalLine) score {
+		line, gap := unit(goal.Center.Sub(ball.Pos))
 		value := ball.Vel.Dot(line) * 30
-		if dir.Dot(line) > 0 && dir.Dot(line.Perp()).Abs().Mul(gap) < (game.GoalHalfWidth-game.BallRadius/2).Mul(line.X.Abs()) {
+		if dir.Dot(line) > 0 && dir.Dot(line.Perp()).Abs().Mul(gap) < (goal.HalfWidth-game.BallRadius/2).Mul(line.Dot(goal.Angle.Dir()).Abs()) {
 			value += goalScore.Mul(min((speed * 70).Div(gap), fixed.One))
 		}
 		return value
 	}
-	return toward(d.target()) - toward(d.target().Neg())
+	return toward(&d.target) - toward(&d.home)
 }
