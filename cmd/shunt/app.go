@@ -11,7 +11,9 @@ import (
 	"sync/atomic"
 
 	"github.com/shunt/shunt/cmd/internal/version"
+	"github.com/shunt/shunt/cmd/internal/webhook"
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/script"
 	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/peer/settings"
 	"github.com/shunt/shunt/signal"
@@ -30,6 +32,10 @@ type app struct {
 	recording  recording
 	background sync.WaitGroup
 	failure    atomic.Pointer[signal.Error] // of the latest session
+
+	scriptFlags scriptFlags
+	script      *script.Script  // nil without --commands
+	webhook     *webhook.Poster // nil without --webhook
 }
 
 func newApp(ctx context.Context, flags commonFlags, stdout, stderr io.Writer) *app {
@@ -69,6 +75,9 @@ func (a *app) close() {
 	a.background.Wait()
 	if a.home != nil {
 		_ = a.home.Close() // exiting releases the lock too
+	}
+	if a.webhook != nil {
+		a.webhook.Close()
 	}
 	a.out.close()
 }
@@ -114,7 +123,12 @@ func (a *app) launcher(embed embedFlags) session.Launcher {
 }
 
 func (a *app) observe(event session.Event) {
-	a.out.session(event)
+	if events := a.out.session(event); a.webhook != nil {
+		a.postResults(events)
+	}
+	if a.script != nil {
+		a.script.Observe(event) // after the output, so that a reply follows the events that its command caused
+	}
 	switch e := event.(type) {
 	case session.Tick:
 		a.record(e.State)

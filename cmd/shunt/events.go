@@ -3,10 +3,11 @@ package main
 import (
 	"fmt"
 	"math"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/fixed"
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/signal"
 )
@@ -81,35 +82,62 @@ func (errorEvent) kind() string   { return "error" }
 func (errorEvent) String() string { return "" }
 
 type statusEvent struct {
-	Tick     game.Tick      `json:"tick"`
-	Checksum string         `json:"checksum"`
-	Host     string         `json:"host"`
-	RTT      int64          `json:"rtt_ms"`
-	Silence  int64          `json:"silence_ms"`
-	Phase    string         `json:"phase"`
-	Round    uint8          `json:"round"`
-	Clock    int64          `json:"clock_ms"`
-	Players  []statusPlayer `json:"players"`
-	Owner    string         `json:"owner"`
-	Admins   []string       `json:"admins"`
-	StandIn  string         `json:"stand_in,omitempty"`
-	Paused   bool           `json:"paused"`
+	Tick     game.Tick        `json:"tick"`
+	Checksum string           `json:"checksum"`
+	Host     string           `json:"host"`
+	RTT      int64            `json:"rtt_ms"`
+	Silence  int64            `json:"silence_ms"`
+	Phase    string           `json:"phase"`
+	Round    uint8            `json:"round"`
+	Clock    int64            `json:"clock_ms"`
+	Players  []statusPlayer   `json:"players"`
+	Owner    string           `json:"owner"`
+	Admins   []string         `json:"admins"`
+	StandIn  string           `json:"stand_in,omitempty"`
+	Paused   bool             `json:"paused"`
+	Members  []statusMember   `json:"members"`
+	Teams    map[string]int16 `json:"teams,omitempty"`
+	Ball     *statusBody      `json:"ball,omitempty"`
+}
+
+// A statusMember is a machine in the room, with seats or without.
+type statusMember struct {
+	Name    string     `json:"name"`
+	Key     signal.Key `json:"key"`
+	Admin   bool       `json:"admin"`
+	Benched bool       `json:"benched"`
+	Muted   bool       `json:"muted"`
+	Me      bool       `json:"me"`
+}
+
+type statusBody struct {
+	X  float64 `json:"x"`
+	Y  float64 `json:"y"`
+	VX float64 `json:"vx"`
+	VY float64 `json:"vy"`
+}
+
+func bodyOf(b *game.Body) statusBody {
+	round := func(n fixed.Num) float64 { return math.Round(n.Float()*1000) / 1000 }
+	const second = fixed.Num(game.Second)
+	return statusBody{X: round(b.Pos.X), Y: round(b.Pos.Y), VX: round(b.Vel.X * second), VY: round(b.Vel.Y * second)}
 }
 
 type statusPlayer struct {
-	Name  string    `json:"name"`
-	Bot   bool      `json:"bot"`
-	Score int16     `json:"score"`
-	X     float64   `json:"x"`
-	Y     float64   `json:"y"`
-	Seat  game.Seat `json:"seat"`
-	Away  bool      `json:"away"`
+	Name  string `json:"name"`
+	Bot   bool   `json:"bot"`
+	Score int16  `json:"score"`
+	statusBody
+	Seat game.Seat  `json:"seat"`
+	Away bool       `json:"away"`
+	Key  signal.Key `json:"key,omitzero"`
+	Team string     `json:"team,omitempty"`
 }
 
 func (statusEvent) kind() string   { return "status" }
 func (statusEvent) String() string { return "" }
 
-func statusOf(state *room.State, rtt, silence time.Duration) statusEvent {
+func statusOf(state *room.State, me room.MemberID, rtt, silence time.Duration) statusEvent {
 	w := &state.World
 	phases := [...]string{
 		game.Lobby: "lobby", game.Countdown: "countdown", game.Playing: "playing",
@@ -119,7 +147,7 @@ func statusOf(state *room.State, rtt, silence time.Duration) statusEvent {
 		Tick: w.Tick, Checksum: fmt.Sprintf("%08x", w.Checksum()), Host: state.HostName(),
 		RTT: rtt.Milliseconds(), Silence: silence.Milliseconds(),
 		Phase: phases[w.Match.Phase], Round: w.Match.Round, Clock: w.Match.Clock.Duration().Milliseconds(),
-		Players: []statusPlayer{}, Owner: state.KeyName(state.Owner), Admins: []string{}, Paused: w.Pause != 0,
+		Players: []statusPlayer{}, Owner: state.KeyName(state.Owner), Admins: []string{}, Members: []statusMember{}, Paused: w.Pause != 0,
 	}
 	for _, key := range state.Admins {
 		if name := state.KeyName(key); name != "" {
@@ -131,80 +159,29 @@ func statusOf(state *room.State, rtt, silence time.Duration) statusEvent {
 	}
 	for seat := range game.NoSeat {
 		if v, driver := &w.Vehicles[seat], &state.Drivers[seat]; v.State != game.Vacant {
-			x, y := v.Pos.Floats()
-			e.Players = append(e.Players, statusPlayer{
-				Name: driver.Name, Bot: driver.Bot != room.Human, Score: v.Score,
-				X: math.Round(x*1000) / 1000, Y: math.Round(y*1000) / 1000, Seat: seat, Away: v.Away,
+			p := statusPlayer{Name: driver.Name, Bot: driver.Bot != room.Human, Score: v.Score, statusBody: bodyOf(&v.Body), Seat: seat, Away: v.Away}
+			if driver.Member != room.NoMember {
+				p.Key = signal.Key(state.Members[driver.Member].Player.Key)
+			}
+			if w.Match.Teams {
+				p.Team = v.Team.Name()
+			}
+			e.Players = append(e.Players, p)
+		}
+	}
+	for id := range room.NoMember {
+		if m := &state.Members[id]; m.Presence.InRoom() {
+			e.Members = append(e.Members, statusMember{
+				Name: m.Name, Key: signal.Key(m.Player.Key), Admin: state.Rank(id) >= room.Admin,
+				Benched: m.Benched, Muted: slices.Contains(state.Muted, m.Player.Key), Me: id == me,
 			})
 		}
 	}
-	return e
-}
-
-type resultEvent struct {
-	Mode    string         `json:"mode"`
-	Players []resultPlayer `json:"players"`
-	Teams   []resultTeam   `json:"teams,omitempty"`
-	// Final marks the scores as they stood when the room closed.
-	Final bool `json:"final,omitempty"`
-}
-
-type resultPlayer struct {
-	Name  string `json:"name"`
-	Score int16  `json:"score"`
-	Place uint8  `json:"place"`
-	Won   bool   `json:"won"`
-	Total int16  `json:"total"`
-	Wins  uint8  `json:"wins"`
-	Team  string `json:"team,omitempty"`
-}
-
-type resultTeam struct {
-	Team  string `json:"team"`
-	Score int16  `json:"score"`
-	Place uint8  `json:"place"`
-	Won   bool   `json:"won"`
-	Wins  uint8  `json:"wins"`
-}
-
-func (resultEvent) kind() string { return "result" }
-
-func (e resultEvent) String() string {
-	title := "Round over: "
-	if e.Final {
-		title = "Final scores: "
+	if w.Match.Teams {
+		e.Teams = map[string]int16{game.Team(0).Name(): w.Match.Goals[0], game.Team(1).Name(): w.Match.Goals[1]}
 	}
-	if len(e.Teams) == 0 {
-		return title + e.scoresOf("")
-	}
-	var teams []string
-	for _, t := range e.Teams {
-		teams = append(teams, fmt.Sprintf("%s %d (%s)", t.Team, t.Score, e.scoresOf(t.Team)))
-	}
-	return title + strings.Join(teams, ", ")
-}
-
-func (e resultEvent) scoresOf(team string) string {
-	var scores []string
-	for _, p := range e.Players {
-		if p.Team == team {
-			scores = append(scores, fmt.Sprintf("%s %d", p.Name, p.Score))
-		}
-	}
-	return strings.Join(scores, ", ")
-}
-
-func resultOf(result *room.Result, final bool) resultEvent {
-	e := resultEvent{Mode: result.Mode.String(), Players: []resultPlayer{}, Final: final}
-	for _, s := range result.Scores {
-		p := resultPlayer{Name: s.Name, Score: s.Points, Place: s.Place, Won: s.Won, Total: s.Total, Wins: s.Wins}
-		if len(result.Teams) > 0 {
-			p.Team = s.Team.Name()
-		}
-		e.Players = append(e.Players, p)
-	}
-	for _, t := range result.Teams {
-		e.Teams = append(e.Teams, resultTeam{Team: t.Team.Name(), Score: t.Points, Place: t.Place, Won: t.Won, Wins: t.Wins})
+	if w.Rules.Ruleset == game.Football {
+		e.Ball = new(bodyOf(&w.Ball.Body))
 	}
 	return e
 }

@@ -27,6 +27,7 @@ const (
 
 type commands struct {
 	Common commonFlags `embed:""`
+	Script scriptFlags `embed:""`
 
 	Version kong.VersionFlag `help:"Print the release and the protocol versions."`
 
@@ -78,7 +79,9 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		defer cancel()
 	}
 
+	c.Common.JSON = c.Common.JSON || c.Script.Commands
 	a := newApp(ctx, c.Common, stdout, stderr)
+	a.scriptFlags = c.Script
 	defer a.close()
 	err = parsed.Run(a)
 	if misuse, ok := errors.AsType[usageError](err); ok {

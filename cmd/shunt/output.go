@@ -10,6 +10,7 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/script"
 	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/signal"
 )
@@ -22,6 +23,7 @@ type output struct {
 
 	mu      sync.Mutex    // one session may begin while another ends
 	silence time.Duration // the longest since the last status
+	watcher script.Watcher
 }
 
 // An event is one line of output. Its String is for people, and may be empty.
@@ -44,6 +46,19 @@ func (o *output) close() {
 
 func (o *output) note(format string, args ...any) { fmt.Fprintf(o.stderr, format+"\n", args...) }
 
+// A scriptEvent is one of package script's as a line of output.
+type scriptEvent struct{ event script.Event }
+
+func (e scriptEvent) kind() string                 { return e.event.Kind() }
+func (e scriptEvent) MarshalJSON() ([]byte, error) { return json.Marshal(e.event) }
+
+func (e scriptEvent) String() string {
+	if text, ok := e.event.(fmt.Stringer); ok {
+		return text.String()
+	}
+	return ""
+}
+
 func (o *output) print(e event) {
 	if !o.json {
 		if text := e.String(); text != "" {
@@ -65,7 +80,14 @@ func (o *output) failure(err error) {
 	o.note("shunt: %v", err)
 }
 
-func (o *output) session(happened session.Event) {
+// session prints what has happened, and returns the part of it that is for scripts.
+func (o *output) session(happened session.Event) []script.Event {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	events := o.watcher.Watch(happened)
+	for _, e := range events {
+		o.print(scriptEvent{e})
+	}
 	switch e := happened.(type) {
 	case session.Opened:
 		o.print(hostingEvent{Code: e.Invite.Code, Invite: e.Invite.String(), LANOnly: e.LANOnly, Via: e.Access.Via})
@@ -94,25 +116,18 @@ func (o *output) session(happened session.Event) {
 		o.print(stalledEvent{})
 	case session.Resumed:
 		o.print(resumedEvent{Gap: e.Gap.Milliseconds()})
-	case session.Finished:
-		if e.State != nil && e.Err != nil && e.Err.Reason == signal.RoomClosed {
-			o.print(resultOf(e.State.Result(), true))
-		}
 	}
+	return events
 }
 
 func (o *output) tick(t session.Tick) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
 	w := &t.State.World
 	if o.silence = max(o.silence, t.Silence); w.Tick%game.Second == 0 {
-		o.print(statusOf(t.State, t.RTT, o.silence))
+		o.print(statusOf(t.State, t.Me, t.RTT, o.silence))
 		o.silence = 0
 	}
 	for _, notice := range t.Notices {
-		if notice.Kind == room.RoundOver {
-			o.print(resultOf(notice.Result, false))
-		} else if text := noticeText(notice); text != "" && !o.json {
+		if text := noticeText(notice); text != "" && !o.json {
 			fmt.Fprintln(o.stdout, text)
 		}
 	}

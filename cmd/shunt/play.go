@@ -114,6 +114,9 @@ func (c *joinCommand) Run(a *app) error {
 
 // prepare opens what playing needs.
 func (a *app) prepare() error {
+	if err := a.startScripts(); err != nil {
+		return err
+	}
 	if err := a.openHome(); err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/replay"
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/script"
 	"github.com/shunt/shunt/peer/ui"
 )
 
@@ -42,12 +43,14 @@ func printResults(out *output, r *replay.Replay) {
 	for _, mark := range r.Marks {
 		if mark.Kind == game.RoundEnd {
 			r.At(mark.At, &state)
-			out.print(resultOf(state.Result(), false))
+			out.print(scriptEvent{script.ResultOf(state.Result(), &state.Roster)})
 			rounds++
 		}
 	}
 	if rounds == 0 {
 		r.At(r.Length, &state)
-		out.print(resultOf(state.Result(), true))
+		result := script.ResultOf(state.Result(), &state.Roster)
+		result.Final = true
+		out.print(scriptEvent{result})
 	}
 }

@@ -47,7 +47,7 @@ func TestStatusNamesAnAbsentOwnerAndTheStandIn(t *testing.T) {
 	} {
 		state.Apply(change)
 	}
-	line, err := json.Marshal(statusOf(&state, 0, 0))
+	line, err := json.Marshal(statusOf(&state, 0, 0, 0))
 	if want := `"owner":"Ada","admins":["Bo"],"stand_in":"Cy","paused":true`; err != nil || !strings.Contains(string(line), want) {
 		t.Errorf("%s lacks %s (%v)", line, want, err)
 	}

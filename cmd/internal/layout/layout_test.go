@@ -23,6 +23,7 @@ var mayUse = map[string][]string{
 	"peer/myrooms":  {"game", "signal", "peer/settings"},
 	"peer/doctor":   {"signal", "peer/link"},
 	"peer/netsim":   {"game", "host", "peer"},
+	"peer/script":   {"game", "host", "peer", "signal"},
 	"peer/session":  {"game", "host", "peer", "signal"},
 	"peer/ui":       {"game", "host", "peer", "signal"},
 	"signal":        nil,
