@@ -15,13 +15,12 @@ import (
 
 var ada, bob = signal.Key{1}, signal.Key{2}
 
-func hold(t *testing.T, s *Service, key signal.Key, code signal.Code, want signal.Reason) error {
+func hold(t *testing.T, s *Service, key signal.Key, code signal.Code, want signal.Reason) {
 	t.Helper()
 	err := s.Hold(t.Context(), key, code)
 	if signal.ReasonOf(err) != want || want == "" && err != nil {
 		t.Fatalf("holding %s gave %v, want %q", code, err, want)
 	}
-	return err
 }
 
 func TestAKeyHoldsALimitedNumberOfCodes(t *testing.T) {
@@ -32,7 +31,7 @@ func TestAKeyHoldsALimitedNumberOfCodes(t *testing.T) {
 		last = signal.NewCode()
 		hold(t, s, ada, last, "")
 	}
-	if err := hold(t, s, ada, "K7Q25V", signal.TooManyRooms); !strings.Contains(err.Error(), "at most 20") {
+	if err := s.Hold(t.Context(), ada, "K7Q25V"); signal.ReasonOf(err) != signal.TooManyRooms || !strings.Contains(err.Error(), "at most 20") {
 		t.Errorf("the refusal is %q", err)
 	}
 	hold(t, s, ada, last, "")
