@@ -69,11 +69,15 @@ func chaos(t *testing.T, seed uint64) *audit {
 		}
 	}()
 	r.far = fmt.Sprint("p", r.random.IntN(6))
-	first := r.boot(r.newHome("p0"), hostFrom(chaosState(seed)))
+	state := chaosState(seed)
+	first := r.boot(r.newHome("p0"), hostFrom(state))
 	r.until("the room open", first.in(Playing))
 	r.invite = first.State().Invite.String()
 	r.enter("p1")
 	r.enter("p2")
+	if seed%8 == 1 {
+		r.changeHostAsMatchEnds(state.World.Rules.Round)
+	}
 	orders := rand.New(rand.NewPCG(seed, 3))
 	for range 4 {
 		r.giveOrder(orders)

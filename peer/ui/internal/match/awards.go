@@ -10,6 +10,9 @@ import (
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 )
 
+// AwardHeight is the space that one award takes.
+const AwardHeight = 35
+
 // awardText gives an award's title, and who earned it how.
 func awardText(r *room.Result, a room.Award) (title, text string) {
 	name, other, count := lang.Verbatim(r.Name(a.Seat)), lang.Verbatim(r.Name(a.Other)), int(a.Count)
@@ -38,9 +41,8 @@ func awardText(r *room.Result, a room.Award) (title, text string) {
 
 // DrawAwards lists a match's awards from the top of r, and returns the height that they took.
 func DrawAwards(u *screen.UI, r paint.Rect, result *room.Result) float32 {
-	const pitch = 35
 	for _, a := range result.Awards {
-		line := r.Top(pitch, 0)
+		line := r.Top(AwardHeight, 0)
 		if i := slices.IndexFunc(result.Scores, func(s room.Score) bool { return s.Seat == a.Seat }); i >= 0 {
 			lookOf(result, result.Scores[i]).Badge(u.Canvas, line.Lead(26, 6).Centre().Plus(0, -2), 12)
 		}
@@ -48,5 +50,5 @@ func DrawAwards(u *screen.UI, r paint.Rect, result *room.Result) float32 {
 		u.Text(title, line.Left().Plus(0, -9), paint.Label(13, paint.Grape).Within(line.W))
 		u.Text(text, line.Left().Plus(0, 6), paint.Body(13.5, paint.Ink).Within(line.W))
 	}
-	return pitch * float32(len(result.Awards))
+	return AwardHeight * float32(len(result.Awards))
 }

@@ -21,7 +21,7 @@ import (
 // standings, and what comes next. The buttons are left out while a menu covers it.
 func (p *Play) drawPodium(u *screen.UI, uncovered bool) {
 	result, offer := p.Result(), p.view.Roster.Offer()
-	records := len(result.Awards) > 0 || len(p.view.Roster.Standings.Lines) > 0
+	records := len(result.Awards) > 0 || len(p.standingRows(false)) > 0
 	stage, card := u.Screen, paint.Rect{}
 	if !u.Portrait() && (records || len(offer) > 0) {
 		card = stage.Trail(316, 0).Inset(screen.Margin, screen.Margin).Move(-2, -3)
@@ -57,8 +57,9 @@ func (p *Play) drawRecordsAbove(u *screen.UI, result *room.Result, records bool)
 	if !records {
 		return
 	}
-	r := u.Panel(paint.R(screen.Margin, 58, u.Screen.W-2*screen.Margin-4, 206)).Inset(-5, -5)
-	if len(result.Awards) > 0 && len(p.view.Roster.Standings.Lines) > 0 {
+	height := max(match.AwardHeight*len(result.Awards), leaderHeight*(min(len(p.standingRows(false)), 7)+1))
+	r := u.Panel(paint.R(screen.Margin, 58, u.Screen.W-2*screen.Margin-4, float32(height)+24)).Inset(-5, -5)
+	if len(result.Awards) > 0 && len(p.standingRows(false)) > 0 {
 		match.DrawAwards(u, r.Lead(r.W*0.55, 10), result)
 	} else {
 		match.DrawAwards(u, r, result)

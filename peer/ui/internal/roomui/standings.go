@@ -58,22 +58,24 @@ func (s standingRow) draw(u *screen.UI, r paint.Rect) {
 	u.Text(lang.Verbatim(s.name), r.Left(), paint.Body(size, paint.Ink).Within(r.W))
 }
 
-const standingColumn = 58 // the width of a column of numbers
+const (
+	standingColumn = 58 // the width of a column of numbers
+	leaderHeight   = 23 // of a line beside the podium
+)
 
 // drawLeaders lists as many of the evening's best as fit, and among them this player.
 func (p *Play) drawLeaders(u *screen.UI, r paint.Rect) {
-	const pitch = 23
 	rows := p.standingRows(false)
-	if len(rows) == 0 || r.H < 2*pitch {
+	if len(rows) == 0 || r.H < 2*leaderHeight {
 		return
 	}
 	u.Text("This evening", r.Top(22, 2).Left(), paint.Label(16, paint.Grape).Within(r.W))
-	fit := min(int((r.H+3)/pitch), len(rows))
+	fit := min(int((r.H+3)/leaderHeight), len(rows))
 	if me := slices.IndexFunc(rows, func(row standingRow) bool { return row.mine }); me >= fit && fit > 1 {
 		rows[fit-1] = rows[me]
 	}
 	for _, row := range rows[:fit] {
-		row.draw(u, r.Top(pitch-3, 3))
+		row.draw(u, r.Top(leaderHeight-3, 3))
 	}
 }
 

@@ -31,8 +31,9 @@ func (p *Play) drawSides(u *screen.UI, r paint.Rect, tallest float32, line func(
 	if watching > 0 {
 		u.Text(lang.N(watching, "%d is watching", "%d are watching"), r.Bottom(14, 0).Right(), paint.Body(12, paint.Grape).Ended())
 	}
-	head := r.Top(min(tallest, r.H/6), 7)
-	height := min(r.H/float32(max(len(sides[0]), len(sides[1]), 1)), tallest)
+	rows := float32(max(len(sides[0]), len(sides[1]), 1))
+	head := r.Top(paint.Clamp(r.H/(rows+1), 22, tallest), 7)
+	height := min(r.H/rows, tallest)
 	for i, side := range sides {
 		team, column := game.Team(i), r.Column(i, 2, screen.Gap)
 		u.Box(column.Inset(-2, -1), 8, scene.TeamColour(team).Fade(0.2))
@@ -76,7 +77,7 @@ func (p *Play) drawLobbyTeams(u *screen.UI, r paint.Rect) {
 	const shortest, buttons = 17, 26
 	sides, _ := p.sides()
 	u.PointerOnly(func() {
-		if needed := shortest * float32(max(len(sides[0]), len(sides[1]))+2); p.inCharge() && r.H-buttons > needed {
+		if needed := shortest * float32(max(len(sides[0]), len(sides[1]))+3); p.inCharge() && r.H-buttons > needed {
 			p.drawArrangeButtons(u, r.Bottom(buttons, screen.Gap))
 		}
 		p.drawSides(u, r, 28, func(line paint.Rect, o occupant) { p.drawRosterLine(u, line, o) })
