@@ -62,7 +62,7 @@ func (s *State) Result() *Result {
 
 func (s *State) rankRound() *Result {
 	m := &s.World.Match
-	r := &Result{Mode: s.World.Rules.Mode, Ruleset: s.World.Rules.Ruleset, Arena: s.World.Layout.Map().About().ID, Round: m.Round}
+	r := &Result{Mode: s.World.Rules.Mode, Ruleset: s.World.Rules.Ruleset, Arena: cmp.Or(s.World.Rules.Custom, m.Arena.Map()).About().ID, Round: m.Round}
 	if m.Teams {
 		r.Teams = []TeamScore{{Team: 0, Points: m.Goals[0]}, {Team: 1, Points: m.Goals[1]}}
 	}

@@ -50,7 +50,7 @@ func (s *Script) Serve(ctx context.Context, r io.Reader, reply func(Reply)) erro
 		}
 		if tooLong {
 			reply(replyOf(nil, problemf("That line is longer than %d kB.", maxLine>>10)))
-		} else if line = bytes.TrimSpace(line); len(line) > 0 {
+		} else if line = bytes.TrimSpace(line); len(line) > 0 && !bytes.HasPrefix(line, []byte("//")) {
 			command, id, err := parseLine(line)
 			if err == nil {
 				err = s.Do(ctx, command)
@@ -102,9 +102,9 @@ func parseLine(line []byte) (c Command, id json.RawMessage, err error) {
 	if json.Unmarshal(line, &written) != nil || written == nil {
 		return c, nil, problem(example)
 	}
-	fields := map[string]json.RawMessage{}
+	fields, named := map[string]json.RawMessage{}, false
 	for _, name := range slices.Sorted(maps.Keys(written)) {
-		if string(written[name]) != "null" {
+		if named = named || strings.EqualFold(name, "player"); string(written[name]) != "null" {
 			fields[strings.ToLower(name)] = written[name]
 		}
 	}
@@ -122,7 +122,7 @@ func parseLine(line []byte) (c Command, id json.RawMessage, err error) {
 		}
 	}
 	// A private announcement whose player is missing by mistake must not go to everyone.
-	if _, named := fields["player"]; err == nil && named && c.Player == "" {
+	if err == nil && named && c.Player == "" && word(c.Name) == "announce" {
 		err = problem(`"player" is empty.`)
 	}
 	return c, id, err

@@ -1,0 +1,91 @@
+package script
+
+import (
+	"net/http/httptest"
+	"testing"
+
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/session"
+	"github.com/shunt/shunt/signal"
+	"github.com/shunt/shunt/signal/hub"
+)
+
+func TestAGuestsScriptActsWithinItsRightsAndOutlivesTheHost(t *testing.T) {
+	signaling := hub.New(hub.Config{})
+	relay := httptest.NewServer(signaling)
+	t.Cleanup(func() {
+		relay.Close()
+		signaling.Close()
+	})
+	ada := run(t, func(l session.Launcher) *session.Session {
+		return l.Host(session.Options{Name: "Ada", Relay: relay.URL})
+	})
+	ada.do(`{"command":"password","password":"sesame"}`, "")
+	join := func(name, password string) *runner {
+		return run(t, func(l session.Launcher) *session.Session {
+			return l.Join(ada.stay.State().Invite.String(), session.Options{Name: name, Password: password, Sit: room.Solo(0)})
+		})
+	}
+	ends := func(r *runner, want signal.Reason) {
+		t.Helper()
+		if <-r.stay.Done(); r.stay.State().Err == nil || r.stay.State().Err.Reason != want {
+			t.Fatalf("it ended with %v, want %s", r.stay.State().Err, want)
+		}
+	}
+	bob := join("Bob", "sesame")
+	bob.do(`{"command":"chat","text":"hi"}`, "")
+	for _, line := range []string{`{"command":"start"}`, `{"command":"lock"}`, `{"command":"intercept","chat":true}`, `{"command":"kick","player":"Ada"}`} {
+		bob.do(line, "Only an admin")
+	}
+	joined := next[PlayerJoined](ada)
+	if chat := next[Chat](ada); joined.Name != "Bob" || chat != (Chat{Player: joined.Player, Text: "hi"}) {
+		t.Errorf("%+v, %+v", joined, chat)
+	}
+	ends(join("Guesser", "wrong"), signal.WrongPassword)
+	ada.do(`{"command":"admin","player":"bob"}`, "")
+	bob.do(`{"command":"intercept","chat":true,"joins":true,"timeout":10,"default":"reject"}`, "")
+	admit := func(name string) *runner {
+		t.Helper()
+		guest := join(name, "sesame")
+		bob.do(`{"command":"approve","player":"`+next[JoinRequest](bob).Key+`"}`, "")
+		guest.do(`{"command":"chat","text":"!me"}`, "")
+		if e := next[Chat](bob); e.Name != name || !e.Hidden {
+			t.Errorf("the script got %+v", e)
+		}
+		return guest
+	}
+
+	cy := admit("Cy")
+	cy.do(`{"command":"chat","text":"plain"}`, "")
+	if e := next[Chat](ada); e.Text != "plain" {
+		t.Errorf("a member with no script got %+v", e)
+	}
+	next[Chat](bob)
+	bob.do(`{"command":"mute","player":"Cy"}`, "")
+	cy.do(`{"command":"chat","text":"hm"}`, "muted")
+	bob.do(`{"command":"bench","player":"Cy"}`, "")
+	bob.do(`{"command":"team","player":"Cy"}`, "no seat")
+	bob.do(`{"command":"ban","player":"Cy","reason":"Too fast."}`, "")
+	if left, told := next[PlayerLeft](ada), next[Announcement](ada); left.Name != "Cy" || left.Reason != "banned" || told.Text != "Cy: Too fast." {
+		t.Errorf("%+v, %+v", left, told)
+	}
+	ends(cy, signal.Kicked)
+	bob.do(`{"command":"unban","player":"cy"}`, "")
+	bob.do(`{"command":"unban","player":"cy"}`, "Nobody who is banned")
+
+	ada.leave()
+	for next[PlayerLeft](bob).Name != "Ada" {
+	}
+	bob.do(`{"command":"announce","text":"I host now."}`, "")
+	admit("Di")
+	bob.do(`{"command":"kick","player":"Di"}`, "")
+	if e := next[PlayerLeft](bob); e.Reason != "kicked" {
+		t.Errorf("%+v", e)
+	}
+	eve := join("Eve", "sesame")
+	next[JoinRequest](bob)
+	bob.do(`{"command":"reject","player":"Eve"}`, "")
+	ends(eve, "not_approved")
+	bob.do(`{"command":"lock"}`, "")
+	ends(join("Flo", "sesame"), signal.RoomLocked)
+}
