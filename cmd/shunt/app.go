@@ -13,6 +13,7 @@ import (
 	"github.com/shunt/shunt/cmd/internal/version"
 	"github.com/shunt/shunt/cmd/internal/webhook"
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer"
 	"github.com/shunt/shunt/peer/script"
 	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/peer/settings"
@@ -100,7 +101,7 @@ func (a *app) options() session.Options {
 	saved := a.settings.Get()
 	o := session.Options{
 		Name: cmp.Or(a.flags.Name, saved.Name), Sit: room.Solo(room.Colour(saved.Colour)), Autopilot: a.flags.Autopilot,
-		Relay: a.relay(), RelayOnly: a.flags.RelayOnly || saved.HideAddress,
+		Relay: a.relay(), RelayOnly: a.flags.RelayOnly || saved.HideAddress, Feel: peer.Feel(saved.Feel),
 		Unattended: a.flags.Headless, MinPlayers: a.flags.MinPlayers, Policy: room.DefaultPolicy(),
 	}
 	if a.flags.Relay == "" {

@@ -9,6 +9,7 @@ import (
 	"syscall/js"
 
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer"
 	"github.com/shunt/shunt/peer/arenas"
 	"github.com/shunt/shunt/peer/myrooms"
 	"github.com/shunt/shunt/peer/session"
@@ -65,6 +66,7 @@ func configure(p page, out *output, level slog.Level) ui.Config {
 	if code := signal.Code(p.Get("code").String()); code != "" {
 		o, saved := &cfg.Options, cfg.Settings.Get()
 		o.Name, o.RelayOnly = cmp.Or(name, saved.Name), o.RelayOnly || saved.HideAddress
+		o.Feel = peer.Feel(saved.Feel)
 		if !p.Get("watching").Bool() {
 			o.Sit = room.Solo(room.Colour(saved.Colour))
 		}

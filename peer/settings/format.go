@@ -40,6 +40,7 @@ func (s *Settings) fields() []field {
 		textField("relay", &s.Relay),
 		textField("last_relay", &s.LastRelay),
 		boolField("hide_address", &s.HideAddress),
+		numberField("feel", &s.Feel, 2),
 		boolField("record", &s.Record),
 		textField("services", &s.Services),
 		textField("language", &s.Language),

@@ -57,6 +57,8 @@ type Settings struct {
 	LastRelay string
 	// HideAddress forbids direct connections to other players.
 	HideAddress bool
+	// Feel is the input delay on a slow line: 0 for automatic, 1 for quick, 2 for smooth.
+	Feel int
 	// Record saves a replay of every match.
 	Record bool
 	// Services lists the outside services that the player allows for an invite

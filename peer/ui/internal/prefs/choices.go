@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer"
 	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 	"github.com/shunt/shunt/peer/ui/internal/widget"
@@ -17,7 +18,7 @@ func (p *Prefs) Options() session.Options {
 		Name: cmp.Or(flags.Name, p.Settings.Name), Sit: room.Solo(room.Colour(p.Settings.Colour)),
 		Relay: cmp.Or(flags.Relay, p.Settings.Relay), LastRelay: p.LastRelay(),
 		RelayOnly: flags.RelayOnly || p.Settings.HideAddress, HostKey: flags.HostKey, Autopilot: flags.Autopilot,
-		Policy: flags.Policy, Admins: flags.Admins,
+		Feel: peer.Feel(p.Settings.Feel), Policy: flags.Policy, Admins: flags.Admins,
 	}
 }
 

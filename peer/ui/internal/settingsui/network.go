@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/shunt/shunt/peer"
 	"github.com/shunt/shunt/peer/doctor"
 	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
@@ -17,11 +18,17 @@ func (s *settingsScreen) network(u *screen.UI, r, foot paint.Rect) {
 	} else {
 		s.chooseRelay(u, &r)
 	}
-	line := r.Top(screen.RowHeight, 2)
+	feels := []string{peer.Automatic: "Automatic", peer.Quick: "Quick", peer.Smooth: "Smooth"}
+	line, feel := r.Top(screen.RowHeight, 2), &s.Prefs.Settings.Feel
+	choice := line.Trail(line.W*0.55, screen.Gap)
 	if hide := s.Prefs.Options().RelayOnly; u.Toggle(line, "Hide my address", &hide) {
 		s.Prefs.Settings.HideAddress, s.Prefs.Flags.RelayOnly = hide, false
 	}
+	*feel = (*feel + u.Choice(choice, "On a slow line", feels[*feel]) + len(feels)) % len(feels)
 	effect := "Play then goes through the relay, so others never learn your IP address."
+	if u.FocusedID() == "On a slow line" {
+		effect = "Quick answers your keys at once. Smooth waits a little, and corrects other cars less."
+	}
 	if s.Session != nil && s.Session.State().Invite.Code != "" {
 		effect = "A change counts from the next room that you enter, not in this one."
 	}
