@@ -101,6 +101,6 @@ func (w *window) Layout(width, height int) (int, int) {
 		scale = monitor.DeviceScaleFactor()
 	}
 	width, height = max(int(math.Round(float64(width)*scale)), 1), max(int(math.Round(float64(height)*scale)), 1)
-	w.pixels = paint.V(float32(width), float32(height))
+	w.pixels, w.app.Density = paint.V(float32(width), float32(height)), float32(scale)
 	return width, height
 }

@@ -7,14 +7,17 @@ import (
 	"github.com/shunt/shunt/peer/settings"
 	"github.com/shunt/shunt/peer/ui/internal/input"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
+	"github.com/shunt/shunt/peer/ui/internal/scene"
 )
 
 // Sizes in drawing units.
 const (
 	// TouchHeight is how much of the screen's foot the touch controls take.
 	TouchHeight = 220
-	stickReach  = 58
-	stickSlack  = 14
+	// TouchWidth is how much of each side they take.
+	TouchWidth = 232
+	stickReach = 58
+	stickSlack = 14
 	// fingerSlack is how far outside a button a finger still presses it.
 	fingerSlack = 12
 )
@@ -48,13 +51,14 @@ func touchButtons(zone paint.Rect) [3]touchButton {
 	}
 }
 
-// Input reads the fingers in a zone of the screen. turn gives the angle, in
+// Input reads the fingers. The buttons are in a corner of zone, and the stick starts
+// wherever free says that it may. turn gives the angle, in
 // radians clockwise, by which the vehicle must turn to face a screen direction.
-func (t *Touch) Input(in *input.State, zone paint.Rect, turn func(paint.Vec) float32) game.Input {
+func (t *Touch) Input(in *input.State, zone paint.Rect, free func(paint.Vec) bool, turn func(paint.Vec) float32) game.Input {
 	t.held = [settings.Actions]bool{}
 	t.steering = t.steering && slices.ContainsFunc(in.Touches, func(f input.Touch) bool { return f.ID == t.finger })
 	for _, f := range in.Touches {
-		if !t.steering && in.Began(f) && zone.Has(f.At) && f.At.X < zone.Centre().X {
+		if !t.steering && in.Began(f) && free(f.At) {
 			t.steering, t.finger, t.centre = true, f.ID, f.At
 		}
 		if t.steering && f.ID == t.finger {
@@ -74,8 +78,8 @@ func (t *Touch) Input(in *input.State, zone paint.Rect, turn func(paint.Vec) flo
 	return pack(t.held, 0)
 }
 
-// Draw shows the controls, with the names of their actions.
-func (t *Touch) Draw(c *paint.Canvas, zone paint.Rect, verbs [settings.Actions]string) {
+// Draw shows the controls, with the pictures for a mode.
+func (t *Touch) Draw(c *paint.Canvas, zone paint.Rect, mode game.Mode, verbs [settings.Actions]string) {
 	centre, lean := paint.V(zone.X+108, zone.Y+zone.H-104), paint.Vec{}
 	if t.steering {
 		centre, lean = t.centre, t.lean
@@ -83,13 +87,15 @@ func (t *Touch) Draw(c *paint.Canvas, zone paint.Rect, verbs [settings.Actions]s
 	c.Disc(centre, stickReach+18, paint.Ink.Fade(0.35))
 	c.Ring(centre, stickReach+18, paint.White.Fade(0.8), 3)
 	c.InkDisc(centre.Add(lean), 38, paint.Paper.Fade(0.9), 4)
-	c.Text(verbs[settings.Throttle], centre.Add(lean), paint.Label(15, paint.Ink).Centred().Within(60))
+	c.Describe(verbs[settings.Throttle], centre.Add(lean))
+	scene.DrawAction(c, mode, settings.Throttle, centre.Add(lean), 24)
 	for _, b := range touchButtons(zone) {
 		fill, at := b.colour.Fade(0.88), b.at
 		if t.held[b.action] {
 			fill, at = paint.Yellow, at.Plus(2, 3)
 		}
 		c.InkDisc(at, b.radius, fill, 4)
-		c.Text(verbs[b.action], at, paint.Label(b.radius*0.4, paint.Ink).Centred().Within(b.radius*1.6))
+		c.Describe(verbs[b.action], at)
+		scene.DrawAction(c, mode, b.action, at, b.radius*0.62)
 	}
 }

@@ -105,7 +105,7 @@ func (c *Commentary) drawFeed(u *screen.UI, at paint.Vec) {
 			was := u.Opacity((feedTime - age) * 3)
 			u.DrawSpans(line.spans, at.Plus(80*(1-paint.Pop(age*5)), 0), 12.5, paint.End)
 			u.Opacity(was)
-			at.Y += 23
+			at.Y += u.TextSize(13.5) * 1.7
 		}
 	}
 }

@@ -48,9 +48,9 @@ func (m *View) React(u *screen.UI, events []game.Event) {
 // HUDHeight is how much of the top of the screen the clock and scores take.
 func (m *View) HUDHeight(u *screen.UI) float32 {
 	if !u.Portrait() || m.World.Match.Teams {
-		return 50
+		return max(50, u.Target(0)+4)
 	}
-	return 72 + float32((m.World.Seated()+chipsAcross-1)/chipsAcross)*(chipHeight+5)
+	return max(72, u.Target(0)+18) + float32((m.World.Seated()+chipsAcross-1)/chipsAcross)*(chipHeight+5)
 }
 
 // DrawProgress draws the clock, the scores and the latest knockouts.
@@ -96,13 +96,13 @@ func (m *View) drawScores(u *screen.UI) {
 	standings := m.World.Standings()
 	count := len(standings)
 	perSide := (count + 1) / 2
-	side := (u.Screen.W-clockWidth)/2 - 54
+	side := (u.Screen.W-clockWidth)/2 - max(54, 2*u.Target(0)+18) // clear of the corner buttons
 	for i, seat := range standings {
 		var r paint.Rect
 		if u.Portrait() {
 			across := min(count, chipsAcross)
 			width := min((u.Screen.W-screen.Margin)/float32(across), 132)
-			r = paint.R(u.Screen.W/2+width*(float32(i%across)-float32(across)/2)+2, 70+float32(i/across)*(chipHeight+5), width-4, chipHeight)
+			r = paint.R(u.Screen.W/2+width*(float32(i%across)-float32(across)/2)+2, max(70, u.Target(0)+16)+float32(i/across)*(chipHeight+5), width-4, chipHeight)
 		} else {
 			width := min(side/float32(perSide), 132)
 			r = paint.R(u.Screen.W/2+width*float32(i-perSide)-clockWidth/2-2, 10, width-4, chipHeight)

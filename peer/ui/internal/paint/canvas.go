@@ -47,13 +47,14 @@ type Canvas struct {
 
 	transform Transform
 	// pixels is how many pixels one unit of the transform spans.
-	pixels   float32
-	alpha    float32
-	vertices []ebiten.Vertex
-	indices  []uint32
-	batches  []batch
-	font     *font
-	scratch  []Vec
+	pixels              float32
+	scale, smallestText float32 // see Reset and SetSmallestText
+	alpha               float32
+	vertices            []ebiten.Vertex
+	indices             []uint32
+	batches             []batch
+	font                *font
+	scratch             []Vec
 }
 
 // NewCanvas returns an empty canvas.
@@ -66,10 +67,13 @@ func NewCanvas() *Canvas {
 // Reset starts a frame in which one unit is scale pixels.
 func (c *Canvas) Reset(scale float32) {
 	c.vertices, c.indices, c.batches = c.vertices[:0], c.indices[:0], c.batches[:0]
-	c.alpha = 1
+	c.alpha, c.scale = 1, scale
 	c.font.beginFrame(lang.Current())
 	c.Use(Transform{X: V(scale, 0), Y: V(0, scale)})
 }
+
+// Scale is the pixels in a drawing unit.
+func (c *Canvas) Scale() float32 { return c.scale }
 
 // Transform returns the map from drawing units to pixels.
 func (c *Canvas) Transform() Transform { return c.transform }

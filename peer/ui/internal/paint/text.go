@@ -60,15 +60,41 @@ func (s Style) Within(width float32) Style { s.Width = max(width, 1); return s }
 // smallest is how far text shrinks to fit its room, as a share of its size.
 const smallest = 0.72
 
+// decorativeSize is the size below which text is a detail of a picture, or is growing into view.
+const decorativeSize = 9
+
+// SetSmallestText enlarges smaller text to a size in drawing units, as far as its room allows.
+// It returns the old limit.
+func (c *Canvas) SetSmallestText(size float32) (old float32) {
+	old, c.smallestText = c.smallestText, size
+	return old
+}
+
+// TextSize is the size at which text of a size is drawn, if it has the room.
+func (c *Canvas) TextSize(size float32) float32 {
+	if size < decorativeSize {
+		return size
+	}
+	return max(size, c.smallestText)
+}
+
 // Measure returns the width of text, before any limit. Like all that takes text
 // here, it translates it first, unless it is marked with lang.Verbatim.
 func (c *Canvas) Measure(text string, s Style) float32 {
-	return c.font.line(lang.T(text), s.Display).width * s.Size / em
+	return c.font.line(lang.T(text), s.Display).width * c.TextSize(s.Size) / em
 }
 
 // Text draws one line, with the middle of its capitals at the height of at,
 // and returns its width.
-func (c *Canvas) Text(text string, at Vec, s Style) float32 { return c.drawLine(lang.T(text), at, s) }
+func (c *Canvas) Text(text string, at Vec, s Style) float32 {
+	text = lang.T(text)
+	if size := c.TextSize(s.Size); size > s.Size && s.Width > 0 {
+		s.Size = Clamp(s.Width*em/max(c.font.line(text, s.Display).width, 1), s.Size, size)
+	} else {
+		s.Size = size
+	}
+	return c.drawLine(text, at, s)
+}
 
 func (c *Canvas) drawLine(text string, at Vec, s Style) float32 {
 	shown := c.font.line(text, s.Display)
@@ -103,6 +129,13 @@ func (c *Canvas) drawLine(text string, at Vec, s Style) float32 {
 	c.pictures(shown, s.Colour)
 	c.Use(old)
 	return width
+}
+
+// Describe gives OnText the words for a picture.
+func (c *Canvas) Describe(text string, at Vec) {
+	if c.OnText != nil {
+		c.OnText(lang.T(text), c.transform.Apply(at))
+	}
 }
 
 func (c *Canvas) overflow(text string) {
@@ -149,7 +182,7 @@ func (c *Canvas) sprite(m material, v ebiten.Vertex, s sprite, pen Vec, trim flo
 // Wrap breaks text into lines of at most a width, between words where it can.
 // The result is shared, and must not be changed.
 func (c *Canvas) Wrap(text string, s Style, width float32) []string {
-	return c.font.wrap(lang.T(text), s.Display, width*em/s.Size)
+	return c.font.wrap(lang.T(text), s.Display, width*em/c.TextSize(s.Size))
 }
 
 // Leading is the distance between lines, as a share of the text's size.
@@ -159,10 +192,13 @@ const Leading = 1.3
 // Text that is too long shrinks a little, and then loses its last lines.
 func (c *Canvas) Paragraph(text string, r Rect, s Style) float32 {
 	fits := func(lines int) bool { return float32(lines-1)*s.Size*Leading+s.Size <= r.H }
-	lines := c.Wrap(text, s, r.W)
-	for least := s.Size * smallest; !fits(len(lines)) && s.Size*0.9 >= least; {
+	wrap := func() []string { return c.font.wrap(lang.T(text), s.Display, r.W*em/s.Size) }
+	least := s.Size * smallest
+	s.Size = c.TextSize(s.Size)
+	lines := wrap()
+	for !fits(len(lines)) && s.Size*0.9 >= least {
 		s.Size *= 0.9
-		lines = c.Wrap(text, s, r.W)
+		lines = wrap()
 	}
 	for i, line := range lines {
 		if !fits(i + 1) {

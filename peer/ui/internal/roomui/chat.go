@@ -7,6 +7,7 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/input"
 	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/scene"
@@ -21,7 +22,11 @@ const (
 	recentRows = 6
 	chatWidth  = 330
 	chatSize   = 13.5
+	// typingBarHeight is what the browser page's field takes, in CSS pixels.
+	typingBarHeight = 84
 )
+
+func rowPitch(u *screen.UI) float32 { return u.TextSize(chatSize) * 1.7 }
 
 // chat is what people have said, and the room's own announcements.
 type chat struct {
@@ -70,7 +75,7 @@ func (c *chat) draw(u *screen.UI, at paint.Vec, rows int, age float32) {
 			was := u.Opacity(left * 2)
 			u.DrawSpans(spans, at.Plus(0, -8), chatSize, paint.Start)
 			u.Opacity(was)
-			at.Y -= 23
+			at.Y -= rowPitch(u)
 		}
 	}
 }
@@ -124,29 +129,35 @@ func (p *Play) openChat(u *screen.UI) {
 }
 
 func (s *chatScreen) Frame(u *screen.UI) {
-	panel := paint.R(screen.Margin, u.Screen.H-168-screen.Margin, min(u.Screen.W-2*screen.Margin-6, 560), 164)
+	rows, height := float32(12), u.Target(46)+u.Target(50)+34
+	panel := paint.R(screen.Margin, u.Screen.H-height-4-screen.Margin, min(u.Screen.W-2*screen.Margin-6, 600), height)
 	log := paint.V(screen.Margin, panel.Y-10)
-	if s.p.touching(u) { // A phone's keyboard will cover the foot of the screen.
-		panel.Y, log.Y = screen.Margin, min(u.Screen.H-14, 480)
+	// On a phone the keyboard will cover the foot of the screen, and the page's typing bar its top.
+	if u.In.Last == input.Finger {
+		panel.Y = u.ForFinger(typingBarHeight)
+		log.Y = min(u.Screen.H-14, panel.Y+panel.H+rows*rowPitch(u))
+		rows = (log.Y - panel.Y - panel.H) / rowPitch(u)
 	}
-	s.p.chat.draw(u, log, 12, u.Time+1)
-	r := u.Panel(panel).Inset(-4, -3)
-	line := r.Top(46, screen.Gap)
-	closer := line.Trail(84, screen.Gap)
+	s.p.chat.draw(u, log, int(rows), u.Time+1)
+	r := u.Panel(panel).Inset(-8, -3)
+	line := r.Top(u.Target(46), screen.Gap)
+	closer := line.Trail(100, screen.Gap)
 	if u.TextField(line, "Say", &s.field) {
 		s.p.send(u, s.field.Text())
 		u.Pop()
 		return
 	}
 	for emote := range uint8(room.Emotes) {
-		if emote%4 == 0 {
-			line = r.Top(36, screen.Gap)
+		cell := r.Column(int(emote), room.Emotes, 0)
+		use := u.Area("emote "+strconv.Itoa(int(emote)), cell)
+		if use.Focused {
+			u.InkBox(cell, 10, paint.Mint, 3)
 		}
-		if u.ColourButton(line.Column(int(emote%4), 4, screen.Gap), "emote "+strconv.Itoa(int(emote)), scene.Emote(emote), paint.Sky) {
+		if scene.DrawEmote(u.Canvas, emote, cell.Centre(), cell.H*0.42); use.Clicked {
 			s.p.emote(emote)
 			u.Pop()
 			return
 		}
 	}
-	u.BackButton(closer.Inset(0, 4), "Close")
+	u.BackButton(closer, "Close")
 }

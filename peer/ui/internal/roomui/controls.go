@@ -18,14 +18,14 @@ func (p *Play) touching(u *screen.UI) bool {
 	return u.In.Last == input.Finger && p.seats[0] != game.NoSeat
 }
 
-// touchZone is where fingers drive.
+// touchZone is where the touch controls are drawn.
 func (p *Play) touchZone(u *screen.UI) paint.Rect {
 	zone := u.Screen
 	if p.World.Match.Phase == game.Lobby {
 		_, arena := p.lobbyLayout(u)
 		zone.W = arena.W
 	}
-	return zone.Bottom(max(zone.H/2, zone.W*0.35), 0)
+	return zone
 }
 
 // drive sends each player's controls, or lets go of them while a menu is up.
@@ -41,7 +41,8 @@ func (p *Play) drive(u *screen.UI, uncovered bool) {
 			in = p.Couch.Input(player, u.In, &p.Prefs.Keys, &p.Prefs.Buttons)
 		}
 		if uncovered && player == 0 && p.touching(u) {
-			in = p.touch.Input(u.In, p.touchZone(u), p.turnToward(player))
+			free := func(at paint.Vec) bool { return at.X < u.Screen.W/2 && !u.OverControl(at) }
+			in = p.touch.Input(u.In, p.touchZone(u), free, p.turnToward(player))
 		}
 		// A phone cannot work a menu, so it drives on behind one.
 		p.Session.SetInput(player, cmp.Or(p.phoneInput(player), in))

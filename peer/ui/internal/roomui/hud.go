@@ -28,8 +28,13 @@ func (p *Play) drawHUD(u *screen.UI) {
 	}
 	p.Commentary.DrawBanner(u)
 
-	drawHintRows(u, p.hudHints(u), u.Screen.Inset(screen.Margin, 6))
-	if u.In.Down[ebiten.KeyTab] {
+	foot := u.Screen.Inset(screen.Margin, 6)
+	if p.touching(u) { // The hints go above the controls, or between them.
+		foot.Bottom(u.ByShape(0, couch.TouchHeight), 0)
+		foot = foot.Inset(u.ByShape(couch.TouchWidth, 0), 0)
+	}
+	drawHintRows(u, p.hudHints(u), foot)
+	if u.In.Down[ebiten.KeyTab] || p.showScores && u.In.Last == input.Finger {
 		t := match.NewScoreTable(u, p.Result(), false)
 		t.Draw(u, &p.View, u.Sheet("Scores", t.Width(), t.Height()+52), p.scoreStatus)
 	}

@@ -39,16 +39,16 @@ func (p *Play) drawInvite(u *screen.UI, r *paint.Rect) {
 	code := r.Top(46, 6)
 	u.Text(p.spacedCode(), code.Centre().Plus(-2, -2), paint.Headline(44, paint.Yellow).Centred().Within(code.W-8))
 	const side = 98
-	block := r.Top(side, 2)
-	u.QR(block.Lead(side, screen.Gap), &p.qr, link)
+	block := r.Top(max(side, 2*u.Target(0)+12), 2)
+	u.QR(paint.Around(block.Lead(side, screen.Gap).Centre(), side, side), &p.qr, link)
 	block = block.Inset(2, 3)
-	if u.ColourButton(block.Top(44, 14), "copy", "Copy link", paint.Sky) {
+	if u.ColourButton(block.Top(u.Target(44), min(14, block.H-u.Target(44)-u.Target(32))), "copy", "Copy link", paint.Sky) {
 		u.CopyText("Invite link", link)
 	}
 	if u.In.Last == input.Keyboard && !p.Prefs.Keys.Drives(copyKey) {
 		u.KeyCap(paint.V(block.X+block.W-24, block.Y-14), u.In.Label(copyKey))
 	}
-	if u.Button(block.Top(32, 0), "More") {
+	if u.Button(block.Top(u.Target(32), 0), "More") {
 		u.Push(newRoomMenu(p, inviteTab))
 	}
 	line := r.Top(22, 0)

@@ -16,17 +16,17 @@ import (
 func (p *Play) lobbyLayout(u *screen.UI) (card, arena paint.Rect) {
 	arena = u.Screen
 	if u.Portrait() {
-		arena.Top(104, 0)
+		arena.Top(104+headerDrop(u), 0)
 		// The card takes what the arena and the touch controls can spare.
 		height := paint.Clamp(arena.H-couch.TouchHeight-540, 244, 310)
 		if p.World.Match.Teams {
 			height = max(height, 160+17*float32(p.lobbyRows()))
 		}
-		card = arena.Top(height, 8).Inset(screen.Margin, 0)
+		card = arena.Top(height+u.ForFinger(24), 8).Inset(screen.Margin, 0)
 	} else {
 		card = arena.Trail(276, 0).Inset(screen.Margin, screen.Margin).Move(-4, -2)
 		if !p.online() {
-			card.Top(max(card.H-180-34*float32(p.lobbyRows()), 0), 0)
+			card.Top(max(card.H-180-u.ForFinger(8)-34*float32(p.lobbyRows()), 0), 0)
 		}
 		arena.Top(92, 0)
 	}
@@ -35,6 +35,10 @@ func (p *Play) lobbyLayout(u *screen.UI) (card, arena paint.Rect) {
 	}
 	return card, arena
 }
+
+// headerDrop moves the lobby's small print below the corner buttons of an upright
+// phone, where it has the whole width.
+func headerDrop(u *screen.UI) float32 { return u.ByShape(0, u.ForFinger(26)) }
 
 // rulesText sums the rules up in a line.
 func rulesText(r game.Rules) string {
@@ -53,8 +57,11 @@ func rulesText(r game.Rules) string {
 func (p *Play) drawLobby(u *screen.UI) {
 	card, arena := p.lobbyLayout(u)
 	top := paint.V(arena.Centre().X, 28)
-	rules, width := p.World.Rules, arena.W-120
+	rules, width := p.World.Rules, arena.W-2*u.Target(44)-32
 	u.Text(lang.F("%s: %s", lang.T(rules.Mode.About().Name), lang.T(rules.Ruleset.About().Name)), top.Plus(0, -3), paint.Headline(28, paint.Yellow).Centred().Within(width))
+	if drop := headerDrop(u); drop > 0 {
+		top.Y, width = top.Y+drop, arena.W-screen.Margin
+	}
 	u.Text(rules.Ruleset.About().Blurb, top.Plus(0, 24), paint.Body(14, paint.White).Centred().Inked().Within(width))
 	u.Text(rulesText(rules), top.Plus(0, 43), paint.Body(13, paint.Yellow).Centred().Inked().Within(width))
 	u.Text(p.lobbyNote(), top.Plus(0, 61), paint.Body(13, paint.White).Centred().Inked().Within(width))
@@ -74,8 +81,8 @@ func (p *Play) drawLobby(u *screen.UI) {
 		if p.online() {
 			p.drawInvite(u, &r)
 		}
-		p.drawReadyButton(u, list.Bottom(52, screen.Gap+2), "Start")
-		line := list.Bottom(32, screen.Gap)
+		p.drawReadyButton(u, list.Bottom(u.Target(52), screen.Gap+2), "Start")
+		line := list.Bottom(u.Target(32), screen.Gap)
 		if ready, of := p.view.Roster.Ready(); p.inCharge() && p.ready() && ready < of {
 			if u.ColourButton(line, "Start now", "Start now", paint.Mint) {
 				p.Session.Request(&room.SetMatch{Running: true})
@@ -139,15 +146,15 @@ func (p *Play) drawReadyButton(u *screen.UI, r paint.Rect, alone string) {
 }
 
 func (p *Play) drawRematch(u *screen.UI, at paint.Vec) {
-	r := paint.Around(at, 250, 50)
+	r := paint.Around(at, 250, u.Target(50))
 	beside := paint.V(220, 0)
 	if u.Portrait() {
-		beside = paint.V(0, 62)
+		beside = paint.V(0, r.H+12)
 		if p.inCharge() {
 			beside.X = 94
 		}
 	}
-	save, lobby := paint.Around(r.Centre().Plus(-beside.X, beside.Y), 170, 40), paint.Around(r.Centre().Add(beside), 170, 40)
+	save, lobby := paint.Around(r.Centre().Plus(-beside.X, beside.Y), 170, u.Target(40)), paint.Around(r.Centre().Add(beside), 170, u.Target(40))
 	if p.inCharge() && u.Button(lobby, "Lobby") {
 		p.Session.Request(&room.SetMatch{})
 	}

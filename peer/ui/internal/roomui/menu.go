@@ -140,8 +140,8 @@ func (m *roomMenu) menu(u *screen.UI, r paint.Rect) {
 		screen.Entry{Label: "Chat", Act: closing(func() { p.openChat(u) })},
 		screen.Entry{Label: "Settings", Act: p.OpenSettings},
 		screen.Entry{Label: "Leave", Act: func() { m.leave(u) }})
-	buttons, help := u.Halves(r, float32(len(entries))*58)
-	height := min(46, (buttons.H+12)/float32(len(entries))-12)
+	buttons, help := u.Halves(r, float32(len(entries))*(u.Target(46)+12))
+	height := min(u.Target(46), (buttons.H+12)/float32(len(entries))-12)
 	for _, e := range entries {
 		if u.Button(buttons.Top(height, 12).Inset(8, 0), e.Label) {
 			e.Act()

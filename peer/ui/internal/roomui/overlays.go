@@ -16,8 +16,8 @@ import (
 func (p *Play) drawOverlays(u *screen.UI) {
 	foot := u.Screen.H - 14
 	if p.touching(u) && p.World.Match.Phase < game.Scoreboard {
-		p.touch.Draw(u.Canvas, p.touchZone(u), p.Scene().ActionNames())
-		foot = u.ByShape(190, foot-couch.TouchHeight+20)
+		p.touch.Draw(u.Canvas, p.touchZone(u), p.World.Rules.Mode, p.Scene().ActionNames())
+		foot = u.ByShape(260, foot-couch.TouchHeight+10-hintPitch*float32(len(p.hudHints(u))))
 	} else if p.World.Match.Phase == game.Lobby {
 		foot -= hintPitch * float32(len(p.controlHints(u))+1)
 	} else {
@@ -56,9 +56,17 @@ func (p *Play) delayText() string {
 }
 
 func (p *Play) drawCornerButtons(u *screen.UI) {
-	menu, talk := paint.R(6, 6, 44, 40), paint.R(u.Screen.W-52, 6, 44, 40)
-	if p.World.Match.Phase == game.Lobby {
-		talk = menu.Move(0, 48)
+	menu := paint.R(6, 6, u.Target(44), u.Target(40))
+	talk := menu.Move(u.Screen.W-menu.W-14, 0)
+	switch phase := p.World.Match.Phase; {
+	case phase == game.Lobby && !u.Portrait():
+		card, _ := p.lobbyLayout(u)
+		talk.X = card.X - talk.W - 14
+		fallthrough
+	case phase != game.Countdown && phase != game.Playing:
+		p.showScores = false
+	case u.In.Last == input.Finger:
+		p.drawScoresButton(u, menu.Move(menu.W+4, 0))
 	}
 	if u.ColourButton(menu, "menu", "", paint.White) {
 		u.Push(newRoomMenu(p, menuTab))
@@ -73,5 +81,18 @@ func (p *Play) drawCornerButtons(u *screen.UI) {
 		step := float32(i - 1)
 		u.Line(menu.Centre().Plus(-9-step, 7*step), menu.Centre().Plus(9-step, 7*step), 3.5, paint.Ink)
 		u.Disc(bubble.Plus(6.5*step, 0), 2, paint.White)
+	}
+}
+
+func (p *Play) drawScoresButton(u *screen.UI, r paint.Rect) {
+	fill := paint.White
+	if p.showScores {
+		fill = paint.Yellow
+	}
+	if u.ColourButton(r, "scores", "", fill) {
+		p.showScores = !p.showScores
+	}
+	for i, height := range [...]float32{17, 26, 11} { // a podium
+		u.Box(paint.R(r.Centre().X-15+10*float32(i), r.Centre().Y+12-height, 9, height), 2, paint.Ink)
 	}
 }

@@ -55,7 +55,7 @@ func (p *Play) drawPause(u *screen.UI) {
 		u.Text(text, at.Plus(0, 46), paint.Body(16, paint.White).Centred().Inked())
 		return
 	}
-	button := paint.Around(at.Plus(0, 60), 170, 40)
+	button := paint.Around(at.Plus(0, 60), 170, u.Target(40))
 	u.PointerOnly(func() {
 		if u.ColourButton(button, "resume", "Resume", paint.Mint) {
 			p.togglePause()

@@ -25,6 +25,9 @@ import (
 // was hidden for a while, and they are too old to show.
 const maxEventsShown = 100
 
+// ownLength is the least length of the player's own vehicle on a touch screen, in CSS pixels.
+const ownLength = 32
+
 // Config is what a room's screens need.
 type Config struct {
 	Session *session.Session
@@ -64,6 +67,7 @@ type Play struct {
 	askedAt float32
 
 	chat          chat
+	showScores    bool       // by the button that stands in for Tab
 	graphs        *netGraphs // nil while hidden
 	InstantReplay replays.Instant
 	qr            widget.QR
@@ -197,7 +201,7 @@ func (p *Play) interpolate(u *screen.UI) {
 	p.World, p.LastRound, p.Me = p.view.World, p.view.LastRound, p.view.Me
 	p.Shown = scene.Frame{
 		World: &p.World, Roster: &p.view.Roster, Local: p.seats,
-		Window: p.window(u), Dt: u.Dt, Shake: p.Prefs.Settings.Shake,
+		Window: p.window(u), Dt: u.Dt, Shake: p.Prefs.Settings.Shake, OwnLength: u.ForFinger(ownLength),
 	}
 	if p.paused || p.World.Pause != 0 {
 		p.Shown.Dt = 0

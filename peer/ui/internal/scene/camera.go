@@ -92,11 +92,11 @@ func fit(ground, window paint.Rect) float32 {
 func (c *camera) track(f *Frame, dt float32) {
 	c.sideways = f.Window.H > 1.1*f.Window.W && f.World.Layout.Extent.X > f.World.Layout.Extent.Y
 	subject, limit := c.subject(f)
-	zoom := min(fit(subject, f.Window), limit)
+	focus, zoom := c.keepClose(f, subject.Centre(), min(fit(subject, f.Window), limit))
 	// A round starts with a cut, since everyone has been moved and the arena may have another size.
 	counting := f.World.Match.Phase == game.Countdown
 	if c.zoom == 0 || counting && !c.counting {
-		c.focus, c.anchor, c.zoom = subject.Centre(), f.Window.Centre(), zoom
+		c.focus, c.anchor, c.zoom = focus, f.Window.Centre(), zoom
 	}
 	c.counting = counting
 	halfLife := float32(zoomInTime)
@@ -104,7 +104,9 @@ func (c *camera) track(f *Frame, dt float32) {
 		halfLife = zoomOutTime
 	}
 	c.zoom += (zoom - c.zoom) * paint.Approach(dt, halfLife)
-	c.focus = c.focus.Lerp(subject.Centre(), paint.Approach(dt, panTime))
+	_, least := c.closeUp(f)
+	c.zoom = max(c.zoom, least)
+	c.focus = c.focus.Lerp(focus, paint.Approach(dt, panTime))
 	c.anchor = c.anchor.Lerp(f.Window.Centre(), paint.Approach(dt, zoomOutTime))
 	c.shake -= c.shake * paint.Approach(dt, shakeTime)
 	if !f.Shake {

@@ -81,7 +81,7 @@ func (l Look) Tint() paint.Colour {
 	return l.Body.Mix(paint.White, 0.2)
 }
 
-// Emote is what a quick emote says.
+// Emote is a quick emote in words, for the chat.
 func Emote(n uint8) string {
 	return [room.Emotes]string{"GG!", "Ha ha!", "Oops", "Nice!", "Grrr!", "Sorry", "Help!", "Bring it!"}[n%room.Emotes]
 }

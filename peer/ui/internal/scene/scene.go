@@ -52,6 +52,8 @@ type Frame struct {
 	Window paint.Rect
 	// Follow, when not empty, keeps the camera close on those seats.
 	Follow game.SeatSet
+	// OwnLength, when set, is the least length of a lone local player's vehicle, in drawing units.
+	OwnLength float32
 	// Dt is the seconds of play since the last frame.
 	Dt    float32
 	Shake bool

@@ -63,6 +63,7 @@ func (s *Stage) Draw(screen paint.Rect, f *Frame, events []game.Event) {
 	}
 	s.Use(s.flat)
 	if !f.Background {
+		s.drawOffScreen(f)
 		s.drawMarkers(f)
 	}
 }
@@ -90,7 +91,7 @@ func (s *Stage) TurnToward(b *game.Body, direction paint.Vec) float32 {
 // Say shows an emote over a seat.
 func (s *Stage) Say(seat game.Seat, emote uint8) {
 	if seat < game.NoSeat && emote < room.Emotes {
-		s.tags[seat].emote, s.tags[seat].emoteEnds = Emote(emote), s.time+emoteTime
+		s.tags[seat].emote, s.tags[seat].emoteEnds = emote, s.time+emoteTime
 	}
 }
 

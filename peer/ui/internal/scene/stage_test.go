@@ -120,3 +120,33 @@ func TestColourBlindPlayersCanTellSeatsAndTeamsApart(t *testing.T) {
 		}
 	}
 }
+
+func TestAPhonesCameraKeepsItsOwnVehicleLargeAndInView(t *testing.T) {
+	for _, mode := range game.Modes() {
+		for _, ruleset := range mode.Rulesets() {
+			var state room.State
+			w := &state.World
+			w.SetRules(game.DefaultRules(mode).WithRuleset(ruleset))
+			for seat := range game.NoSeat {
+				w.Enter(seat, false)
+			}
+			w.StartMatch()
+			f := &Frame{World: w, Roster: &state.Roster, Local: Nobody(), Window: paint.R(0, 140, 540, 800), OwnLength: 44}
+			f.Local[0] = 3
+			var c camera
+			for range 8 * game.Second {
+				game.Step(w, &game.Inputs{3: game.Throttle})
+				c.track(f, seconds(1))
+				own, length := &w.Vehicles[3], float32(shipLength)
+				if mode == game.Sumo {
+					length = carLength * carSize(own)
+				}
+				view, half := c.view(0), paint.Polar(length/2, radians(own.Angle))
+				nose, tail := view.Apply(vec(own.Pos).Add(half)), view.Apply(vec(own.Pos).Sub(half))
+				if own.State == game.Driving && (nose.Sub(tail).Len() < 43.9 || !f.Window.Has(nose) || !f.Window.Has(tail)) {
+					t.Fatalf("%s, tick %d: it reaches from %v to %v", ruleset.About().Name, w.Tick, tail, nose)
+				}
+			}
+		}
+	}
+}

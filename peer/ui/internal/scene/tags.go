@@ -13,7 +13,7 @@ const emoteTime = 2.5
 type tag struct {
 	shown     bool
 	at        paint.Vec // drawing units
-	emote     string
+	emote     uint8
 	emoteEnds float32
 }
 
@@ -55,7 +55,7 @@ func (s *Stage) drawMarkers(f *Frame) {
 	for seat := range s.tags {
 		t := &s.tags[seat]
 		if left := t.emoteEnds - s.time; t.shown && left > 0 {
-			s.speechBubble(t.at.Plus(0, -42), t.emote, paint.White, 17*paint.Pop((emoteTime-left)*6)*min(left*8, 1))
+			DrawEmote(s.Canvas, t.emote, t.at.Plus(0, -48), 22*paint.Pop((emoteTime-left)*6)*min(left*8, 1))
 		}
 		t.shown = false
 	}
@@ -63,6 +63,7 @@ func (s *Stage) drawMarkers(f *Frame) {
 
 // speechBubble is a speech bubble that points down.
 func (s *Stage) speechBubble(at paint.Vec, text string, fill paint.Colour, size float32) {
+	size = s.TextSize(size)
 	style := paint.Label(size, fill.Legible()).Centred().Within(size * 8)
 	style.Display = paint.Displayable(lang.Plain(lang.T(text)))
 	box := paint.Around(at, min(s.Measure(text, style), style.Width)+size*1.2, size*1.5)

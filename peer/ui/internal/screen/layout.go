@@ -40,7 +40,7 @@ func (u *UI) Sheet(title string, w, h float32) paint.Rect {
 // TextSheet is a sheet with room for a text, on top of a height.
 func (u *UI) TextSheet(title string, w, h float32, text string, style paint.Style) paint.Rect {
 	lines := len(u.Wrap(text, style, min(w, u.Screen.W-2*Margin)-sheetPadding))
-	return u.Sheet(title, w, h+float32(lines)*style.Size*paint.Leading)
+	return u.Sheet(title, w, h+float32(lines)*u.TextSize(style.Size)*paint.Leading)
 }
 
 // BackButton closes the top screen when it, Escape or a gamepad's B is pressed.

@@ -38,12 +38,14 @@ type Span struct {
 
 // DrawSpans draws a line on a dark plate, aligned on a point.
 func (u *UI) DrawSpans(spans []Span, at paint.Vec, size float32, align paint.Align) {
+	size = u.TextSize(size)
 	var width float32
 	for _, s := range spans {
 		width += u.Measure(lang.Verbatim(s.Text), paint.Body(size, s.Colour))
 	}
 	if most := u.Screen.W - 2*Margin - 1.4*size; width > most {
 		size, width = size*most/width, most
+		defer u.SetSmallestText(u.SetSmallestText(0))
 	}
 	plate := paint.R(at.X, at.Y-size*0.8, width+1.4*size, size*1.6)
 	plate.X -= plate.W * float32(align) / 2

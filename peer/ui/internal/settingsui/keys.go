@@ -35,7 +35,7 @@ func (s *settingsScreen) keys(u *screen.UI, r, foot paint.Rect) {
 	if u.Button(foot.Lead(150, 14), "Gamepad") {
 		u.Push(&gamepadScreen{s.Prefs, s.art.ActionNames()})
 	}
-	u.Text("Alone at the keyboard, you can use either set.", second.Top(24, 0).Left(), screen.Note().Within(second.W))
+	u.Text("Alone at the keyboard, you can use either set.", r.Bottom(20, 0).Left(), screen.Note().Within(r.W))
 }
 
 // keyCapture waits for the key to bind to an action.

@@ -49,6 +49,9 @@ func (k *Kit) ColourButton(r paint.Rect, id, label string, fill paint.Colour) bo
 	u := k.Area(id, r)
 	drop := float32(4)
 	style := paint.Label(min(r.H*0.48, 30), fill.Legible())
+	if r.H <= k.Target(0) { // It may have grown for a finger, but only in height.
+		style.Size = min(style.Size, 19)
+	}
 	if u.Focused {
 		lift := float32(3)
 		if !k.unfocusable {

@@ -29,6 +29,8 @@ type Kit struct {
 	Screen paint.Rect
 	// Time and Dt are the seconds since the start and since the last frame.
 	Time, Dt float32
+	// Density is the display's pixels to a CSS pixel, or 0 if that is unknown.
+	Density float32
 	// Paste is called when the player asks to paste into a field.
 	Paste func(into *Field)
 
@@ -37,7 +39,9 @@ type Kit struct {
 	focusedAt              float32
 	controls, lastControls []control
 	// offered is this frame's controls, with those that only answer the pointer.
-	offered []control
+	offered, lastOffered []control
+	// aimed is the control that the latest touch was meant for.
+	aimed string
 	// disabled controls are drawn but cannot be used, and unfocusable ones only
 	// answer the pointer.
 	disabled, unfocusable bool
@@ -79,7 +83,10 @@ func (k *Kit) strayPress(id string) bool {
 func (k *Kit) Begin(screen paint.Rect, dt float32) {
 	k.Screen, k.Dt, k.Time = screen, dt, k.Time+dt
 	k.lastControls, k.controls = k.controls, k.lastControls[:0]
-	k.edited, k.editing, k.offered = k.editing, nil, k.offered[:0]
+	k.lastOffered, k.offered = k.offered, k.lastOffered[:0]
+	k.edited, k.editing = k.editing, nil
+	k.SetSmallestText(k.ForFinger(smallestText))
+	k.aimFinger()
 	k.disabled, k.unfocusable = k.keyboard.field != nil, false
 	k.refocused, k.focusMoved = false, false
 	k.menu = k.In.Menu(k.edited != nil)
@@ -218,7 +225,7 @@ func (k *Kit) use(c control) Use {
 	}
 	k.offered = append(k.offered, c)
 	p := k.In.Pointer
-	over := c.bounds.Has(p.At)
+	over := c.bounds.Has(p.At) || c.id == k.aimed && k.reach(c).Has(p.At)
 	if over && p.Pressed && !k.strayPress(c.id) {
 		k.pressed = c.id
 	}
