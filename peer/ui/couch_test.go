@@ -94,7 +94,7 @@ func TestEightPhonesShareAScreenAndComeBackFromSleep(t *testing.T) {
 		}
 		phones.hears(c, 7, `"name":"Gus"`)
 		phones.hears(c, 8, `"name":"Player"`)
-		phones.hears(c, 9, "Waiting for a free seat")
+		phones.hears(c, 9, `"notice":"full"`)
 		c.checkBounds("players here")
 		c.click("Done")
 
@@ -118,6 +118,68 @@ func TestEightPhonesShareAScreenAndComeBackFromSleep(t *testing.T) {
 		c.reaches(game.Playing)
 		c.until("a crash or a fall", func() bool { phones.hold(17, game.Brake); return c.vehicle("Gran").State != game.Driving })
 		phones.hears(c, 17, `"buzz"`)
+	})
+}
+
+func TestAPhoneKeepsItsPlaceFromRoomToRoomAndFindsItByName(t *testing.T) {
+	skipIfShort(t)
+	inVirtualTime(t, func(t *testing.T, p *party) {
+		var phones fakePhones
+		c := p.start(phones.serve)
+		c.prefs.Settings.Couch[4] = settings.CouchPlayer{Name: "Gran", Colour: 9}
+		seated := func(place int, name string) {
+			t.Helper()
+			c.until(fmt.Sprint(name, " to sit in place ", place), func() bool {
+				seat := c.play.Shown.Local[place]
+				return seat != game.NoSeat && c.play.Shown.Roster.Drivers[seat].Name == name && c.play.Couch.Players[place].Phone != nil
+			})
+		}
+		c.click("Play against bots")
+		c.click("Add a phone")
+		c.sees("Scan this")
+		for id := range uint32(3) {
+			phones.say(id+1, `{"hello":{"token":"phone number %d"}}`, id)
+		}
+		seated(3, "Player (4)")
+		phones.say(1, `{"rename":"gran"}`)
+		seated(5, "gran")
+		phones.hears(c, 1, `"number":10`)
+		phones.say(2, `{"rename":"Player"}`)
+		seated(0, "Player")
+		c.Focus("Phone 4")
+		c.write("Zoë")
+		c.press(ebiten.KeyEnter)
+		phones.hears(c, 3, `"chosen":"Zoë"`)
+
+		c.leave()
+		phones.hears(c, 3, `"notice":"waiting"`)
+		c.click("Play against bots")
+		c.reaches(game.Lobby)
+		seated(0, "Player")
+		seated(3, "Zoë")
+		seated(5, "gran")
+		if n := c.play.Couch.Count(); n != 3 {
+			t.Errorf("%d players", n)
+		}
+	})
+}
+
+func TestANameTypedWhileThereIsNoSeatIsKept(t *testing.T) {
+	skipIfShort(t)
+	inVirtualTime(t, func(_ *testing.T, p *party) {
+		var phones fakePhones
+		c := p.start(phones.serve)
+		c.click("Play against bots")
+		c.click("Add a phone")
+		c.play.Session.Request(&room.SetSettings{Settings: room.Settings{Size: 1}})
+		c.sees("Scan this")
+		phones.hello(1, "Gus")
+		p.wait(time.Second)
+		phones.say(1, `{"rename":"Gran"}`)
+		p.wait(3 * time.Second)
+		phones.hears(c, 1, `"notice":"full"`)
+		c.play.Session.Request(&room.SetSettings{Settings: room.Settings{Size: 2}})
+		c.vehicle("Gran")
 	})
 }
 

@@ -37,7 +37,8 @@ var (
 	//go:embed assets
 	assets embed.FS
 	//go:embed phone.html
-	body string
+	bodyText string
+	body     = template.Must(template.New("").Parse(bodyText))
 )
 
 // Config is what the service needs from the server around it.
@@ -79,10 +80,15 @@ func (s *Service) Close() {
 }
 
 func (s *Service) page(w http.ResponseWriter, r *http.Request) {
+	c := page.Language(r)
+	html, err := page.Body(body, c)
+	if err != nil {
+		http.Error(w, "The page could not be made.", http.StatusInternalServerError)
+		return
+	}
 	w.Header().Set("X-Robots-Tag", "noindex")
 	s.cfg.Site.Write(w, r, http.StatusOK, page.Page{
-		Title: "Shunt controller", Description: "Drive with your phone.",
-		Body: template.HTML(body), Bare: true, Assets: []string{"phone.css", "phone-line.js", "phone.js"},
+		Title: "Shunt", Catalogue: c, Body: html, Bare: true, Assets: []string{"phone.css", "phone-line.js", "phone.js"},
 	})
 }
 

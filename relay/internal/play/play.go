@@ -60,12 +60,12 @@ func Register(mux *http.ServeMux, cfg Config) {
 }
 
 func (p *pages) front(w http.ResponseWriter, r *http.Request) {
-	p.game(w, r, "", false, page.Page{Title: "Shunt", Description: language(r).Text(tagline)})
+	p.game(w, r, "", false, page.Page{Title: "Shunt", Description: page.Language(r).Text(tagline)})
 }
 
 func (p *pages) invite(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Robots-Tag", "noindex")
-	c := language(r)
+	c := page.Language(r)
 	code, err := signal.ParseCode(r.PathValue("code"))
 	if err != nil {
 		p.Site.ProblemIn(c, w, r, http.StatusNotFound, "That link is not a whole invite",
@@ -96,7 +96,7 @@ func preview(c *locale.Catalogue, code signal.Code, listing signal.Listing) page
 }
 
 func (p *pages) game(w http.ResponseWriter, r *http.Request, code signal.Code, shut bool, doc page.Page) {
-	doc.Catalogue = language(r)
+	doc.Catalogue = page.Language(r)
 	body, err := page.Body(p.body, struct {
 		*locale.Catalogue
 		Root, Worker string

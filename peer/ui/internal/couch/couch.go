@@ -9,7 +9,6 @@ import (
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/settings"
 	"github.com/shunt/shunt/peer/ui/internal/input"
-	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/phone"
 )
@@ -44,8 +43,6 @@ type Couch struct {
 	// typed is set once somebody has driven by keyboard. Until then a gamepad
 	// belongs to the first player, and is not a second one.
 	typed bool
-	// lastPhone is the phone that each place had last.
-	lastPhone [room.MaxCouch]*phone.Phone
 }
 
 // Solo returns a couch with one player, who may use any device.
@@ -122,7 +119,7 @@ func (c *Couch) KeyboardIdle() bool {
 func (c *Couch) Remove(player int) {
 	left := c.Players[player]
 	if c.Players[player] = (Player{}); left.Phone != nil {
-		left.Phone.Remove(lang.T("This phone has left the game. Scan the code to join again."))
+		left.Phone.Remove()
 	}
 	if other := c.find(func(p Player) bool { return p.Layouts[0] != p.Layouts[1] }); other != nil && left.Layouts != [2]bool{} {
 		other.Layouts = [2]bool{true, true}

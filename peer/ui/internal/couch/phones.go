@@ -7,31 +7,54 @@ import (
 	"time"
 
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/settings"
 	"github.com/shunt/shunt/peer/ui/internal/input"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/phone"
 )
 
+// Places has the phone that each place on the couch had last. It is kept from room to
+// room: scores and careers go with the place, so the same person should get the same one.
+type Places [room.MaxCouch]*phone.Phone
+
 // SeatPhones makes a player of each phone, as far as there is room, and drops the
 // players whose phone has gone. owner is the first player's name.
-func (c *Couch) SeatPhones(phones []*phone.Phone, owner string, s *settings.Settings) {
-	for i := range c.Players {
-		if p := &c.Players[i]; p.Phone != nil && !slices.Contains(phones, p.Phone) {
-			p.Phone, p.Playing = nil, p.HasPad || p.Layouts != [2]bool{}
+func (c *Couch) SeatPhones(phones []*phone.Phone, last *Places, owner string, s *settings.Settings) {
+	for i, p := range c.Players {
+		if p.Phone != nil && !slices.Contains(phones, p.Phone) {
+			c.takePhone(i)
 		}
 	}
 	for _, ph := range phones {
 		if c.PlayerOf(ph) >= 0 {
 			continue
 		}
-		if i := c.placeFor(ph, owner, s); i >= 0 {
-			if i > 0 && c.lastPhone[i] != ph {
+		if i := c.placeFor(ph, last, owner, s); i >= 0 {
+			if i > 0 {
 				s.Couch[i-1].Name = ph.Name()
 			}
-			c.Players[i].Playing, c.Players[i].Phone, c.lastPhone[i] = true, ph, ph
+			if was := slices.Index(last[:], ph); was >= 0 {
+				last[was] = nil
+			}
+			c.Players[i].Playing, c.Players[i].Phone, last[i] = true, ph, ph
 		}
 	}
+}
+
+func (c *Couch) takePhone(player int) {
+	p := &c.Players[player]
+	p.Phone, p.Playing = nil, p.HasPad || p.Layouts != [2]bool{}
+}
+
+// Reseat frees the place of a player whose phone has taken the name of another
+// place, and reports whether it did. SeatPhones then gives them that one.
+func (c *Couch) Reseat(player int, owner string, s *settings.Settings) bool {
+	place := c.placeNamed(c.Players[player].Phone.Name(), owner, s)
+	if place >= 0 {
+		c.takePhone(player)
+	}
+	return place >= 0
 }
 
 // PlayerOf returns the player who has a phone, or -1.
@@ -39,26 +62,38 @@ func (c *Couch) PlayerOf(ph *phone.Phone) int {
 	return slices.IndexFunc(c.Players[:], func(p Player) bool { return p.Phone == ph })
 }
 
-// placeFor picks a phone's place on the couch, or -1. Scores and careers go with
-// the place, so the same person should get the same one.
-func (c *Couch) placeFor(ph *phone.Phone, owner string, s *settings.Settings) int {
-	name, first := ph.Name(), &c.Players[0]
-	if first.Phone == nil && (c.lastPhone[0] == ph || strings.EqualFold(name, owner)) {
-		return 0
-	}
-	for _, suits := range []func(i int) bool{
-		func(i int) bool { return c.lastPhone[i] == ph },
-		func(i int) bool { return name != "" && strings.EqualFold(name, s.Couch[i-1].Name) },
-		func(i int) bool { return s.Couch[i-1].Name == "" && c.lastPhone[i] == nil },
-		func(int) bool { return true },
-	} {
-		for i := 1; i < len(c.Players); i++ {
-			if !c.Players[i].Playing && suits(i) {
-				return i
-			}
+// freePlace returns the first place after the owner's that is free and suits, or -1.
+func (c *Couch) freePlace(suits func(i int) bool) int {
+	for i := 1; i < len(c.Players); i++ {
+		if !c.Players[i].Playing && suits(i) {
+			return i
 		}
 	}
-	if first.Phone == nil && !first.HasPad && !(first.Playing && c.typed) {
+	return -1
+}
+
+// placeNamed returns the place that a phone can take by its name, or -1.
+func (c *Couch) placeNamed(name, owner string, s *settings.Settings) int {
+	if name != "" && c.Players[0].Phone == nil && strings.EqualFold(name, owner) {
+		return 0
+	}
+	return c.freePlace(func(i int) bool { return name != "" && strings.EqualFold(name, s.Couch[i-1].Name) })
+}
+
+// placeFor picks a phone's place on the couch, or -1.
+func (c *Couch) placeFor(ph *phone.Phone, last *Places, owner string, s *settings.Settings) int {
+	for _, place := range []int{
+		c.placeNamed(ph.Name(), owner, s),
+		c.freePlace(func(i int) bool { return last[i] == ph }),
+		c.freePlace(func(i int) bool { return s.Couch[i-1].Name == "" && last[i] == nil }),
+		c.freePlace(func(i int) bool { return s.Couch[i-1].Name == "" }),
+		c.freePlace(func(int) bool { return true }),
+	} {
+		if place >= 0 {
+			return place
+		}
+	}
+	if first := &c.Players[0]; first.Phone == nil && !first.HasPad && (!first.Playing || !c.typed) {
 		return 0
 	}
 	return -1

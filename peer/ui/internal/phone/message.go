@@ -64,36 +64,43 @@ func (c controls) angle() float32 { return float32(c.Stick-1) * 2 * math.Pi / di
 
 // toPhone is a message for a phone. One field is set.
 type toPhone struct {
-	Status *Status         `json:"status,omitempty"`
+	Status *namedStatus    `json:"status,omitempty"`
 	Buzz   int64           `json:"buzz,omitempty"` // milliseconds
 	Signal json.RawMessage `json:"signal,omitempty"`
 }
 
+// A Notice says why a phone has no seat. The page has the words, in the phone's own language.
+type Notice string
+
+// The notices. After the last two the page stops.
+const (
+	Waiting  Notice = "waiting" // the screen is in no room
+	Full     Notice = "full"
+	closed   Notice = "closed" // the code has not been shown lately
+	replaced Notice = "replaced"
+	removed  Notice = "removed"
+)
+
 // Status is all that a phone shows.
 type Status struct {
-	Message string `json:"message,omitempty"`
-	Name    string `json:"name,omitempty"`
+	Notice Notice `json:"notice,omitempty"`
+	// Name is what the room calls the player.
+	Name string `json:"name,omitempty"`
 	// FixedName is set where the phone cannot change the name.
 	FixedName bool `json:"fixedName,omitempty"`
 	// Colour, and the Ink to write Number on it, are as in CSS. They are empty without a seat.
 	Colour string `json:"colour,omitempty"`
 	Ink    string `json:"ink,omitempty"`
 	Number int    `json:"number,omitempty"`
-	// Ships picks the pictures on the buttons.
-	Ships bool `json:"ships,omitempty"`
-	// Ended tells the page to stop trying.
-	Ended    bool   `json:"ended,omitempty"`
-	Language string `json:"language,omitempty"`
-	Words    Words  `json:"words"`
+	// Ships picks the pictures and words on the buttons.
+	Ships    bool `json:"ships,omitempty"`
+	CanReady bool `json:"canReady,omitempty"`
 }
 
-// Words label the page, in the screen's language. Without Ready there is no such button.
-type Words struct {
-	Name   string `json:"name,omitempty"`
-	Colour string `json:"colour,omitempty"`
-	Ready  string `json:"ready,omitempty"`
-	Brake  string `json:"brake,omitempty"`
-	Drift  string `json:"drift,omitempty"`
-	Boost  string `json:"boost,omitempty"`
-	Lost   string `json:"lost,omitempty"`
+type namedStatus struct {
+	Status
+	// Chosen is the name for the page to keep, and to say hello with on another evening.
+	Chosen string `json:"chosen,omitempty"`
 }
+
+func noticeOf(n Notice) toPhone { return toPhone{Status: &namedStatus{Status: Status{Notice: n}}} }

@@ -76,6 +76,13 @@ func (p *Phone) Name() string {
 	return p.name
 }
 
+// SetName takes a name that was given at the screen.
+func (p *Phone) SetName(name string) {
+	p.screen.mu.Lock()
+	defer p.screen.mu.Unlock()
+	p.name = name
+}
+
 // Asleep reports whether the phone has fallen silent.
 func (p *Phone) Asleep() bool {
 	p.screen.mu.Lock()
@@ -100,17 +107,17 @@ func (p *Phone) Buzz(length time.Duration) {
 	p.screen.send(p.id, toPhone{Buzz: length.Milliseconds()})
 }
 
-// Remove sends the phone away, with a message. It is then as new as any other.
-func (p *Phone) Remove(message string) {
+// Remove sends the phone away. It is then as new as any other.
+func (p *Phone) Remove() {
 	p.screen.mu.Lock()
 	defer p.screen.mu.Unlock()
-	p.screen.send(p.id, toPhone{Status: &Status{Message: message, Ended: true}})
+	p.screen.send(p.id, noticeOf(removed))
 	p.screen.forget(p)
 }
 
 func (p *Phone) sendStatus() {
 	p.shownAt = time.Now()
-	p.screen.send(p.id, toPhone{Status: &p.status})
+	p.screen.send(p.id, toPhone{Status: &namedStatus{p.status, p.name}})
 }
 
 func (p *Phone) take(m fromPhone) {

@@ -21,6 +21,7 @@ import (
 	"github.com/shunt/shunt/peer/link"
 	"github.com/shunt/shunt/relay"
 	"github.com/shunt/shunt/signal"
+	"github.com/shunt/shunt/signal/locale"
 )
 
 func must[T any](value T, err error) T {
@@ -46,7 +47,7 @@ func serve(t testing.TB, address string) *relay.PhoneServer {
 }
 
 func openScreen(t testing.TB, server *relay.PhoneServer) (s *Screen, link string) {
-	s = Open(t.Context(), Config{Relay: server.LocalURL(), Dial: signal.Dial, Closed: "closed", Replaced: "replaced"})
+	s = Open(t.Context(), Config{Relay: server.LocalURL(), Dial: signal.Dial})
 	t.Cleanup(func() { <-s.Done() })
 	eventually(t, "a link", func() bool { link, _ = s.Invite(); return link != "" })
 	return s, link
@@ -85,11 +86,11 @@ func TestOnlyAPhoneWithAFreshCodeGetsIn(t *testing.T) {
 	s.mu.Lock()
 	s.admitUntil = time.Time{}
 	s.mu.Unlock()
-	if m := must(scan(t, link, "the late phone", "1").next()); m.Status.Message != "closed" {
+	if m := must(scan(t, link, "the late phone", "1").next()); m.Status.Notice != closed {
 		t.Errorf("a late phone was told %+v", m.Status)
 	}
 	must(scan(t, link, "the first phone", "2").next())
-	if m := must(first.next()); !m.Status.Ended {
+	if m := must(first.next()); m.Status.Notice != replaced {
 		t.Errorf("the replaced page was told %+v", m.Status)
 	}
 	if phones := s.Phones(); len(phones) != 1 || phones[0].Name() != "Gran" {
@@ -142,6 +143,24 @@ func TestThePageIsLight(t *testing.T) {
 	}
 	if t.Log(total, "bytes"); len(assets) < 3 || total > 100_000 {
 		t.Errorf("%d bytes in the page and %q", total, assets)
+	}
+}
+
+func TestThePageIsInThePhonesLanguage(t *testing.T) {
+	t.Parallel()
+	request := must(http.NewRequestWithContext(t.Context(), http.MethodGet, serve(t, "127.0.0.1:0").LocalURL()+"/phone", nil))
+	request.Header.Set("Accept-Language", "de-AT, en;q=0.5")
+	response := must(http.DefaultClient.Do(request))
+	defer response.Body.Close()
+	body := string(must(io.ReadAll(response.Body)))
+	wanted := []string{`<html lang="de">`, locale.Load("de").Text("Waiting for a free seat")}
+	for _, n := range []Notice{Waiting, Full, closed, replaced, removed} {
+		wanted = append(wanted, fmt.Sprintf("<p id=%q", n))
+	}
+	for _, want := range wanted {
+		if !strings.Contains(body, want) {
+			t.Errorf("the page lacks %s", want)
+		}
 	}
 }
 

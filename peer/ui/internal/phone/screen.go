@@ -41,9 +41,6 @@ type Config struct {
 	Dial  func(ctx context.Context, url string) (signal.Conn, error)
 	// NoChannel keeps phones on the WebSocket, so that they do not learn this machine's address.
 	NoChannel bool
-	// Closed is shown on a new phone that comes too late, and Replaced on a page
-	// whose phone has opened another.
-	Closed, Replaced string
 }
 
 // A Screen takes phones until its context ends. Its methods never block.
@@ -204,7 +201,7 @@ func (s *Screen) greet(id uint32, h hello) {
 	known := slices.IndexFunc(s.phones, func(p *Phone) bool { return p.token == h.Token })
 	if known < 0 && time.Now().After(s.admitUntil) {
 		// The page hears no more, so it connects again, and gets in once the code is shown.
-		s.send(id, toPhone{Status: &Status{Message: s.cfg.Closed, Words: Words{Lost: s.cfg.Closed}}})
+		s.send(id, noticeOf(closed))
 		return
 	}
 	if known < 0 {
@@ -215,7 +212,7 @@ func (s *Screen) greet(id uint32, h hello) {
 	}
 	p := s.phones[known]
 	if p.page != h.Page {
-		s.send(p.id, toPhone{Status: &Status{Message: s.cfg.Replaced, Ended: true}})
+		s.send(p.id, noticeOf(replaced))
 		p.page, p.controls = h.Page, controls{}
 		p.closeLink()
 	}

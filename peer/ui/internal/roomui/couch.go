@@ -97,7 +97,11 @@ func (s *couchScreen) drawPlayer(u *screen.UI, r paint.Rect, player int) {
 
 func (s *couchScreen) saveName(player int) {
 	if s.editing[player] {
-		s.p.Prefs.Settings.Couch[player-1].Name = room.CleanText(s.names[player].Text(), room.MaxName)
+		name := room.CleanText(s.names[player].Text(), room.MaxName)
+		s.p.Prefs.Settings.Couch[player-1].Name = name
+		if ph := s.p.Couch.Players[player].Phone; ph != nil {
+			ph.SetName(name)
+		}
 	}
 	s.editing[player] = false
 }

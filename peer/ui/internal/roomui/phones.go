@@ -6,9 +6,7 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/peer/session"
-	"github.com/shunt/shunt/peer/settings"
 	"github.com/shunt/shunt/peer/ui/internal/couch"
-	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/phone"
 	"github.com/shunt/shunt/signal"
@@ -23,6 +21,7 @@ type Phones struct {
 
 	screen *phone.Screen // nil until the first is asked for
 	stop   func()
+	places couch.Places
 }
 
 func (ps *Phones) available() bool { return ps.Serve != nil || ps.Relay != "" }
@@ -39,10 +38,7 @@ func (ps *Phones) open(hideAddress bool) error {
 			return err
 		}
 	}
-	cfg := phone.Config{
-		Relay: server.LocalURL, Dial: ps.Dial, NoChannel: hideAddress && ps.Serve == nil,
-		Closed: lang.T("Choose Add a phone on the screen to let this phone in."), Replaced: lang.T("The controller is open in another tab."),
-	}
+	cfg := phone.Config{Relay: server.LocalURL, Dial: ps.Dial, NoChannel: hideAddress && ps.Serve == nil}
 	if cfg.Dial == nil {
 		cfg.Dial = signal.Dial
 	}
@@ -71,29 +67,26 @@ func (ps *Phones) list() []*phone.Phone {
 func (ps *Phones) Wait() {
 	for _, ph := range ps.list() {
 		ph.News() // What is pressed now is not for the next room.
-		ph.Show(unseated("Waiting for the next game"))
+		ph.Show(phone.Status{Notice: phone.Waiting})
 	}
-}
-
-// unseated is what a phone shows while it has no seat.
-func unseated(message string) phone.Status {
-	return phone.Status{Message: lang.T(message), Language: lang.Current(), Words: phone.Words{
-		Name: lang.T("Name"), Colour: lang.T("Colour"), Lost: lang.T("The screen does not answer. Check the Wi-Fi, or scan its code again."),
-	}}
 }
 
 // followPhones seats the phones, does what they ask, and tells them what to show.
 func (p *Play) followPhones() {
 	phones := p.Phones.list()
-	p.Couch.SeatPhones(phones, p.Options.Name, &p.Prefs.Settings)
+	p.Couch.SeatPhones(phones, &p.Phones.places, p.Options.Name, &p.Prefs.Settings)
 	for _, ph := range phones {
 		player, news := p.Couch.PlayerOf(ph), ph.News()
-		if player < 0 || p.seats[player] == game.NoSeat {
-			ph.Show(unseated("Waiting for a free seat"))
-			continue
-		}
 		if news.Renamed && player > 0 {
+			// In a match, a change of place would cost the player their vehicle.
+			if p.betweenMatches() && p.Couch.Reseat(player, p.Options.Name, &p.Prefs.Settings) {
+				continue
+			}
 			p.Prefs.Settings.Couch[player-1].Name = ph.Name()
+		}
+		if player < 0 || p.seats[player] == game.NoSeat {
+			ph.Show(phone.Status{Notice: phone.Full})
+			continue
 		}
 		if news.NextColour {
 			p.nextColour(player)
@@ -108,17 +101,12 @@ func (p *Play) followPhones() {
 
 func (p *Play) phoneStatus(player int) phone.Status {
 	css := func(c paint.Colour) string { return fmt.Sprintf("#%08x", uint32(c)) }
-	seat, verbs := p.seats[player], p.Scene().ActionNames()
-	driver, look := &p.view.Roster.Drivers[seat], p.Shown.Look(seat)
-	s := unseated("")
-	s.Name, s.FixedName = driver.Name, player == 0
-	s.Colour, s.Ink, s.Number = css(look.Body), css(look.Body.Legible()), int(driver.Colour)+1
-	s.Words.Brake, s.Words.Drift, s.Words.Boost = lang.T(verbs[settings.Brake]), lang.T(verbs[settings.Drift]), lang.T(verbs[settings.Boost])
-	s.Ships = p.World.Rules.Mode == game.Ships
-	if p.betweenMatches() && !p.ready() {
-		s.Words.Ready = lang.T("Ready")
+	seat := p.seats[player]
+	driver, body := &p.view.Roster.Drivers[seat], p.Shown.Look(seat).Body
+	return phone.Status{
+		Name: driver.Name, FixedName: player == 0, Colour: css(body), Ink: css(body.Legible()), Number: int(driver.Colour) + 1,
+		Ships: p.World.Rules.Mode == game.Ships, CanReady: p.betweenMatches() && !p.ready(),
 	}
-	return s
 }
 
 // phoneInput is what a player's phone asks, if they have one.

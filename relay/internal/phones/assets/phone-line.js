@@ -11,6 +11,7 @@ class Line {
   static channelRetry = 10000;
 
   // hello returns what to say on each new connection, and onMessage hears the screen.
+  // onLost is called as a connection is given up, with true if it was never answered.
   constructor(code, hello, onMessage, onLost) {
     Object.assign(this, { code, hello, onMessage, onLost });
     this.controls = {};
@@ -24,6 +25,7 @@ class Line {
     this.socket?.close();
     const socket = (this.socket = new WebSocket(location.href.replace(/^http/, "ws").replace(/[?#].*/, "") + "/ws"));
     this.heard = this.dialled = performance.now();
+    this.answered = false;
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       socket.send(JSON.stringify({ code: this.code }));
@@ -32,6 +34,7 @@ class Line {
     socket.onmessage = ({ data }) => {
       if (socket !== this.socket) return;
       this.heard = performance.now();
+      this.answered = true;
       const message = JSON.parse(new TextDecoder().decode(data));
       if (message.signal) this.takeSignal(message.signal);
       else this.onMessage(message);
@@ -45,9 +48,10 @@ class Line {
   }
 
   send(message) {
-    if (this.socket.readyState !== WebSocket.OPEN) return;
+    if (this.socket.readyState !== WebSocket.OPEN) return false;
     this.socket.send(JSON.stringify(message));
     this.socketSent = performance.now();
+    return true;
   }
 
   get direct() {
@@ -68,7 +72,7 @@ class Line {
     const now = performance.now();
     const closed = this.socket.readyState > WebSocket.OPEN;
     if ((closed && now - this.dialled > Line.retry) || now - this.heard > Line.socketQuiet) {
-      if (!this.direct) this.onLost();
+      if (!this.direct) this.onLost(!this.answered);
       this.connect();
     }
     this.setControls(this.controls);

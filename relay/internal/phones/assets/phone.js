@@ -1,4 +1,4 @@
-// The controller's stick, buttons and name. The screen sends all the words, in its language.
+// The controller's stick, buttons and name.
 "use strict";
 
 (() => {
@@ -8,8 +8,8 @@
   const directions = 64; // finer steps would send every tremor of a thumb
   const actions = { brake: 2, drift: 4, boost: 8 };
   const byID = (id) => document.getElementById(id);
-  const [pad, message, name, colour, ready, stick, base, knob] =
-    ["pad", "message", "name", "colour", "ready", "stick", "base", "knob"].map(byID);
+  const [pad, name, colour, ready, stick, base, knob] =
+    ["pad", "name", "colour", "ready", "stick", "base", "knob"].map(byID);
 
   // Without storage, the seat lasts as long as the page.
   function stored(key, value) {
@@ -23,19 +23,31 @@
   const randomText = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
   const token = stored("token") || stored("token", randomText());
   const page = randomText();
-  let lost = "The screen does not answer. Check the Wi-Fi, or scan its code again.";
+  let notice = "connecting";
+  let unsent = null; // a name that was typed while the line was down
   name.value = stored("name") || "";
 
   // The code is in the fragment, which reaches no server's log.
   addEventListener("hashchange", () => location.reload());
   if (location.hash.length < 2) {
-    message.textContent = "Choose Add a phone in the game's lobby, and scan the code.";
+    say("codeless");
     return;
   }
-  const line = new Line(location.hash.slice(1), () => ({ token, page, name: stored("name") || "" }), onMessage, () => {
-    message.textContent = lost;
+  const line = new Line(location.hash.slice(1), () => ({ token, page, name: stored("name") || "" }), onMessage, (again) => {
+    // A phone that was told why it is kept out dials on, and gets in once the code is shown.
+    if (!again && notice === "closed") return;
+    say(again ? "lost" : "connecting");
     pad.classList.remove("seated");
   });
+
+  function say(id) {
+    notice = id;
+    for (const p of byID("notices").children) p.hidden = p.id !== id;
+  }
+
+  function rename(text) {
+    unsent = line.send({ rename: text }) ? null : text;
+  }
 
   function onMessage({ status, buzz }) {
     if (buzz) {
@@ -45,29 +57,25 @@
       setTimeout(() => pad.classList.remove("hit"), buzz);
     }
     if (!status) return;
-    const { words = {} } = status;
-    lost = words.lost || lost;
-    document.documentElement.lang = status.language || "en";
-    message.textContent = status.message || "";
+    say(status.notice);
     pad.classList.toggle("seated", !!status.colour);
     pad.classList.toggle("ships", !!status.ships);
     pad.style.setProperty("--own", status.colour || "");
     pad.style.setProperty("--on-own", status.ink || "");
     colour.textContent = status.number || "";
-    colour.ariaLabel = words.colour || "Colour";
-    name.placeholder = name.ariaLabel = words.name || "Name";
     name.readOnly = !!status.fixedName;
-    if (document.activeElement !== name && status.name) name.value = status.name;
-    ready.hidden = !words.ready;
-    ready.textContent = words.ready || "";
-    for (const id in actions) {
-      if (words[id]) byID(id).ariaLabel = byID(id).lastChild.textContent = words[id];
+    if (unsent !== null) {
+      rename(unsent);
+    } else if (status.name && document.activeElement !== name) {
+      // A name that the room made up is left out, so that there is nothing to delete before typing.
+      name.value = stored("name", status.chosen || "") || status.fixedName ? status.name : "";
     }
-    if (status.ended) line.stop();
+    ready.hidden = !status.canReady;
+    if (status.notice === "replaced" || status.notice === "removed") line.stop();
     else if (status.colour) line.seekChannel();
   }
 
-  name.addEventListener("change", () => line.send({ rename: stored("name", name.value.slice(0, 200)) }));
+  name.addEventListener("change", () => rename(stored("name", name.value.slice(0, 200))));
   name.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && name.blur());
   // A click is not made for a second finger, and the first may be on the stick.
   for (const button of [colour, ready]) {
