@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/shunt/shunt/game/fixed"
+	"github.com/shunt/shunt/game/internal/chance"
 )
 
 // Tick counts steps, as a point in a room's life or as a span.
@@ -171,14 +172,8 @@ func (w *World) Count(state State) (n int) {
 // Seated is the number of seats taken.
 func (w *World) Seated() int { return Seats - w.Count(Vacant) }
 
-// random is a number below n, from a Weyl sequence and a mixing function.
-func (w *World) random(n int) int {
-	w.Rand += 0x9e3779b9
-	x := w.Rand
-	x = (x ^ x>>16) * 0x85ebca6b
-	x = (x ^ x>>13) * 0xc2b2ae35
-	return int(uint64(x^x>>16) * uint64(n) >> 32)
-}
+// random is a number below n.
+func (w *World) random(n int) int { return chance.Below(&w.Rand, n) }
 
 func (v *Vehicle) setState(state State) { v.State, v.Since = state, 0 }
 

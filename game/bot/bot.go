@@ -9,6 +9,7 @@ package bot
 import (
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/fixed"
+	"github.com/shunt/shunt/game/internal/chance"
 	"github.com/shunt/shunt/game/room"
 )
 
@@ -137,9 +138,4 @@ func (b *Bot) pickLapses() {
 }
 
 // random is a number below n.
-func (b *Bot) random(n uint32) uint32 {
-	b.rand += 0x9e3779b9
-	x := (b.rand ^ b.rand>>16) * 0x85ebca6b
-	x = (x ^ x>>13) * 0xc2b2ae35
-	return uint32(uint64(x^x>>16) * uint64(n) >> 32)
-}
+func (b *Bot) random(n uint32) uint32 { return uint32(chance.Below(&b.rand, int(n))) }

@@ -3,10 +3,10 @@ package room
 import (
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/internal/chance"
 	"github.com/shunt/shunt/game/internal/codec"
 )
 
@@ -215,7 +215,7 @@ func (s *State) makeOffer() {
 		if len(unplayed) == 0 {
 			s.progress.played, unplayed = 0, others
 		}
-		s.setOffer([]Item{unplayed[s.random().IntN(len(unplayed))]})
+		s.setOffer(shuffled(&s.World, unplayed)[:1])
 	case s.Playlist.Order == Voted:
 		s.setOffer(others[:min(len(others), maxOffer)])
 	default:
@@ -225,14 +225,17 @@ func (s *State) makeOffer() {
 
 // mostVoted is the item of the offer with the most votes. Chance settles a tie.
 func (s *State) mostVoted() Item {
-	offer := slices.Clone(s.Offer())
-	s.random().Shuffle(len(offer), func(i, j int) { offer[i], offer[j] = offer[j], offer[i] })
-	return slices.MaxFunc(offer, func(a, b Item) int { return s.Votes(a) - s.Votes(b) })
+	return slices.MaxFunc(shuffled(&s.World, s.Offer()), func(a, b Item) int { return s.Votes(a) - s.Votes(b) })
 }
 
-// random gives the same numbers on every machine, and leaves the world as it is.
-func (s *State) random() *rand.Rand {
-	return rand.New(rand.NewPCG(uint64(s.World.Rand), uint64(s.World.Tick)))
+// shuffled is a copy of a list, in the same order on every machine. It leaves the world as it is.
+func shuffled[T Item | game.Seat](w *game.World, list []T) []T {
+	list, generator := slices.Clone(list), w.Rand^uint32(w.Tick)
+	for i := range list {
+		j := chance.Below(&generator, i+1)
+		list[i], list[j] = list[j], list[i]
+	}
+	return list
 }
 
 // SetPlaylist changes the playlist. A match that is running goes on. A lobby

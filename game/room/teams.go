@@ -23,13 +23,12 @@ func (c *ArrangeTeams) apply(s *State) Notice {
 			bots = append(bots, seat)
 		}
 	}
-	random := s.random()
 	strength := make(map[game.Seat]uint64)
 	if c.Balance {
 		strength = s.strengths(people)
 		slices.SortStableFunc(people, func(a, b game.Seat) int { return cmp.Compare(strength[b], strength[a]) })
 	} else {
-		random.Shuffle(len(people), func(i, j int) { people[i], people[j] = people[j], people[i] })
+		people = shuffled(&s.World, people)
 	}
 	// Of each two in turn, the first goes to the side that is weaker so far.
 	var sum [2]uint64
