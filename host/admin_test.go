@@ -48,7 +48,7 @@ func TestAPauseStopsTheWorldButNotTheTicks(t *testing.T) {
 func TestAnIdlePlayerIsMarkedThenBenchedAndComesBackWithAKey(t *testing.T) {
 	r := openSimRoom(t, options{playing: true})
 	idler, program, busy := r.join(good, driving), r.join(good, driving), r.join(good, r.randomDriver())
-	r.ask(program, &room.SetUnattended{})
+	r.ask(program, &room.SetUnattended{On: true})
 	r.ask(r.Players[0], &room.SetPolicy{Policy: room.Policy{IdleAfter: 3}})
 	r.ask(r.Players[0], &room.SetPause{On: true})
 	if r.sim.Run(10 * time.Second); r.member(idler).Activity != room.Active {
@@ -92,7 +92,7 @@ func TestTheBenchAndAMuteOutlastComingAnew(t *testing.T) {
 func TestGuestsOfAServerVoteToSkipAndToKick(t *testing.T) {
 	r := openSimRoom(t, options{playing: true})
 	a, b, c := r.join(good, driving), r.join(good, driving), r.join(good, peer.Config{})
-	r.ask(r.Players[0], &room.SetUnattended{})
+	r.ask(r.Players[0], &room.SetUnattended{On: true})
 	if r.ask(a, &room.Petition{}); r.world().Match.Phase != game.Playing {
 		t.Fatal("one of three skipped the match")
 	}
@@ -109,5 +109,14 @@ func TestGuestsOfAServerVoteToSkipAndToKick(t *testing.T) {
 	c.Start("again", driving)
 	if r.sim.Run(time.Second); !errors.Is(c.Err(), wire.Kicked) {
 		t.Errorf("coming straight back gave %v", c.Err())
+	}
+	// Any successor has it from the log or from a checkpoint.
+	confirmed, _ := a.Confirmed()
+	sent, err := wire.DecodeCheckpoint((&wire.Checkpoint{State: *confirmed}).Encode())
+	if err != nil || !sent.State.VotedOut(c.ID.Key) || sent.State.VotedOut(b.ID.Key) {
+		t.Fatalf("a successor would not know who was voted out (%v)", err)
+	}
+	if sent.State.World.Tick += 10 * 60 * game.Second; sent.State.VotedOut(c.ID.Key) {
+		t.Error("the vote lasts beyond ten minutes")
 	}
 }

@@ -65,13 +65,11 @@ type Host struct {
 	lastActive game.Tick
 	// tooFew is set while a lobby waits for MinPlayers.
 	tooFew bool
-	// votedOut is when each key that was voted out may come back.
-	votedOut map[room.Key]time.Duration
 }
 
 // New opens a room; state is usually room.NewState.
 func New(cfg Config, state room.State, now time.Duration) *Host {
-	h := &Host{cfg: cfg, state: state, now: now, start: now - state.World.Tick.Duration(), votedOut: map[room.Key]time.Duration{}}
+	h := &Host{cfg: cfg, state: state, now: now, start: now - state.World.Tick.Duration()}
 	h.state.MinPlayers = cmp.Or(state.MinPlayers, uint8(min(max(cfg.MinPlayers, 0), math.MaxUint8)))
 	if state.Owner == (room.Key{}) {
 		h.state.Apply(&room.SetOwner{Key: cfg.Owner.Key})

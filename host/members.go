@@ -86,7 +86,7 @@ func (h *Host) admit(g *guest) (why wire.Reason, ok bool) {
 	switch {
 	case !admin && slices.Contains(h.state.Bans, g.player.Key):
 		return wire.Banned, false
-	case !admin && h.now < h.votedOut[g.player.Key]:
+	case !admin && h.state.VotedOut(g.player.Key):
 		return wire.Kicked, false
 	case id == room.NoMember:
 		id = h.state.Find(g.player)

@@ -38,7 +38,7 @@ func (h *Host) handleRequest(g *guest, id room.MemberID, request room.Change) er
 		g.sit, g.acted = *r, true
 		h.seat(g, id)
 	case *room.SetUnattended:
-		h.change(&room.SetUnattended{Member: id})
+		h.change(&room.SetUnattended{Member: id, On: r.On})
 	case *room.Announce:
 		if r.Text != "" {
 			h.change(&room.Announce{Member: id, Serial: r.Serial, To: r.To, Text: r.Text})

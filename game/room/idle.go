@@ -32,16 +32,20 @@ func (c *SetActivity) code(w *codec.Codec) {
 	codec.Max(w, &c.Activity, SittingOut)
 }
 
-// SetUnattended says that a member is a program which no person is watching, such as a server.
+// SetUnattended says whether a member is a program which no person is watching, such as a server.
 type SetUnattended struct {
 	Member MemberID // the host fills it in
+	On     bool
 }
 
 func (c *SetUnattended) apply(s *State) Notice {
 	if m := &s.Members[c.Member]; m.Presence.InRoom() {
-		m.Unattended = true
+		m.Unattended = c.On
 	}
 	return Notice{}
 }
 
-func (c *SetUnattended) code(w *codec.Codec) { c.Member.code(w) }
+func (c *SetUnattended) code(w *codec.Codec) {
+	c.Member.code(w)
+	w.Bool(&c.On)
+}

@@ -8,8 +8,13 @@ import (
 	"github.com/shunt/shunt/game/internal/codec"
 )
 
-// ballotTicks is how long a vote counts.
-const ballotTicks = 60 * game.Second
+const (
+	// ballotTicks is how long a vote counts.
+	ballotTicks = 60 * game.Second
+	// votedOutTicks is how long a key that was voted out stays out. It could otherwise come straight back.
+	votedOutTicks = 10 * 60 * game.Second
+	maxVotedOut   = 8 // after which the oldest is forgotten
+)
 
 // Petition is a member's vote to kick a key, or with the zero Key to skip the
 // match. It replaces their last. It is for rooms that no admin attends, and the
@@ -36,8 +41,16 @@ func (c *Petition) apply(s *State) Notice {
 	notice.Votes, notice.Needed = s.Support(c.Kick, s.World.Tick)
 	if target := s.FindKey(c.Kick); target != NoMember {
 		notice.Text = s.Members[target].Name
+		if notice.Votes >= notice.Needed {
+			s.votedOut = slices.Concat(s.votedOut[max(len(s.votedOut)-maxVotedOut+1, 0):], []Ballot{{c.Kick, s.World.Tick + votedOutTicks}})
+		}
 	}
 	return notice
+}
+
+// VotedOut reports whether a vote to kick a key has passed in the last ten minutes.
+func (s *State) VotedOut(key Key) bool {
+	return slices.ContainsFunc(s.votedOut, func(b Ballot) bool { return b.Kick == key && s.World.Tick < b.Until })
 }
 
 func (c *Petition) code(w *codec.Codec) {

@@ -36,6 +36,7 @@ type Rights struct {
 
 	names       map[Key]string // of the owner and admins, as last seen
 	standInBans map[Key]bool   // the only bans that a stand-in may lift
+	votedOut    []Ballot       // the votes to kick that have passed, each with the end of its effect
 }
 
 // KeyRank is the rank that a key has for good: Owner, Admin or Guest.
@@ -171,6 +172,10 @@ func (r *Rights) code(c *codec.Codec, bans []Key) {
 	codeKeys(c, &r.Admins, MaxAdmins)
 	codeKeys(c, &r.Muted, MaxMuted)
 	c.Bool(&r.Saved)
+	codec.Len(c, &r.votedOut, maxVotedOut)
+	for i := range r.votedOut {
+		r.votedOut[i].code(c)
+	}
 	for _, key := range append([]Key{r.Owner}, r.Admins...) {
 		name := r.names[key]
 		if codeText(c, &name, MaxName); c.Reading() {

@@ -136,7 +136,7 @@ func TestRightsSurviveEncodingAndLeaveCopiesAlone(t *testing.T) {
 	for _, c := range []Change{
 		&SetOwner{Key: keyOf(admin)}, &SetMute{Key: keyOf(junior), On: true}, &SetBench{Member: senior, On: true},
 		&SetPolicy{Policy{Welcome: "hi", IdleAfter: 5, ReservedOnly: true}}, &Petition{Member: junior, Kick: keyOf(senior)},
-		&SetActivity{Member: junior, Activity: Idle}, &SetUnattended{Member: owner}, &SetPause{On: true},
+		&SetActivity{Member: junior, Activity: Idle}, &SetUnattended{Member: owner, On: true}, &SetPause{On: true},
 		&SetPresence{Member: admin, Presence: Absent},
 	} {
 		w := codec.Writer(nil)
@@ -179,7 +179,7 @@ func TestAKeyHasOneVoteForAMinute(t *testing.T) {
 	if err := s.Check(junior, &Petition{Kick: target}); !errors.Is(err, denyAdminHere) {
 		t.Errorf("with the owner here: %v", err)
 	}
-	if s.Apply(&SetUnattended{Member: owner}); s.Check(junior, &Petition{Kick: target}) != nil {
+	if s.Apply(&SetUnattended{Member: owner, On: true}); s.Check(junior, &Petition{Kick: target}) != nil {
 		t.Error("a server counts as an admin in person")
 	}
 }

@@ -63,6 +63,7 @@ type order struct {
 	state   room.State
 	me      room.MemberID
 	waiting []Player
+	hooks   room.Hooks
 	arenas  arenas.Library
 }
 

@@ -196,7 +196,7 @@ func (o *order) lock() ([]room.Change, error) {
 }
 
 func (o *order) intercept() ([]room.Change, error) {
-	hooks := o.state.Members[o.me].Hooks
+	hooks := o.hooks
 	if o.Chat == nil && o.Starts == nil && o.Joins == nil && o.Timeout == nil && o.Default == "" {
 		return nil, problem(`Give "chat", "joins" or "starts", as true or false.`)
 	}

@@ -9,6 +9,7 @@ package script
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 	"sync"
 	"time"
@@ -30,6 +31,11 @@ type problem string
 
 func (p problem) Error() string { return string(p) }
 
+// A refusal is the host's reason for not granting a request.
+type refusal string
+
+func (r refusal) Error() string { return string(r) }
+
 const (
 	errNoRoom  problem = "This program is no longer in the room."
 	errNoReply problem = "The host has not answered in 15 s. The command may still take effect."
@@ -49,6 +55,7 @@ type Script struct {
 	id      uint16       // of the latest request
 	reply   chan<- error // nil unless that is still to be answered
 	waiting []Player     // the latest who asked to join
+	hooks   room.Hooks   // as granted. The room may yet have those of an earlier program
 }
 
 // New makes a script. The command "rules" looks for arenas in library, whose zero value has those built in.
@@ -71,12 +78,15 @@ func (s *Script) Observe(event session.Event) {
 	}
 	switch e := event.(type) {
 	case session.Tick:
+		if s.session != e.Session {
+			s.hooks = room.Hooks{}
+		}
 		s.session, s.me = e.Session, e.Me
 		for _, n := range e.Notices {
 			if n.Kind == room.Replied && n.ID == s.id && n.Text == "" {
 				s.answer(nil)
 			} else if n.Kind == room.Replied && n.ID == s.id {
-				s.answer(problem(n.Text))
+				s.answer(refusal(n.Text))
 			}
 		}
 	case session.Finished:
@@ -140,7 +150,7 @@ func (s *Script) Do(ctx context.Context, c Command) error {
 		return ctx.Err()
 	}
 	s.mu.Lock()
-	o, inRoom := &order{Command: c, state: s.watcher.last, me: s.me, waiting: s.waiting, arenas: s.arenas}, s.session != nil
+	o, inRoom := &order{Command: c, state: s.watcher.last, me: s.me, waiting: s.waiting, hooks: s.hooks, arenas: s.arenas}, s.session != nil
 	s.mu.Unlock()
 	if !inRoom || o.me == room.NoMember {
 		return errNoRoom
@@ -148,6 +158,11 @@ func (s *Script) Do(ctx context.Context, c Command) error {
 	changes, err := kind.changes(o)
 	for i := 0; i < len(changes) && err == nil; i++ {
 		err = s.request(ctx, changes[i])
+		if c, ok := changes[i].(*room.SetHooks); ok && !errors.As(err, new(refusal)) {
+			s.mu.Lock()
+			s.hooks = c.Hooks
+			s.mu.Unlock()
+		}
 	}
 	return err
 }

@@ -77,10 +77,7 @@ func replyOf(id json.RawMessage, err error) Reply {
 
 func (s *Script) release(ctx context.Context) {
 	s.mu.Lock()
-	var hooks room.Hooks
-	if s.session != nil && s.me != room.NoMember {
-		hooks = s.watcher.last.Members[s.me].Hooks
-	}
+	hooks := s.hooks
 	s.mu.Unlock()
 	if hooks != (room.Hooks{}) {
 		// There is nobody left to tell of a failure.

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/bot"
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/game/wire"
@@ -52,6 +53,7 @@ type loop struct {
 	toHost, toPeer func(packet []byte)
 	lag            *lagSimulator
 	due            room.Change // the peer takes no request while it confirms a tick, so this waits
+	hooks          room.Hooks  // as this program last asked for them
 }
 
 func newLoop(s *Session, launcher Launcher, o Options) *loop {
@@ -185,8 +187,9 @@ func (l *loop) confirmed(state *room.State, notices []room.Notice) {
 		for _, notice := range notices {
 			l.session.addNotice(notice)
 		}
-	} else if l.due == nil {
-		l.due = speakForUnattended(state, state.Find(roomPlayer(l.self())))
+	}
+	if l.due == nil && state.World.Tick%game.Second == 0 {
+		l.due = l.speakForSelf(state)
 	}
 	if host, ok := l.role.(*hostRole); ok {
 		host.confirmed(state, notices)

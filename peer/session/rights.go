@@ -14,6 +14,7 @@ func (l *loop) request(change room.Change) {
 	err := l.peer.Request(l.now, change)
 	if state, _ := l.peer.Confirmed(); err == nil && state != nil {
 		err = state.Check(state.Find(roomPlayer(l.self())), change)
+		l.noteHooks(state, change)
 	}
 	if err != nil {
 		l.session.addRefusal(err.Error())
@@ -72,17 +73,33 @@ func (l *loop) ownNotices(state *room.State, notices []room.Notice) []room.Notic
 	return notices
 }
 
-// speakForUnattended returns what a session that nobody attends should ask for just now, or nil.
-func speakForUnattended(state *room.State, me room.MemberID) room.Change {
-	if me == room.NoMember || state.World.Tick%game.Second != 0 {
+// noteHooks keeps the hooks that a request sets, if the room allows them.
+func (l *loop) noteHooks(state *room.State, request room.Change) {
+	if command, ok := request.(*room.Command); ok {
+		request = command.Change
+	}
+	if c, ok := request.(*room.SetHooks); ok && state.Check(state.Find(roomPlayer(l.self())), c) == nil {
+		l.hooks = c.Hooks
+	}
+}
+
+// speakForSelf returns what this program should ask for unprompted, or nil. The room may still
+// have what a program that crashed in its place had said, or have forgotten this one in a long outage.
+func (l *loop) speakForSelf(state *room.State) room.Change {
+	me := state.Find(roomPlayer(l.self()))
+	if me == room.NoMember {
 		return nil
 	}
-	if !state.Members[me].Unattended {
-		return &room.SetUnattended{}
-	}
-	// A seat that nobody attends must not hold up those who are ready. It never
-	// goes first, which would start a match in an unattended room early.
-	if ready, _ := state.Ready(); ready > 0 && !state.Members[me].Ready && state.Seats(me)[0] != game.NoSeat {
+	m, hooks := &state.Members[me], &room.SetHooks{Hooks: l.hooks}
+	ready, _ := state.Ready()
+	switch {
+	case m.Hooks != l.hooks && state.Check(me, hooks) == nil:
+		return hooks
+	case m.Unattended != l.options.Unattended:
+		return &room.SetUnattended{On: l.options.Unattended}
+	case m.Unattended && ready > 0 && !m.Ready && state.Seats(me)[0] != game.NoSeat:
+		// A seat that nobody attends must not hold up those who are ready. It never
+		// goes first, which would start a match in an unattended room early.
 		return &room.SetReady{Ready: true}
 	}
 	return nil

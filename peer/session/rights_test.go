@@ -174,3 +174,80 @@ func TestAHandoverGrantsNoRights(t *testing.T) {
 		t.Errorf("the bans became %x, or a stand-in can lift the owner's", got.Bans)
 	}
 }
+
+func TestAnAdminsHandoverCountsAsTheirRequest(t *testing.T) {
+	const owner, admin, guest, pest = 1, 2, 3, 4
+	own := roomOf(100, owner, admin, guest, pest)
+	for _, c := range []room.Change{&room.SetOwner{Key: room.Key{owner}}, &room.SetAdmin{Key: room.Key{admin}, On: true}, &room.Ban{Key: room.Key{7}}} {
+		own.Apply(c)
+	}
+	newer := *own
+	for _, c := range []room.Change{
+		&room.Pardon{Key: room.Key{7}}, &room.Expel{Member: 3, Ban: true}, &room.SetMute{Key: room.Key{8}, On: true}, &room.SetBench{Member: 2, On: true},
+		&room.SetPolicy{Policy: room.Policy{Welcome: "Hi"}}, &room.SetAdmin{Key: room.Key{9}, On: true}, &room.SetOwner{Key: room.Key{guest}},
+	} {
+		newer.Apply(c)
+	}
+	for _, c := range []struct {
+		from          byte
+		tick          game.Tick
+		setup, rights bool
+	}{{owner, 105, true, true}, {admin, 105, true, false}, {guest, 105, false, false}, {owner, 100, false, false}} {
+		got := *own
+		newer.World.Tick = c.tick
+		takeAdminsWord(&got, own, addAdminState(nil, own, room.Player{Key: room.Key{c.from}}, &newer))
+		setup, rights := own, own
+		if c.setup {
+			setup = &newer
+		}
+		if c.rights {
+			rights = &newer
+		}
+		if got.Members != setup.Members || got.Policy != setup.Policy || !slices.Equal(got.Bans, setup.Bans) || !slices.Equal(got.Muted, setup.Muted) {
+			t.Errorf("%+v: the bans are %x, the mutes %x and the policy %+v", c, got.Bans, got.Muted, got.Policy)
+		}
+		if got.Owner != rights.Owner || !slices.Equal(got.Admins, rights.Admins) {
+			t.Errorf("%+v: %x owns the room, with the admins %x", c, got.Owner, got.Admins)
+		}
+	}
+}
+
+func TestAnAdminNamedAsTheHostsLineFailsStaysOne(t *testing.T) {
+	onTestNetwork(t, func(w *testNetwork) {
+		ada := w.host(nil)
+		eve, bob := w.join("eve", ada), w.tryJoin(home{name: "bob", delay: 40 * time.Millisecond}, ada, nil)
+		ada.ask(&room.SetOwner{Key: keyOf("bob")})
+		ada.ask(&room.SetMatch{Running: true})
+		time.Sleep(4 * time.Second)
+		// Only the owner hears of his change, and he is the worse choice for a host.
+		eve.cut.Store(true)
+		bob.Request(&room.SetAdmin{Key: keyOf("cy"), On: true})
+		w.until("the change", func() bool { return len(bob.view().Roster.Admins) == 2 })
+		ada.kill()
+		time.Sleep(100 * time.Millisecond)
+		eve.cut.Store(false)
+		w.until("another host", func() bool { return bob.State().Hosting || eve.State().Hosting })
+		time.Sleep(2 * time.Second)
+		if roster := eve.view().Roster; !eve.State().Hosting || roster.KeyRank(keyOf("cy")) != room.Admin {
+			w.t.Errorf("%s hosts, with the admins %x", roster.HostName(), roster.Admins)
+		}
+	})
+}
+
+func TestWhatACrashedProgramSaidOfItselfIsForgotten(t *testing.T) {
+	onTestNetwork(t, func(w *testNetwork) {
+		ada := w.host(func(o *Options) { o.Admins[0] = keyOf("bob") })
+		bot := w.tryJoin(home{name: "bob"}, ada, func(o *Options) { o.Unattended = true })
+		bot.Request(&room.Command{Change: &room.SetHooks{Hooks: room.Hooks{Chat: true, Starts: true}}})
+		time.Sleep(3 * time.Second)
+		member := func() room.Member { return ada.view().Roster.Members[ada.member(bot)] }
+		if m := member(); !m.Hooks.Starts || !m.Unattended {
+			w.t.Fatalf("the script is %+v", m)
+		}
+		bot.kill()
+		w.join("bob", ada)
+		if time.Sleep(3 * time.Second); member().Hooks != (room.Hooks{}) || member().Unattended {
+			w.t.Errorf("the person is %+v", member())
+		}
+	})
+}

@@ -33,6 +33,8 @@ type successorRole struct {
 	resume  game.Tick // the furthest that earlier hosts can have counted
 	limit   game.Tick // of resume
 	awaited map[signal.Player]bool
+	// fromAdmins holds the states of the owner and admins that are newer than own.
+	fromAdmins []adminState
 	// firstParts holds the starts of handovers that come in two signals.
 	firstParts map[signal.Player][]byte
 	// It waits until wait has passed since it was named, or last reconnected.
@@ -103,6 +105,7 @@ func (s *successorRole) takeHandover(from signal.Player, data []byte) {
 		return
 	}
 	s.resume = max(s.resume, min(h.resume, s.limit))
+	s.fromAdmins = addAdminState(s.fromAdmins, &s.own, roomPlayer(from), h.state)
 	if s.newest == nil || h.state.World.Tick > s.newest.World.Tick {
 		s.newest = h.state
 	}
@@ -119,6 +122,7 @@ func (s *successorRole) advance() {
 	if s.newest != nil && s.newest != &s.own {
 		state = mergeHandover(&s.own, *s.newest, l.relay.Room().Members)
 	}
+	takeAdminsWord(&state, &s.own, s.fromAdmins)
 	state.World.Tick = max(s.resume, l.monitor.hostTick(l.now, l.epoch))
 	l.becomeHost(host.Resume, state)
 }
