@@ -44,6 +44,9 @@ func (s *Settings) fields() []field {
 		boolField("record", &s.Record),
 		textField("services", &s.Services),
 		textField("language", &s.Language),
+		numberField("music", &s.Music, MaxVolume),
+		boolField("learned_cars", &s.LearnedCars),
+		boolField("learned_ships", &s.LearnedShips),
 	}
 	actions := [Actions]string{"throttle", "brake", "left", "right", "drift", "boost"}
 	for l := range s.Keys {

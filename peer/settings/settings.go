@@ -47,6 +47,10 @@ type Settings struct {
 	Colour int
 	// Volume runs from 0 to MaxVolume.
 	Volume int
+	// Music is the music's share of Volume, from 0 to MaxVolume.
+	Music int
+	// LearnedCars and LearnedShips are set once that game's lesson was finished or skipped.
+	LearnedCars, LearnedShips bool
 	// Fullscreen fills the display.
 	Fullscreen bool
 	// Shake lets crashes shake the picture.
@@ -84,6 +88,7 @@ type CouchPlayer struct {
 func Default() Settings {
 	return Settings{
 		Volume: 70,
+		Music:  70,
 		Shake:  true,
 		Keys: [2]Layout{
 			{"W", "S", "A", "D", "ShiftLeft", "Space"},

@@ -28,7 +28,7 @@ func TestVersionOneSampleReadsAndWritesBack(t *testing.T) {
 	want := Settings{
 		Name: "Ζωή", Colour: 5, Volume: 40, Fullscreen: true, Relay: "https://relay.example",
 		LastRelay: "http://192.168.1.4:9293", HideAddress: true, Record: true, Keys: Default().Keys,
-		Buttons: Default().Buttons, Rumble: true, Couch: Default().Couch,
+		Buttons: Default().Buttons, Rumble: true, Couch: Default().Couch, Music: Default().Music,
 	}
 	want.Keys[0][Throttle] = "I"
 	f := Open(stored(t, string(sample)))

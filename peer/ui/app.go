@@ -10,6 +10,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/peer/settings"
 	"github.com/shunt/shunt/peer/ui/internal/input"
@@ -21,6 +22,7 @@ import (
 	"github.com/shunt/shunt/peer/ui/internal/roomui"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 	"github.com/shunt/shunt/peer/ui/internal/settingsui"
+	"github.com/shunt/shunt/peer/ui/internal/sound"
 	"github.com/shunt/shunt/signal"
 )
 
@@ -91,10 +93,24 @@ func (a *app) frame(pixels paint.Vec, dt float32) {
 		a.menus.Join(a.cfg.Invite, a.cfg.Options)
 	}
 	a.Synth.SetVolume(float32(a.prefs.Settings.Volume) / settings.MaxVolume)
+	a.Synth.SetMusic(a.tune(), float32(a.prefs.Settings.Music)/settings.MaxVolume)
 	a.prefs.SaveSoon()
 	if a.play == nil {
 		a.phones.Wait()
 	}
+}
+
+// tune is the music for what is showing. Countdowns and results have sounds of their own.
+func (a *app) tune() sound.Tune {
+	switch {
+	case a.play == nil || a.play.World.Match.Phase == game.Lobby:
+		return sound.MenuTune
+	case a.play.World.Match.Phase != game.Playing:
+		return sound.NoTune
+	case a.play.World.Rules.Mode == game.Ships:
+		return sound.ShipTune
+	}
+	return sound.CarTune
 }
 
 func (a *app) drawBehind(top screen.Screen) {

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -15,13 +16,25 @@ import (
 
 const (
 	demoCars  = 8
-	demoRound = 25 * game.Second
+	demoRound = 14 * game.Second
 )
+
+// demoGames take turns in the demo.
+var demoGames = [...]struct {
+	mode    game.Mode
+	ruleset game.Ruleset
+	name    string
+}{
+	{game.Sumo, game.Points, game.Sumo.About().Name},
+	{game.Ships, game.FreeForAll, game.Ships.About().Name},
+	{game.Sumo, game.Football, game.Football.About().Name},
+}
 
 // Demo is the match among bots that plays behind the menus.
 type Demo struct {
 	stage *scene.Stage
 	state room.State
+	game  int // in demoGames
 	bots  [demoCars]*bot.Bot
 	// ahead is the share of the latest tick that has yet to be shown.
 	ahead  float32
@@ -41,6 +54,16 @@ func NewDemo(k *widget.Kit) *Demo {
 	}
 	d.start()
 	return d
+}
+
+func (d *Demo) nextGame() {
+	d.game = (d.game + 1) % len(demoGames)
+	next := demoGames[d.game]
+	rules := game.DefaultRules(next.mode).WithRuleset(next.ruleset)
+	arenas := slices.DeleteFunc(next.mode.Arenas(), func(a game.Arena) bool { return !a.Map().Suits(next.ruleset) })
+	rules.Arena, rules.Round = arenas[rand.IntN(len(arenas))], game.MaxRound
+	d.state.World.SetRules(rules)
+	d.start()
 }
 
 // start begins a round, and skips to where the action is.
@@ -69,9 +92,7 @@ func (d *Demo) step() {
 func (d *Demo) Frame(k *widget.Kit, besideMenu bool) {
 	w := &d.state.World
 	if w.Match.Age > demoRound {
-		arenas := slices.DeleteFunc(w.Rules.Mode.Arenas(), func(a game.Arena) bool { return !a.Map().Suits(w.Rules.Ruleset) })
-		w.Rules.Arena = arenas[rand.IntN(len(arenas))]
-		d.start()
+		d.nextGame()
 	}
 	for d.ahead -= k.Dt * float32(game.Second); d.ahead < 0; d.ahead++ {
 		d.step()
@@ -84,15 +105,43 @@ func (d *Demo) Frame(k *widget.Kit, besideMenu bool) {
 		}
 	}
 	window := k.Screen
+	var cards paint.Rect
 	switch {
 	case !besideMenu:
 	case k.Portrait():
 		window = paint.R(-40, 170, window.W+80, window.H-540)
+		cards = window.Top(48, 0).Inset(54, 0).Move(0, 36)
 	default:
 		window = paint.R(window.W*0.36, 10, window.W*0.66, window.H-20)
+		cards = window.Top(48, 0).Inset((window.W-560)/2, 0).Move(-10, 0)
 	}
 	d.stage.Draw(k.Screen, &scene.Frame{
 		World: &d.shown, Roster: &d.state.Roster, Local: scene.Nobody(), Window: window, Dt: k.Dt, Background: true,
 	}, d.events)
 	d.events = d.events[:0]
+	if besideMenu {
+		d.drawGames(k, cards)
+	}
+}
+
+// drawGames shows a card for each game, and lights the one that is playing.
+func (d *Demo) drawGames(k *widget.Kit, r paint.Rect) {
+	for i, g := range demoGames {
+		card, fill, ink := r.Column(i, len(demoGames), 8), paint.Night, paint.White
+		if i == d.game {
+			fill, ink = paint.Yellow, paint.Ink
+		}
+		k.InkBox(card, 12, fill, 3)
+		picture := card.Lead(58, 0).Centre().Plus(3, 0)
+		if g.ruleset == game.Football {
+			k.InkDisc(picture, 17, paint.White, 2.5)
+			k.Star(picture, 6.5, 5.3, 5, 0, 0, paint.Night, 0)
+			for patch := range 5 {
+				k.Disc(picture.Add(paint.Polar(12.5, float32(patch)*2*math.Pi/5)), 3.2, paint.Night)
+			}
+		} else {
+			scene.For(g.mode).Portrait(k.Canvas, picture.Plus(0, 5), 38, -0.4, scene.LookOf(room.Colour(i)))
+		}
+		k.Text(g.name, card.Centre().Plus(-4, 0), paint.Label(16.5, ink).Centred().Within(card.W-14))
+	}
 }

@@ -59,6 +59,12 @@ func (m *Menus) playOffline() {
 	m.Connect(m.Launcher.Offline(o), Attempt{Options: o})
 }
 
+// learn gives the first game's lesson again.
+func (m *Menus) learn() {
+	m.Prefs.Settings.LearnedCars, m.Prefs.Settings.LearnedShips = false, false
+	m.playOffline()
+}
+
 // withPartyMix shows a new group every game, unless the options say what to play.
 func withPartyMix(o session.Options) session.Options {
 	if o.Playlist == nil && o.Rules == (game.Rules{}) {

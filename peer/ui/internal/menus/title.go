@@ -17,6 +17,7 @@ func (m *Menus) entries() (large, small []screen.Entry) {
 	small = []screen.Entry{
 		{Label: "Quick play", Act: func() { m.Prefs.WithRelay(func() { m.Prefs.WithName(m.quickPlay) }) }},
 		{Label: "Room list", Act: func() { m.Prefs.WithRelay(func() { m.UI.Push(newRoomList(m)) }) }},
+		{Label: "How to play", Act: m.learn},
 		{Label: "Replays", Act: m.OpenReplays},
 		{Label: "Settings", Act: m.OpenSettings},
 	}

@@ -61,7 +61,8 @@ func (p *Play) hudHints(u *screen.UI) (rows [][]screen.Hint) {
 	if status := p.spectatorText(u); status != "" {
 		rows = append(rows, []screen.Hint{screen.KeyHint(status)})
 	}
-	if m := &p.World.Match; m.Round == 1 && m.Age < controlsHintTime {
+	if p.needsHints() {
+		rows = append(rows, p.objectiveHints(u)...)
 		rows = append(rows, p.controlHints(u)...)
 	}
 	return rows

@@ -66,6 +66,11 @@ type Play struct {
 	sit     room.Sit
 	askedAt float32
 
+	lesson lesson
+	// driven is the seconds that this computer has played under the rule set drivenUnder.
+	driven      float32
+	drivenUnder game.Ruleset
+
 	chat          chat
 	showScores    bool       // by the button that stands in for Tab
 	graphs        *netGraphs // nil while hidden
@@ -118,6 +123,7 @@ func (p *Play) Frame(u *screen.UI, top screen.Screen) {
 		p.Replays.LastMatch = tape
 	}
 	p.interpolate(u)
+	p.countDriving()
 	p.drive(u, top == nil)
 	p.React(u, news.Events)
 	p.rumble(u, news.Events)
@@ -152,6 +158,7 @@ func (p *Play) draw(u *screen.UI, events []game.Event, uncovered bool) {
 		p.drawPodium(u, uncovered)
 	} else {
 		p.Stage.Draw(u.Screen, &p.Shown, events)
+		p.Stage.DrawGoalLabels(&p.Shown)
 		u.Synth.SetEngines(p.Stage.Engines(&p.Shown))
 	}
 	if p.ended || p.paused || p.World.Pause != 0 {
@@ -169,6 +176,7 @@ func (p *Play) draw(u *screen.UI, events []game.Event, uncovered bool) {
 		p.DrawScoreboard(u, p.InstantReplay.ScoresDue(), p.scoreStatus)
 	case game.Podium:
 	}
+	p.teach(u)
 	p.drawOverlays(u)
 }
 
@@ -224,6 +232,7 @@ func (p *Play) window(u *screen.UI) paint.Rect {
 		r.Top(p.HUDHeight(u), 0)
 		r.Bottom(hintPitch*float32(len(p.hudHints(u))), 0)
 	}
+	r.Top(p.lessonHeight(u), 0)
 	if u.Portrait() && p.touching(u) {
 		r.Bottom(couch.TouchHeight, 0)
 	}

@@ -114,6 +114,7 @@ func (s *settingsScreen) player(u *screen.UI, r, foot paint.Rect) {
 
 	s.language(u, right.Top(screen.RowHeight+4, screen.Gap), foot)
 	u.Slider(right.Top(screen.RowHeight+4, screen.Gap), "Volume", &s.Prefs.Settings.Volume)
+	u.Slider(right.Top(screen.RowHeight+4, screen.Gap), "Music", &s.Prefs.Settings.Music)
 	u.Toggle(right.Top(screen.RowHeight+4, screen.Gap), "Fullscreen", &s.Prefs.Settings.Fullscreen)
 	u.Toggle(right.Top(screen.RowHeight+4, screen.Gap), "Screen shake", &s.Prefs.Settings.Shake)
 	if s.CanRecord {

@@ -1,4 +1,4 @@
-// Package sound synthesises the game's noises and plays them, if there is
+// Package sound synthesises the game's noises and music, and plays them, if there is
 // anything to play them on.
 package sound
 
@@ -52,13 +52,14 @@ type engineVoice struct {
 	phase, squeal, toned float32
 }
 
-// Synth mixes effects and engines into a stream of stereo float32 samples. It
+// Synth mixes effects, engines and music into a stream of stereo float32 samples. It
 // is safe for concurrent use.
 type Synth struct {
 	mu      sync.Mutex
 	volume  float32
 	voices  []voice
 	engines [Engines]engineVoice
+	music   sequencer
 	seed    uint32
 	rumble  float32
 }
@@ -125,6 +126,7 @@ func (s *Synth) next() (left, right float32) {
 	for i := range s.engines {
 		left += s.engines[i].next(s.rumble)
 	}
+	left += s.music.next(white)
 	right = left
 	for i := range s.voices {
 		v := &s.voices[i]
