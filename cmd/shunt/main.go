@@ -34,7 +34,7 @@ type commands struct {
 	Menu    menuCommand    `cmd:"" default:"1" hidden:"" help:"Open the window at the main menu."`
 	Host    hostCommand    `cmd:"" help:"Host a room."`
 	Join    joinCommand    `cmd:"" help:"Join a room by link or code."`
-	Replay  replayCommand  `cmd:"" help:"Play a replay, or with --headless print its results."`
+	Replay  replayCommand  `cmd:"" help:"Play a replay, save part of it as a GIF, or with --headless print its results."`
 	Arena   arenaCommand   `cmd:"" help:"Export, check or draw an arena."`
 	Rooms   roomsCommand   `cmd:"" help:"List a relay's public rooms, or your own lasting ones."`
 	Doctor  doctorCommand  `cmd:"" help:"Send real data through each path of a relay and say what is wrong."`
@@ -102,7 +102,7 @@ type hiddenConsole interface{ show() }
 
 func (c *commands) opensWindow(command string) bool {
 	name, _, _ := strings.Cut(command, " ")
-	return !c.Common.Headless && slices.Contains([]string{"menu", "host", "join", "replay"}, name)
+	return !c.Common.Headless && c.Replay.GIF == "" && slices.Contains([]string{"menu", "host", "join", "replay"}, name)
 }
 
 func printUsageError(stderr io.Writer, err error) int {

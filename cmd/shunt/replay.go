@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/replay"
@@ -15,13 +16,23 @@ import (
 type replayCommand struct {
 	File string `arg:"" help:"The replay."`
 
+	GIF  string         `name:"gif" placeholder:"OUT" help:"Save the last knockout, or up to 20s from --from to --to, as a GIF. Needs no display."`
+	From *time.Duration `placeholder:"12s" help:"Where the GIF starts, as the viewer counts time. Default: 6s before --to."`
+	To   *time.Duration `placeholder:"18s" help:"Where the GIF ends. Default: 6s after --from."`
+
 	Embed embedFlags `embed:"" hidden:""`
 }
 
 func (c *replayCommand) Run(a *app) error {
+	if err := c.checkSpan(); err != nil {
+		return err
+	}
 	r, err := replay.Open(c.File)
 	if err != nil {
 		return badFile(fmt.Errorf("cannot play %q: %w", c.File, err))
+	}
+	if c.GIF != "" {
+		return c.saveGIF(a, r)
 	}
 	if a.flags.Headless {
 		printResults(a.out, r)

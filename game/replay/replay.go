@@ -114,6 +114,11 @@ func Parse(file []byte) (*Replay, error) {
 	return r, nil
 }
 
+// Clone returns a copy for another goroutine.
+func (r *Replay) Clone() *Replay {
+	return &Replay{Length: r.Length, Start: r.Start, Cut: r.Cut, Marks: r.Marks, old: r.old, blocks: r.blocks, loaded: -1}
+}
+
 // index checks a block, and adds it to the end.
 func (r *Replay) index(chunk []byte) error {
 	if len(r.blocks) == maxBlocks {

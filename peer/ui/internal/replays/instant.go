@@ -66,12 +66,8 @@ func (e *Instant) Draw(u *screen.UI, tape *replay.Tape, m *game.Match, shake, sk
 	}
 	e.shake = shake
 	const bar = 56
-	var follow game.SeatSet
-	if e.mark.Kind == game.Out {
-		follow = game.SeatSet(uint32(1)<<e.mark.Seat | uint32(1)<<e.mark.Other) // NoSeat falls off the end
-	}
 	u.Synth.Stop()
-	e.advance(u, instantSpeed, u.Screen.Inset(0, bar), follow)
+	e.advance(u, instantSpeed, u.Screen.Inset(0, bar), involved(e.mark))
 	e.ended = m.Since
 	r := u.Screen.Inset(-2, -2)
 	top, foot := r.Top(bar, 0), r.Bottom(bar, 0)

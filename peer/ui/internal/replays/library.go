@@ -23,6 +23,8 @@ type Library struct {
 	Settings *settings.Settings
 	// LastMatch is nil until a match has been seen.
 	LastMatch *replay.Tape
+
+	clipping bool // a GIF is being made
 }
 
 // SaveLastMatch writes the last match to the replay folder, or where there is none hands it to Files.

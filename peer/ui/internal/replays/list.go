@@ -18,11 +18,14 @@ type listScreen struct {
 	paths []string
 	page  int
 	busy  bool
+	// summaries are by path. reader fills them in.
+	summaries map[string]summary
+	reader    screen.Poller
 }
 
 // Open opens the list of replays.
 func (l *Library) Open() {
-	s := &listScreen{Library: l}
+	s := &listScreen{Library: l, summaries: map[string]summary{}}
 	s.refresh(l.UI)
 	l.UI.Push(s)
 }
@@ -61,11 +64,13 @@ func (s *listScreen) Frame(u *screen.UI) {
 		}
 		u.Paragraph(advice, r, screen.Note())
 	}
-	from, to := u.Pages(&r, &s.page, len(s.paths), screen.RowHeight+4)
+	const rowHeight = 56
+	from, to := u.Pages(&r, &s.page, len(s.paths), rowHeight+4)
+	s.summarise(u, s.paths[from:to])
 	for _, path := range s.paths[from:to] {
-		line := r.Top(screen.RowHeight, 4)
+		line := r.Top(rowHeight, 4)
 		use := u.Area(path, line)
-		if u.Row(line, replayTitle(path), use.Focused); use.Clicked {
+		if s.summaries[path].draw(u, u.Row(line, "", use.Focused), replayTitle(path)); use.Clicked {
 			s.open(u, func() (*replay.Replay, error) { return replay.Open(path) })
 		}
 	}

@@ -27,17 +27,20 @@ var viewerSpeeds = []float32{0.125, 0.25, 0.5, 1, 2, 4, 8}
 // Viewer plays a replay over the whole screen.
 type Viewer struct {
 	playback
-	hud    match.View
-	paused bool
-	speed  int // in viewerSpeeds
-	follow game.Seat
-	list   *markList // nil while closed
+	hud     match.View
+	paused  bool
+	speed   int // in viewerSpeeds
+	follow  game.Seat
+	list    *markList // nil while closed
+	library *Library
+	// clipFrom is where a clip starts, while its end is being chosen.
+	clipFrom *replay.Time
 }
 
 // Watch opens a replay at its first countdown, since a recording may start with a long wait in the lobby.
 func (l *Library) Watch(r *replay.Replay) {
 	u := l.UI
-	v := &Viewer{playback: playback{Replay: r, shake: l.Settings.Shake}, speed: slices.Index(viewerSpeeds, 1), follow: game.NoSeat}
+	v := &Viewer{playback: playback{Replay: r, shake: l.Settings.Shake}, speed: slices.Index(viewerSpeeds, 1), follow: game.NoSeat, library: l}
 	v.jump(u, r.Start)
 	u.Push(v)
 	if r.Cut {
@@ -53,7 +56,7 @@ func (v *Viewer) jump(u *screen.UI, to replay.Time) {
 // Frame implements screen.Screen.
 func (v *Viewer) Frame(u *screen.UI) {
 	window := u.Screen
-	panel := window.Bottom(u.ByShape(92, 136), 0)
+	panel := window.Bottom(136, 0)
 	window.Top(v.hud.HUDHeight(u), 0)
 	speed := viewerSpeeds[v.speed]
 	if v.paused || v.list != nil {
@@ -107,6 +110,9 @@ func (v *Viewer) timeline(u *screen.UI, r paint.Rect) {
 	along := func(t replay.Time) paint.Vec { return r.Left().Plus(r.W*float32(t/length), 0) }
 	u.Line(r.Left(), r.Right(), 8, paint.Grape)
 	u.Line(r.Left(), along(v.Position), 8, paint.Pink)
+	if v.clipFrom != nil {
+		u.Line(along(*v.clipFrom), along(v.Position), 14, paint.Yellow)
+	}
 	for i := 0; i < len(v.Marks); i += len(v.Marks)/maxTimelineMarks + 1 {
 		mark := &v.Marks[i]
 		colour, reach := paint.White, float32(4)
@@ -131,7 +137,10 @@ type control struct {
 }
 
 func (v *Viewer) controls(u *screen.UI) []control {
-	play, follow := "Pause", "Follow"
+	play, follow, clip := "Pause", "Follow", "Clip"
+	if v.clipFrom != nil {
+		clip = "Save clip"
+	}
 	if v.paused || v.Position == v.Length {
 		play = "Play"
 	}
@@ -151,19 +160,16 @@ func (v *Viewer) controls(u *screen.UI) []control {
 		{"faster", "Fast", 90, ebiten.KeyArrowUp, input.PadUp, "↑", func() { v.speed = min(v.speed+1, len(viewerSpeeds)-1) }},
 		{"follow", follow, 124, ebiten.KeyF, input.West, "X", v.followNext},
 		{"knockouts", "Knockouts", 150, ebiten.KeyK, input.North, "Y", func() { v.list = newMarkList(u) }},
+		{"clip", clip, 130, ebiten.KeyG, input.RightBumper, "RB", func() { v.markClip(u) }},
 		{"close", "Close", 138, ebiten.KeyEscape, input.East, "B", u.Pop},
 	}
 }
 
-// buttons draws the controls in a row, or on a tall screen in two.
+// buttons draws the controls in two rows.
 func (v *Viewer) buttons(u *screen.UI, r paint.Rect) {
 	const firstRow, between = 6, 6
 	all := v.controls(u)
-	rows := [][]control{all}
-	if u.Portrait() {
-		rows = [][]control{all[:firstRow], all[firstRow:]}
-	}
-	for _, controls := range rows {
+	for _, controls := range [][]control{all[:firstRow], all[firstRow:]} {
 		line := r.Top(36, 8)
 		var total float32
 		for _, c := range controls {
