@@ -14,6 +14,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -55,6 +56,9 @@ func release(ctx context.Context, o options, progress io.Writer) error {
 	var sums strings.Builder
 	for _, platform := range b.Platforms {
 		fmt.Fprintln(progress, "Building for", platform)
+		if strings.HasPrefix(platform, "darwin/") && runtime.GOOS != "darwin" {
+			fmt.Fprintln(progress, "Shunt.app will be unsigned, and a Mac that downloads it may call it damaged. Build on a Mac to sign it.")
+		}
 		name, archive, err := b.archive(ctx, platform)
 		if err == nil {
 			err = os.WriteFile(filepath.Join(b.Out, name), archive, 0o644)
@@ -119,20 +123,24 @@ func (b *builder) archive(ctx context.Context, platform string) (name string, ar
 	if _, err := b.runGo(ctx, platform, append(args, b.packages()...)...); err != nil {
 		return "", nil, err
 	}
+	system, _, _ := strings.Cut(platform, "/")
+	if err := addDesktopFiles(ctx, dir, system, b.Version); err != nil {
+		return "", nil, err
+	}
 	notices, err := b.notices(ctx, platform)
 	if err != nil {
 		return "", nil, err
 	}
-	programs, err1 := readFiles(dir, 0o755, ".")
+	programs, err1 := readFiles(dir, ".")
 	markdown, _ := fs.Glob(os.DirFS(b.root), "*.md") // the pattern is valid
-	manual, err2 := readFiles(b.root, 0o644, append(markdown, "docs", "cmd/shunt-relay/shunt-relay.service", "cmd/shunt-relay/nginx.conf", "cmd/shunt/shunt-room@.service")...)
+	manual, err2 := readFiles(b.root, append(markdown, "docs", "cmd/shunt-relay/shunt-relay.service", "cmd/shunt-relay/nginx.conf", "cmd/shunt/shunt-room@.service")...)
 	if err := errors.Join(err1, err2); err != nil {
 		return "", nil, err
 	}
 	files := append(append(programs, manual...), file{"THIRD-PARTY-NOTICES.txt", 0o644, notices})
 
 	folder := "shunt-" + b.Version + "-" + strings.NewReplacer("/", "-", "darwin", "macos").Replace(platform)
-	if strings.HasPrefix(platform, "windows/") {
+	if system == "windows" {
 		archive, err = makeZip(folder, files, b.modTime)
 		return folder + ".zip", archive, err
 	}
@@ -149,13 +157,18 @@ func (b *builder) packages() []string {
 }
 
 // readFiles reads the files at and below some paths of dir.
-func readFiles(dir string, mode fs.FileMode, paths ...string) (files []file, err error) {
+func readFiles(dir string, paths ...string) (files []file, err error) {
 	for _, top := range paths {
 		err = errors.Join(err, fs.WalkDir(os.DirFS(dir), top, func(path string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() {
 				return err
 			}
 			data, err := os.ReadFile(filepath.Join(dir, path))
+			mode := fs.FileMode(0o644)
+			// The name decides, since Windows keeps no such modes.
+			if name := strings.TrimSuffix(entry.Name(), ".exe"); name == "shunt" || name == "shunt-relay" {
+				mode = 0o755
+			}
 			files = append(files, file{path, mode, data})
 			return err
 		}))
