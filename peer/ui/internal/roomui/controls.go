@@ -97,6 +97,8 @@ func (p *Play) hotkeys(u *screen.UI) {
 		u.CopyText("Invite link", p.state.Invite.String())
 	case p.hotkey(u, saveKey) && p.betweenMatches() && p.Replays.LastMatch != nil:
 		p.Replays.SaveLastMatch(func() {})
+	case p.hotkey(u, clipKey):
+		p.Replays.SaveKnockout()
 	case p.hotkey(u, phoneKey) && p.betweenMatches() && p.Phones.available():
 		p.openCouch(u, true)
 	case p.hotkey(u, joinKey),
@@ -127,6 +129,7 @@ func (p *Play) emote(emote uint8) {
 // Keys that work in a room unless they are bound to driving.
 const (
 	chatKey  = ebiten.KeyT
+	clipKey  = ebiten.KeyG
 	copyKey  = ebiten.KeyC
 	joinKey  = ebiten.KeyJ
 	pauseKey = ebiten.KeyP
