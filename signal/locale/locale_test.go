@@ -20,11 +20,11 @@ func TestPluralsFollowEachLanguage(t *testing.T) {
 		count int
 		want  string
 	}{
-		{"en", 1, "%d round"}, {"en", 101, "%d rounds"}, {"de", 1, "%d Runde"}, {"de", 0, "%d Runden"}, {"fr", 0, "%d manche"},
-		{"ru", 1021, "%d раунд"}, {"ru", 3, "%d раунда"}, {"ru", 12, "%d раундов"},
-		{"pl", 1, "%d runda"}, {"pl", 22, "%d rundy"}, {"pl", 1001, "%d rund"}, {"ja", 2, "%dラウンド"},
+		{"en", 1, "%d point"}, {"en", 101, "%d points"}, {"de", 1, "%d Punkt"}, {"de", 0, "%d Punkte"}, {"fr", 0, "%d point"},
+		{"ru", 1021, "%d очко"}, {"ru", 3, "%d очка"}, {"ru", 12, "%d очков"},
+		{"pl", 1, "%d punkt"}, {"pl", 22, "%d punkty"}, {"pl", 1001, "%d punktów"}, {"ja", 2, "%d点"},
 	} {
-		if got := Load(test.tag).Plural(test.count, "%d round", "%d rounds"); got != test.want {
+		if got := Load(test.tag).Plural(test.count, "%d point", "%d points"); got != test.want {
 			t.Errorf("%d in %s gives %q, want %q", test.count, test.tag, got, test.want)
 		}
 	}

@@ -13,23 +13,26 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // sources are the files whose text players read.
 var sources = []string{
 	"peer/ui/*.go", "peer/ui/internal/*/*.go", "peer/session/messages.go", "signal/errors.go", "cmd/shunt/main_js.go",
+	"cmd/internal/internet/status.go", "cmd/internal/internet/config.go",
 	"game/*.go", "game/room/*.go", "game/arenas/*.json",
 	"relay/internal/page/frame.html", "relay/internal/play/play.*", "relay/internal/play/client.go", "relay/internal/play/script/*.js",
 }
 
 var (
 	// prose starts with a capital and has a small letter or a space. A name in code, such as "ArrowUp", does not match.
-	prose = regexp.MustCompile(`^(OK$|[A-Z]([a-z]+|[a-z']*[ ,.:!?…].*[a-z].*|[a-z]+[-.:!?…].*)$|%s [a-z]{2})`)
+	prose = regexp.MustCompile(`^(OK$|\+\d .*|[A-Z]([a-z]+|[a-z']*[ ,.:!?…].*[a-z].*|[a-z]+[-.:!?…].*)$|%s [a-z]{2})`)
 	// notText matches the calls whose strings no player reads.
 	notText = regexp.MustCompile(`^panic$|\.(Get|Set|Add|Area|Focus|KeyOrButton|Has|HandleFunc|Error|Warn|Info|Debug|NewLazySystemDLL|NewProc)$`)
 	// withoutText matches the files that have only names of keys and fonts, and errors for the log.
 	withoutText = regexp.MustCompile(`/(paint|input|sound|clipboard)/|ui/window.go`)
 
+	verb       = regexp.MustCompile(`%(?:\[(\d)\])?([.\d]*[a-z])`)
 	inTemplate = regexp.MustCompile(`\.Text "([^"]+)"`)
 	inScript   = regexp.MustCompile(`translate\("([^"]+)"\)|"([A-Z][a-z]*[ .…][^"]*|Ready)"`)
 )
@@ -64,9 +67,14 @@ func extract(root fs.FS) (*extraction, error) {
 	return x, nil
 }
 
+// hasWords reports whether a text is more than a format's verbs and punctuation.
+func hasWords(text string) bool {
+	return strings.ContainsFunc(verb.ReplaceAllString(text, ""), unicode.IsLetter)
+}
+
 func (x *extraction) add(text, plural, file string) {
 	known := slices.ContainsFunc(x.messages, func(m message) bool { return m.text == text })
-	if !known && text != "" && text != "Shunt" {
+	if !known && hasWords(text) && text != "Shunt" {
 		x.messages = append(x.messages, message{text, plural, file})
 	}
 }
@@ -140,6 +148,10 @@ func (f *goFile) call(call *ast.CallExpr) bool {
 	switch function := types.ExprString(call.Fun); {
 	case function == "lang.N":
 		f.add(text(1), text(2), f.name)
+		for _, value := range call.Args[3:] {
+			ast.Inspect(value, f.visit)
+		}
+		return false
 	case function == "lang.T", function == "lang.F", function == "screen.Spans", function == "Spans":
 		f.add(text(0), "", f.name)
 	case function == "errors.New" && f.inWindow() && text(0) != "":

@@ -117,9 +117,13 @@ const (
 func (t *tab) keyDown(code, label string, modifiers int64) {
 	t.Helper()
 	virtual := map[string]int64{"Tab": '\t', "KeyV": 'V'}[code] // Chromium acts on these itself.
-	call(t, input.DispatchKeyEvent, input.DispatchKeyEventParams{
+	event := input.DispatchKeyEventParams{
 		Type: input.DispatchKeyEventTypeRawKeyDown, Code: code, Key: label, Modifiers: modifiers, WindowsVirtualKeyCode: virtual,
-	})
+	}
+	if len([]rune(label)) == 1 && modifiers&(withControl|withCommand) == 0 {
+		event.Type, event.Text = input.DispatchKeyEventTypeKeyDown, label
+	}
+	call(t, input.DispatchKeyEvent, event)
 }
 
 func (t *tab) keyUp(code, label string) {
