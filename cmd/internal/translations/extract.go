@@ -26,11 +26,11 @@ var sources = []string{
 
 var (
 	// prose starts with a capital and has a small letter or a space. A name in code, such as "ArrowUp", does not match.
-	prose = regexp.MustCompile(`^(OK$|\+\d .*|[A-Z]([a-z]+|[a-z']*[ ,.:!?…].*[a-z].*|[a-z]+[-.:!?…].*)$|%s [a-z]{2})`)
+	prose = regexp.MustCompile(`^(OK$|\+\d [a-z]{3}.*|[A-Z]([a-z]+|[a-z']*[ ,.:!?…].*[a-z].*|[a-z]+[-.:!?…].*)$|%s [a-z]{2})`)
 	// notText matches the calls whose strings no player reads.
 	notText = regexp.MustCompile(`^panic$|\.(Get|Set|Add|Area|Focus|KeyOrButton|Has|HandleFunc|Error|Warn|Info|Debug|NewLazySystemDLL|NewProc)$`)
 	// withoutText matches the files that have only names of keys and fonts, and errors for the log.
-	withoutText = regexp.MustCompile(`/(paint|input|sound|clipboard)/|ui/window.go`)
+	withoutText = regexp.MustCompile(`/(paint|input|sound|clipboard)/|ui/window.go|padmap.go`)
 
 	verb       = regexp.MustCompile(`%(?:\[(\d)\])?([.\d]*[a-z])`)
 	inTemplate = regexp.MustCompile(`\.Text "([^"]+)"`)
@@ -162,6 +162,9 @@ func (f *goFile) call(call *ast.CallExpr) bool {
 		if what, ok := strings.CutSuffix(text(0), ": %w"); ok && f.inWindow() && !strings.Contains(what, "%") {
 			f.add(sentence(what), "", f.name)
 		}
+		return false
+	case strings.HasSuffix(function, ".ColourButton"):
+		ast.Inspect(call.Args[2], f.visit) // The label, and not the id before it.
 		return false
 	case strings.HasSuffix(function, "KeyHint"):
 		ast.Inspect(call.Args[0], f.visit) // The rest are keys.
