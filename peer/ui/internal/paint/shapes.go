@@ -3,7 +3,7 @@ package paint
 import "math"
 
 // boundless is the half size of a box whose edge the shader never meets.
-const boundless = 1000
+const boundless = 100_000
 
 // thinnest is the finest frame drawn, in pixels. The shader fills one with no width.
 const thinnest = 0.01
@@ -122,41 +122,22 @@ func (c *Canvas) InkPolygon(fill Colour, line float32, corners ...Vec) {
 	c.polygon(fill, 0, corners)
 }
 
-// polygon draws a fan, grown by some pixels, inside a one-pixel fringe that
-// fades to nothing.
+// polygon draws a fan, grown by some pixels.
 func (c *Canvas) polygon(fill Colour, grow float32, corners []Vec) {
-	count := len(corners)
+	count := uint32(len(corners))
 	if count < 3 {
 		return
 	}
-	var middle Vec
-	var area float32
-	previous := c.transform.Apply(corners[count-1])
-	for _, corner := range corners {
-		p := c.transform.Apply(corner)
-		middle, area, previous = middle.Add(p), area+previous.Cross(p), p
-	}
-	outward := float32(math.Copysign(1, float64(-area)))
 	v := c.tint(fill, boundless, boundless, 0, 0)
-	alpha := v.ColorA
-	put := func(p Vec, a float32) {
-		v.DstX, v.DstY, v.ColorA = p.X, p.Y, a
-		c.vertices = append(c.vertices, v)
-	}
-	n := c.begin(plain)
-	put(middle.Mul(1/float32(count)), alpha)
-	p := c.transform.Apply(corners[0])
-	before := p.Sub(previous).Unit().Perp()
+	n := c.fringe(plain, v, grow, corners)
+	var sum Vec
 	for i := range count {
-		next := c.transform.Apply(corners[(i+1)%count])
-		after := next.Sub(p).Unit().Perp()
-		mitre := before.Add(after).Mul(outward / max(1+before.Dot(after), 0.2))
-		put(p.Add(mitre.Mul(grow-0.5)), alpha)
-		put(p.Add(mitre.Mul(grow+0.5)), 0)
-		a, b := n+1+uint32(2*i), n+1+uint32(2*((i+1)%count))
-		c.indices = append(c.indices, n, a, b, a, a+1, b, b, a+1, b+1)
-		p, before = next, after
+		sum = sum.Add(corners[i])
+		c.indices = append(c.indices, n+2*count, n+2*i, n+2*((i+1)%count))
 	}
+	middle := c.transform.Apply(sum.Mul(1 / float32(count)))
+	v.DstX, v.DstY = middle.X, middle.Y
+	c.vertices = append(c.vertices, v)
 }
 
 // Star draws an inked star. A ragged one has points of uneven length, as a

@@ -29,6 +29,30 @@ const (
 	shakeTime   = 0.07
 )
 
+// Viewpoint is a camera that its user moves.
+type Viewpoint struct {
+	// Focus, in metres, appears at Anchor, in drawing units.
+	Focus, Anchor paint.Vec
+	Zoom          float32 // drawing units a metre
+}
+
+// ViewOf returns the viewpoint at which an area of the ground fills a window.
+func ViewOf(ground, window paint.Rect) Viewpoint {
+	return Viewpoint{ground.Centre(), window.Centre(), fit(ground, window)}
+}
+
+// Screen is where a point of the ground appears.
+func (v Viewpoint) Screen(ground paint.Vec) paint.Vec {
+	d := ground.Sub(v.Focus).Mul(v.Zoom)
+	return v.Anchor.Plus(d.X, d.Y*squash)
+}
+
+// Ground is the point of the ground that appears at a place on the screen.
+func (v Viewpoint) Ground(screen paint.Vec) paint.Vec {
+	d := screen.Sub(v.Anchor).Mul(1 / v.Zoom)
+	return v.Focus.Plus(d.X, d.Y/squash)
+}
+
 // camera maps the ground to the screen.
 type camera struct {
 	// sideways turns a wide arena to suit a tall screen. Steering is relative
@@ -90,6 +114,10 @@ func fit(ground, window paint.Rect) float32 {
 }
 
 func (c *camera) track(f *Frame, dt float32) {
+	if v := f.Viewpoint; v != nil {
+		*c = camera{focus: v.Focus, anchor: v.Anchor, zoom: v.Zoom}
+		return
+	}
 	c.sideways = f.Window.H > 1.1*f.Window.W && f.World.Layout.Extent.X > f.World.Layout.Extent.Y
 	subject, limit := c.subject(f)
 	focus, zoom := c.keepClose(f, subject.Centre(), min(fit(subject, f.Window), limit))

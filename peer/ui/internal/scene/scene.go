@@ -54,6 +54,8 @@ type Frame struct {
 	Follow game.SeatSet
 	// OwnLength, when set, is the least length of a lone local player's vehicle, in drawing units.
 	OwnLength float32
+	// Viewpoint, when set, holds the camera still.
+	Viewpoint *Viewpoint
 	// Dt is the seconds of play since the last frame.
 	Dt    float32
 	Shake bool

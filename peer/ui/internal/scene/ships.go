@@ -28,31 +28,28 @@ type ships struct {
 
 func (m *ships) Draw(s *Stage, f *Frame) {
 	w := f.World
-	if len(w.Layout.Pieces()) == 0 {
-		return // a replay may say anything
-	}
 	m.sea.draw(s, w, f.Dt)
 	m.order = m.order[:0]
 	for seat := range game.NoSeat {
 		m.fleet[seat].update(s, f, seat)
 		m.fleet[seat].drawWake(s)
 	}
-	m.sea.drawLand(s, &w.Layout)
+	m.sea.drawLand(s)
 	for seat := range game.NoSeat {
 		drawUnderShip(s, f, seat)
 		if v := &w.Vehicles[seat]; v.State == game.Driving || sunk(v) < 1 {
 			m.order = append(m.order, prop{s.view.Apply(vec(v.Pos)).Y, int(seat)})
 		}
 	}
-	for i, at := range m.sea.palms {
-		m.order = append(m.order, prop{s.view.Apply(at).Y, game.Seats + i})
+	for i, palm := range m.sea.palms {
+		m.order = append(m.order, prop{s.view.Apply(palm.at).Y, game.Seats + i})
 	}
 	slices.SortFunc(m.order, func(a, b prop) int { return int(16 * (a.depth - b.depth)) })
 	for _, p := range m.order {
 		if p.body < game.Seats {
 			m.drawSeat(s, f, game.Seat(p.body))
 		} else {
-			drawPalm(s, m.sea.palms[p.body-game.Seats], p.body)
+			m.sea.palms[p.body-game.Seats].draw(s)
 		}
 	}
 	m.shots.draw(s, f)

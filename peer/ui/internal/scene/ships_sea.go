@@ -4,118 +4,96 @@ import (
 	"math"
 
 	"github.com/shunt/shunt/game"
-	"github.com/shunt/shunt/game/fixed"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 )
 
 const (
-	sand  paint.Colour = 0xffe3a1ff
 	grass paint.Colour = 0x58c85aff
 	coral paint.Colour = 0x8f7fb8ff
 )
 
-// seaColours is a sea's colours: the lagoon, and the ocean beyond the reef.
-type seaColours struct{ lagoon, ocean, deep paint.Colour }
-
-func seaColoursOf(m *game.Map) seaColours {
-	c := m.Colours()
-	return seaColours{opaque(c.Floor), opaque(c.Sky), opaque(c.Horizon)}
-}
-
 // sea draws the water, the land and the wind.
 type sea struct {
-	arena game.MapID
-	// reef and palms are worked out once for each arena.
-	reef, palms []paint.Vec
+	// The theme's floor is the lagoon, its sky the ocean beyond the reef, and its kerb the sand.
+	theme theme
+	arena pieceList
+	reef  []paint.Vec
+	palms []palm
 	// drift is how far the wind has blown, in seconds' worth.
 	drift paint.Vec
 }
 
-// within draws from now on about a piece's middle, and gives its outline grown by a margin.
-func within(c *paint.Canvas, ground paint.Transform, p *game.Piece, margin float32) (paint.Rect, float32) {
-	c.Use(ground.At(vec(p.Center)).Turned(radians(p.Angle)))
-	round := max(num(p.Round)+margin, 0)
-	return paint.Around(paint.Vec{}, 2*(num(p.Half.X)+round), 2*(num(p.Half.Y)+round)), round
-}
-
-func fillPiece(c *paint.Canvas, ground paint.Transform, p *game.Piece, margin float32, colour paint.Colour, line float32) {
-	r, round := within(c, ground, p, margin)
-	c.InkBox(r, round, colour, line)
-}
-
-// placeScenery places the rocks of the reef, evenly round the lagoon, and the palms.
-func (m *sea) placeScenery(l *game.Layout) {
-	m.arena, m.reef, m.palms = l.Map().ID(), m.reef[:0], m.palms[:0]
-	pieces := l.Pieces()
-	lagoon := &pieces[0]
-	for i := range 1024 {
-		far := fixed.Angle(i * 64).Dir().Scale(2 * l.Extent.X)
-		far = fixed.Vec{X: far.X.Clamp(-l.Extent.X, l.Extent.X), Y: far.Y.Clamp(-l.Extent.Y, l.Extent.Y)}
-		out := vec(lagoon.Offset(far))
-		at := vec(far).Sub(out).Add(out.Unit().Mul(num(lagoon.Round) + 0.9))
-		if n := len(m.reef); n == 0 || at.Sub(m.reef[n-1]).Len() > 1.7+1.6*paint.Noise(n) {
+// placeReef places rocks round the lagoon, a little unevenly.
+func (m *sea) placeReef(shapes *shapePainter, lagoon *game.Shape) {
+	m.reef = m.reef[:0]
+	outline, place := shapes.trace(nil, lagoon, 0.9, 0.3), placement(identity, lagoon)
+	for _, p := range outline {
+		if at, n := place.Apply(p), len(m.reef); n == 0 || at.Sub(m.reef[n-1]).Len() > 1.7+1.6*paint.Noise(n) {
 			m.reef = append(m.reef, at)
-		}
-	}
-	for i := range pieces {
-		if p := &pieces[i]; p.Kind == game.Wall {
-			trees := 1 + int(num(p.Half.X)/2)
-			for t := range trees {
-				along := num(p.Half.X) * (2*float32(t) + 1 - float32(trees)) / float32(trees) * 1.2
-				m.palms = append(m.palms, vec(p.Center).Add(paint.Polar(along, radians(p.Angle))).Plus(0, paint.Noise(i+t)-0.5))
-			}
 		}
 	}
 }
 
 // draw paints the water.
 func (m *sea) draw(s *Stage, w *game.World, dt float32) {
-	if m.reef == nil || m.arena != w.Layout.Map().ID() {
-		m.placeScenery(&w.Layout)
+	lagoon := &w.Layout.Sea().Shape
+	if m.arena.update(&w.Layout) {
+		m.placeReef(&s.shapes, lagoon)
 	}
-	m.drift = m.drift.Add(paint.Polar(dt, radians(w.Wind.Toward)))
-	colours, pieces := seaColoursOf(w.Layout.Map()), w.Layout.Pieces()
+	m.theme, m.drift = themeOf(w.Layout.Map()), m.drift.Add(paint.Polar(dt, radians(w.Wind.Toward)))
+	water := m.theme.floor
 	s.Use(s.flat)
-	s.Backdrop(s.screen, s.view.Origin, colours.ocean, colours.deep, s.time*0.02)
-	fillPiece(s.Canvas, s.ground, &pieces[0], 2.6+0.35*paint.Sin(s.time*1.3), foam.Fade(0.35), 0)
-	fillPiece(s.Canvas, s.ground, &pieces[0], 1.5+0.25*paint.Sin(s.time*1.3+1), foam, 0)
-	fillPiece(s.Canvas, s.ground, &pieces[0], 0.1, colours.lagoon.Mix(foam, 0.3), 0)
-	fillPiece(s.Canvas, s.ground, &pieces[0], -1.6, colours.lagoon, 0)
-	for i := range pieces {
-		switch p := &pieces[i]; p.Kind {
-		case game.Shoal:
-			fillPiece(s.Canvas, s.ground, p, 0.6, colours.lagoon.Mix(sand, 0.3), 0)
-			fillPiece(s.Canvas, s.ground, p, -0.4, colours.lagoon.Mix(sand, 0.62), 0)
-			r, round := within(s.Canvas, s.ground, p, -0.9)
-			s.FillPattern(r, round, paint.Dots, 0.9, sand.Fade(0.55))
-		case game.Whirl:
-			drawWhirl(s, p, colours)
-		case game.Wall:
-			fillPiece(s.Canvas, s.ground, p, 2.2, colours.lagoon.Mix(foam, 0.3), 0)
-		default:
+	s.Backdrop(s.screen, s.view.Origin, m.theme.skyTop, m.theme.skyBottom, s.time*0.02)
+	s.shapes.fill(s.ground, lagoon, 2.6+0.35*paint.Sin(s.time*1.3), foam.Fade(0.35))
+	s.shapes.fill(s.ground, lagoon, 1.5+0.25*paint.Sin(s.time*1.3+1), foam)
+	s.shapes.fill(s.ground, lagoon, 0.1, water.Mix(foam, 0.3))
+	s.shapes.fill(s.ground, lagoon, -1.6, water)
+	for i := range m.arena.solids {
+		if p := &m.arena.solids[i]; p.Kind == game.Wall {
+			s.shapes.fill(s.ground, &p.Shape, 2.2, water.Mix(foam, 0.3))
 		}
 	}
 	m.drawWaves(s, &w.Layout)
+	for run := range runsOf(m.arena.grounds[min(1, len(m.arena.grounds)):]) {
+		m.drawWaters(s, run)
+	}
+	m.arena.drawTracks(s, num(w.Layout.Scale), foam.Fade(0.4))
 }
 
-func drawWhirl(s *Stage, p *game.Piece, colours seaColours) {
-	const rings, arms, steps = 6, 7, 14
-	s.level(0)
-	at, radius := vec(p.Center), num(p.Round)
-	for i := range rings {
-		t := float32(i) / rings
-		s.Disc(at, radius*(1-t*0.92), colours.lagoon.Mix(colours.deep, 0.1+t))
-	}
-	for arm := range arms {
-		spiral := func(step int) paint.Vec {
-			t := float32(step) / steps
-			return at.Add(paint.Polar(radius*(0.97-0.8*t), s.time*0.7+2*math.Pi*float32(arm)/arms+t*(1.4+2*t)))
+// drawWaters paints pieces of one kind that ships sail over.
+func (m *sea) drawWaters(s *Stage, run []game.Piece) {
+	water, sand := m.theme.floor, m.theme.kerb
+	switch run[0].Kind {
+	case game.Floor:
+		s.fillAll(run, 0, 0, water.Mix(m.theme.skyTop, 0.18))
+	case game.Ice:
+		s.fillAll(run, 0, 0.3, foam)
+		m.arena.drawIce(s, run, 1)
+	case game.Shoal:
+		s.fillAll(run, 0, 0.6, water.Mix(sand, 0.3))
+		s.fillAll(run, 0, -0.4, water.Mix(sand, 0.62))
+		m.arena.printAll(s, run, 0, -0.9, paint.Dots, 0.9, water.Mix(sand, 0.83))
+	case game.Whirl:
+		for i := range run {
+			drawWhirl(s, &run[i], water, m.theme.skyBottom, foam.Mix(water, 0.3))
 		}
-		for step := range steps {
-			s.Line(spiral(step), spiral(step+1), 0.1+0.4*paint.Sin(math.Pi*float32(step)/steps), foam.Mix(colours.lagoon, 0.3))
-		}
+	case game.Hole:
+		s.fillAll(run, 0, 0.7+0.15*paint.Sin(s.time*4), foam.Mix(m.theme.skyBottom, 0.45))
+		s.fillAll(run, 0, 0.4, m.theme.skyBottom)
+		s.fillAll(run, 0, 0.15*paint.Sin(s.time*5), paint.Ink)
+	case game.BoostPad:
+		s.fillAll(run, 0, 0.2, foam)
+		s.fillAll(run, 0, -0.1, paint.Mint)
+		m.arena.drawArrows(s, run, 1.5, paint.White)
+	case game.Conveyor:
+		s.fillAll(run, 0, 0.4, water.Mix(m.theme.skyTop, 0.2))
+		s.fillAll(run, 0, -0.5, water.Mix(m.theme.skyTop, 0.45))
+		m.arena.drawArrows(s, run, 1.7, foam.Mix(water, 0.35))
+	default:
 	}
-	s.Disc(at, 3+0.15*paint.Sin(s.time*5), paint.Ink)
+	for i := range run {
+		drawCracks(s, &run[i], 0)
+	}
 }
 
 // wrapped is a place in a box of a half-size that a speck has drifted to, in and out at its sides.
@@ -135,7 +113,7 @@ func (m *sea) drawWaves(s *Stage, l *game.Layout) {
 		from := paint.V(-1.2*size, 0)
 		for k := 1; k <= 4; k++ {
 			to := paint.V(0.6*size*float32(k-2), -0.36*size*float32(k%2))
-			s.Line(from, to, 0.2*size, foam.Mix(seaColoursOf(l.Map()).lagoon, 0.35))
+			s.Line(from, to, 0.2*size, foam.Mix(m.theme.floor, 0.35))
 			from = to
 		}
 	}
@@ -160,27 +138,78 @@ func (m *sea) drawGusts(s *Stage, w *game.World) {
 	}
 }
 
-// drawLand paints the reef and the islands.
-func (m *sea) drawLand(s *Stage, l *game.Layout) {
+// drawLand paints the reef, the islands and the bumpers.
+func (m *sea) drawLand(s *Stage) {
 	for i, at := range m.reef {
 		size := 0.65 + 0.65*paint.Noise(i+40)
 		s.upright(at, 0)
 		s.InkBox(paint.Around(paint.V(0, -0.2*size), 2.2*size, 1.6*size), 0.7*size, coral, 0.14)
 		s.Box(paint.Around(paint.V(-0.2*size, -0.52*size), 1.1*size, 0.5*size), size, coral.Mix(paint.White, 0.4))
 	}
-	pieces := l.Pieces()
-	for i := range pieces {
-		if p := &pieces[i]; p.Kind == game.Wall {
-			fillPiece(s.Canvas, s.ground, p, 0.7+0.25*paint.Sin(s.time*1.6+float32(i)), foam, 0)
-			fillPiece(s.Canvas, s.ground, p, 0.1, sand.Mix(timber, 0.35), 0.16)
-			fillPiece(s.Canvas, lifted(s.ground, 0.4, s.metre()), p, -0.12, sand, 0)
-			fillPiece(s.Canvas, lifted(s.ground, 0.5, s.metre()), p, -0.9, grass.Mix(paint.Ink, 0.3), 0.13)
-			fillPiece(s.Canvas, lifted(s.ground, 0.85, s.metre()), p, -1.1, grass, 0)
+	m.palms = m.palms[:0]
+	for run := range runsOf(m.arena.solids) {
+		s.fillAll(run, 0, 0.7+0.25*paint.Sin(s.time*1.6), foam)
+		if run[0].Kind == game.Wall {
+			m.drawIslands(s, run)
+			continue
+		}
+		for i := range run {
+			drawBumper(s, &run[i], 0, paint.Pink)
 		}
 	}
 }
 
-func drawPalm(s *Stage, at paint.Vec, seed int) {
+// drawIslands paints walls as sand and grass, or as bare rock if they crumble.
+func (m *sea) drawIslands(s *Stage, run []game.Piece) {
+	sand, top := m.theme.kerb, grass
+	if run[0].Crumbles {
+		sand, top = coral, coral.Mix(paint.White, 0.4)
+	}
+	s.fillAll(run, 0, 0.1, paint.Ink)
+	s.fillAll(run, 0, -0.06, sand.Mix(timber, 0.35))
+	s.fillAll(run, 0.4, -0.12, sand)
+	s.fillAll(run, 0.5, -0.9, paint.Ink)
+	s.fillAll(run, 0.5, -1.03, top.Mix(paint.Ink, 0.3))
+	s.fillAll(run, 0.85, -1.1, top)
+	for i := range run {
+		if p := &run[i]; p.Crumbles {
+			drawCracks(s, p, 0.85)
+		} else if s.shapes.depth(&p.Shape) > 1.2 {
+			m.plantPalms(s, p)
+		}
+	}
+}
+
+// maxPalms bounds a frame's cost.
+const maxPalms = 64
+
+type palm struct {
+	at   paint.Vec
+	seed int
+}
+
+// plantPalms puts palms along the middle of an island.
+func (m *sea) plantPalms(s *Stage, p *game.Piece) {
+	half, sweep := vec(p.Half), radians(p.HalfSweep)
+	if half.Y > half.X {
+		half.X = 0
+	} else {
+		half.Y = 0
+	}
+	middle, _ := s.shapes.middle(&p.Shape)
+	trees := 1 + min(int((half.Len()+sweep*num(p.Radius))/2), 7)
+	for t := range min(trees, maxPalms-len(m.palms)) {
+		along, seed := (2*float32(t)+1)/float32(trees)-1, 8*p.Index()+t
+		at := middle.Add(half.Mul(along * 1.1))
+		if p.Radius > 0 {
+			at = paint.Polar(num(p.Radius), along*sweep)
+		}
+		m.palms = append(m.palms, palm{placement(identity, &p.Shape).Apply(at).Plus(0, paint.Noise(seed)-0.5), seed})
+	}
+}
+
+func (p palm) draw(s *Stage) {
+	at, seed := p.at, p.seed
 	s.upright(at, 0.7)
 	lean := 1.6*paint.Noise(seed) - 0.8
 	knee, crown := paint.V(0.2*lean, -1.3), paint.V(lean+0.12*paint.Sin(s.time*1.5+float32(seed)), -2.5-0.6*paint.Noise(seed+7))
@@ -213,27 +242,4 @@ func drawWindDial(s *Stage, f *Frame) {
 	s.Line(paint.V(-15, 0), paint.V(4, 0), 10, paint.Ink)
 	s.InkPolygon(paint.Sky, 2.2, paint.V(18, 0), paint.V(3, 10), paint.V(3, -10))
 	s.Line(paint.V(-15, 0), paint.V(4, 0), 5.5, paint.Sky)
-}
-
-func (*ships) Map(c *paint.Canvas, r paint.Rect, arena *game.Map) {
-	layout, colours, flat := arena.Preview(), seaColoursOf(arena), c.Transform()
-	c.InkBox(r, 10, colours.ocean, 2.5)
-	k := min((r.W-16)/(2*num(layout.Extent.X)), (r.H-16)/(2*num(layout.Extent.Y)))
-	ground, pieces := flat.At(r.Centre()).Scaled(k, k), layout.Pieces()
-	for i := range pieces {
-		colour, line := colours.lagoon, 1.5/k
-		switch pieces[i].Kind {
-		case game.Shoal:
-			colour, line = colours.lagoon.Mix(sand, 0.62), 0
-		case game.Whirl:
-			colour, line = colours.lagoon.Mix(colours.deep, 0.4), 0
-		case game.Hole:
-			colour = paint.Ink
-		case game.Wall:
-			colour = grass
-		default:
-		}
-		fillPiece(c, ground, &pieces[i], 0, colour, line)
-	}
-	c.Use(flat)
 }

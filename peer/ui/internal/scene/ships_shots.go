@@ -58,7 +58,7 @@ func land(s *Stage, w *game.World, volley *game.Volley, ball int) {
 	at := volley.Ball(ball, min(age, game.FlightTicks))
 	switch {
 	case w.Layout.Obstacle(at, game.ShipBeam/2) != nil:
-		s.scatter(particle{kind: puff, pos: vec(at), height: 0.5, climb: 3, life: 0.5, size: 0.6, colour: sand}, 3, 8)
+		s.scatter(particle{kind: puff, pos: vec(at), height: 0.5, climb: 3, life: 0.5, size: 0.6, colour: planking}, 3, 8)
 	case age >= game.FlightTicks:
 		s.emit(particle{kind: ripple, pos: vec(at), life: 0.5, size: 1.5, colour: foam})
 		for i := range 3 {

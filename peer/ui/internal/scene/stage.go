@@ -24,12 +24,15 @@ type Stage struct {
 	silent       bool
 	chance       int
 
+	shapes    shapePainter
 	particles []particle
 	tags      [game.Seats]tag
 }
 
 // NewStage returns a stage that draws on c and sounds on synth.
-func NewStage(c *paint.Canvas, synth *sound.Synth) *Stage { return &Stage{Canvas: c, synth: synth} }
+func NewStage(c *paint.Canvas, synth *sound.Synth) *Stage {
+	return &Stage{Canvas: c, synth: synth, shapes: shapePainter{Canvas: c}}
+}
 
 // Scene returns the art of a mode.
 func (s *Stage) Scene(mode game.Mode) Scene {
@@ -105,7 +108,10 @@ func lifted(t paint.Transform, height, pixelsPerMetre float32) paint.Transform {
 func (s *Stage) metre() float32 { return s.camera.zoom * s.flat.X.X }
 
 // level draws from now on in metres, on a plane at a height above the ground.
-func (s *Stage) level(height float32) { s.Use(lifted(s.ground, height, s.metre())) }
+func (s *Stage) level(height float32) { s.Use(s.plane(height)) }
+
+// plane maps metres, at a height above the ground, to pixels.
+func (s *Stage) plane(height float32) paint.Transform { return lifted(s.ground, height, s.metre()) }
 
 // upright draws from now on in metres, facing the camera, around a point at a height.
 func (s *Stage) upright(at paint.Vec, height float32) {

@@ -13,8 +13,8 @@ import (
 // sumo is the scene of car sumo: toy cars on a slab that floats in a comic's sky.
 type sumo struct {
 	theme   theme
-	arena   game.MapID
-	rim     []paint.Vec
+	arena   pieceList
+	edges   edgeList
 	skids   skids
 	cars    [game.Seats]carMotion
 	ball    ballMotion
@@ -30,20 +30,23 @@ type sumo struct {
 // prop is something that stands on the floor, and so hides what is behind it.
 type prop struct {
 	depth float32
-	// body is a seat or the ball; beyond those it counts the arena's pieces.
+	// body is a seat or the ball; beyond those it counts the arena's solid pieces.
 	body int
 }
 
 func (m *sumo) Draw(s *Stage, f *Frame) {
 	w := f.World
-	if m.theme = themeOf(w.Layout.Map()); m.arena != w.Layout.Map().ID() || w.Match.Phase == game.Countdown {
-		m.arena, m.skids.marks = w.Layout.Map().ID(), m.skids.marks[:0]
+	m.theme = themeOf(w.Layout.Map())
+	if changed := m.arena.update(&w.Layout); changed || w.Match.Phase == game.Countdown {
+		m.skids.marks = m.skids.marks[:0]
 	}
+	m.edges.update(&s.shapes, &w.Layout, m.arena.grounds)
 	drawSky(s, &m.theme)
-	m.drawSides(s, &w.Layout)
+	m.drawSides(s)
 	m.drawFalling(s, f, true)
-	m.drawFloor(s, w)
+	m.drawGround(s, w)
 	m.skids.draw(s, &w.Layout)
+	m.drawWalls(s, w)
 	s.drawDust()
 	m.drawFalling(s, f, false)
 
@@ -60,9 +63,9 @@ func (m *sumo) Draw(s *Stage, f *Frame) {
 	if w.Rules.Ruleset == game.Football {
 		stand(game.Seats, w.Ball.Pos)
 	}
-	pieces := w.Layout.Pieces()
+	pieces := m.arena.solids
 	for i := range pieces {
-		if pieces[i].Kind == game.Bumper {
+		if isPost(&pieces[i]) {
 			stand(game.Bodies+i, pieces[i].Center)
 		}
 	}

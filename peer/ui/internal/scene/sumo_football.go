@@ -7,30 +7,32 @@ import (
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 )
 
-func drawPitch(s *Stage, pitch *game.Shape) {
-	r, round := s.onShape(pitch, 0)
+// drawPitch paints the lines and the nets.
+func drawPitch(s *Stage, l *game.Layout) {
 	const chalk = 0.28
+	s.level(0)
+	r, round := boxOf(&l.Pitch, 0)
 	s.Frame(r, round, paint.White, chalk)
 	s.Ring(paint.Vec{}, 4, paint.White, chalk)
 	s.Box(paint.Around(paint.Vec{}, chalk, r.H), 0, paint.White)
-	mouth := num(game.GoalHalfWidth)
-	for team, side := range [...]float32{-1, 1} {
-		colour := TeamColour(game.Team(team))
-		net := paint.Around(paint.V(side*(r.W/2+1.1), 0), 3, 2*mouth)
-		s.onShape(pitch, 0)
-		s.InkBox(net, 0.5, colour, 0.16)
+	for _, g := range l.Goals() {
+		s.Use(s.ground.At(vec(g.Center)).Turned(radians(g.Angle)))
+		net := paint.Around(paint.V(1.1, 0), 3, 2*num(g.HalfWidth))
+		s.InkBox(net, 0.5, TeamColour(g.Team), 0.16)
 		s.FillPattern(net.Inset(0.2, 0.2), 0.4, paint.Checks, 0.7, paint.White.Fade(0.4))
-		posts := [...]paint.Vec{{X: side * (r.W/2 - 0.3), Y: -mouth}, {X: side * (r.W/2 - 0.3), Y: mouth}}
-		s.Use(s.flat)
-		up := paint.V(0, -2.4*rise*s.camera.zoom)
-		a, b := s.view.Apply(posts[0]), s.view.Apply(posts[1])
-		lean := s.view.X.Mul(side * 0.9)
-		for i, stroke := range [...]paint.Colour{paint.Ink, paint.White} {
-			width := (0.56 - 0.26*float32(i)) * s.camera.zoom
-			s.Line(a, a.Add(up).Add(lean), width, stroke)
-			s.Line(b, b.Add(up).Add(lean), width, stroke)
-			s.Line(a.Add(up).Add(lean), b.Add(up).Add(lean), width, stroke)
-		}
+	}
+}
+
+func drawGoalposts(s *Stage, g game.GoalLine) {
+	s.Use(s.flat)
+	goal := s.view.At(vec(g.Center)).Turned(radians(g.Angle))
+	a, b := goal.Apply(paint.V(-0.3, -num(g.HalfWidth))), goal.Apply(paint.V(-0.3, num(g.HalfWidth)))
+	up := paint.V(0, -2.4*rise*s.camera.zoom).Add(goal.X.Mul(0.9))
+	for i, stroke := range [...]paint.Colour{paint.Ink, paint.White} {
+		width := (0.56 - 0.26*float32(i)) * s.camera.zoom
+		s.Line(a, a.Add(up), width, stroke)
+		s.Line(b, b.Add(up), width, stroke)
+		s.Line(a.Add(up), b.Add(up), width, stroke)
 	}
 }
 

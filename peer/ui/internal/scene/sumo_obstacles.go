@@ -2,54 +2,81 @@ package scene
 
 import (
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/fixed"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 )
 
-// drawHole shows the far wall of a pit, then darkness.
-func (m *sumo) drawHole(s *Stage, shape *game.Shape) {
-	r, round := s.onShape(shape, 0)
-	s.InkBox(r.Inset(-0.5, -0.5), round+0.5, paint.Yellow, 0.1)
-	s.FillPattern(r.Inset(-0.45, -0.45), round+0.45, paint.Stripes, 0.6, paint.Ink)
-	s.InkBox(r.Inset(-0.08, -0.08), round+0.08, m.theme.kerb.Mix(paint.Night, 0.45), 0.16)
-	for i, colour := range [...]paint.Colour{paint.Night, paint.Ink} {
-		inset := min(r.W, r.H) * 0.09 * float32(i+1)
-		s.onShape(shape, -inset*squash/rise)
-		s.Box(r.Inset(inset, inset), round-inset, colour)
+const wallHeight = 0.9 // metres
+
+// drawHoles shows the far wall of each pit, then darkness.
+func (m *sumo) drawHoles(s *Stage, run []game.Piece) {
+	s.fillAll(run, 0, 0.5, paint.Ink)
+	s.fillAll(run, 0, 0.4, paint.Yellow)
+	m.arena.printAll(s, run, 0, 0.45, paint.Stripes, 0.6, paint.Ink)
+	s.fillAll(run, 0, 0.08, paint.Ink)
+	s.fillAll(run, 0, -0.08, m.theme.kerb.Mix(paint.Night, 0.45))
+	for layer, colour := range [...]paint.Colour{paint.Night, paint.Ink} {
+		for i := range run {
+			inset := min(s.shapes.depth(&run[i].Shape)*0.18, 0.8) * float32(layer+1)
+			s.shapes.fill(s.plane(-inset*squash/rise), &run[i].Shape, -inset, colour)
+		}
 	}
 }
 
-func drawWall(s *Stage, shape *game.Shape) {
-	const height, layers = 0.9, 4
-	r, round := s.onShape(shape, -0.35)
-	s.Box(r.Inset(-0.15, -0.15), round+0.15, paint.Ink.Fade(0.22))
-	for i := range layers {
-		s.onShape(shape, height*float32(i)/layers)
-		s.Box(r.Inset(-0.12, -0.12), round+0.12, paint.Ink)
+// isPost reports whether a piece is a bumper small enough to be sorted by depth among the cars.
+func isPost(p *game.Piece) bool { return p.Kind == game.Bumper && p.Reach() < 6*fixed.One }
+
+// drawWalls draws all that stands on the floor but posts.
+func (m *sumo) drawWalls(s *Stage, w *game.World) {
+	for run := range runsOf(m.arena.solids) {
+		if run[0].Kind == game.Wall {
+			m.drawWallRun(s, run)
+		}
+		for i := range run {
+			if p := &run[i]; p.Kind == game.Bumper && !isPost(p) {
+				m.drawBumper(s, p)
+			}
+		}
 	}
-	for i := range layers {
-		s.onShape(shape, height*float32(i)/layers)
-		s.Box(r, round, paint.Orange.Mix(paint.Night, 0.3))
-	}
-	s.onShape(shape, height)
-	s.InkBox(r.Inset(-0.12, -0.12), round+0.12, paint.Yellow, 0.12)
-	s.FillPattern(r, round, paint.Stripes, 0.9, paint.Ink)
-	if shape.Half.X > 0 && shape.Angle != 0 {
-		s.InkDisc(paint.Vec{}, round*1.35, paint.Red, 0.12)
-		s.InkDisc(paint.Vec{}, round*0.6, paint.White, 0.1)
+	if w.Rules.Ruleset == game.Football {
+		for _, g := range w.Layout.Goals() {
+			drawGoalposts(s, g)
+		}
 	}
 }
 
+// drawWallRun draws walls with hazard stripes, or as brick if they crumble.
+func (m *sumo) drawWallRun(s *Stage, run []game.Piece) {
+	const brick paint.Colour = 0xf08a5dff
+	s.fillAll(run, -0.35, 0.15, paint.Ink.Fade(0.22))
+	for layer, colour := range [...]paint.Colour{paint.Ink, paint.Orange.Mix(paint.Night, 0.3)} {
+		for i := range run {
+			s.shapes.prism(s.ground, s.planeOf(&run[i], wallHeight), &run[i].Shape, 0.12*float32(1-layer), colour)
+		}
+	}
+	if s.fillAll(run, wallHeight, 0.12, paint.Ink); run[0].Crumbles {
+		s.fillAll(run, wallHeight, -0.04, brick)
+		m.arena.printAll(s, run, wallHeight, -0.04, paint.Checks, 0.6, paint.White.Fade(0.25))
+	} else {
+		s.fillAll(run, wallHeight, 0, paint.Yellow)
+		m.arena.printAll(s, run, wallHeight, 0, paint.Stripes, 0.9, paint.Ink)
+	}
+	for i := range run {
+		p := &run[i]
+		if drawCracks(s, p, wallHeight); p.Spin() != 0 && p.Near(p.Center, 0) {
+			hub := min(s.shapes.depth(&p.Shape), 1)
+			s.Use(s.planeOf(p, wallHeight))
+			s.InkDisc(vec(p.Center), hub*1.35, paint.Red, 0.12)
+			s.InkDisc(vec(p.Center), hub*0.6, paint.White, 0.1)
+		}
+	}
+}
+
+// drawBumper swells and lights up a bumper that has just been hit.
 func (m *sumo) drawBumper(s *Stage, p *game.Piece) {
-	at, radius, colour := vec(p.Center), num(p.Round), paint.Pink
-	if since := s.time - m.bounced.time; since < 0.25 && m.bounced.at.Sub(at).Len() < radius+2 {
-		radius, colour = radius*(1.25-since), paint.Yellow
+	if since := s.time - m.bounced.time; m.bounced.time > 0 && since < 0.25 && p.Near(fixedVec(m.bounced.at), 2*fixed.One) {
+		drawBumper(s, p, (0.25-since)*min(s.shapes.depth(&p.Shape), 2), paint.Yellow)
+	} else {
+		drawBumper(s, p, 0, paint.Pink)
 	}
-	s.level(0)
-	s.Disc(at.Plus(0.25, 0.3), radius+0.1, paint.Ink.Fade(0.22))
-	for i, fill := range [...]paint.Colour{paint.Grape, paint.White, colour} {
-		s.level(0.42 * float32(i))
-		s.InkDisc(at, radius+0.08, fill, 0.13)
-	}
-	s.InkDisc(at, radius*0.68, paint.White, 0.08)
-	s.Star(at, radius*0.52, radius*0.24, 5, s.time, 0, colour, 0.06)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/fixed"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/sound"
 )
@@ -174,7 +175,7 @@ func (m *sumo) drawFalling(s *Stage, f *Frame, below bool) {
 		if v.State != game.Falling || v.Cause != game.Fell {
 			continue
 		}
-		t, pit := min(float32(v.Since)/float32(game.FallTicks), 1), holeAt(&f.World.Layout, v)
+		t, pit := min(float32(v.Since)/float32(game.FallTicks), 1), holeAt(m.arena.grounds, v)
 		if below != (t > 0.3 && pit == nil) {
 			continue
 		}
@@ -182,7 +183,9 @@ func (m *sumo) drawFalling(s *Stage, f *Frame, below bool) {
 		if pit == nil {
 			pose.hop = 2.5*t - 9*t*t/(1.05-t*t*0.95)*(1-0.5*t)
 		} else {
-			pose.base.Origin = pose.base.Origin.Lerp(s.ground.Apply(vec(pit.Center)), min(2*t, 1))
+			out, gap := pit.Gap(v.Pos)
+			inside := vec(v.Pos).Sub(vec(out).Mul(max(num(gap)+min(s.shapes.depth(&pit.Shape), pitReach), 0)))
+			pose.base.Origin = pose.base.Origin.Lerp(s.ground.Apply(inside), min(2*t, 1))
 			pose.look.Body = pose.look.Body.Mix(paint.Ink, t)
 		}
 		pose.lean = paint.Polar(0.7*t, 9*t)
@@ -190,11 +193,13 @@ func (m *sumo) drawFalling(s *Stage, f *Frame, below bool) {
 	}
 }
 
+// pitReach is about how far a car travels as it falls, in metres.
+const pitReach = 4
+
 // holeAt returns the hole that a vehicle is over or has just crossed, or nil.
-func holeAt(l *game.Layout, v *game.Vehicle) *game.Piece {
-	pieces := l.Pieces()
+func holeAt(pieces []game.Piece, v *game.Vehicle) *game.Piece {
 	for i := range pieces {
-		if p := &pieces[i]; p.Kind == game.Hole && p.Near(v.Pos, p.Round*3/2) {
+		if p := &pieces[i]; p.Kind == game.Hole && p.Near(v.Pos, pitReach*fixed.One) {
 			return p
 		}
 	}
