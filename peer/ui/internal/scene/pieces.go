@@ -6,6 +6,7 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/arena"
+	"github.com/shunt/shunt/game/fixed"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 )
 
@@ -115,7 +116,7 @@ func (l *pieceList) drawArrows(s *Stage, run []game.Piece, size float32, colour 
 	for i := range run {
 		p := &run[i]
 		local := p.Shape
-		local.Center, local.Angle = fixedVec(paint.Vec{}), 0
+		local.Center, local.Angle = fixed.Vec{}, 0
 		low, high := local.Bounds()
 		middle, span := vec(low).Lerp(vec(high), 0.5), vec(high.Sub(low))
 		arm := min(size*0.7, s.shapes.depth(&local)*0.6)

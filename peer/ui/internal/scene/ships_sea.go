@@ -168,7 +168,11 @@ func (m *sea) drawIslands(s *Stage, run []game.Piece) {
 	s.fillAll(run, 0, 0.1, paint.Ink)
 	s.fillAll(run, 0, -0.06, sand.Mix(timber, 0.35))
 	s.fillAll(run, 0.4, -0.12, sand)
-	s.fillAll(run, 0.5, -0.9, paint.Ink)
+	for i := range run {
+		if s.shapes.depth(&run[i].Shape) > 1.2 {
+			s.fillAll(run[i:i+1], 0.5, -0.9, paint.Ink)
+		}
+	}
 	s.fillAll(run, 0.5, -1.03, top.Mix(paint.Ink, 0.3))
 	s.fillAll(run, 0.85, -1.1, top)
 	for i := range run {

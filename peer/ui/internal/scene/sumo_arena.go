@@ -1,7 +1,10 @@
 package scene
 
 import (
+	"slices"
+
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/fixed"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 )
 
@@ -42,7 +45,7 @@ func (m *sumo) drawGround(s *Stage, w *game.World) {
 	}
 	if draw(grounds[:marked]); football {
 		drawPitch(s, &w.Layout)
-	} else if marked > 0 && grounds[0].Near(fixedVec(paint.Vec{}), -fixedVec(paint.V(emblemRadius, 0)).X.Mul(w.Layout.Scale)) {
+	} else if hasRoomForEmblem(grounds, marked, w.Layout.Scale) {
 		m.drawEmblem(s, num(w.Layout.Scale))
 	}
 	draw(grounds[marked:])
@@ -124,6 +127,12 @@ func (m *sumo) drawTiles(s *Stage, run []game.Piece, scale float32) {
 		s.shapes.fill(plane, &p.Shape, -0.45*scale, colour.Mix(paint.White, 0.4))
 		s.shapes.fill(plane, &p.Shape, -0.45*scale-0.12, colour)
 	}
+}
+
+// hasRoomForEmblem reports whether the middle is on the first piece, and not covered by one after the markings.
+func hasRoomForEmblem(grounds []game.Piece, marked int, scale fixed.Num) bool {
+	return marked > 0 && grounds[0].Near(fixed.Vec{}, -fixed.Num(emblemRadius*float32(scale))) &&
+		!slices.ContainsFunc(grounds[marked:], func(p game.Piece) bool { return p.Near(fixed.Vec{}, 0) })
 }
 
 // drawEmblem paints the game's name on the floor.
