@@ -21,7 +21,8 @@ var sources = []string{
 	"peer/ui/*.go", "peer/ui/internal/*/*.go", "peer/session/messages.go", "signal/errors.go", "cmd/shunt/main_js.go",
 	"cmd/internal/internet/status.go", "cmd/internal/internet/config.go",
 	"game/*.go", "game/room/*.go", "game/arenas/*.json",
-	"relay/internal/page/frame.html", "relay/internal/play/play.*", "relay/internal/play/client.go", "relay/internal/play/script/*.js",
+	"relay/internal/page/frame.html", "relay/internal/phones/phone.html",
+	"relay/internal/play/play.*", "relay/internal/play/client.go", "relay/internal/play/script/*.js",
 }
 
 var (
