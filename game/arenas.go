@@ -21,6 +21,11 @@ const (
 	Sandbanks
 	Maelstrom
 	Stadium
+	Carousel
+	Factory
+	Fortress
+	Speedway
+	Atoll
 )
 
 var arenas = [...]*Map{
@@ -35,6 +40,11 @@ var arenas = [...]*Map{
 	Sandbanks: builtIn("sandbanks"),
 	Maelstrom: builtIn("maelstrom"),
 	Stadium:   builtIn("stadium"),
+	Carousel:  builtIn("carousel"),
+	Factory:   builtIn("factory"),
+	Fortress:  builtIn("fortress"),
+	Speedway:  builtIn("speedway"),
+	Atoll:     builtIn("atoll"),
 }
 
 //go:embed arenas/*.json
