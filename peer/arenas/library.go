@@ -3,6 +3,7 @@
 package arenas
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -35,6 +36,8 @@ type Storage interface {
 	Read(name string) ([]byte, error)
 	// Write replaces a file entirely or not at all.
 	Write(name string, data []byte) error
+	// Remove deletes a file.
+	Remove(name string) error
 }
 
 // Library is the built-in arenas and those in Storage, which may be nil. Its methods may block.
@@ -116,10 +119,13 @@ func (l Library) read(name string) Entry {
 	return e
 }
 
-// Find returns the arena that a player has named. It tries a built-in arena's
-// ID, a file's path, the name of a file in the library with or without its
+// Find returns the arena that a player has named. It tries a Link, a built-in
+// arena's ID, a file's path, the name of a file in the library with or without its
 // extension, and last an arena's own name. Letter case counts only in a path.
 func (l Library) Find(name string) (*game.Map, error) {
+	if m, err := ParseLink(name); !errors.Is(err, ErrNoLink) {
+		return m, err
+	}
 	is := func(text string) bool { return strings.EqualFold(text, strings.TrimSpace(name)) }
 	maps := BuiltIn()
 	if i := slices.IndexFunc(maps, func(m *game.Map) bool { return is(m.About().ID) }); i >= 0 {
@@ -153,9 +159,6 @@ func (l Library) Find(name string) (*game.Map, error) {
 
 // Save keeps a copy of an arena and returns its file's name. It replaces nothing, and adds nothing if the library has that arena.
 func (l Library) Save(m *game.Map) (file string, err error) {
-	if l.Storage == nil {
-		return "", errors.New("there is nowhere to keep arenas")
-	}
 	entries, err := l.List()
 	if err != nil {
 		return "", err
@@ -163,12 +166,42 @@ func (l Library) Save(m *game.Map) (file string, err error) {
 	if i := slices.IndexFunc(entries, func(e Entry) bool { return e.Err == nil && e.Map.ID() == m.ID() }); i >= 0 {
 		return entries[i].File, nil
 	}
-	if len(entries) == maxFiles {
+	return l.add(m)
+}
+
+// Replace stores a changed arena in place of an entry, and returns its file's name, which follows the
+// arena's. If the entry has no file, or one that was written by hand or has changed since, it adds a file.
+func (l Library) Replace(old Entry, m *game.Map) (file string, err error) {
+	if old.File == "" {
+		return l.add(m)
+	}
+	if data, err := l.Storage.Read(old.File); err != nil || !bytes.Equal(data, old.Map.Document().Encode()) {
+		return l.add(m)
+	}
+	if FileName(old.Map) == FileName(m) {
+		return old.File, l.Storage.Write(old.File, m.Document().Encode())
+	}
+	if file, err = l.add(m); err != nil {
+		return "", err
+	}
+	return file, l.Storage.Remove(old.File)
+}
+
+// add writes an arena under a name that no file has.
+func (l Library) add(m *game.Map) (file string, err error) {
+	if l.Storage == nil {
+		return "", errors.New("there is nowhere to keep arenas")
+	}
+	names, err := l.files()
+	if err != nil {
+		return "", err
+	}
+	if len(names) >= maxFiles {
 		return "", fmt.Errorf("there are %d arena files already; remove some", maxFiles)
 	}
 	file = FileName(m)
 	stem := strings.TrimSuffix(file, extension)
-	for n := 2; slices.ContainsFunc(entries, func(e Entry) bool { return strings.EqualFold(e.File, file) }); n++ {
+	for n := 2; slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, file) }); n++ {
 		file = fmt.Sprintf("%s-%d%s", stem, n, extension)
 	}
 	return file, l.Storage.Write(file, m.Document().Encode())
@@ -209,3 +242,6 @@ func (d Dir) Read(name string) ([]byte, error) { return readFile(filepath.Join(s
 
 // Write implements Storage.
 func (d Dir) Write(name string, data []byte) error { return settings.Dir(d).Write(name, data) }
+
+// Remove implements Storage.
+func (d Dir) Remove(name string) error { return os.Remove(filepath.Join(string(d), name)) }
