@@ -13,6 +13,7 @@ import (
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/peer/settings"
+	"github.com/shunt/shunt/peer/ui/internal/editor"
 	"github.com/shunt/shunt/peer/ui/internal/input"
 	"github.com/shunt/shunt/peer/ui/internal/match"
 	"github.com/shunt/shunt/peer/ui/internal/menus"
@@ -45,6 +46,7 @@ type app struct {
 	prefs   *prefs.Prefs
 	menus   *menus.Menus
 	replays *replays.Library
+	editor  *editor.Workshop
 	demo    *match.Demo
 	phones  *roomui.Phones
 	play    *roomui.Play // nil outside a room
@@ -70,6 +72,8 @@ func newApp(ctx context.Context, cfg Config, source input.Source) *app {
 		UI: a.UI, Prefs: a.prefs, Launcher: cfg.Launcher, FindLAN: cfg.FindLAN, Divert: cfg.Divert, MyRooms: cfg.MyRooms,
 		Enter: a.enter, OpenReplays: a.replays.Open, OpenSettings: a.openSettings, Quit: a.quit,
 	}
+	a.editor = a.newWorkshop()
+	a.menus.OpenEditor = a.editor.Open
 
 	if cfg.Session != nil {
 		a.menus.Connect(cfg.Session, menus.Attempt{Invite: cfg.Invite, Options: cfg.Options, Hosting: cfg.Invite == ""})
@@ -86,6 +90,9 @@ func newApp(ctx context.Context, cfg Config, source input.Source) *app {
 // frame reads the input and draws everything, for a window of a size in pixels.
 func (a *app) frame(pixels paint.Vec, dt float32) {
 	a.RunFrame(pixels, dt, a.drawBehind)
+	if a.In.Dropped != nil {
+		a.editor.OpenDropped(a.In.Dropped)
+	}
 	if a.In.KeyPressed(ebiten.KeyF11) {
 		a.prefs.Settings.Fullscreen = !a.prefs.Settings.Fullscreen
 	}
@@ -116,11 +123,14 @@ func (a *app) tune() sound.Tune {
 func (a *app) drawBehind(top screen.Screen) {
 	if a.play != nil {
 		a.play.Frame(a.UI, top)
-	} else if _, covers := top.(*replays.Viewer); !covers {
+	} else if _, covers := top.(*replays.Viewer); !covers && !a.editor.Covers() {
 		a.demo.Frame(a.Kit, top == nil)
 		if top == nil {
 			a.menus.DrawTitle(a.UI)
 		}
+	}
+	if a.editor.Covers() {
+		a.editor.DrawBehind(top)
 	}
 }
 
@@ -129,7 +139,7 @@ func (a *app) enter(s *session.Session, how menus.Attempt) bool {
 	a.play = roomui.New(a.UI, roomui.Config{
 		Session: s, Options: how.Options, BuiltIn: how.Hosting && how.Options.Relay == "",
 		Prefs: a.prefs, Phones: a.phones, Replays: a.replays, Arenas: a.cfg.Arenas, Share: a.cfg.Share,
-		Leave: a.leave, OpenSettings: a.openSettings, Join: a.menus.Join,
+		Leave: a.leave, OpenSettings: a.openSettings, OpenEditor: a.editor.Open, Join: a.menus.Join,
 	})
 	return a.play != nil
 }
@@ -159,6 +169,7 @@ func (a *app) close() {
 	a.quit()
 	a.leave()
 	a.prefs.Save()
+	a.editor.Close()
 	a.phones.Close()
 	a.menus.Wait(leaveWait)
 }

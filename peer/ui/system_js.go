@@ -3,6 +3,7 @@ package ui
 import (
 	"errors"
 	"slices"
+	"strings"
 	"syscall/js"
 
 	"github.com/shunt/shunt/peer/ui/internal/input"
@@ -71,7 +72,18 @@ func (p *platform) start(a *app) {
 	p.page.Set("tabLeaves", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		return p.showing == "title" && tabLeaves(a, args[0].Bool())
 	}))
+	js.Global().Call("addEventListener", "hashchange", js.FuncOf(func(js.Value, []js.Value) any { openFragment(a); return nil }))
 	p.page.Call("started")
+	openFragment(a)
+}
+
+// openFragment opens the arena that the address carries. That is then kept, so a reload has no need of it.
+func openFragment(a *app) {
+	address := js.Global().Get("location")
+	if fragment := address.Get("hash").String(); strings.HasPrefix(fragment, "#arena=") {
+		a.editor.OpenLink(fragment)
+		js.Global().Get("history").Call("replaceState", nil, "", address.Get("pathname").String()+address.Get("search").String())
+	}
 }
 
 // hide does what cannot wait for the next frame, since a hidden or closing page gets none.

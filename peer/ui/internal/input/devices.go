@@ -23,6 +23,8 @@ func (d *Devices) Read(s *Sample) {
 	s.Typed = ebiten.AppendInputChars(s.Typed)
 	s.Cursor = vec(ebiten.CursorPositionF())
 	s.Button = ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
+	s.OtherButton = ebiten.IsMouseButtonPressed(ebiten.MouseButtonRight) || ebiten.IsMouseButtonPressed(ebiten.MouseButtonMiddle)
+	s.Dropped = ebiten.DroppedFiles()
 	s.Wheel = vec(ebiten.Wheel()).Y
 	d.read(s)
 	d.pads = ebiten.AppendGamepadIDs(d.pads[:0])

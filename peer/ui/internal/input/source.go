@@ -1,6 +1,8 @@
 package input
 
 import (
+	"io/fs"
+
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/shunt/shunt/peer/ui/internal/paint"
@@ -53,11 +55,15 @@ type Sample struct {
 	JustDown []Key
 	Typed    []rune
 	// Cursor is in pixels.
-	Cursor  paint.Vec
-	Button  bool
-	Wheel   float32
-	Touches []Touch
-	Pads    []Pad
+	Cursor paint.Vec
+	Button bool
+	// OtherButton is the mouse's right or middle one.
+	OtherButton bool
+	Wheel       float32
+	Touches     []Touch
+	Pads        []Pad
+	// Dropped holds the files that were dropped on the window, or is nil.
+	Dropped fs.FS
 }
 
 // Source is where input comes from.

@@ -6,8 +6,6 @@ import (
 	"slices"
 
 	"github.com/shunt/shunt/game"
-	"github.com/shunt/shunt/game/bot"
-	"github.com/shunt/shunt/game/fixed"
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/scene"
@@ -17,6 +15,8 @@ import (
 const (
 	demoCars  = 8
 	demoRound = 14 * game.Second
+	// demoSkip is how much of a round goes by before there is anything to see.
+	demoSkip = game.Second / 2
 )
 
 // demoGames take turns in the demo.
@@ -33,26 +33,20 @@ var demoGames = [...]struct {
 // Demo is the match among bots that plays behind the menus.
 type Demo struct {
 	stage *scene.Stage
-	state room.State
+	match *Local
 	game  int // in demoGames
-	bots  [demoCars]*bot.Bot
-	// ahead is the share of the latest tick that has yet to be shown.
-	ahead  float32
-	before [game.Bodies]game.Body
-	shown  game.World
-	events []game.Event
+	shown game.World
 }
 
 // NewDemo starts a demo.
 func NewDemo(k *widget.Kit) *Demo {
 	rules := game.DefaultRules(game.Sumo)
 	rules.Round = game.MaxRound
-	d := &Demo{stage: scene.NewStage(k.Canvas, k.Synth), state: room.NewState(rules, room.DefaultSettings(), rand.Uint32())}
+	d := &Demo{stage: scene.NewStage(k.Canvas, k.Synth), match: NewLocal(rules, rand.Uint32())}
 	for seat := range game.Seat(demoCars) {
-		d.state.Apply(&room.SetDriver{Seat: seat, Driver: room.Driver{Name: "Bot", Member: room.NoMember, Colour: room.Colour(seat)}})
-		d.bots[seat] = bot.New(room.Normal, rand.Uint32())
+		d.match.SeatBot(seat, "Bot", room.Colour(seat), room.Normal)
 	}
-	d.start()
+	d.match.Start(demoSkip)
 	return d
 }
 
@@ -62,48 +56,16 @@ func (d *Demo) nextGame() {
 	rules := game.DefaultRules(next.mode).WithRuleset(next.ruleset)
 	arenas := slices.DeleteFunc(next.mode.Arenas(), func(a game.Arena) bool { return !a.Map().Suits(next.ruleset) })
 	rules.Arena, rules.Round = arenas[rand.IntN(len(arenas))], game.MaxRound
-	d.state.World.SetRules(rules)
-	d.start()
-}
-
-// start begins a round, and skips to where the action is.
-func (d *Demo) start() {
-	d.state.World.StartMatch()
-	for range game.CountdownTicks + game.Second/2 {
-		d.step()
-	}
-	d.events = d.events[:0]
-}
-
-func (d *Demo) step() {
-	w := &d.state.World
-	var in game.Inputs
-	for seat, b := range d.bots {
-		in[seat] = b.Drive(w, game.Seat(seat))
-	}
-	for i := range d.before {
-		d.before[i] = *w.Body(i)
-	}
-	game.Step(w, &in)
-	d.events = append(d.events, w.Events.All()...)
+	d.match.state.World.SetRules(rules)
+	d.match.Start(demoSkip)
 }
 
 // Frame draws the demo, beside the main menu if that is showing.
 func (d *Demo) Frame(k *widget.Kit, besideMenu bool) {
-	w := &d.state.World
-	if w.Match.Age > demoRound {
+	if d.shown.Match.Age > demoRound {
 		d.nextGame()
 	}
-	for d.ahead -= k.Dt * float32(game.Second); d.ahead < 0; d.ahead++ {
-		d.step()
-	}
-	d.shown = *w
-	for i, from := range d.before {
-		if to := d.shown.Body(i); to.Life == from.Life {
-			back := fixed.Num(d.ahead * float32(fixed.One))
-			to.Pos, to.Angle = to.Pos.Add(from.Pos.Sub(to.Pos).Scale(back)), to.Angle.Add(to.Angle.To(from.Angle).Scale(back))
-		}
-	}
+	events := d.match.Advance(k.Dt, 0, &d.shown)
 	window := k.Screen
 	var cards paint.Rect
 	switch {
@@ -116,9 +78,8 @@ func (d *Demo) Frame(k *widget.Kit, besideMenu bool) {
 		cards = window.Top(48, 0).Inset((window.W-560)/2, 0).Move(-10, 0)
 	}
 	d.stage.Draw(k.Screen, &scene.Frame{
-		World: &d.shown, Roster: &d.state.Roster, Local: scene.Nobody(), Window: window, Dt: k.Dt, Background: true,
-	}, d.events)
-	d.events = d.events[:0]
+		World: &d.shown, Roster: d.match.Roster(), Local: scene.Nobody(), Window: window, Dt: k.Dt, Background: true,
+	}, events)
 	if besideMenu {
 		d.drawGames(k, cards)
 	}

@@ -38,7 +38,7 @@ type Menus struct {
 	// Enter shows a session's room. It reports false while there is no world to show.
 	Enter func(*session.Session, Attempt) bool
 	// These open the screens of other packages, and end the program.
-	OpenReplays, OpenSettings, Quit func()
+	OpenEditor, OpenReplays, OpenSettings, Quit func()
 
 	// sessions are those started here, kept until they have ended.
 	sessions []*session.Session
@@ -76,6 +76,15 @@ func withPartyMix(o session.Options) session.Options {
 func (m *Menus) host(o session.Options) {
 	o = withPartyMix(o)
 	m.Connect(m.Launcher.Host(o), Attempt{Options: o, Hosting: true})
+}
+
+// HostWith hosts a room that plays by some rules.
+func (m *Menus) HostWith(rules game.Rules) {
+	m.Prefs.WithName(func() {
+		o := m.Prefs.Options()
+		o.Rules = rules
+		m.host(o)
+	})
 }
 
 // Join joins a room by its link or code.

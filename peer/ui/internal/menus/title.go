@@ -19,6 +19,7 @@ func (m *Menus) entries() (large, small []screen.Entry) {
 		{Label: "Room list", Act: func() { m.Prefs.WithRelay(func() { m.UI.Push(newRoomList(m)) }) }},
 		{Label: "How to play", Act: m.learn},
 		{Label: "Replays", Act: m.OpenReplays},
+		{Label: "Arena editor", Act: m.OpenEditor},
 		{Label: "Settings", Act: m.OpenSettings},
 	}
 	if m.MyRooms.Storage != nil {

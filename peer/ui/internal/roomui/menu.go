@@ -138,6 +138,7 @@ func (m *roomMenu) menu(u *screen.UI, r paint.Rect) {
 	}
 	entries = append(entries,
 		screen.Entry{Label: "Chat", Act: closing(func() { p.openChat(u) })},
+		screen.Entry{Label: "Arena editor", Act: p.OpenEditor},
 		screen.Entry{Label: "Settings", Act: p.OpenSettings},
 		screen.Entry{Label: "Leave", Act: func() { m.leave(u) }})
 	buttons, help := u.Halves(r, float32(len(entries))*(u.Target(46)+12))

@@ -42,8 +42,8 @@ type Config struct {
 	// Share is that of ui.Config, and may be nil.
 	Share func(link string) error
 	// Leave goes back to the main menu, and Join from there into a room.
-	Leave, OpenSettings func()
-	Join                func(invite string, o session.Options)
+	Leave, OpenSettings, OpenEditor func()
+	Join                            func(invite string, o session.Options)
 }
 
 // Play is the player's stay in a room: the world, and all that is drawn over it.

@@ -259,7 +259,11 @@ func drawMap(c *paint.Canvas, r paint.Rect, m *game.Map, slant float32, colours 
 				for i := 0; i < len(run) && run[0].Kind.Solid() == solid; i++ {
 					// There is no clipping, so a piece that would spill out of the picture is left out.
 					if low, high := run[i].Bounds(); bounds.Has(vec(low)) && bounds.Has(vec(high)) {
-						shapes.fill(plane, &run[i].Shape, float32(1-layer)*1.2/k, colour)
+						margin := float32(1-layer) * 1.2
+						if layer == 1 && run[i].Crumbles {
+							margin = -0.4 // so that tiles show apart
+						}
+						shapes.fill(plane, &run[i].Shape, margin/k, colour)
 					}
 				}
 			}
