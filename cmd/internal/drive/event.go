@@ -33,6 +33,7 @@ type Event struct {
 	OK       bool    `json:"ok"`
 	Reason   string  `json:"reason"`
 	Message  string  `json:"message"`
+	Text     string  `json:"text"`
 	Players  Players `json:"players"`
 }
 

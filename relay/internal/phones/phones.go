@@ -18,6 +18,8 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/shunt/shunt/relay/internal/page"
+	"github.com/shunt/shunt/signal"
+	"github.com/shunt/shunt/signal/locale"
 )
 
 // The routes.
@@ -81,14 +83,17 @@ func (s *Service) Close() {
 
 func (s *Service) page(w http.ResponseWriter, r *http.Request) {
 	c := page.Language(r)
-	html, err := page.Body(body, c)
+	html, err := page.Body(body, struct {
+		*locale.Catalogue
+		MaxName int
+	}{c, signal.MaxName})
 	if err != nil {
 		http.Error(w, "The page could not be made.", http.StatusInternalServerError)
 		return
 	}
 	w.Header().Set("X-Robots-Tag", "noindex")
 	s.cfg.Site.Write(w, r, http.StatusOK, page.Page{
-		Title: "Shunt", Catalogue: c, Body: html, Bare: true, Assets: []string{"phone.css", "phone-line.js", "phone.js"},
+		Title: "Shunt", Catalogue: c, Body: html, Bare: true, Assets: []string{"phone.css", "name-limit.js", "phone-line.js", "phone.js"},
 	})
 }
 

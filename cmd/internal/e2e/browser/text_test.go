@@ -16,14 +16,16 @@ func TestAJapaneseGuestWritesWithDeadKeysAndAnInputMethod(t *testing.T) {
 	n.relay()
 	_, invite := n.host("--min-players", "16")
 	bob := n.chromium("bob", chromedp.Flag("accept-lang", "ja")).tab("Bob").focus()
-	bob.do(chromedp.Navigate(invite + "?json"))
-	bob.shows("名前")
-	bob.until(`document.documentElement.lang === "ja"`)
-	bob.inspect("invite")
-	bob.do(chromedp.Focus("#name"))
 	name := "さくら👨\u200d🎨" + strings.Repeat("x", 20)
-	call(bob, input.InsertText, input.InsertTextParams{Text: name + "too long"})
-	bob.until(`document.getElementById("name").value === %q`, name)
+	for _, page := range []struct{ name, url, text string }{{"controller", n.url + "/phone", "スマホを追加"}, {"invite", invite + "?json", "名前"}} {
+		bob.do(chromedp.Navigate(page.url))
+		bob.shows(page.text)
+		bob.until(`document.documentElement.lang === "ja"`)
+		bob.do(chromedp.Focus("#name"))
+		call(bob, input.InsertText, input.InsertTextParams{Text: name + "too long"})
+		bob.until(`document.getElementById("name").value === %q`, name)
+		bob.inspect(page.name)
+	}
 	bob.enter(chromedp.Click("#join"))
 
 	bob.until(`JSON.parse(localStorage["shunt/settings.json"]).name === %q`, name)

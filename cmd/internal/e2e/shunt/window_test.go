@@ -198,3 +198,16 @@ func TestTwoKeyPressesStartAMatchInTheRealWindow(t *testing.T) {
 		t.Fatalf("status %d, %v\n%s", status, err, d.game.Log())
 	}
 }
+
+func TestASpanishKeyboardsDeadKeysWriteInTheRealWindow(t *testing.T) {
+	need.Programs(t, "setxkbmap")
+	d := openDesk(t, "host", "--name", "Ada", "--listen", "127.0.0.1:0", "--lang", "es")
+	d.run("setxkbmap", "es")
+	d.inLobby()
+	d.run("xdotool", "key", "t")
+	d.until("the chat's field", func() bool { return d.share(image.Rect(100, 275, 300, 295), 0xff, 0xff, 0xff) > 0.5 })
+	d.run("xdotool", "key", "--delay", "200", "j", "o", "s", "dead_acute", "e", "Return")
+	if said := d.await("the message", drive.Is("chat")); said.Text != "josé" {
+		t.Errorf("%q was said", said.Text)
+	}
+}

@@ -75,7 +75,7 @@
     else if (status.colour) line.seekChannel();
   }
 
-  name.addEventListener("change", () => rename(stored("name", name.value.slice(0, 200))));
+  name.addEventListener("change", () => rename(stored("name", name.value)));
   name.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && name.blur());
   // A click is not made for a second finger, and the first may be on the stick.
   for (const button of [colour, ready]) {
