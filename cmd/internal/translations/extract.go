@@ -25,9 +25,17 @@ var sources = []string{
 	"relay/internal/play/play.*", "relay/internal/play/client.go", "relay/internal/play/script/*.js",
 }
 
+// errorSources are the files from which players read only errors and warnings, which are whole
+// sentences. They stay English until lang.Filled, since scripts and logs get them too.
+var errorSources = []string{
+	"signal/*.go", "signal/hub/*.go", "peer/session/*.go", "peer/settings/file.go", "peer/myrooms/*.go", "cmd/shunt/storage_js.go",
+	"relay/internal/accounts/names.go", "relay/internal/holds/holds.go",
+}
+
 var (
+	wholeSentence = regexp.MustCompile(`^[A-Z][a-z]* .*\.( %s)?$`)
 	// prose starts with a capital and has a small letter or a space. A name in code, such as "ArrowUp", does not match.
-	prose = regexp.MustCompile(`^(OK$|\+\d [a-z]{3}.*|[A-Z]([a-z]+|[a-z']*[ ,.:!?…].*[a-z].*|[a-z]+[-.:!?…].*)$|%s [a-z]{2})`)
+	prose = regexp.MustCompile(`^(OK$|Gamepad A$|\+\d [a-z]{3}.*|[A-Z]([a-z]+|[a-z']*[ ,.:!?…].*[a-z].*|[a-z]+[-.:!?…].*)$|%s [a-z]{2})`)
 	// notText matches the calls whose strings no player reads.
 	notText = regexp.MustCompile(`^panic$|\.(Get|Set|Add|Area|Focus|KeyOrButton|Has|HandleFunc|Error|Warn|Info|Debug|NewLazySystemDLL|NewProc)$`)
 	// withoutText matches the files that have only names of keys and fonts, and errors for the log.
@@ -46,11 +54,14 @@ type extraction struct {
 	messages []message
 	// glued lists the places where the window builds a text with + or Sprintf, which no catalogue can match.
 	glued []string
+	// onlySentences is set while errorSources are read.
+	onlySentences bool
 }
 
 func extract(root fs.FS) (*extraction, error) {
 	x := &extraction{}
-	for _, pattern := range sources {
+	for i, pattern := range slices.Concat(sources, errorSources) {
+		x.onlySentences = i >= len(sources)
 		files, _ := fs.Glob(root, pattern) // The patterns are valid.
 		if files == nil {
 			return nil, fmt.Errorf("no file matches %s: run this from the top of the repository", pattern)
@@ -120,6 +131,13 @@ type goFile struct {
 func (f *goFile) inWindow() bool { return strings.HasPrefix(f.name, "peer/ui/") }
 
 func (f *goFile) visit(node ast.Node) bool {
+	if f.onlySentences {
+		text, ok := constant(node)
+		if ok && wholeSentence.MatchString(text) {
+			f.add(text, "", f.name)
+		}
+		return !ok
+	}
 	switch n := node.(type) {
 	case *ast.CallExpr:
 		return f.call(n)

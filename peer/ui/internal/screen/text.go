@@ -15,11 +15,17 @@ import (
 func Sentence(text string) string {
 	whole := func(text string) string {
 		first, size := utf8.DecodeRuneInString(text)
-		return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
+		if last, _ := utf8.DecodeLastRuneInString(text); !unicode.Is(unicode.Sentence_Terminal, last) {
+			text += "."
+		}
+		return string(unicode.ToUpper(first)) + text[size:]
+	}
+	if translated := lang.Filled(whole(text)); translated != whole(text) {
+		return translated
 	}
 	// A catalogue may know what failed, and not why.
 	if what, why, ok := strings.Cut(text, ": "); ok && lang.T(whole(what)) != whole(what) {
-		return lang.T(whole(what)) + " " + lang.T(whole(why))
+		return lang.T(whole(what)) + " " + lang.Filled(whole(why))
 	}
 	return lang.T(whole(text))
 }
