@@ -154,7 +154,7 @@ func TestAPhoneKeepsItsPlaceFromRoomToRoomAndFindsItByName(t *testing.T) {
 		c.leave()
 		phones.hears(c, 3, `"notice":"waiting"`)
 		c.click("Play against bots")
-		c.reaches(game.Lobby)
+		c.sees("Add a phone")
 		seated(0, "Player")
 		seated(3, "Zoë")
 		seated(5, "gran")

@@ -113,7 +113,7 @@ func (g *gallery) Frame(u *screen.UI) {
 	g.list(u)
 	r := u.Sheet("Arena editor", 900, min(u.ByShape(484, 904), u.Screen.H-56))
 	foot := r.Bottom(u.Target(40), screen.Gap)
-	u.Text("Start afresh, or from any arena. Your work is saved as you go.", r.Top(20, 6).Left(), screen.Note().Within(r.W))
+	u.Caption("Start afresh, or from any arena. Your work is saved as you go.", r.Top(20+u.Growth(u.ByShape(0, 0.6)), 6).Left(), screen.Note().Within(r.W))
 
 	tiles, columns, pitch := g.tiles(), int(u.ByShape(5, 3)), float32(102)
 	from, to := u.Pages(&r, &g.page, (len(tiles)+columns-1)/columns, pitch)

@@ -11,7 +11,7 @@ import (
 )
 
 // AwardHeight is the space that one award takes.
-const AwardHeight = 35
+func AwardHeight(u *screen.UI) float32 { return u.TextSize(14) * 2.5 }
 
 // awardText gives an award's title, and who earned it how.
 func awardText(r *room.Result, a room.Award) (title, text string) {
@@ -39,16 +39,17 @@ func awardText(r *room.Result, a room.Award) (title, text string) {
 	return "Quick off the mark", lang.F("%s got the first one", name)
 }
 
-// DrawAwards lists a match's awards from the top of r, and returns the height that they took.
+// DrawAwards lists as many of a match's awards as fit in r, and returns the height that they took.
 func DrawAwards(u *screen.UI, r paint.Rect, result *room.Result) float32 {
-	for _, a := range result.Awards {
-		line := r.Top(AwardHeight, 0)
+	top := r.Y
+	for _, a := range result.Awards[:min(len(result.Awards), max(int(r.H/AwardHeight(u)), 0))] {
+		line := r.Top(AwardHeight(u), 0)
 		if i := slices.IndexFunc(result.Scores, func(s room.Score) bool { return s.Seat == a.Seat }); i >= 0 {
 			lookOf(result, result.Scores[i]).Badge(u.Canvas, line.Lead(26, 6).Centre().Plus(0, -2), 12)
 		}
 		title, text := awardText(result, a)
-		u.Text(title, line.Left().Plus(0, -9), paint.Label(13, paint.Grape).Within(line.W))
-		u.Text(text, line.Left().Plus(0, 6), paint.Body(13.5, paint.Ink).Within(line.W))
+		u.Text(title, line.Left().Plus(0, -0.26*line.H), paint.Label(13, paint.Grape).Within(line.W))
+		u.Text(text, line.Left().Plus(0, 0.18*line.H), paint.Body(13.5, paint.Ink).Within(line.W))
 	}
-	return AwardHeight * float32(len(result.Awards))
+	return r.Y - top
 }

@@ -117,16 +117,20 @@ func (c *Commentary) ShowingOwnKnockout(u *screen.UI) bool {
 
 // DrawBanner draws the latest large announcement.
 func (c *Commentary) DrawBanner(u *screen.UI) {
+	at := paint.V(u.Screen.W/2, u.Screen.H*0.3)
+	if u.Target(0) > 0 { // On a touch screen the camera keeps the player's own vehicle near the middle.
+		at.Y = u.Screen.H * 0.21
+	}
 	if age := u.Time - c.banner.shown; c.banner.spans != nil && age < bannerTime {
 		s := c.banner.spans[0]
 		size := 84 * paint.Pop(age*6) * min((bannerTime-age)*7, 1)
 		if len(s.Text) > 6 {
 			size *= 0.6
 		}
-		drawBurst(u, s.Text, paint.V(u.Screen.W/2, u.Screen.H*0.3), size, s.Colour, len(s.Text))
+		drawBurst(u, s.Text, at, size, s.Colour, len(s.Text))
 	}
 	if age := u.Time - c.scorer.shown; c.scorer.spans != nil && age < scorerTime {
-		u.DrawSpans(c.scorer.spans, paint.V(u.Screen.W/2, u.Screen.H*0.3+92), 1+23*paint.Pop(age*6), paint.Middle)
+		u.DrawSpans(c.scorer.spans, at.Plus(0, 92), 1+23*paint.Pop(age*6), paint.Middle)
 	}
 	if age := u.Time - c.ownKnockout.shown; c.ShowingOwnKnockout(u) {
 		u.DrawSpans(c.ownKnockout.spans, paint.V(u.Screen.W/2, u.ByShape(u.Screen.H-66, u.Screen.H*0.72)), 1+23*paint.Pop(age*6), paint.Middle)

@@ -103,6 +103,6 @@ func (d *Demo) drawGames(k *widget.Kit, r paint.Rect) {
 		} else {
 			scene.For(g.mode).Portrait(k.Canvas, picture.Plus(0, 5), 38, -0.4, scene.LookOf(room.Colour(i)))
 		}
-		k.Text(g.name, card.Centre().Plus(-4, 0), paint.Label(16.5, ink).Centred().Within(card.W-14))
+		k.Caption(g.name, card.Centre().Plus(-4, 0), paint.Label(16.5, ink).Centred().Within(card.W-14))
 	}
 }

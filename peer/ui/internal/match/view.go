@@ -211,19 +211,21 @@ func (m *View) DrawWinner(u *screen.UI, r *room.Result, at paint.Vec, size float
 // DrawCountdown draws the seconds to the start, and the arena's name.
 func (m *View) DrawCountdown(u *screen.UI) {
 	now := &m.World.Match
-	at := m.Shown.Window.Centre()
+	at := m.Stage.ClearOfOwn(&m.Shown, m.Shown.Window.Centre(), 160)
 	beat := float32(now.Since%game.Second) / float32(game.Second)
 	number := max(int(game.CountdownTicks/game.Second)-int(now.Since/game.Second), 1)
 	colour := [...]paint.Colour{paint.Yellow, paint.Orange, paint.Red}[min(number, 3)-1]
 	drawBurst(u, strconv.Itoa(number), at.Plus(0, -12), 84*paint.Pop(beat*5), colour, number)
-	plate := paint.R(screen.Margin+6, m.HUDHeight(u)+14, 310, 52)
+	arena, small := screen.AboutArena(m.World.Layout.Map()), paint.Body(12, paint.White).Centred()
+	// It widens as far as its text grows for a finger.
+	width := paint.Clamp(u.Measure(arena.Blurb, small)+31, 310, min(310*u.TextSize(small.Size)/small.Size, u.Screen.W-screen.Margin))
+	plate := paint.R(screen.Margin+6, m.HUDHeight(u)+14, width, 52+u.Growth(0.2))
 	if u.Portrait() {
 		plate.X = (u.Screen.W - plate.W) / 2
 	} else if m.World.Rules.Mode == game.Ships {
 		plate.X += scene.WindDialWidth
 	}
 	u.Slab(plate, paint.Night, 3)
-	arena := screen.AboutArena(m.World.Layout.Map())
 	u.Text(arena.Name, plate.Centre().Plus(0, -9), paint.Label(20, paint.Yellow).Centred().Within(plate.W-30))
-	u.Text(arena.Blurb, plate.Centre().Plus(0, 12), paint.Body(12, paint.White).Centred().Within(plate.W-30))
+	u.Text(arena.Blurb, plate.Centre().Plus(0, 12), small.Within(plate.W-30))
 }

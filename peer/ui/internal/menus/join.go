@@ -42,12 +42,12 @@ func (s *joinScreen) Frame(u *screen.UI) {
 	if s.FindLAN != nil {
 		height = u.ByShape(450, 620)
 	}
-	r := u.Sheet("Join a friend", 680, height)
-	foot, line := r.Bottom(46, 12), r.Top(60, 0)
-	paste := line.Trail(104, screen.Gap)
+	r := u.Sheet("Join a friend", 680, height+u.Growth(3))
+	foot, line := r.Bottom(u.Target(46), 12), r.Top(u.Target(60), 0)
+	paste := line.Trail(u.ByShape(104, 104-u.Growth(0.75)), screen.Gap)
 	before := s.invite.Text()
 	entered := u.TextField(line, "Invite", &s.invite)
-	if u.Button(paste.Inset(0, 9), "Paste") {
+	if u.Button(u.Reach(paste.Inset(0, 9)), "Paste") {
 		s.invite.Set("")
 		u.PasteInto(&s.invite)
 		u.Focus("Invite")
@@ -56,8 +56,8 @@ func (s *joinScreen) Frame(u *screen.UI) {
 		s.problem = ""
 	}
 	s.drawParsedInvite(u, r.Top(30, 0))
-	line = r.Top(screen.RowHeight+4, 10)
-	watch := line.Trail(u.ByShape(200, 170), screen.Gap)
+	line = r.Top(u.Target(screen.RowHeight+4), 10)
+	watch := line.Trail(u.ByShape(200, 170)+u.Growth(0.6), screen.Gap)
 	name := s.name.Text()
 	if entered = u.TextField(line, "Name", &s.name) || entered; s.name.Text() != name {
 		s.Prefs.SetName(s.name.Text())
@@ -107,9 +107,9 @@ func (s *joinScreen) listNearby(u *screen.UI, r paint.Rect) {
 	if len(s.nearby) == 0 {
 		u.DrawEmpty(r, "Rooms hosted nearby show up here by themselves.", true)
 	}
-	from, to := u.Pages(&r, &s.page, len(s.nearby), screen.RowHeight+4)
+	from, to := u.Pages(&r, &s.page, len(s.nearby), u.Target(screen.RowHeight)+4)
 	for _, found := range s.nearby[from:to] {
-		if roomRow(u, r.Top(screen.RowHeight, 4), found.Invite, signal.PublicRoom{Name: found.Name, Mode: found.Mode, Players: found.Players, Locked: found.Locked}) {
+		if roomRow(u, r.Top(u.Target(screen.RowHeight), 4), found.Invite, signal.PublicRoom{Name: found.Name, Mode: found.Mode, Players: found.Players, Locked: found.Locked}) {
 			s.join(found.Invite)
 		}
 	}

@@ -27,9 +27,9 @@ type myRooms struct {
 }
 
 func (s *myRooms) Frame(u *screen.UI) {
-	const height = 62
+	height := u.Target(62)
 	r := u.Sheet("My rooms", 760, u.ByShape(470, 800))
-	foot := r.Bottom(44, 12)
+	foot := r.Bottom(u.Target(44), 12)
 	s.lister.Poll(u, listInterval, func(context.Context) func() {
 		rooms, err := s.MyRooms.List()
 		return func() { s.rooms, s.err, s.loaded = rooms, err, true }
@@ -52,10 +52,10 @@ func (s *myRooms) Frame(u *screen.UI) {
 
 func (s *myRooms) row(u *screen.UI, r paint.Rect, listed myrooms.Listed) {
 	saved := listed.Room
-	remove := r.Trail(u.ByShape(100, 84), 8).Inset(0, 11)
+	remove := u.Reach(r.Trail(u.ByShape(100, 84), 8).Inset(0, 11))
 	var link paint.Rect
 	if saved.Link != "" {
-		link = r.Trail(u.ByShape(130, 104), 8).Inset(0, 11)
+		link = u.Reach(r.Trail(u.ByShape(130, 104), 8).Inset(0, 11))
 	}
 	use := u.Area("room "+listed.Name, r)
 	r = u.Row(r, "", use.Focused)

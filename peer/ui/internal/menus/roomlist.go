@@ -44,7 +44,7 @@ func newRoomList(m *Menus) *roomList {
 func (s *roomList) Frame(u *screen.UI) {
 	relay := s.Prefs.Relay()
 	r := u.Sheet("Room list", 860, u.ByShape(484, 860))
-	foot := r.Bottom(44, 12)
+	foot := r.Bottom(u.Target(44), 12)
 	s.editFilter(u, &r)
 	filter := s.filter
 	s.lister.Poll(u, listInterval, func(ctx context.Context) func() {
@@ -59,10 +59,10 @@ func (s *roomList) Frame(u *screen.UI) {
 	case len(s.rooms) == 0:
 		u.DrawEmpty(r, lang.F("No public room on %s matches. Quick play opens one.", relay), false)
 	}
-	from, to := u.Pages(&r, &s.page, len(s.rooms), screen.RowHeight+4)
+	from, to := u.Pages(&r, &s.page, len(s.rooms), u.Target(screen.RowHeight)+4)
 	for _, listed := range s.rooms[from:to] {
 		invite := signal.Invite{Relay: relay, Code: listed.Code}.String()
-		if roomRow(u, r.Top(screen.RowHeight, 4), invite, listed) {
+		if roomRow(u, r.Top(u.Target(screen.RowHeight), 4), invite, listed) {
 			s.Prefs.WithName(func() { s.Join(invite, s.Prefs.Options()) })
 		}
 	}
@@ -79,10 +79,10 @@ func (s *roomList) Frame(u *screen.UI) {
 func (s *roomList) editFilter(u *screen.UI, r *paint.Rect) {
 	// typingPause is the seconds after a change before the relay is asked.
 	const typingPause = 0.3
-	filter, line := s.filter, r.Top(screen.RowHeight+2, 10)
+	filter, line := s.filter, r.Top(u.Target(screen.RowHeight+2), 10)
 	search := line
 	if u.Portrait() {
-		line = r.Top(screen.RowHeight+2, 10)
+		line = r.Top(u.Target(screen.RowHeight+2), 10)
 	} else {
 		search = line.Lead(330, screen.Gap)
 	}

@@ -34,11 +34,22 @@ func (m *Menus) entries() (large, small []screen.Entry) {
 // DrawTitle draws the main menu.
 func (m *Menus) DrawTitle(u *screen.UI) {
 	large, small := m.entries()
-	height := float32(len(large))*60 + 2*48
+	const gap = 10
+	tall, short, rows := u.Target(50), u.Target(38), 2
+	// The buttons that a finger needs take a third row, or on a wide screen go beside the large ones.
+	grown := short > 38
+	if grown && u.Portrait() {
+		rows = 3
+	}
+	height, lower := float32(len(large))*(tall+gap), float32(rows)*(short+gap)
+	if !grown || u.Portrait() {
+		height += lower
+	}
 	menu := paint.R(38+(u.Screen.W-screen.LongSide)*0.2, u.Screen.H/2+236-height, 324, height)
 	logo := paint.V(menu.Centre().X+8, (menu.Y+u.Screen.H/2-270)/2)
 	if u.Portrait() {
-		menu = paint.R(u.Screen.W/2-200, u.Screen.H-height-50, 400, height)
+		width := 400 + u.Growth(2)
+		menu = paint.R((u.Screen.W-width)/2, u.Screen.H-height-50, width, height)
 		if screen.InBrowser {
 			menu.Y -= 44 // The page puts its links to rooms and statistics below.
 		}
@@ -46,14 +57,17 @@ func (m *Menus) DrawTitle(u *screen.UI) {
 	}
 	drawLogo(u, logo)
 	for _, e := range large {
-		if u.Button(menu.Top(50, 10), e.Label) {
+		if u.Button(menu.Top(tall, gap), e.Label) {
 			e.Act()
 		}
 	}
-	for _, entries := range [...][]screen.Entry{small[:len(small)/2], small[len(small)/2:]} {
-		line := menu.Top(38, 10)
+	if grown && !u.Portrait() {
+		menu = paint.R(menu.X+menu.W+2*gap, menu.Y-lower, 540, lower)
+	}
+	for row := range rows {
+		entries, line := small[len(small)*row/rows:len(small)*(row+1)/rows], menu.Top(short, gap)
 		for i, e := range entries {
-			if u.ColourButton(line.Column(i, len(entries), 10), e.Label, e.Label, paint.Grape) {
+			if u.ColourButton(line.Column(i, len(entries), gap), e.Label, e.Label, paint.Grape) {
 				e.Act()
 			}
 		}
@@ -74,7 +88,7 @@ func drawLogo(u *screen.UI, at paint.Vec) {
 	word := paint.Headline(100, paint.Yellow).Centred()
 	word.Outline, word.Drop = 0.09, 0.07
 	u.Text("Shunt", middle.Plus(-2, -8), word)
-	ribbon := paint.Around(paint.V(14, 62), 262, 30)
+	ribbon := paint.Around(paint.V(14, 62), 262*u.TextSize(17)/17, 30)
 	u.Slab(ribbon, paint.White, 3)
 	u.Text("Shove your friends off", ribbon.Centre(), paint.Label(17, paint.Ink).Centred())
 }

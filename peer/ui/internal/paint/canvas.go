@@ -44,6 +44,8 @@ type Canvas struct {
 	// OnOverflow each text that was cut short for lack of room.
 	OnLine     func(text string, start, end Vec)
 	OnOverflow func(text string)
+	// OnSmall is told each text that is drawn under the size given to SetSmallestText, and its size in pixels.
+	OnSmall func(text string, size float32)
 
 	transform Transform
 	// pixels is how many pixels one unit of the transform spans.

@@ -113,6 +113,9 @@ func (c *Canvas) drawLine(text string, at Vec, s Style) float32 {
 	if c.OnLine != nil {
 		c.OnLine(lang.Plain(text), c.transform.Apply(at), c.transform.Apply(at.Plus(width, 0)))
 	}
+	if size := s.Size * c.pixels; c.OnSmall != nil && size < c.smallestText*c.scale-0.01 {
+		c.OnSmall(lang.Plain(text), size)
+	}
 	t := c.transform.At(at).Scaled(s.Size/em, s.Size/em)
 	if s.Display {
 		t = t.Slanted(0.18)

@@ -46,9 +46,9 @@ func (s *listScreen) refresh(u *screen.UI) {
 
 func (s *listScreen) Frame(u *screen.UI) {
 	r := u.Sheet("Replays", 680, u.ByShape(470, 800))
-	foot := r.Bottom(38, screen.Gap)
+	foot := r.Bottom(u.Target(38), screen.Gap)
 	if tape := s.LastMatch; tape != nil {
-		line := r.Top(44, 14)
+		line := r.Top(u.Target(44), 14)
 		save := line.Trail(130, 12)
 		if u.ColourButton(line, "Watch the last match", "Watch the last match", paint.Mint) {
 			s.open(u, func() (*replay.Replay, error) { return replay.Parse(tape.File()) })
@@ -64,7 +64,7 @@ func (s *listScreen) Frame(u *screen.UI) {
 		}
 		u.Paragraph(advice, r, screen.Note())
 	}
-	const rowHeight = 56
+	rowHeight := u.Target(56)
 	from, to := u.Pages(&r, &s.page, len(s.paths), rowHeight+4)
 	s.summarise(u, s.paths[from:to])
 	for _, path := range s.paths[from:to] {

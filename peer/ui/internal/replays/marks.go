@@ -16,8 +16,6 @@ import (
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 )
 
-const markPitch = 34
-
 // markList is the knockouts, goals and round ends, to pick one to watch.
 type markList struct {
 	page int
@@ -32,7 +30,8 @@ func newMarkList(u *screen.UI) *markList {
 
 func (l *markList) draw(u *screen.UI, v *Viewer) {
 	r := u.Sheet("Knockouts", 640, u.ByShape(470, 800))
-	foot := r.Bottom(38, screen.Gap)
+	markPitch := u.Target(30) + 4
+	foot := r.Bottom(u.Target(38), screen.Gap)
 	if u.Button(foot.Trail(130, 0), "Back") || u.Back() || u.In.KeyPressed(ebiten.KeyK) {
 		v.list = nil
 	}

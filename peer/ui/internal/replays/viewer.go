@@ -56,7 +56,7 @@ func (v *Viewer) jump(u *screen.UI, to replay.Time) {
 // Frame implements screen.Screen.
 func (v *Viewer) Frame(u *screen.UI) {
 	window := u.Screen
-	panel := window.Bottom(136, 0)
+	panel := window.Bottom(u.Target(28)+20+float32(len(v.buttonRows(u)))*(u.Target(36)+8), 0)
 	window.Top(v.hud.HUDHeight(u), 0)
 	speed := viewerSpeeds[v.speed]
 	if v.paused || v.list != nil {
@@ -71,7 +71,7 @@ func (v *Viewer) Frame(u *screen.UI) {
 	u.Box(panel.Inset(-2, 0).Move(0, 1), 0, paint.Ink.Fade(0.9))
 	panel = panel.Inset(screen.Margin, 8)
 	u.PointerOnly(func() {
-		v.timeline(u, panel.Top(28, 8))
+		v.timeline(u, panel.Top(u.Target(28), 8))
 		v.buttons(u, panel)
 	})
 	v.keys(u)
@@ -98,9 +98,9 @@ func timeText(t replay.Time) string {
 }
 
 func (v *Viewer) timeline(u *screen.UI, r paint.Rect) {
-	style := paint.Label(15, paint.White)
-	u.Text(timeText(v.Position), r.Lead(50, 10).Left(), style.Within(50))
-	u.Text(timeText(v.Length), r.Trail(50, 10).Right(), style.Ended().Within(50))
+	style, width := paint.Label(15, paint.White), u.TextSize(15)*10/3
+	u.Text(timeText(v.Position), r.Lead(width, 10).Left(), style.Within(width))
+	u.Text(timeText(v.Length), r.Trail(width, 10).Right(), style.Ended().Within(width))
 	length := max(v.Length, 1)
 	if u.Area("timeline", r.Inset(-8, 0)).Held {
 		if to := length * replay.Time(paint.Clamp((u.In.Pointer.At.X-r.X)/r.W, 0, 1)); to != v.Position {
@@ -165,12 +165,20 @@ func (v *Viewer) controls(u *screen.UI) []control {
 	}
 }
 
-// buttons draws the controls in two rows.
-func (v *Viewer) buttons(u *screen.UI, r paint.Rect) {
-	const firstRow, between = 6, 6
+// buttonRows splits the controls in two rows, unless they show no keys and the screen is wide.
+func (v *Viewer) buttonRows(u *screen.UI) [][]control {
+	const firstRow = 6
 	all := v.controls(u)
-	for _, controls := range [][]control{all[:firstRow], all[firstRow:]} {
-		line := r.Top(36, 8)
+	if u.Target(0) > 0 && !u.Portrait() {
+		return [][]control{all}
+	}
+	return [][]control{all[:firstRow], all[firstRow:]}
+}
+
+func (v *Viewer) buttons(u *screen.UI, r paint.Rect) {
+	const between = 6
+	for _, controls := range v.buttonRows(u) {
+		line := r.Top(u.Target(36), 8)
 		var total float32
 		for _, c := range controls {
 			total += c.width
@@ -185,11 +193,11 @@ func (v *Viewer) buttons(u *screen.UI, r paint.Rect) {
 			if u.ColourButton(place, c.id, "", paint.White) {
 				c.act()
 			}
-			place = place.Inset(10, 0)
+			place = place.Inset(10-u.Growth(0.1), 0)
 			if u.In.Last != input.Finger {
 				place.Lead(u.KeyCap(place.Left().Plus(0, -1), u.KeyOrButton(u.In.Label(c.key), c.padName)), 3)
 			}
-			u.Text(c.label, place.Centre(), paint.Label(15, paint.Ink).Centred().Within(place.W))
+			u.Caption(c.label, place.Centre(), paint.Label(15, paint.Ink).Centred().Within(place.W))
 		}
 	}
 }

@@ -129,8 +129,12 @@ func (p *Play) openChat(u *screen.UI) {
 }
 
 func (s *chatScreen) Frame(u *screen.UI) {
-	rows, height := float32(12), u.Target(46)+u.Target(50)+34
-	panel := paint.R(screen.Margin, u.Screen.H-height-4-screen.Margin, min(u.Screen.W-2*screen.Margin-6, 600), height)
+	width, across := min(u.Screen.W-2*screen.Margin-6, 600+u.Growth(2)), room.Emotes
+	if width-20 < room.Emotes*u.Target(0) {
+		across /= 2
+	}
+	rows, height := float32(12), u.Target(46)+float32(room.Emotes/across)*u.Target(50)+34
+	panel := paint.R(screen.Margin, u.Screen.H-height-4-screen.Margin, width, height)
 	log := paint.V(screen.Margin, panel.Y-10)
 	// On a phone the keyboard will cover the foot of the screen, and the page's typing bar its top.
 	if u.In.Last == input.Finger {
@@ -148,7 +152,10 @@ func (s *chatScreen) Frame(u *screen.UI) {
 		return
 	}
 	for emote := range uint8(room.Emotes) {
-		cell := r.Column(int(emote), room.Emotes, 0)
+		if int(emote)%across == 0 {
+			line = r.Top(u.Target(50), 0)
+		}
+		cell := line.Column(int(emote)%across, across, 0)
 		use := u.Area("emote "+strconv.Itoa(int(emote)), cell)
 		if use.Focused {
 			u.InkBox(cell, 10, paint.Mint, 3)

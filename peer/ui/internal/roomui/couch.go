@@ -42,17 +42,17 @@ func (s *couchScreen) invite() {
 }
 
 func (s *couchScreen) Frame(u *screen.UI) {
-	r := u.Sheet("Players here", 880, u.ByShape(484, 904))
+	r := u.Sheet("Players here", 880, u.ByShape(484, 904)+u.Growth(float32(max(s.p.Couch.Count()-3, 0))))
 	var side paint.Rect
 	if u.Portrait() {
-		side = r.Bottom(440, screen.Gap)
+		side = r.Bottom(440+u.Growth(2), screen.Gap)
 	} else {
 		side = r.Trail(310, 16)
 	}
-	done := side.Bottom(38, screen.Gap)
+	done := side.Bottom(u.Target(38), screen.Gap)
 	for player, who := range s.p.Couch.Players {
 		if who.Playing {
-			s.drawPlayer(u, r.Top(44, 6), player)
+			s.drawPlayer(u, r.Top(u.Target(44), 6), player)
 		}
 	}
 	if r.H > 80 {
@@ -74,7 +74,7 @@ func (s *couchScreen) drawPlayer(u *screen.UI, r paint.Rect, player int) {
 		p.nextColour(player)
 	}
 	look.Badge(u.Canvas, swatch.Centre(), 15)
-	if u.ColourButton(r.Trail(104, 8).Inset(0, 4), "Sit out "+number, "Sit out", paint.White) {
+	if u.ColourButton(u.Reach(r.Trail(104, 8).Inset(0, 4)), "Sit out "+number, "Sit out", paint.White) {
 		p.Couch.Remove(player)
 	}
 	label := deviceName(p.Couch.Players[player]) + " " + number
@@ -121,7 +121,7 @@ func deviceName(who couch.Player) string {
 func (s *couchScreen) drawInvite(u *screen.UI, r paint.Rect) {
 	phones := s.p.Phones
 	if !s.inviting {
-		if phones.available() && u.ColourButton(r.Top(52, 0), "Add a phone", "Add a phone", paint.Mint) {
+		if phones.available() && u.ColourButton(r.Top(u.Target(52), 0), "Add a phone", "Add a phone", paint.Mint) {
 			s.invite()
 		}
 		return
@@ -146,7 +146,7 @@ func (s *couchScreen) drawInvite(u *screen.UI, r paint.Rect) {
 		note = "Scan this with a phone's camera. It is quickest on the same Wi-Fi."
 	}
 	u.QR(code, &s.qr, link)
-	if u.Button(r.Bottom(38, screen.Gap), "Copy link") {
+	if u.Button(r.Bottom(u.Target(38), screen.Gap), "Copy link") {
 		u.CopyText("Link", link)
 	}
 	u.Paragraph(note, r, screen.Note())

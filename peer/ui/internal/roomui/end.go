@@ -21,7 +21,7 @@ type endScreen struct {
 func (f *endScreen) Frame(u *screen.UI) {
 	p, style := f.p, paint.Body(17, paint.Ink)
 	scores := p.World.Match.Phase != game.Lobby
-	title, width, height := f.title(), float32(screen.DialogWidth), float32(116)
+	title, width, height := f.title(), float32(screen.DialogWidth), 116+u.Growth(1)
 	var table match.ScoreTable
 	if scores {
 		for seat, d := range p.view.Roster.Drivers {
@@ -37,7 +37,7 @@ func (f *endScreen) Frame(u *screen.UI) {
 		text = "You have left the room."
 	}
 	r := u.TextSheet(title, width, height, text, style)
-	button := r.Bottom(42, screen.Gap)
+	button := r.Bottom(u.Target(42), screen.Gap)
 	r.Top(u.Paragraph(text, r, style), screen.Gap)
 	if scores {
 		table.Draw(u, &p.View, r, p.scoreStatus)

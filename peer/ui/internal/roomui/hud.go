@@ -28,16 +28,21 @@ func (p *Play) drawHUD(u *screen.UI) {
 	}
 	p.Commentary.DrawBanner(u)
 
-	foot := u.Screen.Inset(screen.Margin, 6)
-	if p.touching(u) { // The hints go above the controls, or between them.
-		foot.Bottom(u.ByShape(0, couch.TouchHeight), 0)
-		foot = foot.Inset(u.ByShape(couch.TouchWidth, 0), 0)
-	}
-	drawHintRows(u, p.hudHints(u), foot)
+	drawHintRows(u, p.hudHints(u), p.hintArea(u))
 	if u.In.Down[ebiten.KeyTab] || p.showScores && u.In.Last == input.Finger {
 		t := match.NewScoreTable(u, p.Result(), false)
 		t.Draw(u, &p.View, u.Sheet("Scores", t.Width(), t.Height()+52), p.scoreStatus)
 	}
+}
+
+// hintArea has the hints at its foot: above the touch controls, or between them.
+func (p *Play) hintArea(u *screen.UI) paint.Rect {
+	r := u.Screen.Inset(screen.Margin, 6)
+	if p.touching(u) {
+		r.Bottom(u.ByShape(0, couch.TouchHeight), 0)
+		r = r.Inset(u.ByShape(couch.TouchWidth, 0), 0)
+	}
+	return r
 }
 
 // spectatorText says what a player who cannot drive can do.
@@ -64,6 +69,9 @@ func (p *Play) hudHints(u *screen.UI) (rows [][]screen.Hint) {
 	if p.needsHints() {
 		rows = append(rows, p.objectiveHints(u)...)
 		rows = append(rows, p.controlHints(u)...)
+	}
+	if u.In.Last == input.Finger {
+		return u.WrapHints(rows, p.hintArea(u).W)
 	}
 	return rows
 }

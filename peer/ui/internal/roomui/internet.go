@@ -36,7 +36,7 @@ func (p *Play) drawInternet(u *screen.UI, r *paint.Rect, access session.Access, 
 	if small {
 		height, size = 30, 11
 	}
-	switch status.Internet {
+	switch height = u.Target(height); status.Internet {
 	case session.InternetOff:
 		if u.ColourButton(r.Top(height, 4), internetLabel, internetLabel, paint.Yellow) {
 			p.inviteOverInternet(u, access)
@@ -62,7 +62,7 @@ func chooseAddress(u *screen.UI, r *paint.Rect, access session.Access) {
 	}
 	home, _ := url.Parse(status.HomeURL) // the relay made it
 	chosen := max(0, slices.IndexFunc(addresses, func(h session.HomeAddress) bool { return h.Addr.String() == home.Hostname() }))
-	if step := u.Choice(r.Top(screen.RowHeight, screen.Gap), "Network", addresses[chosen].Interface); step != 0 {
+	if step := u.Choice(u.TargetRow(r), "Network", addresses[chosen].Interface); step != 0 {
 		access.UseAddress(addresses[(chosen+step+len(addresses))%len(addresses)].Addr)
 	}
 }
@@ -74,8 +74,8 @@ type internetConsent struct {
 }
 
 func (c *internetConsent) Frame(u *screen.UI) {
-	r := u.Sheet(internetLabel, 760, u.ByShape(470, 760))
-	buttons := r.Bottom(44, screen.Gap)
+	r := u.Sheet(internetLabel, 760, u.ByShape(470, 760)+u.Growth(3))
+	buttons := r.Bottom(u.Target(44), screen.Gap)
 	r.Top(u.Paragraph("To give you a link that works anywhere, Shunt may contact these. Settings can take your answer back.", r, paint.Body(16, paint.Ink)), 10)
 	// Services that see the same stand together.
 	for rest := c.services; len(rest) > 0; {
@@ -102,8 +102,8 @@ type internetFailure struct {
 
 func (f *internetFailure) Frame(u *screen.UI) {
 	style := paint.Body(14.5, paint.Ink)
-	r := u.TextSheet("No luck", 760, 124, f.text, style)
-	buttons := r.Bottom(44, screen.Gap)
+	r := u.TextSheet("No luck", 760, 124+u.Growth(1), f.text, style)
+	buttons := r.Bottom(u.Target(44), screen.Gap)
 	u.Paragraph(f.text, r.Move(0, 4), style)
 	retried := u.ColourButton(buttons.Trail(220, 12), "Try again", "Try again", paint.Mint)
 	if !u.BackButton(buttons.Lead(130, 0), "Close") && retried {

@@ -51,8 +51,9 @@ func (p *Play) drawInvite(u *screen.UI, r *paint.Rect) {
 	if u.Button(block.Top(u.Target(32), 0), "More") {
 		u.Push(newRoomMenu(p, inviteTab))
 	}
-	line := r.Top(22, 0)
-	u.Text(link, line.Centre(), paint.Body(12.5, paint.Grape).Centred().Within(line.W))
+	if u.In.Last != input.Finger { // It would be too small to read.
+		u.Text(link, r.Top(22, 0).Centre(), paint.Body(12.5, paint.Grape).Centred().Within(r.W))
+	}
 	if warning := p.inviteWarning(); warning != "" {
 		r.Top(u.Paragraph(warning, *r, paint.Body(11, screen.ErrorColour).Centred()), 3)
 	}
@@ -67,11 +68,12 @@ func (m *roomMenu) invite(u *screen.UI, r paint.Rect) {
 	link := p.state.Invite.String()
 	picture, r := u.Halves(r, 390)
 	u.Text(p.spacedCode(), picture.Top(62, 12).Centre(), paint.Headline(62, paint.Yellow).Centred().Within(picture.W))
-	u.QR(paint.Around(picture.Centre(), picture.H, picture.H), &p.qr, link)
+	side := min(picture.H, u.Screen.H-240) // so that it is all in view at once
+	u.QR(paint.Around(picture.Top(side, 0).Centre(), side, side), &p.qr, link)
 
 	line := r.Top(26, 4)
 	u.Text(link, line.Centre(), paint.Body(19, paint.Ink).Centred().Within(line.W))
-	line = r.Top(40, 14)
+	line = r.Top(u.Target(40), 14)
 	if p.Share != nil && u.Button(line.Trail(130, 12), "Share") {
 		p.share(u, link)
 	}
@@ -101,16 +103,16 @@ func (p *Play) share(u *screen.UI, link string) {
 // editAdmission cuts an admin's choices of who may come in off the top of r.
 func (m *roomMenu) editAdmission(u *screen.UI, r *paint.Rect) {
 	p := m.p
-	if public := p.state.Listing.Public; u.Toggle(r.Top(screen.RowHeight, screen.Gap), "List this room in public", &public) {
+	if public := p.state.Listing.Public; u.Toggle(u.TargetRow(r), "List this room in public", &public) {
 		p.Session.Request(&room.SetListing{Public: public})
 	}
 	m.helpFor(u, "List this room in public", "Anyone on this relay can then find it in the room list or by Quick play.")
-	if password := r.Top(screen.RowHeight, screen.Gap); p.may(&room.SetPassword{}) {
+	if password := u.TargetRow(r); p.may(&room.SetPassword{}) {
 		p.editPassword(u, password)
 	} else {
 		u.Disabled(func() { p.editPassword(u, password) })
 	}
-	s, line := m.settings.value, r.Top(screen.RowHeight, screen.Gap)
+	s, line := m.settings.value, u.TargetRow(r)
 	if bans := len(p.view.Roster.Bans); bans > 0 && p.may(&room.Pardon{}) && u.ColourButton(line.Trail(150, screen.Gap), "pardon", lang.N(bans, "Lift %d ban", "Lift %d bans"), paint.White) {
 		p.Session.Request(&room.Pardon{})
 	}

@@ -94,7 +94,7 @@ func (p *Play) lessonHeight(u *screen.UI) float32 {
 	if *p.learned(p.World.Rules.Mode) || p.seats[0] == game.NoSeat || phase != game.Lobby && phase != game.Playing {
 		return 0
 	}
-	return u.ByShape(68, 92)
+	return u.ByShape(max(68, u.Target(0)+14), 92+u.Growth(0.6))
 }
 
 // teach runs the lesson for a frame, and draws it above the arena.
@@ -114,7 +114,7 @@ func (p *Play) teach(u *screen.UI) {
 		}
 	}
 	arena := p.Shown.Window
-	card := paint.Around(paint.V(arena.Centre().X, arena.Y-height/2+2), min(arena.W-2*screen.Margin, 640), height-10)
+	card := paint.Around(paint.V(arena.Centre().X, arena.Y-height/2+2), min(arena.W-2*screen.Margin, 640+u.Growth(6)), height-10)
 	switch done := l.practised >= step.practice; {
 	case p.drawLesson(u, card, step):
 		p.Prefs.Settings.LearnedCars, p.Prefs.Settings.LearnedShips = true, true
@@ -148,7 +148,7 @@ func (p *Play) drawLesson(u *screen.UI, r paint.Rect, step *lessonStep) (skipped
 	l := &p.lesson
 	u.InkBox(r, 12, paint.Paper, 3)
 	r = r.Inset(10, 6)
-	skip := r.Trail(104, 8)
+	skip := u.Reach(r.Trail(104, 8))
 	u.PointerOnly(func() { skipped = u.ColourButton(skip, "skip lesson", "", paint.White) })
 	if skip = skip.Inset(10, 0); u.In.Last != input.Finger {
 		skip.Lead(u.KeyCap(skip.Left().Plus(0, -1), u.KeyOrButton(u.In.Label(skipLessonKey), "↓")), 3)
@@ -169,7 +169,7 @@ func (p *Play) drawLesson(u *screen.UI, r paint.Rect, step *lessonStep) (skipped
 	for _, name := range p.controlNames(u, step.keys) {
 		head.Lead(u.KeyCap(head.Left(), name), 3)
 	}
-	if u.Portrait() {
+	if u.Portrait() || u.In.Last == input.Finger {
 		u.Paragraph(step.text, r, paint.Body(16.5, paint.Ink))
 	} else {
 		u.Text(step.text, r.Left(), paint.Body(16.5, paint.Ink).Within(r.W))

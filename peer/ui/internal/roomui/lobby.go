@@ -16,7 +16,7 @@ import (
 func (p *Play) lobbyLayout(u *screen.UI) (card, arena paint.Rect) {
 	arena = u.Screen
 	if u.Portrait() {
-		arena.Top(104+headerDrop(u), 0)
+		arena.Top(104+headerDrop(u)+u.Growth(0.25), 0)
 		// The card takes what the arena and the touch controls can spare.
 		height := paint.Clamp(arena.H-couch.TouchHeight-540, 244, 310)
 		if p.World.Match.Teams {
@@ -28,7 +28,7 @@ func (p *Play) lobbyLayout(u *screen.UI) (card, arena paint.Rect) {
 		if !p.online() {
 			card.Top(max(card.H-180-u.ForFinger(8)-34*float32(p.lobbyRows()), 0), 0)
 		}
-		arena.Top(92, 0)
+		arena.Top(92+u.Growth(0.25), 0)
 	}
 	if !p.touching(u) {
 		arena.Bottom(hintPitch*float32(len(p.controlHints(u))+1), 0)
@@ -38,7 +38,7 @@ func (p *Play) lobbyLayout(u *screen.UI) (card, arena paint.Rect) {
 
 // headerDrop moves the lobby's small print below the corner buttons of an upright
 // phone, where it has the whole width.
-func headerDrop(u *screen.UI) float32 { return u.ByShape(0, u.ForFinger(26)) }
+func headerDrop(u *screen.UI) float32 { return u.ByShape(0, u.ForFinger(38)) }
 
 // rulesText sums the rules up in a line.
 func rulesText(r game.Rules) string {
@@ -59,12 +59,15 @@ func (p *Play) drawLobby(u *screen.UI) {
 	top := paint.V(arena.Centre().X, 28)
 	rules, width := p.World.Rules, arena.W-2*u.Target(44)-32
 	u.Text(lang.F("%s: %s", lang.T(rules.Mode.About().Name), lang.T(rules.Ruleset.About().Name)), top.Plus(0, -3), paint.Headline(28, paint.Yellow).Centred().Within(width))
+	pitch := max(18, u.TextSize(13)*1.15)
+	top.Y += 24
+	blurb := top
 	if drop := headerDrop(u); drop > 0 {
-		top.Y, width = top.Y+drop, arena.W-screen.Margin
+		top.Y, blurb.Y, width = top.Y+drop, top.Y+drop-pitch/2, arena.W-screen.Margin
 	}
-	u.Text(rules.Ruleset.About().Blurb, top.Plus(0, 24), paint.Body(14, paint.White).Centred().Inked().Within(width))
-	u.Text(rulesText(rules), top.Plus(0, 43), paint.Body(13, paint.Yellow).Centred().Inked().Within(width))
-	u.Text(p.lobbyNote(), top.Plus(0, 61), paint.Body(13, paint.White).Centred().Inked().Within(width))
+	u.Caption(rules.Ruleset.About().Blurb, blurb, paint.Body(14, paint.White).Centred().Inked().Within(width))
+	u.Text(rulesText(rules), top.Plus(0, pitch+1), paint.Body(13, paint.Yellow).Centred().Inked().Within(width))
+	u.Text(p.lobbyNote(), top.Plus(0, 2*pitch+1), paint.Body(13, paint.White).Centred().Inked().Within(width))
 	if !p.touching(u) {
 		rows := append([][]screen.Hint{p.lobbyHints(u)}, p.controlHints(u)...)
 		drawHintRows(u, rows, paint.R(0, 0, arena.W, u.Screen.H).Inset(screen.Margin/2, 6))
@@ -155,6 +158,11 @@ func (p *Play) drawRematch(u *screen.UI, at paint.Vec) {
 		}
 	}
 	save, lobby := paint.Around(r.Centre().Plus(-beside.X, beside.Y), 170, u.Target(40)), paint.Around(r.Centre().Add(beside), 170, u.Target(40))
+	if u.Portrait() && u.Target(40) > 40 { // Two rows of a finger's buttons would leave the screen.
+		line := paint.Around(at, u.Screen.W-2*screen.Margin, r.H)
+		save, lobby = line.Lead(140, screen.Gap), line.Trail(140, screen.Gap)
+		r = line
+	}
 	if p.inCharge() && u.Button(lobby, "Lobby") {
 		p.Session.Request(&room.SetMatch{})
 	}

@@ -25,10 +25,10 @@ func (s *memberScreen) Frame(u *screen.UI) {
 		u.Pop()
 		return
 	}
-	const pitch = 50
+	pitch := u.Target(40) + 10
 	entries, key := s.actions(u, id), signal.Key(s.player.Key).String()
-	r := u.Sheet(lang.Verbatim(p.view.Roster.Members[id].Name), 460, 176+pitch*float32(len(entries)))
-	done := r.Bottom(40, screen.Gap)
+	r := u.Sheet(lang.Verbatim(p.view.Roster.Members[id].Name), 460, 176+u.Growth(1)+pitch*float32(len(entries)))
+	done := r.Bottom(u.Target(40), screen.Gap)
 	u.Text(cmp.Or(strings.Join(p.marks(id), ", "), lang.T("guest")), r.Top(24, 0).Left(), paint.Label(17, paint.Ink))
 	u.Text(key[:len(key)/2], r.Top(18, 0).Left(), screen.Note().Within(r.W))
 	u.Text(key[len(key)/2:], r.Top(18, screen.Gap).Left(), screen.Note().Within(r.W))
@@ -110,7 +110,7 @@ func (p *Play) absentees() (list []absentee) {
 func (a absentee) draw(u *screen.UI, r paint.Rect) {
 	r = u.Row(r, a.label, false)
 	for _, e := range a.action {
-		if u.ColourButton(paint.Around(r.Right().Plus(-54, -2), 120, screen.RowHeight-10), e.Label+" "+signal.Key(a.key).String(), e.Label, paint.White) {
+		if u.ColourButton(paint.Around(r.Right().Plus(-54, -2), 120, u.Target(screen.RowHeight-10)), e.Label+" "+signal.Key(a.key).String(), e.Label, paint.White) {
 			e.Act()
 		}
 	}

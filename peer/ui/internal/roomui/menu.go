@@ -44,7 +44,7 @@ func (m *roomMenu) Frame(u *screen.UI) {
 		m.opened = true
 		u.Focus([...]string{menuTab: "Back to the game", rulesTab: "tab Rules", inviteTab: "Copy link"}[m.tab])
 	}
-	r := u.Sheet(title, 880, u.ByShape(484, 904))
+	r := u.Sheet(title, 880, u.ByShape(484, 904)+u.Growth(m.growingRows(u)))
 	m.drawTabs(u, &r)
 	m.rules.follow(u, p.World.Rules)
 	m.settings.follow(u, p.view.Roster.Settings)
@@ -52,7 +52,7 @@ func (m *roomMenu) Frame(u *screen.UI) {
 	m.help = ""
 	var foot paint.Rect
 	if m.tab != menuTab {
-		foot = r.Bottom(38, screen.Gap)
+		foot = r.Bottom(u.Target(38), screen.Gap)
 	}
 	switch m.tab {
 	case menuTab:
@@ -141,10 +141,19 @@ func (m *roomMenu) menu(u *screen.UI, r paint.Rect) {
 		screen.Entry{Label: "Arena editor", Act: p.OpenEditor},
 		screen.Entry{Label: "Settings", Act: p.OpenSettings},
 		screen.Entry{Label: "Leave", Act: func() { m.leave(u) }})
-	buttons, help := u.Halves(r, float32(len(entries))*(u.Target(46)+12))
-	height := min(u.Target(46), (buttons.H+12)/float32(len(entries))-12)
-	for _, e := range entries {
-		if u.Button(buttons.Top(height, 12).Inset(8, 0), e.Label) {
+	columns := 1
+	if u.Target(38) > 38 { // A finger's buttons cannot shrink to fit.
+		columns = 2
+	}
+	rows := float32((len(entries) + columns - 1) / columns)
+	buttons, help := u.Halves(r, rows*(u.Target(46)+12))
+	height := u.Target(min(46, (buttons.H+12)/rows-12))
+	var line paint.Rect
+	for i, e := range entries {
+		if i%columns == 0 {
+			line = buttons.Top(height, 12).Inset(8/float32(columns), 0)
+		}
+		if u.Button(line.Column(i%columns, columns, screen.Gap), e.Label) {
 			e.Act()
 		}
 	}

@@ -107,7 +107,7 @@ func (m *roomMenu) pickArena(u *screen.UI, r paint.Rect, rules game.Rules) game.
 		}
 	}
 	if pages > 1 {
-		if u.Button(tile(perPage).Inset(4, 8), "More") {
+		if u.Button(u.Reach(tile(perPage).Inset(4, 8)), "More") {
 			k.page++
 		}
 		m.helpFor(u, "More", lang.F("Page %d of %d. The arenas that you make or keep come last.", k.page%pages+1, pages))
@@ -129,7 +129,7 @@ func (m *roomMenu) arenaTile(u *screen.UI, tile paint.Rect, arena *game.Map, cho
 		u.InkBox(tile.Inset(-4, -4), 11, paint.Yellow, 2)
 	}
 	scene.For(arena.Mode()).Map(u.Canvas, tile, arena)
-	u.Text(about.Name, paint.V(tile.Centre().X, tile.Y+tile.H-13), paint.Headline(13, paint.White).Centred().Within(tile.W-12))
+	u.Caption(about.Name, paint.V(tile.Centre().X, tile.Y+tile.H-u.TextSize(13)), paint.Headline(13, paint.White).Centred().Within(tile.W-12+u.Growth(0.2)))
 	if chosen {
 		u.InkDisc(paint.V(tile.X+15, tile.Y+15), 13, paint.Mint, 2.5)
 		u.Tick(paint.V(tile.X+15, tile.Y+15), 7, paint.Ink)

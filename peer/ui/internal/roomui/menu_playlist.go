@@ -65,8 +65,8 @@ func (m *roomMenu) setItems(u *screen.UI, from, to int, items ...game.Rules) {
 // playlistTab shows the playlist. Anyone can turn its pages.
 func (m *roomMenu) playlistTab(u *screen.UI, r paint.Rect) {
 	list := *m.playlist.value
-	height := u.ByShape(31, 66)
-	tools := r.Top(u.ByShape(36, 80), screen.Gap)
+	height := u.ByShape(u.Target(31), u.Target(36)+30+u.Growth(0.7))
+	tools := toolRows(u, &r)
 	m.adminOnly(u, true, func() { m.playlistTools(u, tools) })
 	if len(list.Items) == 0 {
 		u.DrawEmpty(r, "With no playlist, every match has the same rules. Add some matches, or take the party mix.", false)
@@ -81,24 +81,33 @@ func (m *roomMenu) playlistTab(u *screen.UI, r paint.Rect) {
 		line = line.Inset(6, 0)
 		var buttons paint.Rect
 		if u.Portrait() {
-			buttons = line.Bottom(36, 0)
+			buttons = line.Bottom(u.Target(36), 0)
 		} else {
-			buttons = line.Trail(310, screen.Gap)
+			buttons = line.Trail(310+u.Growth(2), screen.Gap)
 		}
 		u.Text(strconv.Itoa(i+1), line.Lead(26, 2).Centre(), paint.Label(15, paint.Grape).Centred())
-		line.Lead(u.Text(matchTitle(rules), line.Left(), paint.Body(16, paint.Ink).Within(line.W/2)), 10)
+		if title := paint.Body(16, paint.Ink); line.H > 44 { // as it is for a finger
+			u.Text(matchTitle(rules), line.Top(line.H/2, 0).Left().Plus(0, 3), title.Within(line.W))
+		} else {
+			line.Lead(u.Text(matchTitle(rules), line.Left(), title.Within(line.W/2)), 10)
+		}
 		u.Text(rulesText(rules), line.Left(), paint.Body(12.5, paint.Grape).Within(line.W))
 		for place, e := range m.itemActions(u, list.Items, i) {
-			if e.Act != nil && u.ColourButton(buttons.Column(place, 4, 6).Inset(0, 4).Move(0, -2), e.Label+" "+strconv.Itoa(i), e.Label, paint.White) {
+			if e.Act != nil && u.ColourButton(u.Reach(buttons.Column(place, 4, 6).Inset(0, 4).Move(0, -2)), e.Label+" "+strconv.Itoa(i), e.Label, paint.White) {
 				e.Act()
 			}
 		}
 	}
 }
 
+// toolRows cuts a row for a list's controls off the top of r, or on a tall screen two.
+func toolRows(u *screen.UI, r *paint.Rect) paint.Rect {
+	return r.Top(u.ByShape(1, 2)*(u.Target(36)+screen.Gap)-screen.Gap, screen.Gap)
+}
+
 func (m *roomMenu) playlistTools(u *screen.UI, r paint.Rect) {
 	list := *m.playlist.value
-	order, buttons := u.Halves(r, 36)
+	order, buttons := u.Halves(r, u.Target(36))
 	if step := u.Choice(order, "Order", list.Order.About().Name); step != 0 {
 		list.Order = screen.Cycle(room.Orders(), list.Order, step)
 		m.setPlaylist(u, list)
@@ -159,8 +168,8 @@ type itemScreen struct {
 }
 
 func (s *itemScreen) Frame(u *screen.UI) {
-	r := u.Sheet("A match for the playlist", 880, u.ByShape(440, 810))
-	foot := r.Bottom(38, screen.Gap)
+	r := u.Sheet("A match for the playlist", 880, u.ByShape(440, 810)+u.Growth(s.editor.rulesRows(u)+1))
+	foot := r.Bottom(u.Target(38), screen.Gap)
 	s.editor.help = ""
 	s.editor.editRules(u, r)
 	if u.ColourButton(foot.Trail(130, 12), "OK", "OK", paint.Mint) {

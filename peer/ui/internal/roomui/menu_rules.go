@@ -23,10 +23,19 @@ func (m *roomMenu) changeMode(mode game.Mode) game.Rules {
 	return rules
 }
 
+// rulesChoices is the rows beside the arenas, from Game to Round length.
+const rulesChoices = 5
+
+// rulesRows is how many rows editRules must make room for when they grow for a finger.
+func (m *roomMenu) rulesRows(u *screen.UI) float32 {
+	choices, mutators := float32(rulesChoices+1), float32(len(m.rules.value.Ruleset.Mutators()))
+	return u.ByShape(max(choices, mutators), choices+mutators)
+}
+
 func (m *roomMenu) editRules(u *screen.UI, r paint.Rect) {
-	const height, between = 34, 5
-	rules := m.rules.value
-	left, right := u.Halves(r, 330)
+	const between = 5
+	rules, height := m.rules.value, u.Target(34)
+	left, right := u.Halves(r, 330+u.Growth(rulesChoices+1))
 	if modes := game.Modes(); len(modes) > 1 {
 		if step := u.Choice(left.Top(height, between), "Game", rules.Mode.About().Name); step != 0 {
 			rules = m.changeMode(screen.Cycle(modes, rules.Mode, step))
@@ -51,7 +60,7 @@ func (m *roomMenu) editRules(u *screen.UI, r paint.Rect) {
 	pitch := min((right.H+between)/float32(max(len(mutators), 1)), screen.RowHeight+screen.Gap)
 	for _, mutator := range mutators {
 		about, on := mutator.About(), rules.Mutators.Has(mutator)
-		u.Toggle(right.Top(pitch-between, between), about.Name, &on)
+		u.Toggle(right.Top(u.Target(pitch-between), between), about.Name, &on)
 		m.helpFor(u, about.Name, about.Blurb)
 		rules.Mutators = rules.Mutators.With(mutator, on)
 	}

@@ -13,13 +13,14 @@ import (
 
 func (m *roomMenu) editSettings(u *screen.UI, r paint.Rect) {
 	s := m.settings.value
-	m.drawSeats(u, r.Bottom(r.H-u.ByShape(2, 4)*(screen.RowHeight+screen.Gap), 0))
-	left, right := u.Halves(r, 2*(screen.RowHeight+screen.Gap)-screen.Gap)
-	s.Bots = stepNumber(s.Bots, u.Choice(left.Top(screen.RowHeight, screen.Gap), "Bots", strconv.Itoa(int(s.Bots))), 0, game.Seats)
-	s.Skill = screen.Cycle([]room.Skill{room.Easy, room.Normal, room.Hard}, s.Skill, u.Choice(left.Top(screen.RowHeight, screen.Gap), "Bots' skill", [...]string{room.Easy: "Easy", room.Normal: "Normal", room.Hard: "Hard"}[s.Skill]))
-	u.Toggle(right.Top(screen.RowHeight, screen.Gap), "Fill with bots", &s.Fill)
+	pitch := u.Target(screen.RowHeight) + screen.Gap
+	m.drawSeats(u, r.Bottom(r.H-u.ByShape(2, 4)*pitch, 0))
+	left, right := u.Halves(r, 2*pitch-screen.Gap)
+	s.Bots = stepNumber(s.Bots, u.Choice(u.TargetRow(&left), "Bots", strconv.Itoa(int(s.Bots))), 0, game.Seats)
+	s.Skill = screen.Cycle([]room.Skill{room.Easy, room.Normal, room.Hard}, s.Skill, u.Choice(u.TargetRow(&left), "Bots' skill", [...]string{room.Easy: "Easy", room.Normal: "Normal", room.Hard: "Hard"}[s.Skill]))
+	u.Toggle(u.TargetRow(&right), "Fill with bots", &s.Fill)
 	m.helpFor(u, "Fill with bots", "The number of bots then counts people too: bots give up seats as people come, and take them as people go.")
-	s.Size = stepNumber(s.Size, u.Choice(right.Top(screen.RowHeight, screen.Gap), "Seats", strconv.Itoa(int(s.Size))), 1, game.Seats)
+	s.Size = stepNumber(s.Size, u.Choice(u.TargetRow(&right), "Seats", strconv.Itoa(int(s.Size))), 1, game.Seats)
 	m.setSettings(s)
 }
 
@@ -51,7 +52,7 @@ func (m *roomMenu) drawSeats(u *screen.UI, r paint.Rect) {
 // players lists everyone, with what this player may do about each, and then the keys that matter but are not here.
 func (m *roomMenu) players(u *screen.UI, r paint.Rect) {
 	p, everyone := m.p, m.p.occupants()
-	height := u.ByShape(screen.RowHeight, 2*screen.RowHeight-4)
+	height := u.Target(screen.RowHeight) + u.ByShape(0, screen.RowHeight-4)
 	absent := p.absentees()
 	from, to := u.Pages(&r, &m.page, len(everyone)+len(absent), height+4)
 	for i := from; i < to; i++ {
@@ -63,21 +64,21 @@ func (m *roomMenu) players(u *screen.UI, r paint.Rect) {
 		o := everyone[i]
 		u.Row(line, "", false)
 		line = line.Inset(6, 0)
-		buttons := line.Trail(450, 10)
+		buttons := line.Trail(450+u.Growth(2), 10)
 		if u.Portrait() {
-			line.W += 460
-			buttons = line.Bottom(screen.RowHeight, 0)
+			line.W += buttons.W + 10
+			buttons = line.Bottom(u.Target(screen.RowHeight), 0)
 		}
 		p.drawOccupant(u, line, o)
 		for i, e := range m.actions(u, o) {
 			id := e.Label + " " + strconv.Itoa(int(o.member)) + " " + strconv.Itoa(int(o.seat))
-			if u.ColourButton(buttons.Column(i, 5, 6).Inset(0, 5).Move(0, -2), id, e.Label, paint.White) {
+			if u.ColourButton(u.Reach(buttons.Column(i, 5, 6).Inset(0, 5).Move(0, -2)), id, e.Label, paint.White) {
 				e.Act()
 			}
 		}
 		if o.member != room.NoMember && p.online() {
 			id := "More " + strconv.Itoa(int(o.member)) + " " + strconv.Itoa(int(o.seat))
-			if u.ColourButton(buttons.Column(4, 5, 6).Inset(0, 5).Move(0, -2), id, "More", paint.White) {
+			if u.ColourButton(u.Reach(buttons.Column(4, 5, 6).Inset(0, 5).Move(0, -2)), id, "More", paint.White) {
 				u.Push(&memberScreen{p, p.view.Roster.Members[o.member].Player})
 			}
 		}

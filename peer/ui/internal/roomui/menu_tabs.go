@@ -36,9 +36,20 @@ func (m *roomMenu) drawTabs(u *screen.UI, r *paint.Rect) {
 			labels = append(labels, tabLabels[tab])
 		}
 		chosen := slices.Index(row, m.tab)
-		if u.Tabs(r.Top(36, 12), &chosen, labels...); chosen >= 0 && row[chosen] != m.tab {
+		if u.Tabs(r.Top(u.Target(36), 12), &chosen, labels...); chosen >= 0 && row[chosen] != m.tab {
 			m.tab, m.page = row[chosen], 0
 		}
 	}
 	r.Top(6, 0)
+}
+
+// growingRows is how many rows of controls, one above another, the open tab must make room for
+// when they grow for a finger. A list turns pages instead.
+func (m *roomMenu) growingRows(u *screen.UI) float32 {
+	rows := [tabCount]float32{menuTab: u.ByShape(2, 0), playlistTab: u.ByShape(5, 0), botsTab: u.ByShape(2, 0), inviteTab: 5}
+	rows[rulesTab] = m.rulesRows(u) + u.ByShape(2, 3)
+	if sides, _ := m.p.sides(); m.tab == teamsTab {
+		rows[teamsTab] = u.ByShape(2, 0) * float32(max(len(sides[0]), len(sides[1])))
+	}
+	return rows[m.tab]
 }

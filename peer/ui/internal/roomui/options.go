@@ -42,8 +42,8 @@ func (d *draft[T]) follow(u *screen.UI, confirmed T) {
 func (s *optionsScreen) Frame(u *screen.UI) {
 	p := s.p
 	s.policy.follow(u, p.view.Roster.Policy)
-	r := u.Sheet("Room options", 620, u.ByShape(400, 430))
-	foot := r.Bottom(u.ByShape(56, 80), screen.Gap)
+	r := u.Sheet("Room options", 620, u.ByShape(400, 430)+u.Growth(6))
+	foot := r.Bottom(u.ByShape(56, 80)+u.Growth(1), screen.Gap)
 	var help string
 	if err := p.check(&room.SetPolicy{}); err != nil {
 		u.Disabled(func() { s.edit(u, r) })
@@ -53,7 +53,7 @@ func (s *optionsScreen) Frame(u *screen.UI) {
 	}
 	if u.Showing(s) {
 		button := foot.Trail(130, 12)
-		u.BackButton(button.Bottom(38, 0), "Done")
+		u.BackButton(button.Bottom(u.Target(38), 0), "Done")
 		u.Paragraph(help, foot, screen.Note())
 	}
 }
@@ -61,7 +61,7 @@ func (s *optionsScreen) Frame(u *screen.UI) {
 // edit draws the controls, and returns the help for the one in focus.
 func (s *optionsScreen) edit(u *screen.UI, r paint.Rect) (help string) {
 	p, policy := s.p, s.policy.value
-	row := func() paint.Rect { return r.Top(screen.RowHeight, screen.Gap) }
+	row := func() paint.Rect { return u.TargetRow(&r) }
 	if textRow(u, row(), "Title", p.state.Listing.Name) {
 		askForText(u, "Title", "The room's name in lists.", p.state.Listing.Name, signal.MaxTitle, func(title string) {
 			p.Session.Request(&room.SetListing{Public: p.state.Listing.Public, Title: title})
@@ -115,7 +115,7 @@ func (s *optionsScreen) askForAdmin(u *screen.UI) {
 // textRow shows a text, and reports whether its button was pressed.
 func textRow(u *screen.UI, r paint.Rect, label, text string) bool {
 	r = u.Row(r, label, false)
-	pressed := u.ColourButton(r.Trail(96, screen.Gap).Inset(0, 5).Move(0, -2), "change "+label, "Change", paint.White)
+	pressed := u.ColourButton(u.Reach(r.Trail(96, screen.Gap).Inset(0, 5).Move(0, -2)), "change "+label, "Change", paint.White)
 	const shown = 36 // characters
 	if short := room.CleanText(text, shown); short != text {
 		text = short + "…"

@@ -16,7 +16,9 @@ import (
 func (p *Play) drawOverlays(u *screen.UI) {
 	foot := u.Screen.H - 14
 	if p.touching(u) && p.World.Match.Phase < game.Scoreboard {
-		p.touch.Draw(u.Canvas, p.touchZone(u), p.World.Rules.Mode, p.Scene().ActionNames())
+		if !p.showScores { // They go on working, but would cover the table.
+			p.touch.Draw(u.Canvas, p.touchZone(u), p.World.Rules.Mode, p.Scene().ActionNames())
+		}
 		foot = u.ByShape(260, foot-couch.TouchHeight+10-hintPitch*float32(len(p.hudHints(u))))
 	} else if p.World.Match.Phase == game.Lobby {
 		foot -= hintPitch * float32(len(p.controlHints(u))+1)

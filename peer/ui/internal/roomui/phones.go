@@ -1,6 +1,7 @@
 package roomui
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -73,13 +74,13 @@ func (ps *Phones) Wait() {
 
 // followPhones seats the phones, does what they ask, and tells them what to show.
 func (p *Play) followPhones() {
-	phones := p.Phones.list()
-	p.Couch.SeatPhones(phones, &p.Phones.places, p.Options.Name, &p.Prefs.Settings)
+	phones, owner := p.Phones.list(), cmp.Or(p.Options.Name, p.me().Name)
+	p.Couch.SeatPhones(phones, &p.Phones.places, owner, &p.Prefs.Settings)
 	for _, ph := range phones {
 		player, news := p.Couch.PlayerOf(ph), ph.News()
 		if news.Renamed && player > 0 {
 			// In a match, a change of place would cost the player their vehicle.
-			if p.betweenMatches() && p.Couch.Reseat(player, p.Options.Name, &p.Prefs.Settings) {
+			if p.betweenMatches() && p.Couch.Reseat(player, owner, &p.Prefs.Settings) {
 				continue
 			}
 			p.Prefs.Settings.Couch[player-1].Name = ph.Name()

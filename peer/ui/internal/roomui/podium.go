@@ -25,7 +25,7 @@ func (p *Play) drawPodium(u *screen.UI, uncovered bool) {
 	stage, card := u.Screen, paint.Rect{}
 	if !u.Portrait() && (records || len(offer) > 0) {
 		card = stage.Trail(316, 0).Inset(screen.Margin, screen.Margin).Move(-2, -3)
-		card.Top(40, 0) // for the chat button
+		card.Top(u.Target(40), 0) // for the chat button
 	}
 	y := p.DrawPodium(u, stage.W)
 	if !uncovered {
@@ -36,12 +36,12 @@ func (p *Play) drawPodium(u *screen.UI, uncovered bool) {
 	case card.W > 0:
 		r := u.Panel(card).Inset(-5, -5)
 		if len(offer) > 0 {
-			next = r.Bottom(24+49*float32(len(offer)), 6)
+			next = r.Bottom(24+(u.Target(44)+5)*float32(len(offer)), 6)
 		}
 		r.Top(match.DrawAwards(u, r, result), 0)
 		p.drawLeaders(u, r)
 	case u.Portrait() && len(offer) > 0:
-		next, y = paint.R(screen.Margin, y-38, u.Screen.W-2*screen.Margin, 88), y+80
+		next, y = paint.R(screen.Margin, y-38, u.Screen.W-2*screen.Margin, 24+u.Target(64)), y+16+u.Target(64)+u.Growth(0.2)
 		fallthrough
 	case u.Portrait():
 		p.drawRecordsAbove(u, result, records)
@@ -57,8 +57,8 @@ func (p *Play) drawRecordsAbove(u *screen.UI, result *room.Result, records bool)
 	if !records {
 		return
 	}
-	height := max(match.AwardHeight*len(result.Awards), leaderHeight*(min(len(p.standingRows(false)), 7)+1))
-	r := u.Panel(paint.R(screen.Margin, 58, u.Screen.W-2*screen.Margin-4, float32(height)+24)).Inset(-5, -5)
+	height := max(match.AwardHeight(u)*float32(len(result.Awards)), float32(leaderHeight*(min(len(p.standingRows(false)), 7)+1)))
+	r := u.Panel(paint.R(screen.Margin, 18+u.Target(40), u.Screen.W-2*screen.Margin-4, height+24)).Inset(-5, -5)
 	if len(result.Awards) > 0 && len(p.standingRows(false)) > 0 {
 		match.DrawAwards(u, r.Lead(r.W*0.55, 10), result)
 	} else {
@@ -89,7 +89,7 @@ func (p *Play) drawOffer(u *screen.UI, r paint.Rect) {
 	for i, item := range offer {
 		tile := r.Column(i, len(offer), 6)
 		if !u.Portrait() {
-			tile = r.Top(44, 5)
+			tile = r.Top(u.Target(44), 5)
 		}
 		p.drawOffered(u, tile, i, item)
 	}
@@ -119,12 +119,17 @@ func (p *Play) drawOffered(u *screen.UI, r paint.Rect, place int, item room.Item
 		u.KeyCap(paint.V(r.X-8, r.Y+r.H-12), strconv.Itoa(place+1))
 	}
 	r = r.Inset(8, 4)
-	if r.Lead(12, 0); r.W > 200 {
+	if r.Lead(max(12-u.Growth(0.5), 0), 0); r.W > 200+u.Growth(3) {
 		p.Stage.Scene(rules.Mode).Portrait(u.Canvas, r.Lead(44, 4).Centre().Plus(0, 4), 38, -0.15, scene.LookOf(room.Colour(place)))
 	}
 	name, detail := offerText(rules)
-	u.Text(name, r.Left().Plus(0, -9), paint.Label(16, paint.Ink).Within(r.W-8))
-	u.Text(detail, r.Left().Plus(0, 10), paint.Body(12, paint.Ink).Within(r.W))
+	small := paint.Body(12, paint.Ink).Within(r.W)
+	if u.Measure(name, paint.Label(small.Size, paint.Ink)) > r.W { // For a finger it takes both lines.
+		u.Caption(name, r.Left(), paint.Label(16, paint.Ink).Within(r.W))
+		return
+	}
+	u.Text(name, r.Left().Plus(0, -0.56*u.TextSize(16)), paint.Label(16, paint.Ink).Within(r.W-8))
+	u.Text(detail, r.Left().Plus(0, 0.62*u.TextSize(16)), small)
 }
 
 // offerText tells a match from others in two short lines.

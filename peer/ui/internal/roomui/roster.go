@@ -6,12 +6,16 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/ui/internal/input"
 	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/scene"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 	"github.com/shunt/shunt/peer/ui/internal/widget"
 )
+
+// shortestName is the least height of a line in a list of names on a touch screen, in CSS pixels.
+const shortestName = 15
 
 // occupant is one line of a list of who is in the room.
 type occupant struct {
@@ -83,16 +87,16 @@ func (p *Play) drawOccupant(u *screen.UI, r paint.Rect, o occupant) {
 			status = marks
 		}
 	}
-	if r.W > 130 {
-		r.Trail(u.Text(status, r.Right(), paint.Body(min(size*0.8, 13), paint.Grape).Ended().Within(r.W/2)), 4)
+	// For a finger, a status is left out rather than shrunk.
+	if style := paint.Body(min(size*0.8, 13), paint.Grape); r.W > 130 && (u.In.Last != input.Finger || u.Measure(status, style) <= r.W/2) {
+		r.Trail(u.Text(status, r.Right(), style.Ended().Within(r.W/2)), 4)
 	}
 	u.Text(lang.Verbatim(o.name), r.Left(), paint.Body(size, paint.Ink).Within(r.W))
 }
 
 // drawRoster lists everyone, in two columns if needed, with a tick for those who are ready.
 func (p *Play) drawRoster(u *screen.UI, r paint.Rect) {
-	const shortest = 19
-	everyone := p.occupants()
+	everyone, shortest := p.occupants(), max(19, u.ForFinger(shortestName))
 	rows, columns := max(int(r.H/shortest), 1), 1
 	if len(everyone) > rows {
 		columns = 2

@@ -88,7 +88,7 @@ func (m *roomMenu) standingsTab(u *screen.UI, r paint.Rect) {
 		u.DrawEmpty(r, "Nothing yet. A match counts when two or more people play it to the end.", false)
 		return
 	}
-	period, buttons := u.Halves(r.Top(u.ByShape(36, 80), screen.Gap), 36)
+	period, buttons := u.Halves(toolRows(u, &r), u.Target(36))
 	shown := "This evening"
 	if m.allTime {
 		shown = "All evenings"

@@ -32,8 +32,8 @@ func (p *Play) drawSides(u *screen.UI, r paint.Rect, tallest float32, line func(
 		u.Text(lang.N(watching, "%d is watching", "%d are watching"), r.Bottom(14, 0).Right(), paint.Body(12, paint.Grape).Ended())
 	}
 	rows := float32(max(len(sides[0]), len(sides[1]), 1))
-	head := r.Top(paint.Clamp(r.H/(rows+1), 22, tallest), 7)
-	height := min(r.H/rows, tallest)
+	head := r.Top(u.Target(paint.Clamp(r.H/(rows+1), 22, tallest)), 7)
+	height := max(min(r.H/rows, tallest), u.ForFinger(shortestName))
 	for i, side := range sides {
 		team, column := game.Team(i), r.Column(i, 2, screen.Gap)
 		u.Box(column.Inset(-2, -1), 8, scene.TeamColour(team).Fade(0.2))
@@ -41,7 +41,9 @@ func (p *Play) drawSides(u *screen.UI, r paint.Rect, tallest float32, line func(
 			p.joinTeam(team)
 		}
 		for _, o := range side {
-			line(column.Top(height, 0), o)
+			if column.H > height-1 {
+				line(column.Top(height, 0), o)
+			}
 		}
 	}
 }
@@ -74,10 +76,11 @@ func (p *Play) lobbyRows() int {
 
 // drawLobbyTeams takes the place of the lobby's roster in a team game.
 func (p *Play) drawLobbyTeams(u *screen.UI, r paint.Rect) {
-	const shortest, buttons = 17, 26
+	const shortest = 17
+	buttons := u.Target(26)
 	sides, _ := p.sides()
 	u.PointerOnly(func() {
-		if needed := shortest * float32(max(len(sides[0]), len(sides[1]))+3); p.inCharge() && r.H-buttons > needed {
+		if needed := shortest * float32(max(len(sides[0]), len(sides[1]))+3); p.inCharge() && r.H-buttons > needed+u.Growth(2) {
 			p.drawArrangeButtons(u, r.Bottom(buttons, screen.Gap))
 		}
 		p.drawSides(u, r, 28, func(line paint.Rect, o occupant) { p.drawRosterLine(u, line, o) })
@@ -88,11 +91,11 @@ func (m *roomMenu) teamsTab(u *screen.UI, r paint.Rect) {
 	p := m.p
 	m.help = "Pick a team to join it, or a player to move them. A match evens the sides as it starts."
 	if p.inCharge() && p.betweenMatches() {
-		p.drawArrangeButtons(u, r.Bottom(34, screen.Gap+2))
+		p.drawArrangeButtons(u, r.Bottom(u.Target(34), screen.Gap+2))
 		m.helpFor(u, "Shuffle", "New sides at random, with the same number of people on each.")
 		m.helpFor(u, "Balance", "Sides of about the same strength, by points a match in the standings.")
 	}
-	p.drawSides(u, r, screen.RowHeight, func(line paint.Rect, o occupant) {
+	p.drawSides(u, r, u.Target(screen.RowHeight), func(line paint.Rect, o occupant) {
 		if move := (&room.SetTeam{Seat: o.seat, Team: p.World.Vehicles[o.seat].Team ^ 1}); p.may(move) {
 			use := u.Area("move "+strconv.Itoa(int(o.seat)), line)
 			if use.Focused {

@@ -65,3 +65,25 @@ func (s *Stage) drawOffScreen(f *Frame) {
 		}
 	}
 }
+
+// ClearOfOwn moves a point on the screen to a distance from the vehicle that the camera keeps
+// close, which is near the middle, where words would otherwise hide it.
+func (s *Stage) ClearOfOwn(f *Frame, at paint.Vec, distance float32) paint.Vec {
+	own, _ := s.camera.closeUp(f)
+	if own == nil {
+		return at
+	}
+	from := s.view.Apply(vec(own.Pos))
+	if at.Sub(from).Len() >= distance {
+		return at
+	}
+	// It goes along the window's longer side, to where there is more room.
+	way := paint.V(1, 0)
+	if f.Window.H > f.Window.W {
+		way = paint.V(0, 1)
+	}
+	if from.Sub(f.Window.Centre()).Dot(way) > 1 {
+		way = way.Mul(-1)
+	}
+	return at.Add(way.Mul(from.Sub(at).Dot(way) + distance))
+}

@@ -27,16 +27,16 @@ type Message struct {
 // Frame implements Screen.
 func (m *Message) Frame(u *UI) {
 	style := paint.Body(18, paint.Ink)
-	height := float32(124)
+	height := 124 + u.Growth(1)
 	if m.Other.Act != nil {
-		height += 44 + Gap
+		height += u.Target(44) + Gap
 	}
 	r := u.TextSheet(m.Title, DialogWidth, height, m.Text, style)
 	var other paint.Rect
 	if m.Other.Act != nil {
-		other = r.Bottom(44, Gap)
+		other = r.Bottom(u.Target(44), Gap)
 	}
-	buttons := r.Bottom(44, Gap)
+	buttons := r.Bottom(u.Target(44), Gap)
 	u.Paragraph(m.Text, r.Move(0, 4), style)
 	if m.Act == nil {
 		u.BackButton(buttons.Trail(160, 0), "OK")
@@ -74,9 +74,9 @@ func (p *Prompt) Frame(u *UI) {
 	if p.Error != "" {
 		text, style.Colour = p.Error, ErrorColour
 	}
-	r := u.TextSheet(p.Title, DialogWidth, 170, text, style)
-	buttons := r.Bottom(44, Gap)
-	place := r.Bottom(50, Gap)
+	r := u.TextSheet(p.Title, DialogWidth, 170+u.Growth(2), text, style)
+	buttons := r.Bottom(u.Target(44), Gap)
+	place := r.Bottom(u.Target(50), Gap)
 	u.Paragraph(text, r, style)
 	entered := u.TextField(place, p.Label, &p.Field)
 	entered = u.ColourButton(buttons.Trail(200, 12), "OK", "OK", paint.Mint) || entered
@@ -100,9 +100,9 @@ type Waiting struct{ Text string }
 func (w *Waiting) Frame(u *UI) {
 	const width, spinner = 460, 80
 	style := paint.Body(19, paint.Ink)
-	height := float32(len(u.Wrap(w.Text, style, width-sheetPadding-spinner))) * style.Size * paint.Leading
-	r := u.Sheet("Hold on", width, 116+max(height, 74))
-	u.BackButton(r.Bottom(44, Gap).Inset(r.W/2-80, 0), "Cancel")
+	height := float32(len(u.Wrap(w.Text, style, width-sheetPadding-spinner))) * u.TextSize(style.Size) * paint.Leading
+	r := u.Sheet("Hold on", width, 116+u.Growth(1)+max(height, 74))
+	u.BackButton(r.Bottom(u.Target(44), Gap).Inset(r.W/2-80, 0), "Cancel")
 	u.Spinner(r.Lead(spinner-16, 16).Centre(), 28)
 	u.Paragraph(w.Text, r.Move(0, (r.H-height)/2), style)
 }

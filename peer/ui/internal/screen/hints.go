@@ -1,6 +1,8 @@
 package screen
 
 import (
+	"slices"
+
 	"github.com/shunt/shunt/peer/ui/internal/input"
 	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
@@ -34,25 +36,48 @@ func (u *UI) KeyOrButton(key, button string) string {
 	return key
 }
 
-// DrawHints draws a bar of hints around a point, shrunk if needed to a width.
-func (u *UI) DrawHints(at paint.Vec, most float32, hints ...Hint) {
-	const between = 14
-	width := float32(between)
+// hintGap is the space around each hint of a bar.
+const hintGap = 14
+
+func (u *UI) hintsWidth(hints []Hint) float32 {
+	width := float32(hintGap)
 	for _, h := range hints {
 		for _, key := range h.keys {
 			width += u.KeyCapWidth(key) + 3
 		}
-		width += 3 + u.Measure(h.does, h.style()) + between
+		width += 3 + u.Measure(h.does, h.style()) + hintGap
 	}
+	return width
+}
+
+// WrapHints breaks up the rows of sentences that DrawHints would have to shrink to a width.
+func (u *UI) WrapHints(rows [][]Hint, most float32) (wrapped [][]Hint) {
+	for _, row := range rows {
+		if u.hintsWidth(row) <= most || slices.ContainsFunc(row, func(h Hint) bool { return h.keys != nil }) {
+			wrapped = append(wrapped, row)
+			continue
+		}
+		for _, h := range row {
+			for _, line := range u.Wrap(h.does, h.style(), most-2*hintGap-3) {
+				wrapped = append(wrapped, []Hint{KeyHint(lang.Verbatim(line))})
+			}
+		}
+	}
+	return wrapped
+}
+
+// DrawHints draws a bar of hints around a point, shrunk if needed to a width.
+func (u *UI) DrawHints(at paint.Vec, most float32, hints ...Hint) {
+	width := u.hintsWidth(hints)
 	fit := min(most/width, 1)
 	flat := u.Use(u.Transform().At(at).Scaled(fit, fit))
 	u.Box(paint.Around(paint.Vec{}, width, 33), 11, paint.Night.Fade(0.86))
-	pen := paint.V(between-width/2, 0)
+	pen := paint.V(hintGap-width/2, 0)
 	for _, h := range hints {
 		for _, key := range h.keys {
 			pen.X += u.KeyCap(pen.Plus(0, -1), key) + 3
 		}
-		pen.X += 3 + u.Text(h.does, pen.Plus(3, 0), h.style()) + between
+		pen.X += 3 + u.Text(h.does, pen.Plus(3, 0), h.style()) + hintGap
 	}
 	u.Use(flat)
 }

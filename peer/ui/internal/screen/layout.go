@@ -3,6 +3,7 @@ package screen
 import (
 	"slices"
 
+	"github.com/shunt/shunt/peer/ui/internal/input"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/widget"
 )
@@ -23,11 +24,18 @@ const ErrorColour paint.Colour = 0xc4123cff
 // Note is the style of small explanations on a panel.
 func Note() paint.Style { return paint.Body(14.5, paint.Grape) }
 
-// Sheet dims what is behind and draws a titled panel, as large as fits. It
-// returns the space on it.
+// Sheet dims what is behind and draws a titled panel, as large as fits. It returns
+// the space on it. For a finger it keeps its height, and scrolls if that is too much.
 func (u *UI) Sheet(title string, w, h float32) paint.Rect {
 	u.Shade(0.7)
-	r := paint.Around(u.Screen.Centre().Plus(-2, 10), min(w, u.Screen.W-2*Margin), min(h, u.Screen.H-56))
+	fits := min(h, u.Screen.H-56)
+	r := paint.Around(u.Screen.Centre().Plus(-2, 10), u.sheetWidth(w), fits)
+	if u.In.Last == input.Finger && h > fits {
+		u.Scroll(&u.scrolled, h-fits)
+		bar := paint.R(r.X+r.W+7, r.Y+u.scrolled*fits/h, 6, fits*fits/h)
+		r.Y, r.H = r.Y-u.scrolled, h
+		defer u.Box(bar, 3, paint.Yellow)
+	}
 	space := u.Panel(r)
 	style := paint.Headline(30, paint.White).Centred().Within(r.W - 90)
 	plate := paint.R(r.X+18, r.Y-26, min(u.Measure(title, style)+50, r.W-36), 48)
@@ -37,9 +45,19 @@ func (u *UI) Sheet(title string, w, h float32) paint.Rect {
 	return space
 }
 
+// sheetWidth widens a sheet as its text grows for a finger, as far as the window allows.
+func (u *UI) sheetWidth(w float32) float32 {
+	return min(w*u.TextSize(Note().Size)/Note().Size, u.Screen.W-2*Margin)
+}
+
+// NoteRow cuts a line of small explanation off the top of r. For a finger it has room for two.
+func (u *UI) NoteRow(r *paint.Rect, text string, style paint.Style) {
+	u.Caption(text, r.Top(24+u.Growth(0.6), 5).Left().Plus(12, 0), style.Within(r.W-12))
+}
+
 // TextSheet is a sheet with room for a text, on top of a height.
 func (u *UI) TextSheet(title string, w, h float32, text string, style paint.Style) paint.Rect {
-	lines := len(u.Wrap(text, style, min(w, u.Screen.W-2*Margin)-sheetPadding))
+	lines := len(u.Wrap(text, style, u.sheetWidth(w)-sheetPadding))
 	return u.Sheet(title, w, h+float32(lines)*u.TextSize(style.Size)*paint.Leading)
 }
 
@@ -51,6 +69,9 @@ func (u *UI) BackButton(r paint.Rect, label string) bool {
 	}
 	return false
 }
+
+// TargetRow cuts a row for a control off the top of r, and the gap after it.
+func (u *UI) TargetRow(r *paint.Rect) paint.Rect { return r.Top(u.Target(RowHeight), Gap) }
 
 // ByShape picks one of two sizes by which way up the window is.
 func (u *UI) ByShape(landscape, portrait float32) float32 {

@@ -32,7 +32,7 @@ func (u *UI) drawToasts() {
 	for _, t := range u.toasts {
 		style := paint.Body(17, paint.Ink).Centred()
 		width := min(u.Measure(t.text, style)+1, u.Screen.W-70)
-		height := float32(len(u.Wrap(t.text, style, width))) * style.Size * paint.Leading
+		height := float32(len(u.Wrap(t.text, style, width))) * u.TextSize(style.Size) * paint.Leading
 		r := paint.R((u.Screen.W-width)/2, y-24*(1-paint.Pop((u.Time-t.shown)*5)), width, height)
 		u.Box(r.Inset(-16, -8).Move(3, 4), 10, paint.Ink)
 		u.InkBox(r.Inset(-16, -8), 10, t.colour, 3)

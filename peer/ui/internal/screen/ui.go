@@ -37,12 +37,16 @@ type UI struct {
 	finished chan func()
 	stack    []stacked
 	toasts   []toast
+	// scrolled is how far the top screen's sheet has been pushed up.
+	scrolled float32
 }
 
 type stacked struct {
 	screen Screen
 	// opener is the control that had the focus beneath it.
 	opener string
+	// scrolled is that of the screen beneath it.
+	scrolled float32
 }
 
 // New returns a UI with no screen open. Its background work ends with ctx.
@@ -75,7 +79,8 @@ func (u *UI) RunFrame(pixels paint.Vec, dt float32, behind func(top Screen)) {
 
 // Push opens a screen on top of the others.
 func (u *UI) Push(s Screen) {
-	u.stack = append(u.stack, stacked{s, u.FocusedID()})
+	u.stack = append(u.stack, stacked{s, u.FocusedID(), u.scrolled})
+	u.scrolled = 0
 	u.Focus("")
 }
 
@@ -83,7 +88,7 @@ func (u *UI) Push(s Screen) {
 func (u *UI) Pop() {
 	last := len(u.stack) - 1
 	u.Focus(u.stack[last].opener)
-	u.stack = u.stack[:last]
+	u.scrolled, u.stack = u.stack[last].scrolled, u.stack[:last]
 }
 
 // Top is the screen that is drawn, or nil.

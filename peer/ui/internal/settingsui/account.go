@@ -55,7 +55,7 @@ func (p *accountPage) draw(u *screen.UI, r paint.Rect) {
 	if !p.listed {
 		p.listFormer(u)
 	}
-	head := r.Top(u.ByShape(92, 120), 12)
+	head := r.Top(u.ByShape(92, 120)+u.Growth(u.ByShape(1.5, 2)), 12)
 	u.Box(head, 12, paint.Sand)
 	head = head.Inset(14, 8)
 	if p.busy {
@@ -70,7 +70,7 @@ func (p *accountPage) draw(u *screen.UI, r paint.Rect) {
 	if p.problem != "" {
 		text, style.Colour = p.problem, screen.ErrorColour
 	}
-	titleRow := head.Top(32, 2)
+	titleRow := head.Top(u.Target(30)+2, 2)
 	if len(p.former) > 0 && u.Button(titleRow.Trail(150, screen.Gap).Inset(0, 1), "Switch back") && !p.busy {
 		p.chooseFormer(u)
 	}
@@ -90,7 +90,7 @@ func (p *accountPage) draw(u *screen.UI, r paint.Rect) {
 	if p.ReplaceIdentity != nil {
 		moving = append(moving, screen.Entry{Label: "Enter a code", Act: onRelay(p.afterWarning(p.redeem))}, screen.Entry{Label: "Import a file", Act: func() { p.afterWarning(p.importFile)(u) }})
 	}
-	left, right := u.Halves(r, 210)
+	left, right := u.Halves(r, 210+u.Growth(4))
 	p.section(u, left, "On this relay", career)
 	p.section(u, right, "Between devices", moving)
 }
@@ -98,7 +98,7 @@ func (p *accountPage) draw(u *screen.UI, r paint.Rect) {
 func (p *accountPage) section(u *screen.UI, r paint.Rect, title string, entries []screen.Entry) {
 	u.Text(title, r.Top(20, 4).Left(), paint.Label(16, paint.Grape))
 	for _, e := range entries {
-		if u.Button(r.Top(34, 10), e.Label) && !p.busy {
+		if u.Button(r.Top(u.Target(34), 10), e.Label) && !p.busy {
 			e.Act()
 		}
 	}
@@ -152,8 +152,8 @@ func (p *accountPage) offer(u *screen.UI) {
 type linkCode struct{ code string }
 
 func (l *linkCode) Frame(u *screen.UI) {
-	r := u.Sheet("Link code", 600, 270)
-	buttons := r.Bottom(44, screen.Gap)
+	r := u.Sheet("Link code", 600, 270+u.Growth(1))
+	buttons := r.Bottom(u.Target(44), screen.Gap)
 	u.Text(l.code, r.Top(70, screen.Gap).Centre(), paint.Headline(52, paint.Yellow).Centred().Within(r.W))
 	u.Paragraph(lang.F("On the other device, choose Settings, Account, Enter a code. It works once, within %d minutes. "+
 		"Whoever has it gets your account.", signal.LinkLife/time.Minute), r, paint.Body(16, paint.Ink))

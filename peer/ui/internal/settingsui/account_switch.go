@@ -90,12 +90,13 @@ type formerAccounts struct {
 func (f *formerAccounts) Frame(u *screen.UI) {
 	const text = "This device has had these accounts. The one in use is kept too."
 	style := paint.Body(16, paint.Ink)
-	r := u.TextSheet("Switch back", screen.DialogWidth, 124+46*float32(len(f.accounts)), text, style)
-	buttons, rows := r.Bottom(44, screen.Gap), r.Bottom(46*float32(len(f.accounts)), 0)
+	height := (u.Target(36) + 10) * float32(len(f.accounts))
+	r := u.TextSheet("Switch back", screen.DialogWidth, 124+u.Growth(1)+height, text, style)
+	buttons, rows := r.Bottom(u.Target(44), screen.Gap), r.Bottom(height, 0)
 	u.Paragraph(text, r, style)
 	for _, former := range f.accounts {
 		key := former.identity.Player().Key
-		if u.ColourButton(rows.Top(36, 10), key.String(), cmp.Or(lang.Verbatim(former.Name), lang.F("Account %x", key[:4])), paint.White) {
+		if u.ColourButton(rows.Top(u.Target(36), 10), key.String(), cmp.Or(lang.Verbatim(former.Name), lang.F("Account %x", key[:4])), paint.White) {
 			u.Pop()
 			f.page.request(u, func(context.Context, signal.Config) (signal.Account, error) {
 				return former.Account, f.page.ReplaceIdentity(former.identity)

@@ -18,10 +18,10 @@ type gamepadScreen struct {
 }
 
 func (s *gamepadScreen) Frame(u *screen.UI) {
-	r := u.Sheet("Gamepad", 480, 484)
-	foot := r.Bottom(38, screen.Gap)
+	r := u.Sheet("Gamepad", 480, 484+u.Growth(6))
+	foot := r.Bottom(u.Target(38), screen.Gap)
 	for action, verb := range s.verbs {
-		line := r.Top(screen.RowHeight+4, screen.Gap)
+		line := r.Top(u.Target(screen.RowHeight+4), screen.Gap)
 		use := u.Area(verb, line)
 		at := u.Row(line, verb, use.Focused).Right().Plus(0, -1)
 		for _, name := range slices.Backward(couch.ButtonNames(s.prefs.Buttons[action])) {
@@ -33,7 +33,7 @@ func (s *gamepadScreen) Frame(u *screen.UI) {
 			u.Push(&buttonCapture{s.prefs, settings.Action(action), verb})
 		}
 	}
-	u.Toggle(r.Top(screen.RowHeight+4, screen.Gap), "Rumble", &s.prefs.Settings.Rumble)
+	u.Toggle(r.Top(u.Target(screen.RowHeight+4), screen.Gap), "Rumble", &s.prefs.Settings.Rumble)
 	if u.Button(foot.Lead(190, 0), "Reset buttons") {
 		s.prefs.Settings.Buttons = settings.Default().Buttons
 		s.prefs.LoadKeys()
@@ -49,8 +49,8 @@ type buttonCapture struct {
 }
 
 func (c *buttonCapture) Frame(u *screen.UI) {
-	r := u.Sheet(c.verb, 460, 200)
-	cancel := r.Bottom(40, screen.Gap).Inset(r.W/2-70, 0)
+	r := u.Sheet(c.verb, 460, 200+u.Growth(1))
+	cancel := r.Bottom(u.Target(40), screen.Gap).Inset(r.W/2-70, 0)
 	u.Paragraph("Press the button to use. Y, Select and Start cancel.", r, paint.Body(20, paint.Ink).Centred())
 	for _, pad := range u.In.Pads {
 		pressed := u.In.JustPressed(pad) & pad.Buttons // not the stick

@@ -14,7 +14,7 @@ import (
 )
 
 func (s *settingsScreen) keys(u *screen.UI, r, foot paint.Rect) {
-	const height = 37
+	height := u.Target(37)
 	first, second := u.Halves(r, 7*(height+5))
 	for layout, column := range [...]paint.Rect{first, second} {
 		u.Text([...]string{"First player", "Second player"}[layout], column.Top(22, 2).Left(), paint.Label(16, paint.Grape))
@@ -47,8 +47,8 @@ type keyCapture struct {
 }
 
 func (c *keyCapture) Frame(u *screen.UI) {
-	r := u.Sheet(c.verb, 420, 180)
-	cancel := r.Bottom(40, screen.Gap).Inset(r.W/2-70, 0)
+	r := u.Sheet(c.verb, 420, 180+u.Growth(1))
+	cancel := r.Bottom(u.Target(40), screen.Gap).Inset(r.W/2-70, 0)
 	u.Text("Press the key to use.", r.Centre(), paint.Body(20, paint.Ink).Centred())
 	for _, key := range u.In.JustDown {
 		switch {

@@ -14,13 +14,18 @@ import (
 
 func (s *settingsScreen) network(u *screen.UI, r, foot paint.Rect) {
 	if screen.InBrowser {
-		u.Text(lang.F("This page plays on %s.", s.Prefs.Relay()), r.Top(24, 6).Left().Plus(12, 0), screen.Note().Within(r.W-12))
+		u.NoteRow(&r, lang.F("This page plays on %s.", s.Prefs.Relay()), screen.Note())
 	} else {
 		s.chooseRelay(u, &r)
 	}
 	feels := []string{peer.Automatic: "Automatic", peer.Quick: "Quick", peer.Smooth: "Smooth"}
-	line, feel := r.Top(screen.RowHeight, 2), &s.Prefs.Settings.Feel
-	choice := line.Trail(line.W*0.55, screen.Gap)
+	line, feel := r.Top(u.Target(screen.RowHeight), 2), &s.Prefs.Settings.Feel
+	var choice paint.Rect
+	if u.Portrait() {
+		choice = r.Top(line.H, 2)
+	} else {
+		choice = line.Trail(line.W*0.55, screen.Gap)
+	}
 	if hide := s.Prefs.Options().RelayOnly; u.Toggle(line, "Hide my address", &hide) {
 		s.Prefs.Settings.HideAddress, s.Prefs.Flags.RelayOnly = hide, false
 	}
@@ -32,9 +37,9 @@ func (s *settingsScreen) network(u *screen.UI, r, foot paint.Rect) {
 	if s.Session != nil && s.Session.State().Invite.Code != "" {
 		effect = "A change counts from the next room that you enter, not in this one."
 	}
-	u.Text(effect, r.Top(24, 4).Left().Plus(12, 0), screen.Note().Within(r.W-12))
+	u.NoteRow(&r, effect, screen.Note())
 	if s.Prefs.Settings.Services != "" {
-		line := r.Top(34, 6)
+		line := r.Top(u.Target(34), 6)
 		if u.Button(line.Trail(150, screen.Gap), "Take back") {
 			s.forgetInternet()
 		}
@@ -54,7 +59,7 @@ func (s *settingsScreen) network(u *screen.UI, r, foot paint.Rect) {
 
 func (s *settingsScreen) chooseRelay(u *screen.UI, r *paint.Rect) {
 	typed := s.relay.Text()
-	u.TextField(r.Top(screen.RowHeight+4, 2), "Relay", &s.relay)
+	u.TextField(r.Top(u.Target(screen.RowHeight+4), 2), "Relay", &s.relay)
 	address, err := prefs.ParseRelay(s.relay.Text())
 	advice, style := "Rooms that you host are opened here, and friends anywhere can join them.", screen.Note()
 	switch {
@@ -66,7 +71,7 @@ func (s *settingsScreen) chooseRelay(u *screen.UI, r *paint.Rect) {
 	if s.relay.Text() != typed && err == nil {
 		s.Prefs.SetRelay(address)
 	}
-	u.Text(advice, r.Top(24, 6).Left().Plus(12, 0), style.Within(r.W-12))
+	u.NoteRow(r, advice, style)
 }
 
 func (s *settingsScreen) runDoctor(u *screen.UI) {

@@ -19,8 +19,8 @@ func (c *recoveryCode) Frame(u *screen.UI) {
 		text = lang.T("A browser can forget your account; Safari does after a week without a visit.") + " " + lang.T(text)
 	}
 	style, half := paint.Body(16, paint.Ink), len(c.code)/2
-	r := u.TextSheet("Recovery code", 600, 200, text, style)
-	buttons := r.Bottom(44, screen.Gap)
+	r := u.TextSheet("Recovery code", 600, 200+u.Growth(1), text, style)
+	buttons := r.Bottom(u.Target(44), screen.Gap)
 	for _, line := range []string{c.code[:half], c.code[half+1:]} {
 		u.Text(line, r.Top(32, 6).Centre(), paint.Body(24, paint.Grape).Centred().Within(r.W))
 	}

@@ -57,9 +57,10 @@ func New(cfg Config) screen.Screen {
 }
 
 func (s *settingsScreen) Frame(u *screen.UI) {
-	r := u.Sheet("Settings", 860, u.ByShape(484, 800))
-	u.Tabs(r.Top(36, 18), &s.tab, "Player", "Keys", "Network", "Account")
-	foot := r.Bottom(38, screen.Gap)
+	growingRows := [...]float32{playerTab: u.ByShape(6, 10), keysTab: u.ByShape(8, 13), networkTab: u.ByShape(6, 2), accountTab: u.ByShape(7, 10)}
+	r := u.Sheet("Settings", 860, u.ByShape(484, 800)+u.Growth(growingRows[s.tab]))
+	u.Tabs(r.Top(u.Target(36), 18), &s.tab, "Player", "Keys", "Network", "Account")
+	foot := r.Bottom(u.Target(38), screen.Gap)
 	done := foot.Trail(130, 12)
 	// Other tabs can change the name and the relay too.
 	if s.tab != playerTab {
@@ -82,18 +83,19 @@ func (s *settingsScreen) Frame(u *screen.UI) {
 }
 
 func (s *settingsScreen) player(u *screen.UI, r, foot paint.Rect) {
-	left, right := u.Halves(r, 330)
+	left, right := u.Halves(r, 330+u.Growth(3))
 	name := s.name.Text()
-	if u.TextField(left.Top(screen.RowHeight+4, screen.Gap), "Name", &s.name); s.name.Text() != name {
+	if u.TextField(left.Top(u.Target(screen.RowHeight+4), screen.Gap), "Name", &s.name); s.name.Text() != name {
 		s.Prefs.SetName(s.name.Text())
 	}
 	if s.Session != nil && u.FocusedID() == "Name" {
 		u.Paragraph("A new name shows in the next room that you enter.", foot, screen.Note())
 	}
+	pitch, across := u.Target(44)+4, min(room.Colours/2, int((left.W+4)/(u.Target(0)+4)))
+	colours := left.Bottom(pitch*float32((room.Colours+across-1)/across)-4, screen.Gap)
 	for c := range room.Colour(room.Colours) {
-		const across = room.Colours / 2
 		look := scene.LookOf(c)
-		cell := paint.R(left.X, left.Y+left.H-92+float32(c/across)*48, left.W, 44).Column(int(c%across), across, 4)
+		cell := paint.R(colours.X, colours.Y+float32(int(c)/across)*pitch, colours.W, pitch-4).Column(int(c)%across, across, 4)
 		use := u.Area(look.Name, cell)
 		if use.Clicked {
 			s.Prefs.Settings.Colour = int(c)
@@ -105,19 +107,18 @@ func (s *settingsScreen) player(u *screen.UI, r, foot paint.Rect) {
 		}
 		look.Badge(u.Canvas, cell.Centre(), 17)
 	}
-	left.Bottom(92, screen.Gap)
 	look := scene.LookOf(room.Colour(s.Prefs.Settings.Colour))
 	u.InkBox(left, 12, look.Own.Mix(paint.White, 0.6), 3)
 	u.FillPattern(left.Inset(3, 3), 9, paint.Dots, 9, look.Own.Fade(0.3))
-	s.art.Portrait(u.Canvas, left.Centre().Plus(left.W*0.2, 16), left.H*0.72, u.Time*0.9, look)
+	s.art.Portrait(u.Canvas, left.Centre().Plus(left.W*0.2, 16), min(left.H*0.72, 140), u.Time*0.9, look)
 	u.Text(look.Name, left.Left().Plus(18, 0), paint.Headline(30, paint.White).Within(left.W*0.44))
 
-	s.language(u, right.Top(screen.RowHeight+4, screen.Gap), foot)
-	u.Slider(right.Top(screen.RowHeight+4, screen.Gap), "Volume", &s.Prefs.Settings.Volume)
-	u.Slider(right.Top(screen.RowHeight+4, screen.Gap), "Music", &s.Prefs.Settings.Music)
-	u.Toggle(right.Top(screen.RowHeight+4, screen.Gap), "Fullscreen", &s.Prefs.Settings.Fullscreen)
-	u.Toggle(right.Top(screen.RowHeight+4, screen.Gap), "Screen shake", &s.Prefs.Settings.Shake)
+	s.language(u, right.Top(u.Target(screen.RowHeight+4), screen.Gap), foot)
+	u.Slider(right.Top(u.Target(screen.RowHeight+4), screen.Gap), "Volume", &s.Prefs.Settings.Volume)
+	u.Slider(right.Top(u.Target(screen.RowHeight+4), screen.Gap), "Music", &s.Prefs.Settings.Music)
+	u.Toggle(right.Top(u.Target(screen.RowHeight+4), screen.Gap), "Fullscreen", &s.Prefs.Settings.Fullscreen)
+	u.Toggle(right.Top(u.Target(screen.RowHeight+4), screen.Gap), "Screen shake", &s.Prefs.Settings.Shake)
 	if s.CanRecord {
-		u.Toggle(right.Top(screen.RowHeight+4, screen.Gap), "Record every match", &s.Prefs.Settings.Record)
+		u.Toggle(right.Top(u.Target(screen.RowHeight+4), screen.Gap), "Record every match", &s.Prefs.Settings.Record)
 	}
 }

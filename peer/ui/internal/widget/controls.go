@@ -64,7 +64,7 @@ func (k *Kit) ColourButton(r paint.Rect, id, label string, fill paint.Colour) bo
 		r, drop = r.Move(drop*0.8, drop), 0
 	}
 	k.Slab(r, fill, drop)
-	k.Text(label, r.Centre(), style.Centred().Within(r.W-22))
+	k.Caption(label, r.Centre(), style.Centred().Within(r.W-max(22-k.Growth(0.3), 12)))
 	return u.Clicked
 }
 
@@ -150,7 +150,7 @@ func (k *Kit) Slider(r paint.Rect, label string, percent *int) bool {
 	number := space.Trail(40, 12)
 	track := paint.Around(space.Right().Plus(-r.W*0.22, 0), r.W*0.44, 12)
 	value := *percent + 5*u.slide
-	if x := k.In.Pointer.At.X; u.Held && x > track.X-20 {
+	if x := k.In.Pointer.At.X; (u.Held && !k.swipe.possible || u.pointed) && x > track.X-20 {
 		value = 5 * int((x-track.X)/track.W*20+0.5)
 	}
 	value = min(max(value, 0), 100)
@@ -186,7 +186,7 @@ func (k *Kit) Pages(r *paint.Rect, page *int, count int, pitch float32) (from, t
 	if count <= fit {
 		return 0, count
 	}
-	pager := r.Bottom(34, Gap)
+	pager := r.Bottom(k.Target(34), Gap)
 	fit = max(int((r.H+Gap)/pitch), 1)
 	pages := (count + fit - 1) / fit
 	*page = min(*page, pages-1)

@@ -41,7 +41,9 @@ type Kit struct {
 	// offered is this frame's controls, with those that only answer the pointer.
 	offered, lastOffered []control
 	// aimed is the control that the latest touch was meant for.
-	aimed string
+	aimed          string
+	swipe          swipe
+	sizedForFinger bool
 	// disabled controls are drawn but cannot be used, and unfocusable ones only
 	// answer the pointer.
 	disabled, unfocusable bool
@@ -85,8 +87,10 @@ func (k *Kit) Begin(screen paint.Rect, dt float32) {
 	k.lastControls, k.controls = k.controls, k.lastControls[:0]
 	k.lastOffered, k.offered = k.offered, k.lastOffered[:0]
 	k.edited, k.editing = k.editing, nil
+	k.followDevice()
 	k.SetSmallestText(k.ForFinger(smallestText))
 	k.aimFinger()
+	k.followSwipe()
 	k.disabled, k.unfocusable = k.keyboard.field != nil, false
 	k.refocused, k.focusMoved = false, false
 	k.menu = k.In.Menu(k.edited != nil)
@@ -225,7 +229,7 @@ func (k *Kit) use(c control) Use {
 	}
 	k.offered = append(k.offered, c)
 	p := k.In.Pointer
-	over := c.bounds.Has(p.At) || c.id == k.aimed && k.reach(c).Has(p.At)
+	over := c.bounds.Has(p.At) || c.id == k.aimed && k.Reach(c.bounds).Has(p.At)
 	if over && p.Pressed && !k.strayPress(c.id) {
 		k.pressed = c.id
 	}
