@@ -79,7 +79,9 @@ func TestReplaysAreListedWithGamePlayersAndWinner(t *testing.T) {
 		c := p.start(func(_ *computer, cfg *Config) { cfg.Replays = replay.Folder(dir) })
 		c.click("Replays")
 		c.sees("cannot be played")
+		for _, text := range []string{"Ship Battle · Fleets", "Blue wins!", "Car Sumo · Points", "Бот 1 wins!", "Not finished"} {
+			c.sees(text)
+		}
 		t.Log(c.screenText())
-		c.sees("Ship Battle · ")
 	})
 }

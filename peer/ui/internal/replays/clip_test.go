@@ -24,3 +24,22 @@ func TestAClipShrinksUntilItFits(t *testing.T) {
 		t.Fatalf("%d bytes became %d: %v", len(whole), len(small), err)
 	}
 }
+
+func BenchmarkClip(b *testing.B) {
+	for _, name := range []string{"sumo", "ships"} {
+		b.Run(name, func(b *testing.B) {
+			r, err := replay.Open("../../../../game/replay/testdata/v1-" + name + ".shunt")
+			if err != nil {
+				b.Fatal(err)
+			}
+			clip, _ := LastKnockout(r, r.Length)
+			for b.Loop() {
+				file, err := clip.GIF(b.Context())
+				if err != nil {
+					b.Fatal(err)
+				}
+				b.ReportMetric(float64(len(file))/1e6, "MB")
+			}
+		})
+	}
+}
