@@ -109,15 +109,40 @@ func weigh(a, b, c *ebiten.Vertex, base, toB, toC float32) fragment {
 
 // span shades a run of pixels. Along a row only the source and the opacity ever change.
 func (s *Software) span(m material, pixels []uint8, f, step *fragment) {
-	for ; len(pixels) >= 4; pixels = pixels[4:] {
-		if c := s.shade(m, f); c.a > 0.002 {
-			blend := func(under uint8, over float32) uint8 {
-				return uint8(float32(under) + (255*over-float32(under))*c.a + 0.5)
-			}
-			pixels[0], pixels[1], pixels[2], pixels[3] = blend(pixels[0], c.r), blend(pixels[1], c.g), blend(pixels[2], c.b), 0xff
+	even, pace := m == plain && step.colour.a == 0, max(step.src.Len(), 1e-6)
+	for len(pixels) > 0 {
+		alike := 1
+		if even { // A plain shape has one colour, or none, for as far as its outline is away.
+			alike += int(unit(f.clearance()/pace/1024) * 1024)
 		}
-		f.src, f.colour.a = f.src.Add(step.src), f.colour.a+step.colour.a
+		run := pixels[:min(4*alike, len(pixels))]
+		blend(run, s.shade(m, f))
+		pixels = pixels[len(run):]
+		f.src, f.colour.a = f.src.Add(step.src.Mul(float32(alike))), f.colour.a+step.colour.a
 	}
+}
+
+// blend lays a colour over a run of pixels.
+func blend(pixels []uint8, c rgba) {
+	if !(c.a > 0.002) {
+		return
+	}
+	const one = 1 << 16
+	over, keep := 255*one*c.a, int32(one*(1-c.a))
+	r, g, b := int32(c.r*over+one/2), int32(c.g*over+one/2), int32(c.b*over+one/2)
+	for ; len(pixels) >= 4; pixels = pixels[4:] {
+		p := (*[4]uint8)(pixels)
+		p[0], p[1], p[2], p[3] = uint8((r+int32(p[0])*keep)/one), uint8((g+int32(p[1])*keep)/one), uint8((b+int32(p[2])*keep)/one), 0xff
+	}
+}
+
+// clearance is the distance to the nearest place where a plain shape's edge or outline shows.
+func (f *fragment) clearance() float32 {
+	d := f.edge()
+	if d > 0 {
+		return d - 0.5
+	}
+	return -d - 0.5 - float32(math.Abs(float64(f.arg[3])))
 }
 
 // unit limits v to [0, 1]. It is much quicker than min and max, which allow for NaN.

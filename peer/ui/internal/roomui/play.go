@@ -151,6 +151,7 @@ func (p *Play) Frame(u *screen.UI, top screen.Screen) {
 // draw paints the world and, unless a menu covers it, what belongs on top.
 func (p *Play) draw(u *screen.UI, events []game.Event, uncovered bool) {
 	if p.InstantReplay.Draw(u, p.Session.Tape(), &p.World.Match, p.Prefs.Settings.Shake, uncovered) {
+		p.drawClipHint(u)
 		return
 	}
 	if p.World.Match.Phase == game.Podium {
