@@ -49,6 +49,9 @@ func TestOneKeySavesTheLastKnockout(t *testing.T) {
 		c.until("a knockout", func() bool { return c.play.World.Count(game.Falling) > 0 })
 		p.wait(time.Second / 2)
 		c.press(ebiten.KeyG)
+		c.press(ebiten.KeyEscape) // The menu does the same, for gamepads and fingers.
+		c.click("Save clip")
+		c.sees("still being made")
 		if length := c.savedClip(); length != 4500*time.Millisecond {
 			t.Errorf("the clip lasts %v", length)
 		}
@@ -82,6 +85,5 @@ func TestReplaysAreListedWithGamePlayersAndWinner(t *testing.T) {
 		for _, text := range []string{"Ship Battle · Fleets", "Blue wins!", "Car Sumo · Points", "Бот 1 wins!", "Not finished"} {
 			c.sees(text)
 		}
-		t.Log(c.screenText())
 	})
 }

@@ -42,6 +42,25 @@ func TestAFirstGameTeachesCarsAndThenShips(t *testing.T) {
 	})
 }
 
+func TestTheLessonKeepsRulesChosenMeanwhile(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := newParty(t).start()
+		c.click("Play against bots")
+		c.sees("Drive about")
+		c.hold(true, ebiten.KeyW, ebiten.KeyD, ebiten.KeyShiftLeft)
+		for _, step := range []string{"Boost to hit", "Boost heats", "Sails stay"} {
+			c.sees(step)
+		}
+		chosen := game.DefaultRules(game.Ships).WithRuleset(game.Fleets)
+		c.play.Session.Request(&room.SetRules{Rules: chosen})
+		c.party.wait(time.Second)
+		c.press(ebiten.KeyX)
+		if c.party.wait(time.Second); c.play.World.Rules != chosen {
+			t.Fatalf("the rules became %+v", c.play.World.Rules)
+		}
+	})
+}
+
 func TestASkippedLessonStaysAwayUntilAskedFor(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := newParty(t).start()

@@ -137,7 +137,7 @@ func (p *Play) endLesson() {
 	case !p.Prefs.Settings.LearnedShips:
 		l.rules = new(p.World.Rules)
 		p.Session.Request(&room.SetRules{Rules: game.DefaultRules(game.Ships)})
-	case l.rules != nil:
+	case l.rules != nil && p.World.Rules == game.DefaultRules(game.Ships): // or the player has chosen others
 		p.Session.Request(&room.SetRules{Rules: *l.rules})
 		l.rules = nil
 	}

@@ -130,6 +130,9 @@ func (m *roomMenu) menu(u *screen.UI, r paint.Rect) {
 	if p.betweenMatches() && p.Replays.LastMatch != nil {
 		entries = append(entries, screen.Entry{Label: "Save the last match", Act: closing(func() { p.Replays.SaveLastMatch(func() {}) })})
 	}
+	if p.Replays.LastMatch != nil && p.World.Match.Phase != game.Lobby {
+		entries = append(entries, screen.Entry{Label: "Save clip", Act: closing(p.Replays.SaveKnockout)})
+	}
 	if p.World.Rules.Custom != nil && p.Arenas.Storage != nil {
 		entries = append(entries, screen.Entry{Label: "Keep this arena", Act: closing(func() { p.keepArena(u) })})
 	}
