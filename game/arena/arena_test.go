@@ -101,7 +101,11 @@ func TestAWrongFileIsToldWhereAndWhatIsAllowed(t *testing.T) {
 		{`"radius": 3`, `"radius": 3, "Radius": 4`, "line 22: pieces[2].radius: it is given twice"},
 		{`"spin"`, `"spinn"`, "line 25: pieces[5].spinn: there is no such field here; the fields are: kind, shape, at, radius, sweep, thickness, angle, spin, path, crumble, rules"},
 		{`"radius": 3`, `"radius": 3, "speed": 4`, "pieces[2].speed: there is no such field here"},
-		{`"radius": 3`, `"radius": 3 "spin": 4`, "line 22: this is not valid JSON at column"},
+		{`"radius": 3`, `"radius": 3 "spin": 4`, "line 22: this is not valid JSON at column 67: invalid character '\"' after object value (expecting ',' or '}'); is a comma"},
+		{`"Fairground"`, "“Fairground”", `line 3: this is not valid JSON at column 11: invalid character '“' at start of value; keys and text go in plain double quotes`},
+		{`  "name"`, "\u00a0\"name\"", `invalid character '\u00a0'`},
+		{"\n  ]\n}", "", "the file ends before every {, [, quote and comment is closed"},
+		{`"name"`, strings.Repeat(`"":0,`, 100_000) + `"name"`, "over 16000 commas"},
 		{`"spin": 30`, `"spin": 361`, "from -360 to 360 degrees a second"},
 		{`"round": 5`, `"round": 5, "spin": 90`, "pieces[0].spin: a piece of this size may spin at up to 80 degrees a second"},
 		{`"round": 5`, `"round": 16`, "line 20: pieces[0].round: 16 is more than half the shorter side, which is 30"},
@@ -122,6 +126,7 @@ func TestAWrongFileIsToldWhereAndWhatIsAllowed(t *testing.T) {
 		{"Fairground", "Caf\xe9", "name: it is not UTF-8"},
 		{"Fairground", strings.Repeat("é", 41), "name: it has 41 characters; the most is 40"},
 		{"Fairground", " ", "name: it is empty"},
+		{"Fairground", `\u200b`, "name: it is empty"},
 		{`"pieces": [`, `"pieces": [` + strings.Repeat("{},", MaxPieces), "pieces: there are 266; there must be from 1 to 256"},
 		{`"pieces": [`, `"pieces": ` + strings.Repeat("[", 100_000), "over 5000 lists and objects"},
 		{sample(t), "\r\n", "the file is empty"},
@@ -172,7 +177,8 @@ func TestTheLongestArenaFitsItsLimits(t *testing.T) {
 	var c binaryCoder
 	d.visit(&c)
 	file := d.Encode()
-	if len(c.Bytes()) >= MaxBinary || len(file) > MaxFile/4 || bytes.Count(file, []byte("["))+bytes.Count(file, []byte("{")) > maxBrackets*2/3 {
+	if len(c.Bytes()) >= MaxBinary || len(file) > MaxFile/4 || bytes.Count(file, []byte("["))+bytes.Count(file, []byte("{")) > maxBrackets*2/3 ||
+		bytes.Count(file, []byte(",")) > maxCommas*2/3 {
 		t.Errorf("it takes %d bytes, and %d as a file", len(c.Bytes()), len(file))
 	}
 }
@@ -224,4 +230,14 @@ func FuzzUnmarshalBinary(f *testing.F) {
 			checkRoundTrips(t, d)
 		}
 	})
+}
+
+// BenchmarkRefusal is the slowest kind of wrong file: as many fields as are let through to the JSON parser.
+func BenchmarkRefusal(b *testing.B) {
+	file := []byte(strings.Replace(sample(b), `"kind"`, strings.Repeat(`"\u0061\u0061\u0061\u0061":0,`, maxCommas-500)+`"kind"`, 1))
+	for b.Loop() {
+		if _, err := Parse(file); err == nil || !strings.Contains(err.Error(), "no such field") {
+			b.Fatal(err)
+		}
+	}
 }

@@ -51,8 +51,10 @@ func (d *Document) check() *Problem {
 	if d.visit(&c); c.problem != nil {
 		return c.problem
 	}
-	if (len(d.Spawns) == 0) == (rounded(d.SpawnRing.X) == 0) {
+	if ring := rounded(d.SpawnRing.X) != 0; ring && len(d.Spawns) > 0 {
 		c.fail("spawns", `give either "spawns" or "spawn_ring", and not both`)
+	} else if !ring && len(d.Spawns) == 0 {
+		c.fail("spawns", `vehicles have nowhere to start; give either "spawns" or "spawn_ring", such as "spawn_ring": [10, 10]`)
 	}
 	c.checkRound("pitch.round", d.Pitch.Size, d.Pitch.Round)
 	if sea := &d.Pieces[0]; d.Game == ships &&
@@ -203,7 +205,8 @@ func (c *checker) text(key string, v *string, most int, p presence) {
 		c.fail(key, "it has %d characters; the most is %d", n, most)
 		return
 	}
-	if p == required && strings.TrimSpace(*v) == "" {
+	shows := func(r rune) bool { return !unicode.In(r, unicode.White_Space, unicode.Cf, unicode.M) }
+	if p == required && !strings.ContainsFunc(*v, shows) {
 		c.fail(key, "it is empty; give from 1 to %d characters", most)
 	}
 	marks := 0

@@ -2,7 +2,9 @@ package arena
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,8 +15,11 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// maxBrackets bounds how deep the JSON parser recurses. The largest arena has about half as many.
-const maxBrackets = 5000
+// These are counted before parsing. The largest arena has about half as many.
+const (
+	maxBrackets = 5000  // bounds how deep the JSON parser recurses
+	maxCommas   = 16000 // bounds the values that it builds, so that any refusal is quick
+)
 
 // Parse reads and checks an arena file. It allows a byte order mark, comments,
 // trailing commas, and any letter case in keys and names. An error is a *Problem.
@@ -31,6 +36,9 @@ func Parse(file []byte) (*Document, error) {
 	}
 	if bytes.Count(file, []byte("["))+bytes.Count(file, []byte("{")) > maxBrackets {
 		return nil, &Problem{Message: fmt.Sprintf("the file has over %d lists and objects; an arena has at most %d pieces", maxBrackets, MaxPieces)}
+	}
+	if bytes.Count(file, []byte(",")) > maxCommas {
+		return nil, &Problem{Message: fmt.Sprintf("the file has over %d commas; an arena has at most %d pieces", maxCommas, MaxPieces)}
 	}
 	// The parser wants a line end after a last comment.
 	if file[len(file)-1] != '\n' {
@@ -63,8 +71,26 @@ func syntaxProblem(err error) *Problem {
 	problem, column := new(Problem), 0
 	where, cause, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ": ")
 	_, _ = fmt.Sscanf(where, "line %d, column %d", &problem.Line, &column) // without them, they stay 0
-	problem.Message = fmt.Sprintf("this is not valid JSON at column %d: %s", column, strings.Trim(excerpt(cause, 120), `"`))
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		cause = "the file ends before every {, [, quote and comment is closed"
+	case strings.Contains(cause, "after "):
+		cause = printable(cause) + "; is a comma or a bracket missing?"
+	default:
+		cause = printable(cause) + `; keys and text go in plain double quotes ("), numbers are like 0.5, and comments start with //`
+	}
+	problem.Message = fmt.Sprintf("this is not valid JSON at column %d: %s", column, cause)
 	return problem
+}
+
+// printable is the start of the JSON parser's message, which may hold the file's own text.
+func printable(message string) string {
+	return strings.Map(func(r rune) rune {
+		if !strconv.IsPrint(r) {
+			return utf8.RuneError
+		}
+		return r
+	}, fmt.Sprintf("%.120s", message))
 }
 
 // excerpt quotes the start of a file's own text, so that it is safe to print.
@@ -81,7 +107,8 @@ type reader struct {
 // A scope is the object or the item of a list that is being read.
 type scope struct {
 	value *hujson.Value
-	asked []string // the keys that belong in the object
+	keys  []string // the object's, in order and in lower case
+	asked []string // the keys that belong in it
 }
 
 // offset returns where a field is in the file or, if it is missing, what should hold it.
@@ -108,13 +135,14 @@ func (r *reader) find(key string, p presence, want string) (found *hujson.Value)
 		found = r.current.value
 	} else if object, ok := r.current.value.Value.(*hujson.Object); ok {
 		r.current.asked = append(r.current.asked, key)
-		for i := range object.Members {
-			if m := &object.Members[i]; memberKey(m) == key {
-				if found != nil {
-					r.fail(key, "it is given twice")
-				}
-				found = &m.Value
+		for i, given := range r.current.keys {
+			if given != key {
+				continue
 			}
+			if found != nil {
+				r.fail(key, "it is given twice")
+			}
+			found = &object.Members[i].Value
 		}
 	}
 	if found != nil {
@@ -251,11 +279,14 @@ func (r *reader) object(key string, _ bool, fields func()) {
 		return
 	}
 	r.enter(key, v, func() {
-		fields()
 		for i := range object.Members {
-			if m := &object.Members[i]; r.problem == nil && !slices.Contains(r.current.asked, memberKey(m)) {
-				name := strings.Trim(excerpt(memberKey(m), 40), `"`)
-				r.offsets[r.field(name)] = m.Name.StartOffset
+			r.current.keys = append(r.current.keys, memberKey(&object.Members[i]))
+		}
+		fields()
+		for i, given := range r.current.keys {
+			if r.problem == nil && !slices.Contains(r.current.asked, given) {
+				name := strings.Trim(excerpt(given, 40), `"`)
+				r.offsets[r.field(name)] = object.Members[i].Name.StartOffset
 				r.fail(name, "there is no such field here; the fields are: %s", strings.Join(r.current.asked, ", "))
 			}
 		}
