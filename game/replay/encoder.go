@@ -51,7 +51,8 @@ func (e *encoder) add(state *room.State) (block []byte) {
 	if due {
 		e.save()
 	}
-	if e.ticks < blockTicks {
+	// Each change of the setup repeats the arena, so a large one can fill a block before its time.
+	if e.ticks < blockTicks && len(e.Bytes()) < maxBlock*3/4 {
 		return nil
 	}
 	block = e.Bytes()

@@ -200,3 +200,16 @@ func TestAReplayHoldsItsArena(t *testing.T) {
 		}
 	}
 }
+
+func TestAReplayOfALargeArenaOpensHoweverOftenPlayersChange(t *testing.T) {
+	state, inputs := driven(heaviest(1))
+	var tape replay.Tape
+	for i := range inputs {
+		state.Drivers[0] = room.Driver{Name: "Ada", Colour: room.Colour(i % room.Colours)}
+		game.Step(&state.World, &inputs[i])
+		tape.Add(&state)
+	}
+	if r, err := replay.Parse(tape.File()); err != nil || int(r.Length) < len(inputs)-1 {
+		t.Fatal(err)
+	}
+}
