@@ -39,14 +39,10 @@ func (t Turn) Abs() Turn { return max(t, -t) }
 
 // sin is the sine of a, from a table.
 func (a Angle) sin() Num {
-	if a >= Half {
-		return -(a - Half).sin()
-	}
-	if a > Quarter {
-		a = Half - a
-	}
-	i, part := a/sineStep, Num(a%sineStep)
-	return sines[i] + (sines[i+1]-sines[i])*part/Num(sineStep)
+	sign := 1 - 2*Num(a/Half)
+	a = min(a%Half, Half-a%Half)
+	i := a / sineStep
+	return sign * (sines[i] + (sines[i+1]-sines[i])*Num(a%sineStep)/Num(sineStep))
 }
 
 // Angle is the heading of a, found by halving the circle against the sine table.

@@ -4,7 +4,7 @@
 // operation panics, whatever its operands.
 package fixed
 
-import "math/bits"
+import "math"
 
 // Num is a number with 16 fractional bits. Lengths are in metres.
 type Num int32
@@ -95,17 +95,15 @@ func (a Vec) square() uint64 {
 	return uint64(int64(a.X)*int64(a.X)) + uint64(int64(a.Y)*int64(a.Y))
 }
 
-// sqrt rounds down. Newton's method falls steadily from a guess that is too high.
+// sqrt rounds down, for n up to 1<<63. The float is only a guess, at most one
+// out, which integers correct: so the result is exact on every machine.
 func sqrt(n uint64) uint64 {
-	if n == 0 {
-		return 0
+	x := uint64(int64(math.Sqrt(float64(n))))
+	if x*x > n {
+		return x - 1
 	}
-	x := uint64(1) << ((bits.Len64(n) + 1) / 2)
-	for {
-		next := (x + n/x) / 2
-		if next >= x {
-			return x
-		}
-		x = next
+	if (x+1)*(x+1) <= n {
+		return x + 1
 	}
+	return x
 }

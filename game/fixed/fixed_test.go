@@ -26,8 +26,11 @@ func TestAHeadingSurvivesBecomingAVector(t *testing.T) {
 func TestSquareRootsRoundDown(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.Uint64Max(1<<63).Draw(t, "n")
-		if r := sqrt(n); r*r > n || (r+1)*(r+1) <= n {
-			t.Fatalf("sqrt(%d) = %d", n, r)
+		square := sqrt(n) * sqrt(n) // a float is most likely to be wrong beside one
+		for _, n := range [...]uint64{n, square, max(square, 1) - 1} {
+			if r := sqrt(n); r*r > n || (r+1)*(r+1) <= n {
+				t.Fatalf("sqrt(%d) = %d", n, r)
+			}
 		}
 	})
 }
