@@ -37,9 +37,10 @@ func Draw(m *game.Map, size int) image.Image {
 	ruleset := m.Rulesets()[0]
 	w := game.NewWorld(game.DefaultRules(m.Mode()).WithRuleset(ruleset).WithMap(m), 1)
 	layout := m.Preview()
-	x, y := layout.Extent.Add(fixed.V(border, border)).Floats()
+	pieces := layout.Pieces()
+	x, y := frame(&layout, pieces).Add(fixed.V(border, border)).Floats()
 	zoom := float64(size) / (2 * max(x, y))
-	c := canvas{image.NewRGBA(image.Rect(0, 0, int(math.Round(2*x*zoom)), max(int(math.Round(2*y*zoom)), 1))), zoom}
+	c := canvas{image.NewRGBA(image.Rect(0, 0, max(int(math.Round(2*x*zoom)), 1), max(int(math.Round(2*y*zoom)), 1))), zoom}
 	colours := m.Colours()
 	for row := range c.Rect.Dy() {
 		sky := mix(rgba(colours.Sky), colours.Horizon, float64(row)/float64(c.Rect.Dy()))
@@ -47,14 +48,22 @@ func Draw(m *game.Map, size int) image.Image {
 			c.SetRGBA(column, row, sky)
 		}
 	}
-	pieces := layout.Pieces()
+	// No ground hides a wall, which is solid wherever it is in the file.
+	for _, solid := range [...]bool{false, true} {
+		for i := range pieces {
+			if pieces[i].Kind.Solid() == solid {
+				c.drawPiece(&pieces[i], colours)
+			}
+		}
+	}
+	written := m.Document().Pieces
 	for i := range pieces {
-		c.drawPiece(&pieces[i], colours)
+		c.drawMotion(&pieces[i], written[pieces[i].Index()].Path.Stops)
 	}
 	if ruleset == game.Football {
 		c.paint(&layout.Pitch, white, func(gap float64) float64 { return math.Abs(gap) - 0.12 })
 		for _, g := range layout.Goals() {
-			c.inked(&game.Shape{Center: g.Center, Angle: g.Angle, Half: fixed.Vec{Y: g.HalfWidth}, Round: fixed.One / 2}, teamColours[g.Team], ink)
+			c.inked(goalShape(g), teamColours[g.Team], ink)
 		}
 	}
 	for seat := range game.Seat(game.Seats) {
@@ -71,21 +80,83 @@ func Draw(m *game.Map, size int) image.Image {
 	return c.RGBA
 }
 
+// frame is the half-size of a box about the middle that holds the ground, and the walls and goals beside it.
+func frame(layout *game.Layout, pieces []game.Piece) fixed.Vec {
+	half := layout.Extent
+	hold := func(s *game.Shape) {
+		lo, hi := s.Bounds()
+		half = fixed.Vec{X: max(half.X, -lo.X, hi.X), Y: max(half.Y, -lo.Y, hi.Y)}
+	}
+	for i := range pieces {
+		if pieces[i].Kind.Solid() {
+			hold(&pieces[i].Shape)
+		}
+	}
+	for _, g := range layout.Goals() {
+		hold(goalShape(g))
+	}
+	return half
+}
+
+func goalShape(g game.GoalLine) *game.Shape {
+	return &game.Shape{Center: g.Center, Angle: g.Angle, Half: fixed.Vec{Y: g.HalfWidth}, Round: fixed.One / 2}
+}
+
 func (c canvas) drawPiece(p *game.Piece, colours arena.Colours) {
 	fill, edge := kindColours[p.Kind], ink
 	if p.Kind == game.Floor {
 		fill, edge = colours.Floor, colours.Trim
 	}
 	c.inked(&p.Shape, fill, edge)
-	if p.Kind != game.BoostPad && p.Kind != game.Conveyor {
+	if p.Crumbles {
+		// A second line, inside the edge, marks a piece that gives way.
+		inset := max(0.5, 4/c.zoom)
+		c.paint(&p.Shape, edge, func(gap float64) float64 { return math.Abs(gap+inset) - 0.4/c.zoom })
+	}
+	if p.Kind == game.BoostPad || p.Kind == game.Conveyor {
+		middle, arm := p.Center, min(p.Reach()/4, fixed.One)
+		if p.Radius > 0 {
+			middle, arm = middle.Add(p.Angle.Dir().Scale(p.Radius)), min(arm, p.Round/2)
+		}
+		c.arrowhead(middle.Add(p.Angle.Dir().Scale(arm)), p.Angle, arm, white)
+	}
+}
+
+// drawMotion draws a piece's path as dots, and its spin as a curved arrow.
+func (c canvas) drawMotion(p *game.Piece, stops []arena.Point) {
+	pen := fixed.Num(max(0.12, 1/c.zoom) * float64(fixed.One))
+	dot := func(at fixed.Vec, radius fixed.Num) { c.inked(&game.Shape{Center: at, Round: radius}, ink, ink) }
+	from := p.Center
+	for _, stop := range append(stops, arena.Point{}) {
+		to := p.Center.Add(fixed.Vec{X: fixed.Num(stop.X * float64(fixed.One)), Y: fixed.Num(stop.Y * float64(fixed.One))})
+		way, length := to.Sub(from).Unit()
+		// With one stop, the way back is the way there.
+		for along := fixed.Num(0); along < length && (len(stops) > 1 || from == p.Center); along += 6 * pen {
+			dot(from.Add(way.Scale(along)), pen)
+		}
+		if from = to; len(stops) > 0 {
+			dot(to, 2*pen)
+		}
+	}
+	if p.Spin() == 0 {
 		return
 	}
-	// An arrowhead shows the way that it pushes.
-	arm := min(p.Reach()/4, fixed.One)
-	tip := p.Center.Add(p.Angle.Dir().Scale(arm))
+	turn := game.Shape{Center: p.Center, Radius: 12 * pen, HalfSweep: fixed.Quarter, Angle: 3 * fixed.Quarter, Round: pen}
+	if p.Radius > turn.Radius { // Arcs often share a centre, so each has its arrow on its band.
+		turn.Radius, turn.Angle, turn.HalfSweep = p.Radius, p.Angle, fixed.Angle(fixed.Turn(fixed.Quarter).Scale((6 * pen).Div(p.Radius)))
+	}
+	c.inked(&turn, ink, ink)
+	end, toward := turn.Angle+turn.HalfSweep, fixed.Quarter
+	if p.Spin() < 0 {
+		end, toward = turn.Angle-turn.HalfSweep, -toward
+	}
+	c.arrowhead(p.Center.Add(end.Dir().Scale(turn.Radius)).Add((end + toward).Dir().Scale(2*pen)), end+toward, 3*pen, ink)
+}
+
+func (c canvas) arrowhead(tip fixed.Vec, toward fixed.Angle, arm fixed.Num, colour arena.Colour) {
 	for _, turn := range [...]fixed.Angle{fixed.Half - fixed.Quarter/2, fixed.Half + fixed.Quarter/2} {
-		way := p.Angle + turn
-		c.inked(&game.Shape{Center: tip.Add(way.Dir().Scale(arm)), Half: fixed.Vec{X: arm}, Round: arm / 4, Angle: way}, white, white)
+		way := toward + turn
+		c.inked(&game.Shape{Center: tip.Add(way.Dir().Scale(arm)), Half: fixed.Vec{X: arm}, Round: arm / 3, Angle: way}, colour, colour)
 	}
 }
 
