@@ -6,8 +6,6 @@
 // degrees, clockwise from the X axis. Every number counts to three decimals.
 package arena
 
-import "slices"
-
 // The limits of an arena.
 const (
 	MaxFile    = 512 << 10 // bytes of JSON
@@ -158,17 +156,6 @@ type Path struct {
 type Crumble struct {
 	After float64 // seconds of being driven on; a hit on a solid piece counts as one
 	Back  float64 // seconds for which it is gone
-}
-
-// Clone returns a copy that shares nothing with d.
-func (d *Document) Clone() *Document {
-	c := *d
-	c.Rules, c.Spawns, c.Goals, c.Pieces = slices.Clone(d.Rules), slices.Clone(d.Spawns), slices.Clone(d.Goals), slices.Clone(d.Pieces)
-	for i := range c.Pieces {
-		p := &c.Pieces[i]
-		p.Corners, p.Path.Stops, p.Rules = slices.Clone(p.Corners), slices.Clone(p.Path.Stops), slices.Clone(p.Rules)
-	}
-	return &c
 }
 
 func nameOf[T ~uint8](v T, names []string) string {

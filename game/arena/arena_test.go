@@ -97,7 +97,8 @@ func TestAWrongFileIsToldWhereAndWhatIsAllowed(t *testing.T) {
 		{`"radius": 3`, `"radius": "3,5"`, `line 22: pieces[2].radius: "3,5" is not allowed; it must be a number from 0.1 to 100 metres`},
 		{`"radius": 3`, `"radius": null`, "line 22: pieces[2].radius: null is not allowed"},
 		{`"radius": 3`, `"radius": 1e999`, "line 22: pieces[2].radius: 1e999 is not allowed"},
-		{`"radius": 3`, `"raduis": 3`, "line 22: pieces[2].radius: it is missing"},
+		{`"radius": 3`, `"raduis": 3`, `line 22: pieces[2].radius: it is missing; it must be a number from 0.1 to 100 metres; is "raduis" misspelt?`},
+		{`"pieces"`, `"piece"`, "line 19: pieces: it is missing"},
 		{`"radius": 3`, `"radius": 3, "Radius": 4`, "line 22: pieces[2].radius: it is given twice"},
 		{`"spin"`, `"spinn"`, "line 25: pieces[5].spinn: there is no such field here; the fields are: kind, shape, at, radius, sweep, thickness, angle, spin, path, crumble, rules"},
 		{`"radius": 3`, `"radius": 3, "speed": 4`, "pieces[2].speed: there is no such field here"},
@@ -201,7 +202,7 @@ func checkRoundTrips(t interface{ Fatalf(string, ...any) }, d *Document) {
 		t.Fatalf("%s does not read back: %v", d.Encode(), err)
 	}
 	data, err := d.MarshalBinary()
-	if err = errors.Join(err, again.UnmarshalBinary(data)); err != nil || !reflect.DeepEqual(again, d) || !reflect.DeepEqual(d.Clone(), d) {
+	if err = errors.Join(err, again.UnmarshalBinary(data)); err != nil || !reflect.DeepEqual(again, d) {
 		t.Fatalf("%s does not survive its compact form: %v", d.Encode(), err)
 	}
 }

@@ -148,9 +148,34 @@ func (r *reader) find(key string, p presence, want string) (found *hujson.Value)
 	if found != nil {
 		r.offsets[r.field(key)] = found.StartOffset
 	} else if p == required {
-		r.fail(key, "it is missing; it must be %s", want)
+		r.missing(key, want)
 	}
 	return found
+}
+
+// missing points at a key that looks like a slip for the one that is wanted, if there is one.
+func (r *reader) missing(key, want string) {
+	i := slices.IndexFunc(r.current.keys, func(given string) bool { return misspelt(given, key) })
+	if object, ok := r.current.value.Value.(*hujson.Object); ok && i >= 0 {
+		r.offsets[r.field(key)] = object.Members[i].Name.StartOffset
+		want += "; is " + excerpt(r.current.keys[i], 40) + " misspelt?"
+	}
+	r.fail(key, "it is missing; it must be %s", want)
+}
+
+// misspelt reports whether two words have the same letters in any order, give or take one.
+func misspelt(a, b string) bool {
+	if len(a) < len(b) {
+		a, b = b, a
+	}
+	extra := len(a) - len(b)
+	if extra > 1 {
+		return false
+	}
+	for _, letter := range b {
+		a = strings.Replace(a, string(letter), "", 1)
+	}
+	return len(a) == extra
 }
 
 func (r *reader) wrong(key string, v *hujson.Value, want string) {

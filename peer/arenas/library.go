@@ -60,8 +60,8 @@ func BuiltIn() (list []*game.Map) {
 	return list
 }
 
-// Open reads an arena file. Its errors name the file.
-func Open(path string) (*game.Map, error) {
+// open reads an arena file. Its errors name the file.
+func open(path string) (*game.Map, error) {
 	data, err := readFile(path)
 	if err != nil {
 		return nil, err
@@ -132,7 +132,7 @@ func (l Library) Find(name string) (*game.Map, error) {
 		return maps[i], nil
 	}
 	if info, err := os.Stat(name); err == nil && !info.IsDir() {
-		return Open(name)
+		return open(name)
 	}
 	var known []string
 	for _, m := range maps {
