@@ -14,7 +14,7 @@ import (
 
 // The limits of a room's custom arenas. Past them it forgets the oldest that is not in use.
 const (
-	MaxArenas     = 32
+	MaxArenas     = 2*MaxPlaylist + 1 // a playlist, the one that replaces it, and the arena in play
 	MaxArenaBytes = 2 * arena.MaxBinary
 )
 

@@ -161,6 +161,24 @@ func TestARoomKeepsToItsLimitsAndKeepsTheArenaInUse(t *testing.T) {
 	}
 }
 
+func TestAFullPlaylistReplacesAnother(t *testing.T) {
+	state := room.NewState(rulesOn(New(0, game.Sumo)), room.DefaultSettings(), 1)
+	for _, first := range []uint64{100, 200} {
+		change := new(room.SetPlaylist)
+		for i := range uint64(room.MaxPlaylist) {
+			change.Playlist.Items = append(change.Playlist.Items, rulesOn(New(first+i, game.Sumo)))
+		}
+		for _, part := range state.Uploads(change) {
+			state.Apply(part)
+		}
+		if i := slices.IndexFunc(change.Playlist.Items, func(r game.Rules) bool { return state.Arena(r.Custom.ID()) == nil }); i >= 0 {
+			t.Fatalf("the room lacks arena %d", i)
+		}
+		state.Apply(change)
+		state = throughCheckpoint(t, state)
+	}
+}
+
 func TestAnArenaThatIsNotWhatItClaimsIsDropped(t *testing.T) {
 	m := New(1, game.Sumo)
 	for name, change := range map[string]func(*room.ArenaPart){
