@@ -24,7 +24,7 @@ type Layout struct {
 	ruleset Ruleset
 	age     Tick
 	ahead   Tick        // how far past age a Forecast is looking
-	travel  travelIndex // at age
+	travel  travelIndex // about age
 }
 
 // emptyMap is the map of the zero Layout.
@@ -88,7 +88,7 @@ func (l *Layout) Restore(spawnRing fixed.Vec, pieces []Piece) {
 
 func (l *Layout) setAge(age Tick) {
 	if l.age = age; !l.Map().travelling.empty() {
-		l.travel.fill(l.m, age)
+		l.travel.update(l.m, age)
 	}
 }
 
@@ -124,10 +124,18 @@ func (l *Layout) piece(i int, scratch *Piece) *Piece {
 
 // pieceNear is piece, but nil unless p is inside the piece or within margin of it.
 func (l *Layout) pieceNear(i int, p fixed.Vec, margin fixed.Num, scratch *Piece) *Piece {
-	// This rules out a piece that travels more cheaply than placing it would.
-	if t := &l.m.traits[i]; len(t.legs) > 0 {
-		offset, _ := t.travel(l.age + l.ahead)
-		if !l.m.pieces[i].Center.Add(offset).Scale(l.Scale).Sub(p).Within(t.reach.Mul(l.Scale) + max(margin, 0) + indexSlack) {
+	// A circle that holds a moving piece rules it out more cheaply than placing it would.
+	if t := &l.m.traits[i]; len(t.legs) > 0 || t.orbit.radius > 0 {
+		start, age := &l.m.pieces[i], l.age+l.ahead
+		at, radius := start.Center, t.reach
+		if len(t.legs) > 0 {
+			offset, _ := t.travel(age)
+			at = at.Add(offset)
+		}
+		if t.orbit.radius > 0 {
+			at, radius = at.Add(t.orbit.circle(start.Angle.Add(start.spin*fixed.Turn(age)))), t.orbit.radius
+		}
+		if !at.Scale(l.Scale).Sub(p).Within(radius.Mul(l.Scale) + max(margin, 0) + indexSlack) {
 			return nil
 		}
 	}

@@ -92,9 +92,11 @@ func (b *Body) ride(ground *Piece, fullWhirl fixed.Num) {
 type trait struct {
 	still bool // it neither spins nor travels
 	reach fixed.Num
+	orbit orbit
 	// A piece that travels goes through its legs once in each period.
-	legs   []leg
-	period Tick
+	legs     []leg
+	period   Tick
+	topSpeed fixed.Num // along either axis, in metres a tick
 	// A piece that crumbles starts to give way at a wear of cracks, and is as new at back.
 	cracks, back Tick
 }
@@ -112,6 +114,7 @@ func (t *trait) addLeg(from, to fixed.Vec, ticks Tick) {
 		way := to.Sub(from)
 		t.legs = append(t.legs, leg{t.period, t.period + ticks, from, int64(way.X) << 16 / int64(ticks), int64(way.Y) << 16 / int64(ticks)})
 		t.period += ticks
+		t.topSpeed = max(t.topSpeed, max(way.X.Abs(), way.Y.Abs())/fixed.Num(ticks))
 	}
 }
 

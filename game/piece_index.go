@@ -44,7 +44,10 @@ func (s *pieceSet) takeLast() int {
 // A pieceIndex finds the pieces that can ever touch a square, in the same short
 // time for any square and any number of pieces. It cuts each axis into slots. A
 // piece can touch a range of slots if it has begun by the last and not ended before the first.
-type pieceIndex struct{ x, y axisIndex }
+type pieceIndex struct {
+	x, y axisIndex
+	grid *pieceGrid // nil for a few pieces
+}
 
 const (
 	indexSlots = 64
@@ -73,6 +76,9 @@ func newPieceIndex(m *Map) *pieceIndex {
 	index := new(pieceIndex)
 	index.x.fill(xs)
 	index.y.fill(ys)
+	if len(m.pieces) >= minGridded {
+		index.grid = newPieceGrid(m, index)
+	}
 	return index
 }
 
@@ -103,22 +109,38 @@ func (x *pieceIndex) keepNear(set *pieceSet, p fixed.Vec, margin fixed.Num) {
 	for i := range set {
 		set[i] &= a[i] & b[i] & c[i] & d[i]
 	}
+	if x.grid != nil && margin <= x.grid.margin {
+		cell := &x.grid.cells[x.x.slot(p.X)/slotsInCell][x.y.slot(p.Y)/slotsInCell]
+		for i := range set {
+			set[i] &= cell[i]
+		}
+	}
 }
 
-// A travelIndex says where the pieces that travel are at one tick, since a path
-// can cover the whole arena. Each of its bands is a few of a pieceIndex's slots.
+// A travelIndex says where the pieces that travel are during one span of ticks, since
+// a path can cover the whole arena. Each of its bands is a few of a pieceIndex's slots.
 type travelIndex struct {
-	x, y [indexSlots / slotsInBand]pieceSet
+	x, y   [indexSlots / slotsInBand]pieceSet
+	middle Tick // of the span; 0 until it is filled
 }
 
-const slotsInBand = 4
+const (
+	slotsInBand = 4
+	spanTicks   = 8
+)
 
-func (x *travelIndex) fill(m *Map, age Tick) {
-	*x = travelIndex{}
+// update makes x the index of the span that holds age.
+func (x *travelIndex) update(m *Map, age Tick) {
+	middle := age - age%spanTicks + spanTicks/2
+	if x.middle == middle {
+		return
+	}
+	*x = travelIndex{middle: middle}
 	for set := m.travelling; m.index != nil && !set.empty(); {
 		i := set.takeFirst()
-		offset, _ := m.traits[i].travel(age)
-		at, reach := m.pieces[i].Center.Add(offset), m.traits[i].reach+indexSlack
+		t := &m.traits[i]
+		offset, _ := t.travel(middle)
+		at, reach := m.pieces[i].Center.Add(offset), t.reach+t.topSpeed*spanTicks/2+indexSlack
 		for band, last := m.index.x.bands(at.X, reach); band <= last; band++ {
 			x.x[band].add(i)
 		}

@@ -121,6 +121,8 @@ func (s *Shape) Near(p fixed.Vec, margin fixed.Num) bool {
 	switch {
 	case s.polygon != nil:
 		return s.polygon.near(s.unscaled(p), margin.Div(s.size))
+	case s.Radius > 0 && p.X < s.HalfSweep.Dir().X.Mul(s.Radius)-reach-indexSlack:
+		return false // well behind the line between the arc's ends
 	case reach > 0 || s.Radius > 0:
 		return s.localOffset(p).Within(reach)
 	}

@@ -10,6 +10,7 @@ import (
 )
 
 // everyRules gives each rule set on each arena, each mutator alone, and all of them together.
+// With -short, the arenas share the rule sets out.
 func everyRules() (list []Rules) {
 	for _, mode := range Modes() {
 		r := DefaultRules(mode)
@@ -21,6 +22,9 @@ func everyRules() (list []Rules) {
 		}
 		for _, r.Ruleset = range mode.Rulesets() {
 			for _, r.Arena = range mode.Arenas() {
+				if sets := mode.Rulesets(); testing.Short() && r.Ruleset != sets[int(r.Arena)%len(sets)] {
+					continue
+				}
 				together := r
 				for _, m := range r.Ruleset.Mutators() {
 					together.Mutators = together.Mutators.With(m, true)

@@ -14,16 +14,17 @@ import (
 func TestTheIndexFindsWhatTryingEveryPieceFinds(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for seed := range uint64(60) {
-		m := []func(uint64, game.Mode) *game.Map{New, Busiest, Largest}[seed%3](seed, game.Sumo)
-		l := m.Layout(game.Points, game.Tick(random.Uint32N(1e5)), []fixed.Num{fixed.One, fixed.One / 10, 5 * fixed.One / 2, fixed.One}[seed%4])
+		m := []func(uint64, game.Mode) *game.Map{New, Busiest, Largest, Wheel, Lattice}[seed%5](seed, game.Mode(seed%3/2))
+		l := m.Layout(m.Rulesets()[0], game.Tick(random.Uint32N(1e5)), []fixed.Num{fixed.One, fixed.One / 10, 5 * fixed.One / 2, fixed.One}[seed%4])
 		pieces := l.Pieces()
 		for range 300 {
 			near := pieces[random.IntN(len(pieces))]
 			p := near.Center.Add(fixed.Angle(random.Uint32()).Dir().Scale(fixed.Num(random.Int32N(int32(near.Reach() * 3 / 2)))))
+			margin := fixed.Num(random.Int32N(int32(4 * fixed.One)))
 			var ground, solid *game.Piece
 			for i := range pieces {
 				switch piece := &pieces[i]; {
-				case piece.Kind.Solid() && solid == nil && piece.Near(p, fixed.One):
+				case piece.Kind.Solid() && solid == nil && piece.Near(p, margin):
 					solid = piece
 				case piece.Kind == game.Hole && piece.Near(p, 0):
 					ground = nil
@@ -34,8 +35,8 @@ func TestTheIndexFindsWhatTryingEveryPieceFinds(t *testing.T) {
 			if _, gap := near.Gap(p); gap.Abs() > fixed.One/100 && (gap < 0) != near.Near(p, 0) {
 				t.Fatalf("seed %d: the gap from %v to %+v is %v", seed, p, near, gap)
 			}
-			if !same(l.Ground(p), ground) || !same(l.Obstacle(p, fixed.One), solid) {
-				t.Fatalf("seed %d: at %v are %+v and %+v", seed, p, l.Ground(p), l.Obstacle(p, fixed.One))
+			if !same(l.Ground(p), ground) || !same(l.Obstacle(p, margin), solid) {
+				t.Fatalf("seed %d: at %v are %+v and %+v", seed, p, l.Ground(p), l.Obstacle(p, margin))
 			}
 		}
 	}
@@ -78,8 +79,8 @@ func TestStepAllocatesNothingOnTheLargestArenas(t *testing.T) {
 }
 
 func benchmarkArenas(b *testing.B, run func(*testing.B, room.State, []game.Inputs)) {
-	maps := []*game.Map{game.Ring.Map(), Largest(1, game.Sumo), Largest(1, game.Ships), Busiest(1, game.Sumo)}
-	for i, name := range []string{"ring", "largest", "largest sea", "busiest"} {
+	maps := []*game.Map{game.Ring.Map(), Largest(1, game.Sumo), Largest(1, game.Ships), Busiest(1, game.Sumo), Wheel(1, game.Sumo), Lattice(1, game.Sumo)}
+	for i, name := range []string{"ring", "largest", "largest sea", "busiest", "wheel", "lattice"} {
 		b.Run(name, func(b *testing.B) {
 			state, inputs := driven(maps[i])
 			b.ReportAllocs()

@@ -55,7 +55,7 @@ func Largest(seed uint64, mode game.Mode) *game.Map {
 	return g.compile()
 }
 
-// Busiest is Largest at its worst for Step: every piece but the floor spins, crumbles and crosses the whole arena.
+// Busiest is Largest with the most going on: every piece but the floor spins, crumbles and crosses the whole arena.
 func Busiest(seed uint64, mode game.Mode) *game.Map {
 	d := Largest(seed, mode).Document()
 	d.Pieces[0] = arena.Piece{Shape: arena.Box, Size: arena.Point{X: 120, Y: 80}}
@@ -68,6 +68,36 @@ func Busiest(seed uint64, mode game.Mode) *game.Map {
 		p.Path = arena.Path{Speed: 10, Stops: []arena.Point{{X: 55 - p.At.X, Y: 35 - p.At.Y}, {X: -55 - p.At.X, Y: -35 - p.At.Y}}}
 	}
 	return (&generator{doc: *d}).compile()
+}
+
+// Wheel has all the pieces that a file may have, as short arcs that turn about the middle in eight rings, so that the box round each covers many others.
+func Wheel(seed uint64, mode game.Mode) *game.Map {
+	g := newGenerator(seed, mode)
+	g.half = arena.Point{X: 45, Y: 45}
+	g.addMainFloor()
+	for i := range arena.MaxPieces - 1 {
+		ring := float64(i % 8)
+		p := arena.Piece{
+			Kind: arena.Kind(g.IntN(3)), Shape: arena.Arc, Radius: 4 + 5*ring, Sweep: 11, Thickness: 5,
+			Angle: float64(i/8) * 11.25, Spin: 4*ring - 14, Crumble: arena.Crumble{After: 1, Back: 3},
+		}
+		if g.IntN(5) == 0 {
+			p.Kind, p.Thickness = arena.Wall, 1
+		}
+		g.add(p)
+	}
+	return g.compile()
+}
+
+// Lattice has all the pieces that a file may have, as thin strips of ice across the whole floor, at any angle.
+func Lattice(seed uint64, mode game.Mode) *game.Map {
+	g := newGenerator(seed, mode)
+	g.half = arena.Point{X: 60, Y: 40}
+	g.addMainFloor()
+	for range arena.MaxPieces - 1 {
+		g.add(arena.Piece{Kind: arena.Ice, Shape: arena.Box, At: g.place(g.Float64() / 2), Size: arena.Point{X: 100, Y: 0.2}, Angle: g.between(0, 180)})
+	}
+	return g.compile()
 }
 
 func (g *generator) compile() *game.Map {
