@@ -78,6 +78,12 @@ func TestAnArenaIsMadeDrivenAndTakenToTheRoom(t *testing.T) {
 		host.click("Play in the room")
 		guest.until("the arena", func() bool { return guest.play.World.Layout.Map().ID() == made.ID() })
 
+		host.press(ebiten.KeyEscape)
+		host.click("Arena editor")
+		host.click("My arena")
+		host.shortcut(ebiten.KeyY)
+		host.stored("My arena", arena.Floor, arena.Bumper, arena.Bumper, arena.Hole, arena.Hole)
+
 		guest.press(ebiten.KeyEscape)
 		guest.click("Arena editor")
 		guest.click("My arena")
@@ -140,5 +146,40 @@ func TestFingersPlacePiecesAndAPinchPlacesNone(t *testing.T) {
 		}
 		c.tapControl("duplicate")
 		c.stored("My arena", arena.Floor, arena.Wall, arena.Wall)
+	})
+}
+
+func TestAnArenaIsRenamedCopiedDeletedAndHosted(t *testing.T) {
+	inVirtualTime(t, func(t *testing.T, p *party) {
+		c := p.start(p.online("Ada"), withArenas())
+		files := func(want ...string) {
+			t.Helper()
+			if got, err := c.cfg.Arenas.Storage.List(); err != nil || !slices.Equal(got, want) {
+				t.Fatalf("the files are %v, not %v: %v", got, want, err)
+			}
+		}
+		c.click("Arena editor")
+		c.click("New sea")
+		files()
+		c.drag(c.control("Colours+"))
+		files("my-arena.json")
+		c.click("Name")
+		c.shortcut(ebiten.KeyA)
+		c.write("Rough water")
+		c.press(ebiten.KeyEnter)
+		c.click("Make a copy")
+		files("rough-water-2.json", "rough-water.json")
+		p.wait(time.Second)
+		c.click("Delete")
+		p.wait(time.Second)
+		c.click("Delete")
+		c.click("Rough water")
+		files("rough-water.json")
+		p.wait(time.Second)
+		c.click("Host a room")
+		c.reaches(game.Lobby)
+		if c.Top() != nil || c.play.World.Layout.Map().ID() != c.stored("Rough water", arena.Floor).ID() {
+			t.Error("the room is not showing on the arena")
+		}
 	})
 }

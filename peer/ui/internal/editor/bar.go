@@ -42,6 +42,7 @@ func (e *editor) drawBar(u *screen.UI, r paint.Rect) {
 	if !u.Portrait() {
 		r = line.Trail(line.W*0.6, 2*gap)
 	}
+	r.H = line.H
 	grid := "Off"
 	if d.Grid > 0 {
 		grid = number(d.Grid) + " m"

@@ -3,6 +3,7 @@ package editor
 import (
 	"math"
 
+	"github.com/shunt/shunt/peer/ui/internal/input"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 	"github.com/shunt/shunt/peer/ui/internal/widget"
@@ -43,6 +44,29 @@ type row struct {
 	label, value string
 	step         func(by int)
 	press        func()
+	// repeat, if set, steps on while an arrow is held.
+	repeat *repeater
+}
+
+// A repeater turns one long press into many clicks.
+type repeater struct {
+	next  float32 // UI.Time
+	began bool
+}
+
+// clicked reports whether a control acts in this frame. A nil repeater waits for the release.
+func (r *repeater) clicked(u *screen.UI, use widget.Use) bool {
+	const delay, interval = 0.5, 0.08 // seconds
+	switch {
+	case r == nil:
+		return use.Clicked
+	case use.Held && u.In.Pointer.Pressed:
+		*r = repeater{next: u.Time + delay}
+	case use.Held && u.Time >= r.next:
+		*r = repeater{u.Time + interval, true}
+		return true
+	}
+	return use.Clicked && !r.began
 }
 
 func (w row) draw(u *screen.UI, r paint.Rect) {
@@ -61,7 +85,7 @@ func (w row) draw(u *screen.UI, r paint.Rect) {
 			if use.Focused || use.Held {
 				u.Disc(at, 11, paint.Yellow)
 			}
-			if u.Polygon(paint.Ink, at.Plus(6*way, 0), at.Plus(-4*way, -7), at.Plus(-4*way, 7)); use.Clicked {
+			if u.Polygon(paint.Ink, at.Plus(6*way, 0), at.Plus(-4*way, -7), at.Plus(-4*way, 7)); w.repeat.clicked(u, use) {
 				w.step(int(way))
 			}
 		}
@@ -72,6 +96,22 @@ func (w row) draw(u *screen.UI, r paint.Rect) {
 	}
 	u.Text(w.label, r.Centre().Plus(0, -0.68*u.TextSize(12)), paint.Body(12, paint.Grape).Centred().Within(text.W))
 	u.Text(w.value, r.Centre().Plus(0, 0.5*u.TextSize(14)), paint.Body(15, paint.Ink).Centred().Within(text.W))
+}
+
+// drawTip names the picture button under the mouse, and its keys.
+func drawTip(u *screen.UI) {
+	for id, r := range u.Controls() {
+		if u.In.Last == input.Finger || !r.Has(u.In.Pointer.At) {
+			continue
+		}
+		if tip, has := map[string]screen.Hint{
+			"undo": screen.KeyHint("Undo", "Ctrl", "Z"), "redo": screen.KeyHint("Redo", "Ctrl", "Y"),
+			"duplicate": screen.KeyHint("Duplicate", "Ctrl", "D"), "delete": screen.KeyHint("Delete", "Del"), "fit": screen.KeyHint("Show it all", "Home"),
+		}[id]; has {
+			const half = 110
+			u.DrawHints(paint.V(paint.Clamp(r.Centre().X, half, u.Screen.W-half), r.Y+r.H+22), 2*half, tip)
+		}
+	}
 }
 
 // drawSign draws a plus or a minus.

@@ -28,6 +28,7 @@ type editor struct {
 	// tool is nil for selecting.
 	tool    *tool
 	gesture gesture
+	repeat  repeater
 	// page is that of the panel, and subject what the panel was about when it was turned.
 	page    int
 	subject string
@@ -84,10 +85,11 @@ func (e *editor) Frame(u *screen.UI) {
 		e.drawBar(u, l.bar)
 	})
 	if u.Top() == e {
+		drawTip(u)
 		e.point(u)
 		e.keys(u)
 	}
-	if !e.gesture.active {
+	if !e.gesture.active && !u.In.Pointer.Down {
 		e.settle(u)
 	}
 }

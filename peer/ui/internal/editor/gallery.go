@@ -20,9 +20,9 @@ type gallery struct {
 	page   int
 	blanks []*game.Map
 	own    []arenas.Entry
-	// listed is set once own has been asked for, and after is the editor that was the latest then.
+	// listed is set once own has been asked for, and after is the visits to the editor by then.
 	listed bool
-	after  *editor
+	after  int
 }
 
 // A tile is an arena to start from.
@@ -34,11 +34,11 @@ type tile struct {
 
 // list reads the player's arenas at first, and again after each visit to the editor.
 func (g *gallery) list(u *screen.UI) {
-	if g.listed && g.after == g.editor {
+	if g.listed && g.after == g.visits {
 		return
 	}
 	first, last := !g.listed, g.editor
-	g.listed, g.after = true, last
+	g.listed, g.after = true, g.visits
 	u.Background(func(context.Context) func() {
 		if last != nil {
 			_ = last.file.flush() // The editor has reported any failure.
@@ -115,7 +115,9 @@ func (g *gallery) Frame(u *screen.UI) {
 	foot := r.Bottom(u.Target(40), screen.Gap)
 	u.Caption("Start afresh, or from any arena. Your work is saved as you go.", r.Top(20+u.Growth(u.ByShape(0, 0.6)), 6).Left(), screen.Note().Within(r.W))
 
-	tiles, columns, pitch := g.tiles(), int(u.ByShape(5, 3)), float32(102)
+	// The rows fill what the pager leaves, less a unit for rounding.
+	space := r.H - u.Target(34) - 1
+	tiles, columns, pitch := g.tiles(), int(u.ByShape(5, 3)), space/max(float32(int(space/105+0.5)), 1)
 	from, to := u.Pages(&r, &g.page, (len(tiles)+columns-1)/columns, pitch)
 	for i := from * columns; i < min(to*columns, len(tiles)); i++ {
 		at := r.Column(i%columns, columns, screen.Gap)

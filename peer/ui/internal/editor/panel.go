@@ -92,7 +92,7 @@ func (e *editor) itemRows(it draft.Item) (rows []row) {
 		if p.ZeroIsOff && p.Value == 0 {
 			value = "Off"
 		}
-		rows = append(rows, row{label: p.Name, value: value, step: func(by int) { e.try(d.Step(p, by)) }})
+		rows = append(rows, row{label: p.Name, value: value, repeat: &e.repeat, step: func(by int) { e.try(d.Step(p, by)) }})
 	}
 	if it.Type == draft.Piece && !d.IsSea() {
 		rows = append(rows,

@@ -136,6 +136,20 @@ func (e *editor) outline(u *screen.UI, it draft.Item, width float32, colour pain
 	}
 }
 
+// drawPath joins an item's stops, and shows it at each.
+func (e *editor) drawPath(u *screen.UI, it draft.Item) {
+	from, there := it.At, it
+	for _, stop := range it.Path.Stops {
+		there.At = draft.Point{X: it.At.X + stop.X, Y: it.At.Y + stop.Y}
+		u.Line(e.view.Screen(vec(from)), e.view.Screen(vec(there.At)), 3, paint.Pink)
+		e.outline(u, there, 2, paint.Pink)
+		from = there.At
+	}
+	if len(it.Path.Stops) > 1 {
+		u.Line(e.view.Screen(vec(from)), e.view.Screen(vec(it.At)), 3, paint.Pink)
+	}
+}
+
 // drawSelection shows what a click would do, and the selected item with its handles.
 func (e *editor) drawSelection(u *screen.UI) {
 	d, at := e.draft, u.In.Pointer.At
@@ -159,12 +173,16 @@ func (e *editor) drawSelection(u *screen.UI) {
 	for _, twin := range d.Twins() {
 		e.outline(u, twin, 2.5, paint.Sky)
 	}
+	e.drawPath(u, it)
 	e.outline(u, it, 6, paint.Ink)
 	e.outline(u, it, 3, paint.White)
 	for _, h := range e.handles(u) {
 		at, radius := e.view.Screen(vec(h.At)), 0.7*handleRadius(u)
 		if hovering && overHandle && h.At == hovered.At {
 			radius *= 1.3
+		}
+		if h.Role == draft.Rotate || h.Role == draft.Resize && it.Shape == arena.Disc {
+			u.Line(e.view.Screen(vec(it.At)), at, 2, paint.Ink.Fade(0.6))
 		}
 		switch h.Role {
 		case draft.Resize:
@@ -243,7 +261,7 @@ func (e *editor) drawStatus(u *screen.UI) {
 	})
 	top.H = 30
 	top.Lead(u.Text(lang.Verbatim(e.settled.About().Name), top.Left(), paint.Headline(20, paint.White).Within(top.W-110)), 12)
-	if stored := e.file.stored.Load(); stored != nil && stored.ID() == e.settled.ID() {
+	if e.file.holds(e.settled) {
 		u.Text("Saved", top.Left().Plus(0, 2), paint.Body(13, paint.Mint).Inked().Within(100))
 	}
 	note := func(text string, fill, ink paint.Colour, indent float32) paint.Rect {

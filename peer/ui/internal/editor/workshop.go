@@ -43,6 +43,7 @@ type Workshop struct {
 	Host func(game.Rules)
 
 	editor *editor // the latest
+	visits int     // to any editor
 }
 
 // Open shows the arenas to start from.
@@ -53,7 +54,11 @@ func (w *Workshop) edit(e arenas.Entry) {
 	for w.Covers() {
 		w.UI.Pop()
 	}
-	w.editor = newEditor(w, e)
+	// Going back to the last arena finds it as it was left, with its history.
+	if last := w.editor; last == nil || last.file.stored.Load().File != e.File || !last.file.holds(e.Map) {
+		w.editor = newEditor(w, e)
+	}
+	w.visits++
 	w.UI.Push(w.editor)
 }
 
