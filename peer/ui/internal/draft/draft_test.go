@@ -142,3 +142,19 @@ func editAtRandom(d *Draft, r *rand.Rand) error {
 	}
 	return d.Delete()
 }
+
+// BenchmarkDrag is one frame of dragging a piece and its seven twins about a full arena.
+func BenchmarkDrag(b *testing.B) {
+	d := New(Blank(game.Points))
+	d.Symmetry = Symmetry{Turns: 8}
+	for i := 0; d.Place(NewPiece(arena.Wall, game.Sumo), polar(float64(10+i), 7*float64(i))) == nil; i++ {
+		d.Settle()
+	}
+	it, _ := d.Selected()
+	drag := d.Move(it.At)
+	for i := 0; b.Loop(); i++ {
+		if err := drag(Point{X: 60, Y: float64(i % 9)}); err != nil || len(d.Twins()) != 7 {
+			b.Fatal(err)
+		}
+	}
+}
