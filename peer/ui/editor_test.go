@@ -177,9 +177,7 @@ func TestAnArenaIsRenamedCopiedDeletedAndHosted(t *testing.T) {
 		files("rough-water.json")
 		p.wait(time.Second)
 		c.click("Host a room")
-		c.reaches(game.Lobby)
-		if c.Top() != nil || c.play.World.Layout.Map().ID() != c.stored("Rough water", arena.Floor).ID() {
-			t.Error("the room is not showing on the arena")
-		}
+		made := c.stored("Rough water", arena.Floor)
+		c.until("the room, on the arena", func() bool { return c.play != nil && c.Top() == nil && c.play.World.Layout.Map().ID() == made.ID() })
 	})
 }
