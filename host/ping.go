@@ -19,7 +19,8 @@ const (
 )
 
 // delayFrom is the round trips, in milliseconds, from which the input delay is 1, 2 and 3 ticks.
-var delayFrom = [wire.MaxDelay]uint16{80, 200, 260}
+// Below the first, prediction alone draws every collision right, and a delay would only slow the controls.
+var delayFrom = [wire.MaxDelay]uint16{180, 220, 260}
 
 // A pingMeter measures the round trip to one guest. Guests are not asked for it,
 // since it sets the owner's input delay.

@@ -32,7 +32,10 @@ type namedLink struct {
 	netsim.Link
 }
 
-var far = namedLink{"far", netsim.Link{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.02}}
+var (
+	far       = namedLink{"far", netsim.Link{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.02}}
+	antipodes = namedLink{"antipodes", netsim.Link{RTT: 300 * ms, Jitter: 30 * ms, Loss: 0.05, Burst: 50 * ms}}
+)
 
 // linksFor lists the links that a mode is measured on.
 func linksFor(mode game.Mode) []namedLink {
@@ -40,7 +43,7 @@ func linksFor(mode game.Mode) []namedLink {
 		{"lan", netsim.Link{RTT: 2 * ms}},
 		{"good", netsim.Link{RTT: 40 * ms, Jitter: 5 * ms, Loss: 0.005}},
 		far,
-		{"antipodes", netsim.Link{RTT: 300 * ms, Jitter: 30 * ms, Loss: 0.05, Burst: 50 * ms}},
+		antipodes,
 	}
 	if mode != game.Sumo {
 		links = append(links, namedLink{"tcp", netsim.Link{RTT: 150 * ms, Jitter: 20 * ms, Loss: 0.02, TCP: true}})

@@ -76,7 +76,7 @@ func TestShipsBeatSmoothOnTCP(t *testing.T) {
 // A baseline with a fault would flatter Shunt.
 func TestThePredictingBaselinesDoWhatTheyAreKnownFor(t *testing.T) {
 	need.Time(t)
-	results := run(Options{Seed: 1, Length: 15 * time.Second}, []namedLink{far}, append(predictingMethods(), shuntMethods()...))
+	results := run(Options{Seed: 1, Length: 15 * time.Second}, []namedLink{far}, predictingMethods())
 	get := func(method string) Result { return find(results, "far", method) }
 	if r := get("predict-own"); math.Abs(r.Response) > 10 || r.OwnError > 0.03 || r.RemoteError > 0.03 || r.Roughness > 1.2 {
 		t.Errorf("predict-own should answer at once and draw the past exactly: %+v", r)
@@ -87,6 +87,15 @@ func TestThePredictingBaselinesDoWhatTheyAreKnownFor(t *testing.T) {
 	if r := get("rollback"); r.Response < 5 || r.Response > quickEnough || r.RemoteError > 0.02 || r.HitsRight < 0.97 {
 		t.Errorf("rollback should answer after its delay and draw nearly the truth: %+v", r)
 	}
+}
+
+func TestAPlayersChoiceTradesResponseForAccuracy(t *testing.T) {
+	need.Time(t)
+	results := run(Options{Seed: 1, Length: 15 * time.Second}, []namedLink{far, antipodes}, shuntMethods())
+	if automatic, smooth := find(results, "far", "shunt"), find(results, "far", "shunt-smooth"); automatic.Response > 5 || smooth.Response < 20 || smooth.RemoteError >= automatic.RemoteError {
+		t.Errorf("on far, only the smooth choice should wait: %+v, %+v", automatic, smooth)
+	}
+	get := func(method string) Result { return find(results, "antipodes", method) }
 	quick, automatic, smooth := get("shunt-quick"), get("shunt"), get("shunt-smooth")
 	if quick.Response >= automatic.Response || automatic.Response >= smooth.Response || smooth.RemoteError >= quick.RemoteError {
 		t.Errorf("a player's choice does not trade response for accuracy: %+v, %+v, %+v", quick, automatic, smooth)
