@@ -28,13 +28,14 @@ func (s *State) codeEvening(c *codec.Codec) {
 
 // MergeEvening is for a state that a guest has handed over, where own is this
 // machine's older one. It keeps own's playlist, and own's standings unless
-// those handed over can have come from them by more matches alone.
+// those handed over can have come from them by the matches that there has been time for.
 func (s *State) MergeEvening(own *State) {
 	if !s.Playlist.Equal(own.Playlist) {
 		s.progress = own.progress
 	}
 	s.Playlist = own.Playlist
-	if s.Standings.Matches == own.Standings.Matches || !s.Standings.follows(own.Standings) {
+	most := 1 + uint32((max(s.World.Tick, own.World.Tick)-own.World.Tick)/game.CountdownTicks)
+	if played := s.Standings.Matches - own.Standings.Matches; played == 0 || played > most || !s.Standings.follows(own.Standings) {
 		s.Standings = own.Standings
 	}
 }

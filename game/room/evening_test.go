@@ -151,6 +151,8 @@ func TestAGuestIsBelievedAboutANewMatchButNotAboutOldOnes(t *testing.T) {
 		"":         func(*State) {},
 		"robbed":   func(s *State) { s.Standings.Lines[0].Total.Points = 0 },
 		"enriched": func(s *State) { s.Standings.Lines[1].Total.Points = 500 },
+		"invented": func(s *State) { s.Standings.Matches, s.Standings.Lines[1].Total.Points = 100, 500 },
+		"tonight":  func(s *State) { s.Standings.Lines[1].Evening.Points = 500 },
 		"erased":   func(s *State) { s.Standings.Lines = s.Standings.Lines[1:] },
 	} {
 		handed := recoded(t, own)

@@ -90,8 +90,8 @@ func (r *Roster) attends(id MemberID) bool {
 	return m.Presence == Here && !m.Unattended && m.Activity != SittingOut
 }
 
-// AdminAttends reports whether the owner or an admin is here in person, and not as a server.
-func (r *Roster) AdminAttends() bool {
+// adminAttends reports whether the owner or an admin is here in person, and not as a server.
+func (r *Roster) adminAttends() bool {
 	for id := range NoMember {
 		if r.attends(id) && r.KeyRank(r.Members[id].Player.Key) >= Admin {
 			return true
@@ -102,7 +102,7 @@ func (r *Roster) AdminAttends() bool {
 
 func (s *State) checkPetition(id MemberID, c *Petition) error {
 	key := s.Members[id].Player.Key
-	err := cmp.Or(deny(s.AdminAttends(), denyAdminHere), deny(slices.Contains(s.Muted, key), denyMuted))
+	err := cmp.Or(deny(s.adminAttends(), denyAdminHere), deny(slices.Contains(s.Muted, key), denyMuted))
 	if c.Kick == (Key{}) {
 		// A skip also ends a pause, whose admin may have left a server standing still.
 		between := s.World.Match.Phase == game.Lobby || s.World.Match.Phase == game.Podium

@@ -105,13 +105,16 @@ func (s Standings) follows(earlier Standings) bool {
 	}
 	matches, kept := uint64(s.Matches-earlier.Matches), 0
 	within := func(now, was uint32, each uint64) bool { return now >= was && uint64(now-was) <= matches*each }
+	earned := func(now, was Tally) bool {
+		return within(now.Points, was.Points, playPoints+game.Seats+winPoints) && within(now.Matches, was.Matches, 1) && within(now.Wins, was.Wins, 1)
+	}
 	for i, line := range s.Lines {
-		var was Tally
+		var was Standing
 		if at := earlier.find(line.Key, line.Slot); at >= 0 {
-			was, kept = earlier.Lines[at].Total, kept+1
+			was, kept = earlier.Lines[at], kept+1
 		}
-		if s.find(line.Key, line.Slot) != i || !within(line.Total.Points, was.Points, playPoints+game.Seats+winPoints) ||
-			!within(line.Total.Matches, was.Matches, 1) || !within(line.Total.Wins, was.Wins, 1) {
+		evening := earned(line.Evening, was.Evening) || earned(line.Evening, Tally{}) // a new one may have begun
+		if s.find(line.Key, line.Slot) != i || !earned(line.Total, was.Total) || !evening {
 			return false
 		}
 	}

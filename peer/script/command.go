@@ -79,6 +79,7 @@ var commandKinds = map[string]commandKind{
 	"ban":       {"player reason", (*order).ban},
 	"unban":     {"player all", (*order).unban},
 	"admin":     {"player on", (*order).admin},
+	"owner":     {"player", (*order).owner},
 	"team":      {"player team", (*order).team},
 	"bench":     {"player on", (*order).bench},
 	"mute":      {"player on", (*order).mute},

@@ -92,6 +92,8 @@ type MatchEnded struct {
 	Result
 	// Stopped says that the match was cut short, and so has no winner.
 	Stopped bool `json:"stopped"`
+	// Standings has the best of all evenings first, and counts this match unless it was stopped.
+	Standings []Standing `json:"standings"`
 }
 
 // Knockout says that a vehicle went out during a round.

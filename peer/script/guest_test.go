@@ -2,23 +2,30 @@ package script
 
 import (
 	"net/http/httptest"
+	"slices"
 	"testing"
 
+	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/signal"
 	"github.com/shunt/shunt/signal/hub"
 )
 
-func TestAGuestsScriptActsWithinItsRightsAndOutlivesTheHost(t *testing.T) {
+func startRelay(t *testing.T) (url string) {
 	signaling := hub.New(hub.Config{})
 	relay := httptest.NewServer(signaling)
 	t.Cleanup(func() {
 		relay.Close()
 		signaling.Close()
 	})
+	return relay.URL
+}
+
+func TestAGuestsScriptActsWithinItsRightsAndOutlivesTheHost(t *testing.T) {
+	relay := startRelay(t)
 	ada := run(t, func(l session.Launcher) *session.Session {
-		return l.Host(session.Options{Name: "Ada", Relay: relay.URL})
+		return l.Host(session.Options{Name: "Ada", Relay: relay})
 	})
 	ada.do(`{"command":"password","password":"sesame"}`, "")
 	join := func(name, password string) *runner {
@@ -88,4 +95,32 @@ func TestAGuestsScriptActsWithinItsRightsAndOutlivesTheHost(t *testing.T) {
 	ends(eve, "not_approved")
 	bob.do(`{"command":"lock"}`, "")
 	ends(join("Flo", "sesame"), signal.RoomLocked)
+}
+
+func TestAScriptLearnsAwardsAndStandingsAndHandsTheRoomOver(t *testing.T) {
+	relay := startRelay(t)
+	ada := run(t, func(l session.Launcher) *session.Session {
+		return l.Host(session.Options{Name: "Ada", Relay: relay, Sit: room.Solo(0)})
+	})
+	ada.do(`{"command":"rules","round":1,"rounds":1}`, "")
+	bob := run(t, func(l session.Launcher) *session.Session {
+		return l.Join(ada.stay.State().Invite.String(), session.Options{Name: "Bob", Sit: room.Solo(0)})
+	})
+	bob.do(`{"command":"owner","player":"Bob"}`, "Only the room's owner")
+	ada.do(`{"command":"owner","player":"Bob"}`, "")
+	ada.do(`{"command":"admin","player":"Bob","on":false}`, "Only the room's owner")
+	ada.do(`{"command":"start"}`, "")
+	ada.do(`{"command":"score","player":"Bob","score":5}`, "")
+	next[Result](ada)
+	ada.do(`{"command":"stop"}`, "")
+	e := next[MatchEnded](bob)
+	if won := (Tally{Points: 4, Matches: 1, Wins: 1}); e.Stopped || len(e.Standings) != 2 || e.Standings[0] != (Standing{e.Players[0].Player, won, won}) {
+		t.Errorf("%#v", e)
+	}
+
+	result := *ada.room().Result()
+	result.Awards = []room.Award{{Kind: room.Rivalry, Seat: 1, Other: 0, Count: 3, Against: 2}, {Kind: room.MostFalls, Seat: 0, Other: game.NoSeat, Count: 2}}
+	if got := ResultOf(&result, &ada.room().Roster).Awards; !slices.Equal(got, []Award{{"rivalry", "Bob", 3, "Ada", 2}, {"most-falls", "Ada", 2, "", 0}}) {
+		t.Errorf("%+v", got)
+	}
 }

@@ -169,6 +169,11 @@ func (o *order) admin() ([]room.Change, error) {
 	return one(&room.SetAdmin{Key: t.key, Name: t.name, On: o.on()}, err)
 }
 
+func (o *order) owner() ([]room.Change, error) {
+	t, err := o.member()
+	return one(&room.SetOwner{Key: t.key}, err)
+}
+
 func (o *order) bench() ([]room.Change, error) {
 	t, err := o.member()
 	return one(&room.SetBench{Member: t.member, On: o.on()}, err)

@@ -17,6 +17,8 @@ type Result struct {
 	Winner  string        `json:"winner"`
 	Players []PlayerScore `json:"players"`
 	Teams   []TeamScore   `json:"teams,omitempty"`
+	// Awards are for the whole match, and so come only with its last round.
+	Awards []Award `json:"awards,omitempty"`
 	// Final marks the scores as they stood when the room closed.
 	Final bool `json:"final,omitempty"`
 }
@@ -39,6 +41,38 @@ type TeamScore struct {
 	Place int    `json:"place"`
 	Won   bool   `json:"won"`
 	Wins  int    `json:"wins"`
+}
+
+// Award is something that stood out in a match. See room.AwardKind.
+type Award struct {
+	Award string `json:"award"`
+	Name  string `json:"name"`
+	Count int    `json:"count"`
+	// Of a rivalry: the other player, and how often they got Name.
+	Rival   string `json:"rival,omitempty"`
+	Against int    `json:"against,omitempty"`
+}
+
+// Standing is a person's line of the room's standings.
+type Standing struct {
+	Player
+	Evening Tally `json:"evening"`
+	Total   Tally `json:"total"` // of all evenings
+}
+
+// Tally is what a person has earned over some matches.
+type Tally struct {
+	Points  uint32 `json:"points"`
+	Matches uint32 `json:"matches"`
+	Wins    uint32 `json:"wins"`
+}
+
+func standingsOf(roster *room.Roster) []Standing {
+	list := []Standing{}
+	for _, line := range roster.Standings.Lines {
+		list = append(list, Standing{playerOf(line.Name, line.Key), Tally(line.Evening), Tally(line.Total)})
+	}
+	return list
 }
 
 // Kind implements Event.
@@ -70,6 +104,9 @@ func ResultOf(result *room.Result, roster *room.Roster) Result {
 			r.Winner = t.Team.Name()
 		}
 		r.Teams = append(r.Teams, TeamScore{Team: t.Team.Name(), Score: int(t.Points), Place: int(t.Place), Won: t.Won, Wins: int(t.Wins)})
+	}
+	for _, a := range result.Awards {
+		r.Awards = append(r.Awards, Award{a.Kind.String(), result.Name(a.Seat), int(a.Count), result.Name(a.Other), int(a.Against)})
 	}
 	return r
 }

@@ -141,7 +141,9 @@ func (w *Watcher) watchMatch(state *room.State) {
 	wentBack := cmp.Or(cmp.Compare(is.Round, was.Round), cmp.Compare(is.Phase, was.Phase), cmp.Compare(is.Since, was.Since)) < 0
 	restarted := running(is) && (is.Round < was.Round || wentBack && is.Round == 1 && is.Phase == game.Countdown)
 	if running(was) && (!running(is) || restarted) {
-		w.add(w.matchEnded(state))
+		ended := w.matchEnded(state)
+		ended.Standings = standingsOf(&state.Roster)
+		w.add(ended)
 	}
 	if before, now := w.last.World.Rules, state.World.Rules; !sameRules(before, now) {
 		w.add(RulesChanged{rulesOf(now)})
