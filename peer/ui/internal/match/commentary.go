@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/scene"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
@@ -44,6 +45,17 @@ func KnockoutText(f *scene.Frame, art scene.Scene, victim, blamed game.Seat, cau
 	return naming(f, format, victim, blamed)
 }
 
+// GoalText names a goal's scorer, or its team if nobody had touched the ball.
+func GoalText(f *scene.Frame, goal game.Event) []screen.Span {
+	switch {
+	case goal.Seat == game.NoSeat:
+		return screen.Spans("%s scored", paint.White, screen.Span{Text: lang.T(goal.Team.Name()), Colour: scene.TeamColour(goal.Team)})
+	case f.World.Vehicles[goal.Seat].Team != goal.Team:
+		return naming(f, "%s scored an own goal", goal.Seat)
+	}
+	return naming(f, "%s scored", goal.Seat)
+}
+
 // naming fills a format with as many of some drivers' names as it has places for.
 func naming(f *scene.Frame, format string, seats ...game.Seat) []screen.Span {
 	var names []screen.Span
@@ -72,12 +84,8 @@ func (c *Commentary) react(u *screen.UI, f *scene.Frame, art scene.Scene, ev gam
 		u.Synth.Play(sound.Fanfare, 1, 0)
 	case game.Goal:
 		shout("Goal!", scene.TeamColour(ev.Team))
-		if ev.Seat != game.NoSeat && f.World.Vehicles[ev.Seat].Team != ev.Team {
-			c.add(u, naming(f, "%s scored an own goal", ev.Seat)...)
-		} else if ev.Seat != game.NoSeat {
-			c.add(u, naming(f, "%s scored", ev.Seat)...)
-		}
 		if ev.Seat != game.NoSeat {
+			c.add(u, GoalText(f, ev)...)
 			c.scorer = c.feed[len(c.feed)-1]
 		}
 	case game.Out:

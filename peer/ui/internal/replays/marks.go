@@ -79,7 +79,7 @@ func caption(state *room.State, mark replay.Mark) []screen.Span {
 	case game.RoundEnd:
 		return screen.Spans("The round ends", paint.Yellow)
 	case game.Goal:
-		return screen.Spans("%s scored", paint.White, screen.Span{Text: lang.T(mark.Team.Name()), Colour: scene.TeamColour(mark.Team)})
+		return match.GoalText(&f, mark.Event)
 	}
 	return match.KnockoutText(&f, scene.For(state.World.Rules.Mode), mark.Seat, mark.Other, mark.Cause)
 }

@@ -22,6 +22,8 @@ func (p *Play) drawOverlays(u *screen.UI) {
 		foot = u.ByShape(260, foot-couch.TouchHeight+10-hintPitch*float32(len(p.hudHints(u))))
 	} else if p.World.Match.Phase == game.Lobby {
 		foot -= hintPitch * float32(len(p.controlHints(u))+1)
+	} else if p.World.Match.Phase == game.Podium {
+		foot = u.ByShape(u.Screen.H/2+198, foot) // clear of the buttons
 	} else {
 		foot -= hintPitch * float32(len(p.hudHints(u)))
 	}

@@ -11,14 +11,14 @@ import (
 	"github.com/shunt/shunt/peer/ui/internal/screen"
 )
 
-// sides lists each team's players, and counts those who watch.
+// sides lists each team's players, and counts those who watch. A server does not.
 func (p *Play) sides() (sides [2][]occupant, watching int) {
 	for _, o := range p.occupants() {
-		if o.seat == game.NoSeat {
-			watching++
-		} else {
+		if o.seat != game.NoSeat {
 			team := p.World.Vehicles[o.seat].Team
 			sides[team] = append(sides[team], o)
+		} else if !p.view.Roster.Members[o.member].Unattended {
+			watching++
 		}
 	}
 	return sides, watching
