@@ -1,3 +1,5 @@
+//go:build !js
+
 // Translations brings the catalogues in signal/locale up to date with the source,
 // and lists what is not translated yet. Run it from the top of the repository:
 //

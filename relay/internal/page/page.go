@@ -1,3 +1,5 @@
+//go:build !js
+
 // Package page gives all of the relay's pages one frame, one style and one
 // Content-Security-Policy, and serves their files under content hashes.
 package page
