@@ -20,7 +20,7 @@ func TestAPageMakesMoreThan500Connections(t *testing.T) {
 				t.Fatalf("connection %d (closed before: %t): %v", i+1, closedBefore, err)
 			}
 			if closedBefore { // as when the other end closes first
-				c.dc.JSValue().Call("close")
+				c.conn.dc.Call("close")
 				<-l.inbox
 			}
 			c.close()

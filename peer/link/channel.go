@@ -2,14 +2,11 @@ package link
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/pion/webrtc/v4"
 )
 
 const (
@@ -18,6 +15,10 @@ const (
 	maxUnacknowledged = 32 << 10
 	// drainTime lets datagrams that are on their way arrive before a replaced channel closes.
 	drainTime = time.Second
+	// retransmits is not 0, since pion would then answer each message with a
+	// FORWARD-TSN and more than double the traffic.
+	retransmits  = 1
+	channelLabel = "shunt"
 )
 
 // A channel is one peer connection with its one data channel. A link repairs a
@@ -28,8 +29,7 @@ type channel struct {
 	run, id uint32
 	relayed bool
 	created time.Duration
-	pc      *webrtc.PeerConnection
-	dc      *webrtc.DataChannel
+	conn    *connection // pion's, or the browser's
 	close   context.CancelFunc
 
 	connected atomic.Bool // ICE has found a working pair of addresses
@@ -51,76 +51,27 @@ type channel struct {
 // when ctx ends.
 func newChannel(ctx context.Context, l *Link, offer signal) (*channel, error) {
 	ctx, cancel := context.WithCancel(ctx)
-	api, err := newAPI(ctx, l.config, offer)
+	c := &channel{link: l, run: offer.Run, id: offer.Channel, relayed: offer.Relayed, close: cancel}
+	conn, err := newConnection(ctx, l.config, offer, c)
 	if err != nil {
 		cancel()
 		return nil, err
 	}
-	pc, err := api.NewPeerConnection(configuration(l.config, offer))
-	if err != nil {
-		cancel()
-		return nil, fmt.Errorf("making a peer connection: %w", err)
-	}
-	// With no retransmission at all, pion answers each message with a
-	// FORWARD-TSN and more than doubles the traffic.
-	dc, err := pc.CreateDataChannel("shunt", &webrtc.DataChannelInit{
-		Ordered: new(false), MaxRetransmits: new(uint16(1)), Negotiated: new(true), ID: new(uint16(0)),
-	})
-	if err != nil {
-		cancel()
-		return nil, fmt.Errorf("making a data channel: %w", errors.Join(err, pc.Close()))
-	}
-	c := &channel{link: l, run: offer.Run, id: offer.Channel, relayed: offer.Relayed, created: l.now(), pc: pc, dc: dc, close: cancel}
-	setBinaryType(dc)
-	pc.OnICECandidate(c.onCandidate)
-	pc.OnICEConnectionStateChange(func(state webrtc.ICEConnectionState) {
-		if state == webrtc.ICEConnectionStateConnected {
-			c.connected.Store(true)
-		}
-	})
-	dc.OnMessage(c.onMessage)
-	dc.OnOpen(func() {
-		c.open.Store(true)
-		l.post(event{channel: c})
-	})
-	dc.OnClose(func() {
-		c.broken.Store(true)
-		l.post(event{channel: c})
-	})
+	c.conn, c.created = conn, l.now()
 	l.done.Go(func() {
 		<-ctx.Done()
-		closeConnection(pc, dc)
+		conn.close()
 	})
 	return c, nil
 }
 
-func configuration(config Config, offer signal) webrtc.Configuration {
-	var out webrtc.Configuration
-	if offer.Relayed {
-		out.ICETransportPolicy = webrtc.ICETransportPolicyRelay
-	}
-	for _, s := range serversFor(offer, config.Servers(offer.Relayed)) {
-		out.ICEServers = append(out.ICEServers, webrtc.ICEServer{URLs: s.URLs, Username: s.Username, Credential: s.Password})
-	}
-	return out
-}
-
 // describe makes this end's offer or answer and sends it in s.
 func (c *channel) describe(s signal) error {
-	var description webrtc.SessionDescription
-	var err error
-	if s.Kind == kindOffer {
-		description, err = c.pc.CreateOffer(nil)
-	} else {
-		description, err = c.pc.CreateAnswer(nil)
-	}
-	if err == nil {
-		err = c.pc.SetLocalDescription(description)
-	}
+	sdp, err := c.conn.describe(s.Kind)
 	if err != nil {
 		return fmt.Errorf("making an %s: %w", s.Kind, err)
 	}
-	s.Run, s.Channel, s.Text = c.run, c.id, withoutAddresses(description.SDP)
+	s.Run, s.Channel, s.Text = c.run, c.id, withoutAddresses(sdp)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.link.signal(s)
@@ -133,22 +84,35 @@ func (c *channel) describe(s signal) error {
 
 // accept takes the other end's offer or answer.
 func (c *channel) accept(s signal) error {
-	description := webrtc.SessionDescription{Type: webrtc.NewSDPType(string(s.Kind)), SDP: s.Text}
-	if err := c.pc.SetRemoteDescription(description); err != nil {
+	if err := c.conn.accept(s.Kind, s.Text); err != nil {
 		return fmt.Errorf("taking an %s: %w", s.Kind, err)
 	}
 	return nil
 }
 
-func (c *channel) onCandidate(candidate *webrtc.ICECandidate) {
-	if candidate == nil {
+func (c *channel) onConnected() { c.connected.Store(true) }
+
+func (c *channel) onOpen() {
+	c.open.Store(true)
+	c.link.post(event{channel: c})
+}
+
+func (c *channel) onClose() {
+	c.broken.Store(true)
+	c.link.post(event{channel: c})
+}
+
+// onCandidate takes one of this end's candidates.
+func (c *channel) onCandidate(line string) {
+	found, ok := parseCandidate(line)
+	if !ok {
 		return
 	}
-	c.link.reach.add(candidate)
-	if c.relayed && candidate.Typ != webrtc.ICECandidateTypeRelay {
+	c.link.reach.add(found)
+	if c.relayed && found.kind != relayCandidate {
 		return
 	}
-	s := signal{Kind: kindCandidate, Run: c.run, Channel: c.id, Text: candidateText(*candidate)}
+	s := signal{Kind: kindCandidate, Run: c.run, Channel: c.id, Text: found.text}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.described {
@@ -158,46 +122,33 @@ func (c *channel) onCandidate(candidate *webrtc.ICECandidate) {
 	}
 }
 
-// candidateText writes one of this end's candidates for the other end.
-func candidateText(c webrtc.ICECandidate) string {
-	// Chromium and WebKit put an IPv6 address in brackets, which pion cannot parse.
-	c.Address = strings.Trim(c.Address, "[]")
-	// For a relay candidate, the related address is the one that relaying should hide.
-	if c.Typ != webrtc.ICECandidateTypeHost {
-		c.RelatedAddress, c.RelatedPort = "0.0.0.0", 9
-	}
-	return c.ToJSON().Candidate
-}
-
 func (c *channel) addCandidate(text string) {
 	if c.candidates++; c.candidates > maxCandidates || c.relayed != strings.Contains(text, " typ relay") {
 		return
 	}
-	// Browsers refuse a candidate that names no section.
-	err := c.pc.AddICECandidate(webrtc.ICECandidateInit{Candidate: text, SDPMLineIndex: new(uint16(0))})
-	if err != nil {
+	if err := c.conn.addCandidate(text); err != nil {
 		c.link.config.Log.Debug("ignoring a candidate", "error", err)
 	}
 }
 
-func (c *channel) onMessage(message webrtc.DataChannelMessage) {
+func (c *channel) onMessage(data []byte, isText bool) {
 	c.heard.Store(int64(c.link.now()))
-	if !message.IsString {
-		c.link.deliver(message.Data)
-	} else if p, ok := parseProbe(message.Data); ok {
+	if !isText {
+		c.link.deliver(data)
+	} else if p, ok := parseProbe(data); ok {
 		c.link.post(event{channel: c, probe: &p})
 	}
 }
 
 func (c *channel) send(datagram []byte) bool {
-	return c.dc.BufferedAmount() < maxUnacknowledged && c.dc.Send(datagram) == nil
+	return c.conn.buffered() < maxUnacknowledged && c.conn.send(datagram) == nil
 }
 
 // sendProbe has room beyond the datagrams' bound, so that a full buffer cannot
 // hide a path that works again.
 func (c *channel) sendProbe(p probe) {
-	if c.dc.BufferedAmount() < 2*maxUnacknowledged {
-		_ = c.dc.SendText(p.encode()) // a lost probe is repeated
+	if c.conn.buffered() < 2*maxUnacknowledged {
+		_ = c.conn.sendText(p.encode()) // a lost probe is repeated
 	}
 }
 
@@ -207,7 +158,7 @@ func (c *channel) localLeg() Path {
 		return Direct
 	}
 	if c.leg == 0 {
-		c.leg = selectedLeg(c.pc)
+		c.leg = c.conn.selectedLeg()
 	}
 	return c.leg
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pion/webrtc/v4"
 	"pgregory.net/rapid"
 )
 
@@ -20,23 +19,26 @@ func TestNoAddressSurvivesScrubbing(t *testing.T) {
 		if got := withoutAddresses(sdp); strings.Contains(got, address) || !strings.Contains(got, "a=ice-ufrag:abcd\r\n") {
 			t.Fatalf("description became %q", got)
 		}
-		got := candidateText(webrtc.ICECandidate{
-			Foundation: "1", Component: 1, Protocol: webrtc.ICEProtocolUDP, Priority: 9, Typ: webrtc.ICECandidateTypeRelay,
-			Address: "203.0.113.1", Port: 7, RelatedAddress: address, RelatedPort: 4000,
-		})
-		if got != "candidate:1 1 udp 9 203.0.113.1 7 typ relay raddr 0.0.0.0 rport 9" {
+		got, _ := parseCandidate("candidate:1 1 udp 9 203.0.113.1 7 typ relay raddr " + address + " rport 4000 generation 0 network-cost 999")
+		if got.text != "candidate:1 1 udp 9 203.0.113.1 7 typ relay raddr 0.0.0.0 rport 9" {
 			t.Fatalf("candidate became %q", got)
 		}
 	})
 }
 
-func TestABrowsersIPv6CandidateLosesItsBrackets(t *testing.T) {
-	got := candidateText(webrtc.ICECandidate{
-		Foundation: "1", Component: 1, Protocol: webrtc.ICEProtocolUDP, Priority: 9, Typ: webrtc.ICECandidateTypeSrflx,
-		Address: "[2001:db8::2]", Port: 7, RelatedAddress: "[::]",
-	})
-	if got != "candidate:1 1 udp 9 2001:db8::2 7 typ srflx raddr 0.0.0.0 rport 9" {
-		t.Errorf("the candidate became %q", got)
+func TestCandidatesAreReadAsBrowsersAndPionWriteThem(t *testing.T) {
+	for line, want := range map[string]candidate{
+		"candidate:1 1 udp 9 2001:db8::2 7 typ srflx raddr :: rport 5 generation 0 ufrag abcd": {
+			"2001:db8::2", "7", "srflx", "5", "candidate:1 1 udp 9 2001:db8::2 7 typ srflx raddr 0.0.0.0 rport 9",
+		},
+		"candidate:0 1 UDP 9 f00d.local 7 typ host":                   {"f00d.local", "7", hostCandidate, "", "candidate:0 1 UDP 9 f00d.local 7 typ host"},
+		"candidate:0 1 udp 9 192.0.2.1 7 typ host ufrag abcdef rport": {"192.0.2.1", "7", hostCandidate, "", "candidate:0 1 udp 9 192.0.2.1 7 typ host"},
+		"":           {},
+		"candidate:": {},
+	} {
+		if got, ok := parseCandidate(line); got != want || ok != (want != candidate{}) {
+			t.Errorf("%q became %+v", line, got)
+		}
 	}
 }
 
@@ -58,7 +60,11 @@ func TestSignalsSurviveEncoding(t *testing.T) {
 func FuzzMessages(f *testing.F) {
 	f.Add(signal{Kind: kindOffer, InUse: WebSocket, Text: "v=0\r\nm=application 9\r\na=candidate:1\r\n"}.encode())
 	f.Add([]byte(probe{Choice: 3, Path: TURNTLS}.encode()))
+	f.Add([]byte("candidate:1 1 udp 9 203.0.113.1 7 typ relay raddr 192.0.2.1 rport 4000"))
 	f.Fuzz(func(t *testing.T, data []byte) {
+		if c, ok := parseCandidate(string(data)); ok && c.kind == relayCandidate && !strings.HasSuffix(c.text, " typ relay raddr 0.0.0.0 rport 9") {
+			t.Fatalf("the other end is told %q", c.text)
+		}
 		if s, err := parseSignal(data); err == nil && s.Kind == kindOffer {
 			if !s.InUse.valid() || strings.Contains(s.Text, "\na=candidate:") {
 				t.Fatalf("accepted %+v", s)

@@ -3,8 +3,6 @@ package link
 import (
 	"net/netip"
 	"sync"
-
-	"github.com/pion/webrtc/v4"
 )
 
 // Reach estimates how easily others connect to this machine. Greater is better.
@@ -26,24 +24,24 @@ type reachEstimate struct {
 	best Reach
 }
 
-func (g *reachEstimate) add(c *webrtc.ICECandidate) {
+func (g *reachEstimate) add(c candidate) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	// IPv6 is ignored, since many guests do not have it.
-	if address, err := netip.ParseAddr(c.Address); err != nil || !address.Is4() {
+	if address, err := netip.ParseAddr(c.address); err != nil || !address.Is4() {
 		return
 	}
 	switch {
-	case c.Typ == webrtc.ICECandidateTypeHost:
+	case c.kind == hostCandidate:
 		if g.own == nil {
 			g.own = map[string]bool{}
 		}
-		g.own[c.Address] = true
-	case c.Typ == webrtc.ICECandidateTypeRelay:
+		g.own[c.address] = true
+	case c.kind == relayCandidate:
 		g.best = max(g.best, RelayedOnly)
-	case g.own[c.Address]:
+	case g.own[c.address]:
 		g.best = Open
-	case c.Port == c.RelatedPort:
+	case c.port == c.relatedPort:
 		g.best = max(g.best, Cone)
 	default:
 		g.best = max(g.best, Strict)

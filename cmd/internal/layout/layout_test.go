@@ -37,6 +37,15 @@ var onlyIn = map[string]string{
 	"github.com/hajimehoshi/ebiten": "peer/ui",
 }
 
+// notInBrowser lists what the browser's client must not depend on, since each would add much
+// to its download. The browser has its own network stacks, text shaping and sound.
+var notInBrowser = []string{
+	"github.com/pion", "github.com/coder/websocket", "net/http", "crypto/tls", "crypto/x509",
+	"github.com/go-text", "github.com/hajimehoshi/ebiten/v2/text", "github.com/ebitengine/oto",
+	"github.com/leonelquinteros/gotext", "golang.org/x/text/language", "golang.org/x/text/collate", "golang.org/x/net",
+	"github.com/alecthomas/kong", "github.com/andybalholm/brotli", "html/template", "encoding/xml", module + "relay",
+}
+
 // pure packages do no I/O and have no lock, goroutine or clock of their own.
 var pure = map[string]bool{"game": true, "game/fixed": true, "game/room": true, "game/wire": true, "game/bot": true, "host": true, "peer": true}
 
@@ -62,6 +71,23 @@ func TestImportsKeepToTheLayout(t *testing.T) {
 		for line := range strings.Lines(string(out)) {
 			fields := strings.Split(line, "|")
 			check(t, strings.TrimPrefix(fields[0], module), strings.Fields(fields[1]), strings.Fields(fields[2]))
+		}
+	}
+}
+
+func TestTheBrowsersClientStaysLight(t *testing.T) {
+	list := exec.Command("go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"cmd/shunt")
+	list.Env, list.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm"), t.Output()
+	out, err := list.Output()
+	if err != nil || !strings.Contains(string(out), " syscall/js") {
+		t.Fatalf("go list: %v", err)
+	}
+	for line := range strings.Lines(string(out)) {
+		paths := strings.Fields(line)
+		for _, path := range paths[1:] {
+			if underAny(path, notInBrowser...) && !underAny(paths[0], notInBrowser...) {
+				t.Errorf("%s brings %s into the browser's download; put its use in a file that is not built for js", paths[0], path)
+			}
 		}
 	}
 }
