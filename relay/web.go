@@ -39,7 +39,7 @@ func (s *Server) routes() http.Handler {
 	site.MayMove = s.cfg.Embedded
 	s.browserGame = bundle.New(bundle.Source{}, s.log)
 	s.onClose(s.browserGame.Close)
-	play.Register(mux, play.Config{Site: site, Client: s.browserGame.Need, Find: s.findRoom, Paused: s.meter.capped.Load})
+	play.Register(mux, play.Config{Site: site, Client: s.browserGame.Need, Built: s.browserGame.Built, Find: s.findRoom, Paused: s.meter.capped.Load})
 	statspages.Register(mux, statspages.Config{Site: site, Rooms: s.rooms, Stats: s.stats, Accounts: s.accounts, NameEveryone: s.namesEveryone})
 	s.routePhones(mux, site)
 	mux.Handle("GET /ws", s.hub)

@@ -17,7 +17,8 @@ import (
 )
 
 const (
-	wasmFile    = "shunt.wasm.gz"
+	gzipFile    = "shunt.wasm.gz"
+	brotliFile  = "shunt.wasm.br"
 	runtimeFile = "wasm_exec.js"
 	// retryAfter is the wait after a failed build, so that visitors cannot keep the compiler busy.
 	retryAfter = 30 * time.Second
@@ -27,35 +28,34 @@ const (
 type Bundle struct {
 	// Hash names this content.
 	Hash string
-	// Wasm is the program, gzipped.
-	Wasm []byte
+	// Gzip and Brotli are the program. Browsers accept Brotli only from secure origins.
+	Gzip, Brotli []byte
 	// Runtime is the wasm_exec.js of the toolchain that built it.
 	Runtime []byte
 }
 
 // Size is the program's uncompressed length in bytes. A gzip file ends with that number.
-func (b *Bundle) Size() int { return int(binary.LittleEndian.Uint32(b.Wasm[len(b.Wasm)-4:])) }
+func (b *Bundle) Size() int { return int(binary.LittleEndian.Uint32(b.Gzip[len(b.Gzip)-4:])) }
 
 func load(dir fs.FS) (*Bundle, error) {
-	wasm, err := fs.ReadFile(dir, wasmFile)
-	if err != nil {
+	gz, gzipErr := fs.ReadFile(dir, gzipFile)
+	br, brotliErr := fs.ReadFile(dir, brotliFile)
+	runtime, runtimeErr := fs.ReadFile(dir, runtimeFile)
+	if err := errors.Join(gzipErr, brotliErr, runtimeErr); err != nil {
 		return nil, err
 	}
-	runtime, err := fs.ReadFile(dir, runtimeFile)
-	if err != nil {
+	b := newBundle(gz, br, runtime)
+	if err := verify(b); err != nil {
 		return nil, err
 	}
-	return newBundle(wasm, runtime)
+	return b, nil
 }
 
-func newBundle(wasm, runtime []byte) (*Bundle, error) {
-	if err := verify(wasm); err != nil {
-		return nil, err
-	}
+func newBundle(gz, br, runtime []byte) *Bundle {
 	sum := sha256.New()
-	sum.Write(wasm)
+	sum.Write(gz)
 	sum.Write(runtime)
-	return &Bundle{Hash: hex.EncodeToString(sum.Sum(nil)[:10]), Wasm: wasm, Runtime: runtime}, nil
+	return &Bundle{Hash: hex.EncodeToString(sum.Sum(nil)[:10]), Gzip: gz, Brotli: br, Runtime: runtime}
 }
 
 // Status is the state of the client. With neither Bundle nor Problem, it is being built.
@@ -82,11 +82,21 @@ type Provider struct {
 	failed   time.Time
 }
 
-// New returns a provider that has done nothing yet.
+// New returns a provider that has a release's client, and otherwise has done nothing yet.
 func New(src Source, log *slog.Logger) *Provider {
 	p := &Provider{obtain: src.obtain, log: log}
 	p.stopped, p.stop = context.WithCancel(context.Background())
+	if b := embedded(); b != nil {
+		p.status = Status{Bundle: b, Progress: 1}
+	}
 	return p
+}
+
+// Built returns the client, or nil. It starts nothing.
+func (p *Provider) Built() *Bundle {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.status.Bundle
 }
 
 // Need starts to make the client if that is still to do, and does not wait.
@@ -112,7 +122,7 @@ func (p *Provider) build() {
 	p.building = false
 	if err == nil {
 		p.status = Status{Bundle: b, Progress: 1}
-		p.log.Info("the browser game is ready", "bytes", len(b.Wasm), "took", time.Since(began).Round(time.Millisecond))
+		p.log.Info("the browser game is ready", "bytes", len(b.Gzip), "took", time.Since(began).Round(time.Millisecond))
 		return
 	}
 	p.failed, p.status = time.Now(), Status{Problem: visitorMessage(err)}

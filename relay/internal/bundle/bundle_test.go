@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -47,7 +48,7 @@ func TestTheClientIsBuiltOnceForEachSource(t *testing.T) {
 	reached := 0.0
 	first, err := s.obtain(t.Context(), func(done float64) { reached = done })
 	must(t, err)
-	z, err := gzip.NewReader(bytes.NewReader(first.Wasm))
+	z, err := gzip.NewReader(bytes.NewReader(first.Gzip))
 	must(t, err)
 	wasm, err := io.ReadAll(z)
 	must(t, err)
@@ -55,11 +56,13 @@ func TestTheClientIsBuiltOnceForEachSource(t *testing.T) {
 		t.Fatalf("built %d bytes said to be %d, with progress %v", len(wasm), first.Size(), reached)
 	}
 
-	cached, _ := filepath.Glob(filepath.Join(s.Cache, "*", wasmFile))
-	must(t, os.WriteFile(cached[0], first.Wasm[:1000], 0o644))
-	mended, err := s.obtain(t.Context(), func(float64) {})
-	if err != nil || mended.Hash != first.Hash {
-		t.Fatalf("a damaged cache was not rebuilt: %v", err)
+	for _, name := range []string{gzipFile, brotliFile} {
+		cached, _ := filepath.Glob(filepath.Join(s.Cache, "*", name))
+		must(t, os.Truncate(cached[0], 1000))
+		mended, err := s.obtain(t.Context(), func(float64) {})
+		if err != nil || !reflect.DeepEqual(mended, first) {
+			t.Fatalf("a damaged %s was not rebuilt: %v", name, err)
+		}
 	}
 
 	homeless := Source{Root: s.Root, Cache: filepath.Join(s.Root, "go.mod", "no folder")}

@@ -4,12 +4,9 @@ package bundle
 
 import (
 	"bufio"
-	"bytes"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,7 +21,7 @@ const (
 )
 
 // Compile builds the client of the module at root into dir, with any further flags for go build.
-func Compile(ctx context.Context, root, dir string, progress func(float64), flags ...string) error {
+func Compile(ctx context.Context, root, dir string, effort Effort, progress func(float64), flags ...string) error {
 	goroot, err := goOutput(ctx, root, "env", "GOROOT")
 	if err != nil {
 		return err
@@ -71,7 +68,11 @@ func Compile(ctx context.Context, root, dir string, progress func(float64), flag
 		return fmt.Errorf("go build: %w: %s", err, strings.Join(messages, "\n"))
 	}
 	progress((1 + compileShare) / 2)
-	if err := compress(ctx, program, filepath.Join(dir, wasmFile)); err != nil {
+	wasm, err := os.ReadFile(program)
+	if err != nil {
+		return err
+	}
+	if err := compress(ctx, wasm, dir, effort); err != nil {
 		return err
 	}
 	return os.WriteFile(filepath.Join(dir, runtimeFile), runtime, 0o644)
@@ -103,29 +104,4 @@ func goOutput(ctx context.Context, dir string, args ...string) (string, error) {
 		err = fmt.Errorf("go %s: %w: %s", args[0], err, exit.Stderr)
 	}
 	return strings.TrimSpace(string(out)), err
-}
-
-func compress(ctx context.Context, from, to string) error {
-	program, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	var compressed bytes.Buffer
-	z, _ := gzip.NewWriterLevel(&compressed, gzip.BestCompression) // the level is valid
-	for rest := bytes.NewBuffer(program); rest.Len() > 0; {
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		_, _ = z.Write(rest.Next(1 << 18)) // a buffer takes any write
-	}
-	return errors.Join(z.Close(), os.WriteFile(to, compressed.Bytes(), 0o644))
-}
-
-// verify checks a compressed program against its checksum.
-func verify(compressed []byte) error {
-	z, err := gzip.NewReader(bytes.NewReader(compressed))
-	if err == nil {
-		_, err = io.Copy(io.Discard, z)
-	}
-	return err
 }

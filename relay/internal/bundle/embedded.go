@@ -8,9 +8,11 @@ import _ "embed"
 // As plain slices, the files are served from the program's own pages, with no copy.
 var (
 	//go:embed release/shunt.wasm.gz
-	releaseWasm []byte
+	releaseGzip []byte
+	//go:embed release/shunt.wasm.br
+	releaseBrotli []byte
 	//go:embed release/wasm_exec.js
 	releaseRuntime []byte
 )
 
-func embedded() (wasm, runtime []byte) { return releaseWasm, releaseRuntime }
+func embedded() *Bundle { return newBundle(releaseGzip, releaseBrotli, releaseRuntime) }

@@ -39,9 +39,6 @@ type Source struct {
 }
 
 func (s Source) obtain(ctx context.Context, progress func(float64)) (*Bundle, error) {
-	if wasm, runtime := embedded(); wasm != nil {
-		return newBundle(wasm, runtime)
-	}
 	var err error
 	if s.Root == "" {
 		if s.Root, err = findRoot(ctx); err != nil {
@@ -82,7 +79,7 @@ func (s Source) build(ctx context.Context, dir string, progress func(float64)) e
 		return err
 	}
 	defer os.RemoveAll(work)
-	if err := Compile(ctx, s.Root, work, progress); err != nil {
+	if err := Compile(ctx, s.Root, work, Quick, progress); err != nil {
 		return err
 	}
 	if _, err := load(os.DirFS(dir)); err == nil {

@@ -2,4 +2,4 @@
 
 package bundle
 
-func embedded() (wasm, runtime []byte) { return nil, nil }
+func embedded() *Bundle { return nil }

@@ -7,6 +7,7 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"io"
+	"mime"
 	"net/http"
 	"strconv"
 	"strings"
@@ -26,13 +27,25 @@ type clientStatus struct {
 	Size     int     `json:"size,omitempty"`
 }
 
+func ready(b *bundle.Bundle) clientStatus {
+	return clientStatus{Progress: 1, Wasm: "client/" + b.Hash + "/shunt.wasm", Runtime: "client/" + b.Hash + "/wasm_exec.js", Size: b.Size()}
+}
+
+// known is the status for a page to carry, which saves asking. It is empty unless the client is ready.
+func (p *pages) known() clientStatus {
+	if b := p.Built(); b != nil && !p.Paused() {
+		return ready(b)
+	}
+	return clientStatus{}
+}
+
 func (p *pages) status(w http.ResponseWriter, _ *http.Request) {
 	out := clientStatus{Problem: quotaUsedUp}
 	if !p.Paused() {
 		status := p.Client()
 		out = clientStatus{Progress: status.Progress, Problem: status.Problem}
 		if b := status.Bundle; b != nil {
-			out.Wasm, out.Runtime, out.Size = "client/"+b.Hash+"/shunt.wasm", "client/"+b.Hash+"/wasm_exec.js", b.Size()
+			out = ready(b)
 		}
 	}
 	w.Header().Set("Content-Type", "application/json")
@@ -68,12 +81,16 @@ func (p *pages) wasm(w http.ResponseWriter, r *http.Request) {
 	if b == nil {
 		return
 	}
-	var body io.Reader = bytes.NewReader(b.Wasm)
-	size := len(b.Wasm)
-	if strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
+	var body io.Reader = bytes.NewReader(b.Gzip)
+	size := len(b.Gzip)
+	switch {
+	case accepts(r, "br"):
+		w.Header().Set("Content-Encoding", "br")
+		body, size = bytes.NewReader(b.Brotli), len(b.Brotli)
+	case accepts(r, "gzip"):
 		w.Header().Set("Content-Encoding", "gzip")
-	} else {
-		body, _ = gzip.NewReader(body) // the bundle was verified when it was loaded
+	default:
+		body, _ = gzip.NewReader(body) // the build made it
 		size = b.Size()
 	}
 	w.Header().Set("Vary", "Accept-Encoding")
@@ -81,4 +98,15 @@ func (p *pages) wasm(w http.ResponseWriter, r *http.Request) {
 	if r.Method != http.MethodHead {
 		_, _ = io.Copy(w, body) // the visitor may have gone
 	}
+}
+
+// accepts reports whether r names a content coding, and does not give it a weight of 0.
+func accepts(r *http.Request, coding string) bool {
+	for entry := range strings.SplitSeq(strings.Join(r.Header.Values("Accept-Encoding"), ","), ",") {
+		if name, parameters, _ := mime.ParseMediaType(entry); name == coding {
+			weight, err := strconv.ParseFloat(parameters["q"], 64)
+			return err != nil || weight > 0
+		}
+	}
+	return false
 }

@@ -28,8 +28,10 @@ var scripts = []string{"page", "language", "tab", "address", "visibility", "clip
 
 // Config is what the pages need from the rest of the relay.
 type Config struct {
-	Site   *page.Site
+	Site *page.Site
+	// Client starts to build the client if need be. Built does not, since a chat program's preview is no visitor.
 	Client func() bundle.Status
+	Built  func() *bundle.Bundle
 	// Find returns a room's listing, or the error that joining it would give.
 	Find func(r *http.Request, code signal.Code) (signal.Listing, error)
 	// Paused reports whether downloads have stopped for the month.
@@ -103,7 +105,8 @@ func (p *pages) game(w http.ResponseWriter, r *http.Request, code signal.Code, s
 		Code         signal.Code
 		Shut         bool
 		MaxName      int
-	}{doc.Catalogue, page.Root(r), p.Site.Asset(r, "timer-worker.js"), code, shut, signal.MaxName})
+		Client       clientStatus
+	}{doc.Catalogue, page.Root(r), p.Site.Asset(r, "timer-worker.js"), code, shut, signal.MaxName, p.known()})
 	if err != nil {
 		http.Error(w, "The page could not be made.", http.StatusInternalServerError)
 		return

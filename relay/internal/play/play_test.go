@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -32,6 +33,7 @@ func newFixture() *fixture {
 	Register(f.mux, Config{
 		Site:   site,
 		Client: func() bundle.Status { return f.status },
+		Built:  func() *bundle.Bundle { return f.status.Bundle },
 		Paused: func() bool { return f.paused },
 		Find: func(_ *http.Request, code signal.Code) (signal.Listing, error) {
 			switch code {
@@ -105,15 +107,21 @@ func TestTheClientIsServedUnderItsHashAlone(t *testing.T) {
 	z := gzip.NewWriter(&packed)
 	_, _ = z.Write([]byte("the program"))
 	_ = z.Close()
-	f.status.Bundle = &bundle.Bundle{Hash: "old", Wasm: packed.Bytes(), Runtime: []byte("the runtime")}
+	f.status.Bundle = &bundle.Bundle{Hash: "old", Gzip: packed.Bytes(), Brotli: []byte("in Brotli"), Runtime: []byte("the runtime")}
 	old := status()
-	w := f.get("/"+old.Wasm, "gzip, br")
-	if h := w.Header(); !bytes.Equal(w.Body.Bytes(), packed.Bytes()) || h.Get("Content-Encoding") != "gzip" ||
-		h.Get("Content-Type") != "application/wasm" || h.Get("Cache-Control") != page.Forever {
-		t.Errorf("the download's headers are %v", h)
+	bodies := map[string]string{"br": "in Brotli", "gzip": packed.String(), "": "the program"}
+	for accepted, want := range map[string]string{
+		"gzip, deflate, br, zstd": "br", "BR;q=0.5": "br", "gzip, deflate": "gzip", "br;q=0, gzip;q=1.0": "gzip",
+		"br ; q=0.000,gzip": "gzip", "": "", "identity": "", "gzip;q=0": "", "brotli, x-gzipped": "", ";;,=": "",
+	} {
+		w := f.get("/"+old.Wasm, accepted)
+		if h := w.Header(); w.Body.String() != bodies[want] || h.Get("Content-Encoding") != want || h.Get("Content-Length") != strconv.Itoa(w.Body.Len()) ||
+			h.Get("Content-Type") != "application/wasm" || h.Get("Cache-Control") != page.Forever || h.Get("Vary") != "Accept-Encoding" {
+			t.Errorf("accepting %q gives %q with %v", accepted, w.Body, h)
+		}
 	}
-	if got := f.get("/"+old.Wasm, "").Body.String(); got != "the program" || old.Size != len(got) {
-		t.Errorf("without gzip: %q, said to be %d bytes", got, old.Size)
+	if old.Size != len(bodies[""]) || !strings.Contains(f.get("/", "").Body.String(), `data-wasm="`+old.Wasm) {
+		t.Errorf("the client is said to be %d bytes, or the page does not name it", old.Size)
 	}
 
 	f.status.Bundle.Hash = "new"
@@ -122,7 +130,8 @@ func TestTheClientIsServedUnderItsHashAlone(t *testing.T) {
 	}
 	fresh := status()
 	f.paused = true
-	if got := f.get("/"+fresh.Wasm, "gzip").Code; got != http.StatusServiceUnavailable || status().Problem != quotaUsedUp {
+	if got := f.get("/"+fresh.Wasm, "gzip").Code; got != http.StatusServiceUnavailable || status().Problem != quotaUsedUp ||
+		strings.Contains(f.get("/", "").Body.String(), "data-wasm") {
 		t.Errorf("over the cap, the download gives %d", got)
 	}
 }

@@ -6,6 +6,7 @@ package main
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"os"
 
@@ -13,11 +14,16 @@ import (
 )
 
 func main() {
-	if len(os.Args) < 2 {
-		fmt.Fprintln(os.Stderr, "usage: build FOLDER [FLAG...]")
+	quick := flag.Bool("quick", false, "compress in seconds, for a larger download")
+	if flag.Parse(); flag.NArg() == 0 {
+		fmt.Fprintln(os.Stderr, "usage: build [-quick] FOLDER [FLAG...]")
 		os.Exit(2)
 	}
-	if err := bundle.Compile(context.Background(), ".", os.Args[1], func(float64) {}, os.Args[2:]...); err != nil {
+	effort := bundle.Thorough
+	if *quick {
+		effort = bundle.Quick
+	}
+	if err := bundle.Compile(context.Background(), ".", flag.Arg(0), effort, func(float64) {}, flag.Args()[1:]...); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}

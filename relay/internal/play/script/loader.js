@@ -4,7 +4,7 @@
   const stalledAfter = 15_000; // ms with no data
   const downloadTries = 3;
   const useTheProgram = "You can also join with the Shunt program, using this same link.";
-  const { code } = byId("game").dataset;
+  const { code, ...client } = byId("game").dataset;
 
   // A Problem is an error that trying again will not mend.
   class Problem extends Error {
@@ -79,11 +79,11 @@
     return module;
   }
 
-  // Each try asks for the status again, in case the relay was upgraded in between.
+  // The page names the client if it is built. Each further try asks again, in case the relay was upgraded in between.
   async function load() {
     for (let tries = 1; ; tries++) {
       try {
-        const module = await download(await awaitBuild());
+        const module = await download(tries === 1 && client.wasm ? client : await awaitBuild());
         showProgress("Ready", 1);
         return module;
       } catch (error) {
