@@ -96,7 +96,7 @@ func (b *builder) buildBrowserGame(ctx context.Context) error {
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return err
 	}
-	if _, err := b.runGo(ctx, "", "run", "./relay/internal/bundle/build", dir, b.trimFlag()); err != nil {
+	if _, err := b.runGo(ctx, "", "run", "./relay/internal/bundle/build", fmt.Sprint("-quick=", b.Quick), dir, b.trimFlag()); err != nil {
 		return err
 	}
 	files, err := os.ReadDir(dir)

@@ -27,6 +27,7 @@ type options struct {
 	Platforms    []string `default:"${platforms}" enum:"${platforms}" help:"What to build for."`
 	Programs     []string `default:"shunt,shunt-relay" enum:"shunt,shunt-relay" help:"What to build."`
 	Trimpath     bool     `default:"true" negatable:"" help:"Keep this machine's paths out. Leaving them in reuses the build cache."`
+	Quick        bool     `help:"Compress the browser game in seconds rather than minutes, for a larger download."`
 }
 
 // Validate is called by kong. Both values go into a linker flag, and the name into file names.

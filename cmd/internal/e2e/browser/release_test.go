@@ -54,7 +54,7 @@ func TestAReleaseHostsABrowserWithNoGoInstalled(t *testing.T) {
 	t.Parallel()
 	n := newNetwork(t, "home=open", "friend=cone")
 	const community = "http://" + natlab.ServerIPv4 + ":9293"
-	n.shell(e2e.Checkout, `go run ./cmd/shunt-release --no-trimpath --version v9.9.9 --platforms "linux/$1" --default-relay "$2" --out "$3"`,
+	n.shell(e2e.Checkout, `go run ./cmd/shunt-release --no-trimpath --quick --version v9.9.9 --platforms "linux/$1" --default-relay "$2" --out "$3"`,
 		runtime.GOARCH, community, n.dir)
 	n.shell(n.dir, "sha256sum --check SHA256SUMS; tar -xzf shunt-v9.9.9-linux-*.tar.gz --strip-components 1")
 	for _, program := range []string{"shunt", "shunt-relay"} {
