@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shunt/shunt/relay/internal/bundle"
 	"github.com/shunt/shunt/relay/internal/page"
 	"github.com/shunt/shunt/signal"
 	"github.com/shunt/shunt/signal/locale"
@@ -16,7 +17,10 @@ import (
 
 func getIn(target, accepted string) *httptest.ResponseRecorder {
 	mux := http.NewServeMux()
-	Register(mux, Config{Site: page.NewSite(), Find: func(*http.Request, signal.Code) (signal.Listing, error) { return signal.Listing{}, nil }})
+	Register(mux, Config{
+		Site: page.NewSite(), Built: func() *bundle.Bundle { return nil },
+		Find: func(*http.Request, signal.Code) (signal.Listing, error) { return signal.Listing{}, nil },
+	})
 	r, w := httptest.NewRequest(http.MethodGet, target, nil), httptest.NewRecorder()
 	r.Header.Set("Accept-Language", accepted)
 	mux.ServeHTTP(w, r)
