@@ -65,6 +65,7 @@ type Host struct {
 	lastActive game.Tick
 	// tooFew is set while a lobby waits for MinPlayers.
 	tooFew bool
+	move   move
 }
 
 // New opens a room; state is usually room.NewState.
@@ -161,6 +162,7 @@ func (h *Host) step() {
 		h.handlePending(g)
 		h.logPing(g)
 	}
+	h.logMove()
 	h.watchMembers()
 	h.watchActivity()
 	h.seatWaiting()

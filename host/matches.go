@@ -42,11 +42,11 @@ func (h *Host) moveOn() {
 	}
 	intermission := game.Tick(h.state.Policy.Intermission) * game.Second
 	enough := w.Seated() > 0 && h.state.People() >= int(h.state.MinPlayers)
-	if h.tooFew && enough && intermission > 0 && h.cfg.AutoStart && w.Match.Phase == game.Lobby && w.Pause == 0 {
+	if h.tooFew && enough && intermission > 0 && h.autoStart() && w.Match.Phase == game.Lobby && w.Pause == 0 {
 		h.setMatch(false) // the intermission begins when the players are there
 	}
 	h.tooFew = !enough
-	if !h.betweenMatches() || w.Seated() == 0 || w.Pause != 0 || h.state.Hooks().Starts {
+	if !h.betweenMatches() || w.Seated() == 0 || w.Pause != 0 || h.state.Hooks().Starts || h.moving() {
 		return
 	}
 	if ready, of := h.state.Ready(); of > 0 && ready == of {
@@ -54,7 +54,7 @@ func (h *Host) moveOn() {
 		return
 	}
 	switch {
-	case !h.cfg.AutoStart:
+	case !h.autoStart():
 	case w.Match.Phase == game.Lobby:
 		if enough && w.Match.Since >= max(intermission, autoLobbyTicks) {
 			h.setMatch(true)

@@ -44,7 +44,7 @@ func (h *Host) handlePending(g *guest) {
 		}
 		h.charge(g, from)
 	}
-	for len(g.inbox) > 0 && h.mayLog(g) {
+	for len(g.inbox) > 0 && h.mayLog(g) && !h.moving() {
 		if id, from := h.member(g), h.log.next(); id != room.NoMember {
 			_ = h.handleRequest(g, id, g.inbox[0]) // only a room.Command is told why not
 			// At a chat's rate, a stand-in's arena would take a minute.

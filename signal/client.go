@@ -23,6 +23,7 @@ type Config struct {
 	Relay    string // its base URL, in any form that ParseRelay takes
 	Identity Identity
 	Name     string
+	Device   Device
 	Game     int    // the game protocol's version; all in a room share one
 	Password string // sets the password on Open, gives it on Join
 	HostKey  string // for Open, on a relay that asks for one
@@ -58,6 +59,10 @@ type Room struct {
 	Vouches bool
 	// Keeper is the key for which the relay holds the room's code. It is zero unless the room is a lasting one.
 	Keeper Key
+	// Moves says that the relay serves StartSurvey and PassHosting. An older one does not.
+	Moves bool
+	// RelayOwner is the key of the player in whose game an Embedded relay runs, whoever hosts.
+	RelayOwner Key
 }
 
 // Stats describes the connection to the relay.

@@ -106,7 +106,7 @@ func (hs *handshake) sendHello(ctx context.Context, cfg Config, hello Hello) err
 		return errors.Join(err, hs.conn.Close())
 	}
 	hello.Version, hello.Game, hello.Dialled = Version, cfg.Game, base.Host
-	hello.Name = CleanText(cfg.Name, MaxName)
+	hello.Name, hello.Device = CleanText(cfg.Name, MaxName), cfg.Device
 	hello.Sign(cfg.Identity, hs.reply.Challenge.Nonce)
 	began := time.Now()
 	err = hs.exchange(ctx, Message{Hello: &hello}.Encode(), func(m Message) error {

@@ -139,3 +139,17 @@ func (h *Hello) Verify(nonce []byte) bool {
 	// the zero Player means nobody.
 	return h.Player.Key != Key{} && ed25519.Verify(h.Player.Key[:], proofText(nonce, h.Dialled, h.Player), h.Proof)
 }
+
+func addressText(code Code, revision uint16, relay string) []byte {
+	return fmt.Appendf(nil, "shunt address\n%s\n%d\n%s", code, revision, relay)
+}
+
+// SignAddress lets the Room.RelayOwner vouch for a new address of its relay, which others may pass on.
+func (id Identity) SignAddress(code Code, revision uint16, relay string) [ed25519.SignatureSize]byte {
+	return [ed25519.SignatureSize]byte(ed25519.Sign(id.private, addressText(code, revision, relay)))
+}
+
+// VerifyAddress reports whether proof is from SignAddress with this key.
+func (k Key) VerifyAddress(code Code, revision uint16, relay string, proof [ed25519.SignatureSize]byte) bool {
+	return k != Key{} && ed25519.Verify(k[:], addressText(code, revision, relay), proof[:])
+}

@@ -34,7 +34,8 @@ type Member struct {
 	Run  uint32 `json:"run"`
 	Slot Slot   `json:"slot"`
 	// Reserved says that Name is reserved for this key. See Room.Vouches.
-	Reserved bool `json:"reserved,omitempty"`
+	Reserved bool   `json:"reserved,omitempty"`
+	Device   Device `json:"device,omitempty"`
 }
 
 // Listing is what a host says about its room.
@@ -74,9 +75,13 @@ type Standing struct {
 	HearsHost bool   `json:"hears,omitempty"`    // the host was heard, on any path, within SilenceLimit
 	HasWorld  bool   `json:"world,omitempty"`    // this member holds a checkpoint and could host
 	Tick      uint32 `json:"tick,omitempty"`     // its last confirmed tick
-	Browser   bool   `json:"browser,omitempty"`  // native players are preferred
-	NAT       NAT    `json:"nat,omitempty"`      // then good NATs, then a short way to the relay
+	Browser   bool   `json:"browser,omitempty"`  // as Member.Device, for an older relay
+	NAT       NAT    `json:"nat,omitempty"`      // how many guests could reach it directly
 	Declines  bool   `json:"declines,omitempty"` // hosts only if nobody else can
+	// LossPercent is how many of the host's latest packets did not arrive.
+	LossPercent uint8 `json:"loss,omitempty"`
+	// Path is the one on which the host was last heard, as in a Report.
+	Path string `json:"path,omitempty"`
 }
 
 // SilenceLimit is how long a guest hears nothing before it reports the host.
@@ -100,6 +105,7 @@ type Hello struct {
 	Proof   []byte `json:"proof"`
 	Name    string `json:"name,omitempty"`
 	Run     uint32 `json:"run,omitempty"`
+	Device  Device `json:"device,omitempty"`
 
 	Ticket   []byte          `json:"ticket,omitempty"`
 	Code     Code            `json:"code,omitempty"`
@@ -117,19 +123,21 @@ type Hello struct {
 
 // Welcome admits a player to a room.
 type Welcome struct {
-	Code      Code        `json:"code"`
-	PublicURL string      `json:"public_url,omitempty"`
-	Peers     []string    `json:"peers,omitempty"`
-	Embedded  bool        `json:"embedded,omitempty"`
-	Hosting   HostChanged `json:"hosting"`
-	Members   []Member    `json:"members"`
-	Listing   Listing     `json:"listing"`
-	Locked    bool        `json:"locked,omitempty"`
-	ICE       []ICEServer `json:"ice,omitempty"`
-	Proxied   bool        `json:"proxied,omitempty"`  // see Room.Proxied
-	Snapshot  []byte      `json:"snapshot,omitempty"` // see Room.Snapshot
-	Vouches   bool        `json:"vouches,omitempty"`  // see Room.Vouches
-	Keeper    Key         `json:"keeper,omitzero"`    // see Room.Keeper
+	Code       Code        `json:"code"`
+	PublicURL  string      `json:"public_url,omitempty"`
+	Peers      []string    `json:"peers,omitempty"`
+	Embedded   bool        `json:"embedded,omitempty"`
+	Hosting    HostChanged `json:"hosting"`
+	Members    []Member    `json:"members"`
+	Listing    Listing     `json:"listing"`
+	Locked     bool        `json:"locked,omitempty"`
+	ICE        []ICEServer `json:"ice,omitempty"`
+	Proxied    bool        `json:"proxied,omitempty"`    // see Room.Proxied
+	Snapshot   []byte      `json:"snapshot,omitempty"`   // see Room.Snapshot
+	Vouches    bool        `json:"vouches,omitempty"`    // see Room.Vouches
+	Keeper     Key         `json:"keeper,omitzero"`      // see Room.Keeper
+	Moves      bool        `json:"moves,omitempty"`      // see Room.Moves
+	RelayOwner Key         `json:"relay_owner,omitzero"` // see Room.RelayOwner
 }
 
 // Answer is a Standing with the poll that asked for it.
@@ -184,9 +192,11 @@ type Message struct {
 	Admitted []Player   `json:"admitted,omitempty"`  // see Client.SetAdmitted
 	Snapshot []byte     `json:"snapshot,omitempty"`  // answers WantSnapshot
 	TakeOver Epoch      `json:"take_over,omitempty"` // see Client.TakeOver
+	Pass     *Pass      `json:"pass,omitempty"`
 
 	// Either way.
 	Listing *Listing `json:"listing,omitempty"`
+	Survey  *Survey  `json:"survey,omitempty"`
 }
 
 // Encode returns the frame for m.

@@ -34,7 +34,7 @@ func (c *Client) useConnection(hs handshake, resumed bool) *connection {
 	before := c.room.Members
 	c.room.Invite, c.room.Members, c.room.ICE = Invite{Relay: relay, Code: w.Code}, w.Members, w.ICE
 	c.room.Listing, c.room.Locked, c.room.Embedded = w.Listing.Cleaned(), w.Locked, w.Embedded
-	c.room.Vouches, c.room.Keeper = w.Vouches, w.Keeper
+	c.room.Vouches, c.room.Keeper, c.room.Moves, c.room.RelayOwner = w.Vouches, w.Keeper, w.Moves, w.RelayOwner
 	c.room.Proxied = w.Proxied || strings.HasPrefix(hs.relay, "https:") && w.Embedded // an embedded relay has no TLS
 	if !resumed {
 		c.room.Epoch, c.room.Host, c.room.Snapshot = w.Hosting.Epoch, w.Hosting.Host, w.Snapshot
@@ -136,6 +136,8 @@ func (c *Client) control(m Message) *Error {
 		c.emit(*m.Left)
 	case m.Poll != nil:
 		c.emit(*m.Poll)
+	case m.Survey != nil:
+		c.emit(*m.Survey)
 	case m.Hosting != nil:
 		c.changeHost(*m.Hosting)
 	case m.ICE != nil:

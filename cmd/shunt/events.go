@@ -61,6 +61,15 @@ type hostChangedEvent struct {
 func (hostChangedEvent) kind() string     { return "host_changed" }
 func (e hostChangedEvent) String() string { return e.Host + " hosts now." }
 
+type hostMovingEvent struct {
+	Host   string `json:"host"`
+	Before uint16 `json:"before_ms,omitempty"`
+	After  uint16 `json:"after_ms,omitempty"`
+}
+
+func (hostMovingEvent) kind() string   { return "host_moving" }
+func (hostMovingEvent) String() string { return "" }
+
 type stalledEvent struct{}
 
 func (stalledEvent) kind() string   { return "stalled" }

@@ -130,6 +130,9 @@ func (o *output) tick(t session.Tick) {
 		if text := noticeText(notice); text != "" && !o.json {
 			fmt.Fprintln(o.stdout, text)
 		}
+		if notice.Kind == room.HostMoving || notice.Kind == room.HostReturning {
+			o.print(hostMovingEvent{Host: notice.Name, Before: notice.Before, After: notice.After})
+		}
 	}
 }
 
@@ -153,6 +156,10 @@ func noticeText(n room.Notice) string {
 		return n.Name + " paused the game."
 	case room.Resumed:
 		return n.Name + " resumed the game."
+	case room.HostMoving:
+		return fmt.Sprintf("Moving the room to %s's machine: a typical ping falls from %d to %d ms.", n.Name, n.Before, n.After)
+	case room.HostReturning:
+		return "Moving the room back to " + n.Name + "'s machine."
 	case room.MadeOwner:
 		return n.Name + " owns the room now."
 	case room.MadeAdmin:

@@ -19,6 +19,7 @@ type rightsFlags struct {
 	Welcome      string         `placeholder:"TEXT" help:"A message for each player who comes in."`
 	Idle         *time.Duration `placeholder:"DURATION" help:"Mark a player idle after this much play without a key, and bench them after as much again (30s; 0 for never)."`
 	ReservedOnly bool           `help:"Admit only players whose name is reserved on the relay."`
+	BestHost     *bool          `negatable:"" help:"Between rounds, move the hosting to a player whom the others reach much sooner (on for a private room in the window)."`
 }
 
 // apply sets the options that were given, and leaves the rest.
@@ -45,6 +46,11 @@ func (f *rightsFlags) apply(o *session.Options) error {
 			return fmt.Errorf("--idle must be from 1s to 1h, or 0 for never, not %v", *f.Idle)
 		}
 		o.Policy.IdleAfter = uint16(f.Idle.Round(time.Second).Seconds())
+	}
+	if f.BestHost != nil {
+		if o.Policy.BestHost = room.BestHostOff; *f.BestHost {
+			o.Policy.BestHost = room.BestHostOn
+		}
 	}
 	o.Policy.ReservedOnly = o.Policy.ReservedOnly || f.ReservedOnly
 	return nil

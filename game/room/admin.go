@@ -120,16 +120,18 @@ type Policy struct {
 	ReservedOnly bool
 	// Intermission is the seconds of lobby before each match that an unattended host starts.
 	Intermission uint16
+	BestHost     BestHost
 }
 
 // DefaultPolicy is that of a room opened from the game.
-func DefaultPolicy() Policy { return Policy{IdleAfter: 30} }
+func DefaultPolicy() Policy { return Policy{IdleAfter: 30, BestHost: BestHostAuto} }
 
 func (p *Policy) code(c *codec.Codec) {
 	codeText(c, &p.Welcome, MaxChat)
 	codec.Uint(c, &p.IdleAfter)
 	c.Bool(&p.ReservedOnly)
 	codec.Uint(c, &p.Intermission)
+	codec.Max(c, &p.BestHost, BestHostOn)
 }
 
 // SetPolicy changes the room's policy.

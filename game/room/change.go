@@ -24,7 +24,7 @@ func (c *Admit) apply(s *State) Notice {
 	old := *m
 	*m = Member{Player: c.Player, Name: c.Name, Presence: Here, Since: s.World.Tick, Admitted: s.World.Tick}
 	if old.Player == c.Player {
-		m.savedScores, m.Benched = old.savedScores, old.Benched
+		m.savedScores, m.Benched, m.RestsUntil = old.savedScores, old.Benched, old.RestsUntil
 	}
 	s.remember(c.Player.Key, c.Name)
 	return s.notice(Joined, c.Member)
@@ -65,7 +65,11 @@ func (c *SetPresence) apply(s *State) Notice {
 type SetHost struct{ Member MemberID }
 
 func (c *SetHost) apply(s *State) Notice {
-	s.Host, s.Members[c.Member].Line = c.Member, Line{}
+	if s.Host != NoMember && s.Members[s.Host].Presence != Absent {
+		s.Members[s.Host].RestsUntil = s.World.Tick + hostRest
+	}
+	m := &s.Members[c.Member]
+	s.Host, m.Line, m.Relieved, m.RestsUntil = c.Member, Line{}, false, 0
 	return Notice{}
 }
 

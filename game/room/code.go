@@ -23,6 +23,7 @@ var changeKinds = []Change{
 	new(SetPlaylist), new(PlayItem), new(Vote), new(ClearStandings), new(ArrangeTeams),
 	new(Command), new(Reply), new(SetHooks), new(SayToScript),
 	new(AskJoin), new(AnswerJoin), new(SetScore), new(MoveBody),
+	new(MoveHost),
 }
 
 // CodeChange writes or reads a change: its number, then its fields.
@@ -136,6 +137,8 @@ func (r *Roster) code(c *codec.Codec) {
 			c.Bool(&m.Benched)
 			codec.Max(c, &m.Activity, SittingOut)
 			c.Bool(&m.Unattended)
+			c.Bool(&m.Relieved)
+			codec.Uint(c, &m.RestsUntil)
 			m.Ballot.code(c)
 			m.Hooks.code(c)
 			codec.Uint(c, &m.serial)

@@ -37,6 +37,9 @@ const (
 
 	Replied     // to the member's Command; Text is why it was refused, or empty
 	AskedToJoin // about a key and a name
+
+	HostMoving    // to the member, whom the players reach sooner
+	HostReturning // to the member, the Roster.UsualHost
 )
 
 // Notice is something that a member did or that happened to them, or the end of a round.
@@ -53,6 +56,8 @@ type Notice struct {
 
 	Hidden bool   // of Said: it is for scripts, as Hooks.Chat
 	ID     uint16 // of Replied
+
+	Before, After uint16 // of HostMoving, as in MoveHost
 
 	Votes, Needed int // of Petitioned, as Roster.Support
 }

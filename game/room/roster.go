@@ -86,6 +86,10 @@ type Member struct {
 	Hooks    Hooks
 	// Unattended is the member's own word that no person is watching it.
 	Unattended bool
+	// Relieved marks the Roster.UsualHost of a room that has moved.
+	Relieved bool
+	// RestsUntil is when one who has hosted may again be chosen as a better host.
+	RestsUntil game.Tick
 
 	serial      Serial
 	vote        uint8 // the place in Roster.Offer from 1, or 0

@@ -123,6 +123,15 @@ func entries() []entry {
 		plainEntry("reserved_only", func(r *Room) *bool { return &r.Policy.ReservedOnly }, nil),
 		plainEntry("idle_seconds", func(r *Room) *uint16 { return &r.Policy.IdleAfter }, nil),
 		plainEntry("intermission_seconds", func(r *Room) *uint16 { return &r.Policy.Intermission }, nil),
+		newEntry("best_host", func(r *Room) string { return r.Policy.BestHost.String() }, func(r *Room, name string) error {
+			for choice := range room.BestHostOn + 1 {
+				if strings.EqualFold(name, choice.String()) {
+					r.Policy.BestHost = choice
+					return nil
+				}
+			}
+			return errors.New(`it must be "auto", "on" or "off"`)
+		}),
 		newEntry("seats", seatsOf, setSeats),
 		newEntry("rules", func(r *Room) rulesForm { return formOf(r.Rules) }, func(r *Room, form rulesForm) error {
 			rules, err := form.rules()

@@ -74,7 +74,7 @@ func TestVersionOneIsStillRead(t *testing.T) {
 	for what, ok := range map[string]bool{
 		"rights":    s.Saved && s.Owner == keeper && s.KeyRank(room.Key{1}) == room.Admin && s.KeyName(room.Key{1}) == "Ada",
 		"bans":      slices.Equal(s.Bans, []room.Key{{2}}) && s.BanName(room.Key{2}) == "Eve",
-		"policy":    s.Policy == room.Policy{Welcome: "Be kind.", IdleAfter: 45, ReservedOnly: true, Intermission: 20},
+		"policy":    s.Policy == room.Policy{Welcome: "Be kind.", IdleAfter: 45, ReservedOnly: true, Intermission: 20, BestHost: room.BestHostAuto},
 		"seats":     s.Settings == room.Settings{Size: 8, Bots: 4, Fill: true, Skill: room.Hard},
 		"rules":     rules.Map().About().Name == "Back yard" && rules.Round == 90*game.Second && rules.Rounds == 2 && rules.Mutators.Has(game.HotPotato),
 		"playlist":  s.Playlist.Order == room.Voted && len(s.Playlist.Items) == 2 && s.Playlist.Items[1].Ruleset == game.Fleets,

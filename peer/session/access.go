@@ -68,7 +68,7 @@ func (s *Session) Access() Access {
 func (s *Session) homeState() State {
 	state := s.State()
 	if access := s.Access(); access != nil {
-		state.Invite.Relay = access.Status().HomeURL
+		state.Invite.Relay, state.Hosting = access.Status().HomeURL, true // the room is found here, whoever hosts it
 	}
 	return state
 }

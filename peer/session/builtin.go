@@ -2,7 +2,9 @@ package session
 
 import (
 	"context"
+	"crypto/ed25519"
 	"encoding/binary"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,29 +13,31 @@ import (
 
 const (
 	// linkDatagram starts a datagram that holds a new relay address. No kind of
-	// packet in package wire has this number. A 16-bit revision and the URL follow.
+	// packet in package wire has this number. A 16-bit revision, a signature and the URL follow.
 	linkDatagram = 0xff
 	// Datagrams get lost, so the address is repeated, with a pause that doubles.
 	firstLinkPause, longestLinkPause = 100 * time.Millisecond, 5 * time.Second
 )
 
-// linkNotice is the latest relay address that the host has sent to its guests.
+// linkNotice is the latest relay address that its owner has sent out.
 type linkNotice struct {
 	revision   uint16
 	url        string
+	proof      [ed25519.SignatureSize]byte
 	due, pause time.Duration
 }
 
 func (n linkNotice) encode() []byte {
-	return append(binary.BigEndian.AppendUint16([]byte{linkDatagram}, n.revision), n.url...)
+	return slices.Concat(binary.BigEndian.AppendUint16([]byte{linkDatagram}, n.revision), n.proof[:], []byte(n.url))
 }
 
 func parseLinkNotice(datagram []byte) (linkNotice, bool) {
-	if len(datagram) < 3 || datagram[0] != linkDatagram {
+	const header = 3 + ed25519.SignatureSize
+	if len(datagram) < header || datagram[0] != linkDatagram {
 		return linkNotice{}, false
 	}
-	url, err := signal.ParseRelay(string(datagram[3:]))
-	return linkNotice{revision: binary.BigEndian.Uint16(datagram[1:]), url: url}, err == nil
+	url, err := signal.ParseRelay(string(datagram[header:]))
+	return linkNotice{revision: binary.BigEndian.Uint16(datagram[1:]), url: url, proof: [ed25519.SignatureSize]byte(datagram[3:])}, err == nil
 }
 
 // A builtInRelay is the relay that runs inside the hosting player's program.
@@ -95,6 +99,8 @@ func (b *builtInRelay) review(l *loop) {
 		// A home address is of no use to a guest in another home.
 		if status.Internet == InternetOpen {
 			*n = linkNotice{revision: n.revision + 1, url: status.URL, due: l.now, pause: firstLinkPause}
+			relay, _ := signal.ParseRelay(n.url) // as the guests will read it
+			n.proof = l.identity.SignAddress(l.state.Invite.Code, n.revision, relay)
 		} else {
 			n.url = ""
 		}
@@ -103,18 +109,29 @@ func (b *builtInRelay) review(l *loop) {
 		return
 	}
 	n.due, n.pause = l.now+n.pause, min(2*n.pause, longestLinkPause)
-	for _, r := range l.links.remotes {
+	l.links.sendToAdmitted(n.encode())
+}
+
+func (ls *links) sendToAdmitted(datagram []byte) {
+	for _, r := range ls.remotes {
 		if r.admitted {
-			r.link.Send(n.encode())
+			r.link.Send(datagram)
 		}
 	}
 }
 
-// learnAddress takes a new address of the relay from the host. Only the first host,
-// or a lasting room's keeper, is believed, since the built-in relay is its own.
+// passOnAddress serves a built-in relay whose owner is a guest of this machine.
+func (c *relayConn) passOnAddress(from *remote, n linkNotice) {
+	if from.member.Player.Key == c.Room().RelayOwner {
+		c.learnAddress(n)
+		c.loop.links.sendToAdmitted(n.encode())
+	}
+}
+
+// learnAddress takes a new address of the relay from the host, if the player whose built-in relay it is has signed it.
 func (c *relayConn) learnAddress(n linkNotice) {
 	l := c.loop
-	if !c.embedded || l.epoch != 1 && l.host.Key != c.Room().Keeper || n.revision <= c.addressRevision {
+	if l.builtIn != nil || n.revision <= c.addressRevision || !c.Room().RelayOwner.VerifyAddress(l.state.Invite.Code, n.revision, n.url, n.proof) {
 		return
 	}
 	c.addressRevision = n.revision

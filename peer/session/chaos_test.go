@@ -28,7 +28,7 @@ func TestChaos(t *testing.T) {
 		rooms = 12
 	}
 	defer debug.SetGCPercent(debug.SetGCPercent(1000))
-	var migrations, scored, ranked atomic.Int64
+	var migrations, scored, ranked, planned atomic.Int64
 	t.Run("room", func(t *testing.T) {
 		for seed := range rooms {
 			t.Run(fmt.Sprint(seed), func(t *testing.T) {
@@ -37,12 +37,16 @@ func TestChaos(t *testing.T) {
 					a := chaos(t, uint64(seed))
 					migrations.Add(int64(a.migrations))
 					scored.Add(int64(a.scoredMigrations))
+					planned.Add(int64(a.plannedMoves))
 					ranked.Add(int64(a.rankedMigrations))
 				})
 			})
 		}
 	})
-	t.Logf("%d migrations, %d of them with scores to carry and %d with a new match in the standings", migrations.Load(), scored.Load(), ranked.Load())
+	t.Logf("%d migrations, %d of them with scores to carry and %d with a new match in the standings; %d moves were planned", migrations.Load(), scored.Load(), ranked.Load(), planned.Load())
+	if planned.Load() == 0 {
+		t.Error("no room moved to a better host")
+	}
 	if scored.Load() == 0 || ranked.Load() == 0 {
 		t.Error("no room changed host with a score and a standing to lose")
 	}
@@ -55,6 +59,7 @@ type chaosRoom struct {
 	random  *rand.Rand
 	invite  string
 	far     string // the name of the one whose line is long
+	moves   bool   // it is the host's, and the room may move
 	log     []string
 	began   time.Time
 	outages sync.WaitGroup
@@ -70,11 +75,17 @@ func chaos(t *testing.T, seed uint64) *audit {
 	}()
 	r.far = fmt.Sprint("p", r.random.IntN(6))
 	state := chaosState(seed)
+	if seed%8 == 2 {
+		state = r.planMove(state)
+	}
 	first := r.boot(r.newHome("p0"), hostFrom(state))
 	r.until("the room open", first.in(Playing))
 	r.invite = first.State().Invite.String()
 	r.enter("p1")
 	r.enter("p2")
+	if seed%8 == 2 {
+		r.awaitMove(state)
+	}
 	if seed%8 == 1 {
 		r.changeHostAsMatchEnds(state.World.Rules.Round)
 	}
@@ -106,7 +117,11 @@ func (r *chaosRoom) newHome(name string) home {
 	if name == r.far {
 		longest = 500 * time.Millisecond
 	}
-	return home{name: name, delay: r.between(2*time.Millisecond, longest), direct: r.random.IntN(3) > 0, loss: r.random.Float64() * 0.03}
+	shortest := 2 * time.Millisecond
+	if name == r.far && r.moves {
+		shortest, longest = 100*time.Millisecond, 250*time.Millisecond
+	}
+	return home{name: name, delay: r.between(shortest, longest), direct: r.random.IntN(3) > 0, loss: r.random.Float64() * 0.03}
 }
 
 func (r *chaosRoom) note(what string, m *machine) {
@@ -240,7 +255,7 @@ type audit struct {
 	ticks     map[game.Tick]record
 	witnesses map[*machine]*witness
 
-	migrations, scoredMigrations, rankedMigrations int
+	migrations, scoredMigrations, rankedMigrations, plannedMoves int
 }
 
 // A record is one tick as first confirmed.
@@ -337,6 +352,7 @@ func (a *audit) observe(m *machine, event Event) {
 		case !seen:
 			a.ticks[world.Tick] = now
 			a.checkScores(world, now)
+			a.checkMove(tick)
 		}
 		w.tick, w.at = world.Tick, time.Now()
 	})

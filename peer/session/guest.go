@@ -22,6 +22,14 @@ const (
 	builtInRefusedFor = 2 * time.Second
 	builtInClosedFor  = 5 * time.Second
 	builtInSilentFor  = 40 * time.Second
+
+	// A host whose connection to the relay has closed is probed every suspectProbeEvery. It counts as
+	// dead if it has been silent for suspectSilence, and for a round trip and suspectWait of that probing.
+	suspectProbeEvery = 10 * time.Millisecond
+	suspectSilence    = 220 * time.Millisecond
+	suspectWait       = 60 * time.Millisecond
+	// quickReturnFor is the outage of a relay after which its players dial it less often.
+	quickReturnFor = 40 * time.Second
 )
 
 // A guestRole follows another machine's room.
@@ -31,6 +39,11 @@ type guestRole struct {
 	since time.Duration
 	// handover is the signals for a successor, kept in case they are lost on the way.
 	handover [][]byte
+	survey   *survey // or nil
+
+	heardOn link.Path // when the host was last heard
+	// suspectedAt is when the relay said that the host's connection had closed, or 0.
+	suspectedAt time.Duration
 }
 
 func newGuestRole(l *loop) *guestRole {
@@ -41,7 +54,11 @@ func (g *guestRole) send(packet []byte)  { g.host.link.Send(packet) }
 func (g *guestRole) next() time.Duration { return math.MaxInt64 }
 func (g *guestRole) leave()              { g.loop.peer.Leave() }
 
-func (g *guestRole) receive(_ *remote, packet []byte) {
+func (g *guestRole) receive(from *remote, packet []byte) {
+	if from != g.host {
+		return
+	}
+	g.heardOn = from.link.Path()
 	if notice, ok := parseLinkNotice(packet); ok {
 		g.loop.relay.learnAddress(notice)
 	} else {
@@ -66,9 +83,17 @@ func (g *guestRole) sendHandover() {
 	}
 }
 
-// onRelay repeats the handover when either end has reconnected.
+// onRelay also repeats the handover when either end has reconnected.
 func (g *guestRole) onRelay(event signal.Event) {
 	l := g.loop
+	switch e := event.(type) {
+	case signal.Survey:
+		g.joinSurvey(e)
+	case signal.Left:
+		if e.Player == l.host && e.Away && !l.state.RelayLost {
+			g.suspectedAt, g.host.meter = l.now, lineMeter{}
+		}
+	}
 	joined, _ := event.(signal.Joined)
 	if _, online := event.(signal.Online); (online || joined.Player == l.host) && !l.peer.Following() {
 		g.sendHandover()
@@ -77,8 +102,14 @@ func (g *guestRole) onRelay(event signal.Event) {
 
 func (g *guestRole) advance() {
 	l := g.loop
-	if l.now-l.peer.Heard() >= signal.SilenceLimit+l.launcher.Lag {
+	if g.suspects() {
+		g.host.probe(l.now, suspectProbeEvery)
+	}
+	if l.now-l.peer.Heard() >= signal.SilenceLimit+l.launcher.Lag || g.hostDied() {
 		l.relay.ReportSilence()
+	}
+	if g.survey != nil {
+		g.advanceSurvey()
 	}
 	if l.peer.Following() {
 		g.reviewPath()
@@ -93,6 +124,26 @@ func (g *guestRole) advance() {
 	case waited > hostAwayAfter:
 		l.showWait(waitingForAbsentHost)
 	}
+}
+
+// suspects reports whether the host has just left the relay, and could be heard without it.
+func (g *guestRole) suspects() bool {
+	return g.suspectedAt != 0 && g.loop.now < g.suspectedAt+signal.SilenceLimit && g.heardOn != link.WebSocket && g.loop.peer.Following()
+}
+
+// hostDied finds out sooner than by silence alone that the host's program has ended.
+func (g *guestRole) hostDied() bool {
+	l := g.loop
+	return g.suspects() && l.now-g.host.heardAt >= suspectSilence && l.now-max(g.suspectedAt, g.host.heardAt) >= l.monitor.rtt+suspectWait
+}
+
+// witnessPath is the path on which the host was last heard. It is left unsaid after a long
+// outage of the relay, so that a host who is slow to return to it is waited for.
+func (g *guestRole) witnessPath() room.Path {
+	if r := g.loop.relay; r.backAt-r.lostAt > quickReturnFor && g.loop.now < r.backAt+quickReturnFor {
+		return room.NoPath
+	}
+	return roomPath(g.heardOn)
 }
 
 func (g *guestRole) reviewPath() {

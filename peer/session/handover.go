@@ -95,10 +95,12 @@ func mergeHandover(own *room.State, handed room.State, connected []signal.Member
 			}
 			m.Name, m.Admitted, m.Ballot, m.Hooks = known.Name, known.Admitted, known.Ballot, known.Hooks
 			m.Benched, m.Activity, m.Unattended = known.Benched, known.Activity, known.Unattended
+			m.Relieved, m.RestsUntil = known.Relieved, known.RestsUntil
 		case known.Presence == room.Absent && m.Presence != room.Absent && !own.Settings.Locked && !own.Policy.ReservedOnly &&
 			own.Find(m.Player) == room.NoMember && merged.Find(m.Player) == id:
 			// A newcomer's seat and score are kept, but they must be admitted again.
 			merged.Apply(&room.SetPresence{Member: id, Presence: room.Left})
+			m.Relieved = false
 		default:
 			merged.Apply(&room.SetPresence{Member: id, Presence: room.Absent})
 			*m = *known

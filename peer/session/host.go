@@ -31,6 +31,7 @@ const (
 type hostRole struct {
 	*offlineRole
 	reporter reporter
+	search   hostSearch
 	held     bool          // the room's clock is stopped; see cutOff
 	aloneAt  time.Duration // when the room last had nobody else
 	pruneAt  time.Duration
@@ -40,6 +41,10 @@ type hostRole struct {
 func newHostRole(l *loop, start hostConstructor, state room.State) *hostRole {
 	h := &hostRole{offlineRole: newOfflineRole(l, start, state)}
 	h.reporter = reporter{loop: l, core: h.core, reported: l.links.traffic(), trafficDue: l.now + trafficEvery}
+	h.search = hostSearch{loop: l, core: h.core}
+	if state.UsualHost() != state.Host { // the room has just moved
+		h.search.idleTill = l.now + surveyPause
+	}
 	for _, member := range l.relay.Room().Members {
 		h.onRelay(signal.Joined{Member: member})
 	}
@@ -47,7 +52,11 @@ func newHostRole(l *loop, start hostConstructor, state room.State) *hostRole {
 }
 
 func (h *hostRole) receive(from *remote, packet []byte) {
-	h.core.Receive(h.loop.now, roomPlayer(from.member.Player), packet)
+	if notice, ok := parseLinkNotice(packet); ok {
+		h.loop.relay.passOnAddress(from, notice)
+	} else {
+		h.core.Receive(h.loop.now, roomPlayer(from.member.Player), packet)
+	}
 }
 
 func (h *hostRole) onRelay(event signal.Event) {
@@ -86,6 +95,7 @@ func (h *hostRole) advance() {
 	// The relay tells joins from refusals by these two, so they do not wait.
 	h.reporter.updateListing()
 	h.reporter.reportLinks()
+	h.search.advance()
 	if l.now >= h.pruneAt {
 		h.pruneAt = l.now + time.Second
 		h.dismissStrangers()

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"time"
@@ -41,6 +42,7 @@ type Launcher struct {
 	Dial func(ctx context.Context, url string) (signal.Conn, error)
 	Log  *slog.Logger
 
+	device signal.Device
 	// newLink replaces link.New, for rooms in virtual time.
 	newLink func(from, to signal.Player, config link.Config) transport
 }
@@ -122,6 +124,7 @@ func (l Launcher) start(o Options, run func(*loop, context.Context) error) *Sess
 	if l.Log == nil {
 		l.Log = slog.New(slog.DiscardHandler)
 	}
+	l.device = cmp.Or(l.device, thisDevice())
 	if l.newLink == nil {
 		l.newLink = func(_, _ signal.Player, config link.Config) transport { return link.New(config) }
 	}

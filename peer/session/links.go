@@ -30,11 +30,14 @@ type transport interface {
 	Wait()
 }
 
-// A remote is another machine: a guest's host, or one of a host's guests.
+// A remote is another machine: a guest's host, one of a host's guests, or another guest during a survey.
 type remote struct {
 	member  signal.Member
 	link    transport
 	heardAt time.Duration
+	meter   lineMeter
+	// signalKind starts the link's signals, so that a survey's late ones do not reach the link to a new host.
+	signalKind byte
 
 	// Signals are held until the room admits the guest, since answering them
 	// would show the host's address to someone who is banned or locked out.
@@ -79,13 +82,22 @@ type links struct {
 }
 
 func (ls *links) connect(member signal.Member) *remote {
+	guest := ls.loop.host != ls.loop.self()
+	return ls.open(&remote{member: member, admitted: guest, signalKind: linkSignal}, guest)
+}
+
+func (ls *links) connectForSurvey(member signal.Member, asGuest bool) {
+	ls.open(&remote{member: member, admitted: true, signalKind: surveySignal}, asGuest)
+}
+
+func (ls *links) open(r *remote, guest bool) *remote {
 	l := ls.loop
-	relay, guest := l.relay, l.host != l.self()
-	r := &remote{member: member, heardAt: l.now, admitted: guest, inRoomAt: l.now}
+	relay, member := l.relay, r.member
+	r.heardAt, r.inRoomAt = l.now, l.now
 	r.link = l.launcher.newLink(l.self(), member.Player, link.Config{
 		Guest: guest, RelayOnly: l.options.RelayOnly, Loopback: onLoopback(l.state.Invite.Relay),
 		Servers: relay.credentials.servers, Log: l.launcher.Log.With("with", member.Name),
-		Signal: func(message []byte) { relay.Signal(member.Player, append([]byte{linkSignal}, message...)) },
+		Signal: func(message []byte) { relay.Signal(member.Player, append([]byte{r.signalKind}, message...)) },
 		Bridge: func(datagram []byte) { relay.Send(member.Player, datagram) },
 		Receive: func(datagram []byte) {
 			ls.mu.Lock()

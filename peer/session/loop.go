@@ -165,7 +165,9 @@ func (l *loop) yieldToBrowser() {
 
 func (l *loop) takePackets() {
 	for _, p := range l.links.takePackets() {
-		l.role.receive(p.from, p.data)
+		if !p.from.takeProbe(l.now, p.data) {
+			l.role.receive(p.from, p.data)
+		}
 	}
 	l.lag.deliverDue()
 }

@@ -55,6 +55,7 @@ type home struct {
 	direct bool // two such homes need no relay
 	loss   float64
 	lag    time.Duration // as --lag
+	device signal.Device
 }
 
 // A machine is one run of the game.
@@ -76,19 +77,26 @@ func identityOf(name string) signal.Identity {
 	return signal.IdentityFromSeed(seed)
 }
 
-// useHub replaces the hub, before any machine has started.
+// useHub replaces the hub.
 func (w *testNetwork) useHub(config hub.Config) {
 	w.hub.Close()
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	w.hub = hub.New(config)
 }
 
 func (w *testNetwork) boot(h home, start func(Launcher, Options) *Session) *machine {
 	identity := identityOf(h.name)
 	m := &machine{home: h, player: identity.Player()}
-	m.line = signaltest.NewLine(h.delay, func(c signal.Conn) { w.hub.Serve(c, hub.Origin{}) })
+	m.line = signaltest.NewLine(h.delay, func(c signal.Conn) {
+		w.mu.Lock()
+		relay := w.hub
+		w.mu.Unlock()
+		relay.Serve(c, hub.Origin{})
+	})
 	w.machines = append(w.machines, m)
 	m.Session = start(Launcher{
-		Identity: func() signal.Identity { return identity }, Dial: m.dial, Lag: h.lag,
+		Identity: func() signal.Identity { return identity }, Dial: m.dial, Lag: h.lag, device: h.device,
 		Observe: func(e Event) {
 			if w.observe != nil && !m.dead.Load() {
 				w.observe(m, e)
@@ -213,7 +221,7 @@ func (l *fakeLink) Send(datagram []byte) {
 	if from.dead.Load() {
 		return
 	}
-	if w.sniff != nil {
+	if w.sniff != nil && datagram[0] < echoDatagram {
 		w.sniff(from, !l.config.Guest, datagram)
 	}
 	w.mu.Lock()

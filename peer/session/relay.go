@@ -1,7 +1,6 @@
 package session
 
 import (
-	"runtime"
 	"slices"
 	"time"
 
@@ -17,6 +16,8 @@ const (
 	// A handover that is too long for one signal sends its first part as this.
 	firstPartSignal = 'P'
 	passwordSignal  = 'W' // from a host to a lasting room's keeper
+	surveySignal    = 'S' // as linkSignal, between two guests
+	reportSignal    = 'R' // a surveyReport
 )
 
 // A relayConn is this player's place in a room on a relay.
@@ -26,18 +27,18 @@ type relayConn struct {
 	credentials *credentials
 	embedded    bool // the relay runs in some player's program
 
-	bytesIn         uint64
-	heardAt, lostAt time.Duration
-	slowestGuest    time.Duration // round trip, as of the last poll; 0 if unknown
-	reach           link.Reach    // of this machine, as its last link found it
-	addressRevision uint16        // of the last linkNotice from the host
-	password        string        // that this machine set as the host of passwordEpoch
-	passwordEpoch   signal.Epoch
+	bytesIn                 uint64
+	heardAt, lostAt, backAt time.Duration
+	slowestGuest            time.Duration // round trip, as of the last poll; 0 if unknown
+	reach                   link.Reach    // of this machine, as its last link found it
+	addressRevision         uint16        // of the last linkNotice from the host
+	password                string        // that this machine set as the host of passwordEpoch
+	passwordEpoch           signal.Epoch
 }
 
 func (l *loop) relayConfig(address string) signal.Config {
 	return signal.Config{
-		Relay: address, Identity: l.identity, Name: l.options.Name, Game: wire.Version,
+		Relay: address, Identity: l.identity, Name: l.options.Name, Device: l.launcher.device, Game: wire.Version,
 		Password: l.options.Password, HostKey: l.options.HostKey, Dial: l.launcher.Dial, Snapshot: l.saver.snapshot,
 	}
 }
@@ -89,7 +90,7 @@ func (c *relayConn) handle(event signal.Event) {
 		}
 	case signal.Signal:
 		c.handleSignal(e)
-	case signal.Joined, signal.Left:
+	case signal.Joined, signal.Left, signal.Survey:
 		l.role.onRelay(e)
 	case signal.Poll:
 		l.takePackets() // those that came before the event
@@ -108,7 +109,7 @@ func (c *relayConn) handle(event signal.Event) {
 		l.state.RelayLost, c.lostAt = true, l.now
 	case signal.Online:
 		l.launcher.Log.Debug("back on the relay")
-		l.state.RelayLost, c.heardAt = false, l.now
+		l.state.RelayLost, c.heardAt, c.backAt = false, l.now, l.now
 		c.credentials.renewed()
 		c.copyRoomSettings()
 		l.role.onRelay(e)
@@ -129,11 +130,14 @@ func (c *relayConn) handle(event signal.Event) {
 
 func (c *relayConn) handleSignal(s signal.Signal) {
 	r := c.loop.links.remotes[s.From]
+	host, _ := c.loop.role.(*hostRole)
 	successor, _ := c.loop.role.(*successorRole)
 	switch {
 	case r == nil || len(s.Data) == 0:
-	case s.Data[0] == linkSignal:
+	case s.Data[0] == r.signalKind:
 		r.takeSignal(s.Data[1:])
+	case s.Data[0] == reportSignal && host != nil:
+		host.search.takeReport(s.From, s.Data[1:])
 	case s.Data[0] == passwordSignal && c.loop.keeper != nil && s.From == c.loop.host && len(s.Data[1:]) <= signal.MaxPassword:
 		c.loop.keeper.password = string(s.Data[1:])
 	case s.Data[0] == handoverSignal && successor != nil:
@@ -156,11 +160,14 @@ func (c *relayConn) standing() signal.Standing {
 	l := c.loop
 	s := signal.Standing{
 		HearsHost: l.now-l.peer.Heard() < signal.SilenceLimit,
-		Browser:   runtime.GOOS == "js",
+		Browser:   l.launcher.device != "", LossPercent: uint8(100 * l.peer.Stats().Loss),
 		NAT: [...]signal.NAT{
 			link.Unknown: signal.NATUnknown, link.RelayedOnly: signal.NATBlocked,
 			link.Strict: signal.NATStrict, link.Cone: signal.NATCone, link.Open: signal.NATOpen,
 		}[c.reach],
+	}
+	if guest, ok := l.role.(*guestRole); ok {
+		s.HearsHost, s.Path = s.HearsHost && !guest.hostDied(), guest.witnessPath().String()
 	}
 	if state, sound := l.peer.Confirmed(); state != nil {
 		s.HasWorld, s.Declines = true, !sound

@@ -23,7 +23,7 @@ type role interface {
 	send(packet []byte)
 	// receive takes a packet from another machine.
 	receive(from *remote, packet []byte)
-	// onRelay takes a signal.Joined, signal.Left or signal.Online.
+	// onRelay takes a signal.Joined, signal.Left, signal.Online or signal.Survey.
 	onRelay(event signal.Event)
 	// advance does the work that is due, and next says when more will be.
 	advance()
@@ -79,6 +79,6 @@ func (l *loop) changeHost(e signal.HostChanged) {
 		l.fail(signal.RoomClosed.Err())
 	default:
 		l.follow(e.Epoch, e.Host)
-		l.role = newSuccessorRole(l, oldHost, *state, sound)
+		l.role = newSuccessorRole(l, oldHost, e.Freshest == oldHost && e.Tick == 0, *state, sound)
 	}
 }

@@ -37,12 +37,23 @@ type successorRole struct {
 	fromAdmins []adminState
 	// firstParts holds the starts of handovers that come in two signals.
 	firstParts map[signal.Player][]byte
+	// hellos holds each guest's latest packet, so that the new host need not wait for its repeat.
+	hellos map[*remote]heldPacket
+	// stays is the old host, if it has made way and plays on.
+	stays signal.Player
 	// It waits until wait has passed since it was named, or last reconnected.
 	wait, since time.Duration
 }
 
-func newSuccessorRole(l *loop, oldHost signal.Player, own room.State, sound bool) *successorRole {
+type heldPacket struct {
+	data []byte
+	at   time.Duration
+}
+
+// newSuccessorRole starts to take over. With planned, the old host is still there and has the newest state.
+func newSuccessorRole(l *loop, oldHost signal.Player, planned bool, own room.State, sound bool) *successorRole {
 	s := &successorRole{loop: l, own: own, since: l.now, awaited: map[signal.Player]bool{}, firstParts: map[signal.Player][]byte{}}
+	s.hellos = map[*remote]heldPacket{}
 	s.resume = max(l.monitor.hostTick(l.now, l.epoch), own.World.Tick)
 	s.limit = s.resume + maxHandoverLead
 	if sound {
@@ -55,11 +66,15 @@ func newSuccessorRole(l *loop, oldHost signal.Player, own room.State, sound bool
 	if sound && l.monitor.epoch == l.epoch-1 && own.Host != room.NoMember && own.Members[own.Host].Presence == room.Left {
 		return s
 	}
+	if planned && l.links.remotes[oldHost] != nil && s.trusts(oldHost) {
+		s.stays, s.awaited[oldHost], s.wait = oldHost, true, longestHandoverWait
+		return s
+	}
 	outdated := !sound || s.resume-own.World.Tick > outdatedAfter
 	for id := range room.NoMember {
 		m := &own.Members[id]
 		player := relayPlayer(m.Player)
-		connected, guest := l.links.remotes[player] != nil, (player != oldHost || l.keeper.isReturning()) && player != l.self()
+		connected, guest := l.links.remotes[player] != nil, player != oldHost && player != l.self()
 		// A guest who was playing may be just about to reconnect.
 		if s.trusts(player) && (connected && (guest || outdated) || guest && outdated && m.Presence == room.Here) {
 			s.awaited[player] = true
@@ -77,10 +92,13 @@ func (s *successorRole) trusts(player signal.Player) bool {
 	return s.own.Find(roomPlayer(player)) != room.NoMember && !slices.Contains(s.own.Bans, room.Key(player.Key))
 }
 
-func (s *successorRole) send([]byte)             {}
-func (s *successorRole) receive(*remote, []byte) {}
-func (s *successorRole) next() time.Duration     { return math.MaxInt64 }
-func (s *successorRole) leave()                  {}
+func (s *successorRole) send([]byte)         {}
+func (s *successorRole) next() time.Duration { return math.MaxInt64 }
+func (s *successorRole) leave()              {}
+
+func (s *successorRole) receive(from *remote, packet []byte) {
+	s.hellos[from] = heldPacket{packet, s.loop.now}
+}
 
 func (s *successorRole) onRelay(event signal.Event) {
 	s.loop.links.trackGuests(event)
@@ -124,5 +142,13 @@ func (s *successorRole) advance() {
 	}
 	takeAdminsWord(&state, &s.own, s.fromAdmins)
 	state.World.Tick = max(s.resume, l.monitor.hostTick(l.now, l.epoch))
+	if state.Host != room.NoMember && state.Members[state.Host].Player == roomPlayer(s.stays) {
+		state.Host = room.NoMember // so that it is not marked away
+	}
 	l.becomeHost(host.Resume, state)
+	for from, hello := range s.hellos {
+		if h, ok := l.role.(*hostRole); ok && l.links.remotes[from.member.Player] == from {
+			h.core.Receive(hello.at, roomPlayer(from.member.Player), hello.data)
+		}
+	}
 }

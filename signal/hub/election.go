@@ -28,6 +28,8 @@ const (
 	newHostGrace = 400 * time.Millisecond
 	// returnWait lets the host come back too, after an outage that cut off everyone.
 	returnWait = time.Second
+	// redialWait lets all who are there come back to a restarted relay. They dial every 400 ms.
+	redialWait = 600 * time.Millisecond
 	// epochUnit is less than the mean time between a room's migrations.
 	epochUnit     = 100 * time.Millisecond
 	directoryWait = time.Second
@@ -95,7 +97,7 @@ func (r *room) startPoll() {
 	p := &poll{Poll: signal.Poll{ID: r.polls, Final: r.hostGone, SlowestMS: int(slowest.Milliseconds())}, began: time.Now()}
 	wait := slowest + answerWait
 	if !p.Final {
-		wait = max(wait, probeWait)
+		wait = max(wait, probeWait, time.Until(r.settled.Add(probeWait))) // after a restart the host may be slow to return
 		if host := r.host(); host != nil {
 			wait = max(wait, min(2*host.rtt, maxProbeWait))
 		}
@@ -139,7 +141,7 @@ func (r *room) handleAnswer(m *member, a signal.Answer) {
 		if !r.mayHost(m.Player) {
 			a.Standing = signal.Standing{}
 		}
-		p.answers = append(p.answers, pollAnswer{Standing: a.Standing, member: m, took: time.Since(p.began)})
+		p.answers = append(p.answers, pollAnswer{Standing: a.Standing, member: m, took: min(time.Since(p.began), time.Since(m.attached))})
 		r.advanceElection()
 	}
 }
@@ -179,6 +181,8 @@ func (r *room) advanceElection() {
 	heard := !p.Final && slices.ContainsFunc(p.answers, func(b pollAnswer) bool { return b.HearsHost })
 	candidates := slices.DeleteFunc(slices.Clone(p.answers), func(b pollAnswer) bool { return !b.HasWorld })
 	switch {
+	case complete && len(candidates) > 0 && r.host() == nil && witnessedDeath(p.answers):
+		r.elect(candidates)
 	case !p.due && (!complete || heard || !p.Final && !r.hostClearlyDead(guests)):
 	case !heard && len(candidates) > 0:
 		r.elect(candidates)
@@ -196,10 +200,17 @@ func (r *room) advanceElection() {
 	}
 }
 
+// witnessedDeath reports whether a host that is off the relay has also gone silent on a path
+// that owes nothing to the relay. A guest on the WebSocket cannot be hearing it any longer.
+func witnessedDeath(answers []pollAnswer) bool {
+	return slices.ContainsFunc(answers, func(a pollAnswer) bool { return a.Path == "direct" }) &&
+		!slices.ContainsFunc(answers, func(a pollAnswer) bool { return a.HearsHost && a.Path != "websocket" })
+}
+
 // hostClearlyDead reports whether the host has already had a probe's time to
 // come back, while its guests stayed connected to the relay.
 func (r *room) hostClearlyDead(guests []*member) bool {
-	return r.host() == nil && time.Since(r.hostLost) >= probeWait &&
+	return r.host() == nil && time.Since(r.hostLost) >= probeWait && time.Now().After(r.settled) &&
 		!slices.ContainsFunc(guests, func(m *member) bool { return m.attached.After(r.hostLost) })
 }
 
@@ -207,8 +218,8 @@ func (r *room) elect(candidates []pollAnswer) {
 	freshest := slices.MaxFunc(candidates, func(a, b pollAnswer) int { return cmp.Compare(a.Tick, b.Tick) })
 	behind := func(b pollAnswer) bool { return freshest.Tick-b.Tick > maxTicksBehind }
 	best := slices.MinFunc(candidates, func(a, b pollAnswer) int {
-		return cmp.Or(falseFirst(a.Declines, b.Declines), falseFirst(behind(a), behind(b)), falseFirst(a.Browser, b.Browser), cmp.Compare(b.NAT, a.NAT),
-			cmp.Compare(a.took, b.took), cmp.Compare(b.Tick, a.Tick), cmp.Compare(a.member.Slot, b.member.Slot))
+		return cmp.Or(falseFirst(a.Declines, b.Declines), falseFirst(behind(a), behind(b)),
+			cmp.Compare(a.cost(), b.cost()), cmp.Compare(b.Tick, a.Tick), cmp.Compare(a.member.Slot, b.member.Slot))
 	})
 	if best.Tick == freshest.Tick {
 		freshest = best
@@ -255,7 +266,7 @@ func (r *room) setHost(epoch signal.Epoch, host, freshest signal.Player, tick ui
 	}
 	r.endPoll()
 	r.Epoch, r.Host, r.freshest, r.tick = epoch, host, freshest, tick
-	r.hostGone, r.hostLost = false, time.Now()
+	r.hostGone, r.hostLost, r.survey = false, time.Now(), survey{}
 	if until := time.Now().Add(newHostGrace); until.After(r.noPollBefore) || r.host() != nil {
 		r.noPollBefore = until
 	}

@@ -63,7 +63,7 @@ func TestTheFittestHostsAndTheFreshestHandsOver(t *testing.T) {
 		}{
 			{signal.Standing{NAT: signal.NATOpen}, time.Millisecond},
 			{signal.Standing{HasWorld: true, Tick: 102, NAT: signal.NATOpen, Browser: true}, time.Millisecond},
-			{signal.Standing{HasWorld: true, Tick: 101, NAT: signal.NATStrict}, time.Millisecond},
+			{signal.Standing{HasWorld: true, Tick: 101, NAT: signal.NATStrict}, oneWay},
 			{signal.Standing{HasWorld: true, Tick: 101, NAT: signal.NATCone}, 2 * oneWay},
 			{signal.Standing{HasWorld: true, Tick: 100, NAT: signal.NATCone}, oneWay},
 		} {

@@ -37,6 +37,7 @@ func (m *member) setLimits(bandwidth int) {
 	m.up, m.down = datagrams(), datagrams()
 	m.signalsUp, m.signalsDown = rate.NewLimiter(signalRate, signalBurst), rate.NewLimiter(signalRate, signalBurst)
 	m.requests = rate.NewLimiter(requestRate, requestBurst)
+	m.surveys = rate.NewLimiter(surveyRate, surveyBurst)
 }
 
 func (r *room) bySlot(slot signal.Slot) *member {
@@ -48,19 +49,21 @@ func (r *room) bySlot(slot signal.Slot) *member {
 	return nil
 }
 
-// forward passes a datagram or signal between the host and a guest.
+// forward passes a datagram or signal between the host and a guest, or between two guests in a survey.
 func (r *room) forward(c *conn, f []byte) {
 	kind, slot, payload := frame.Split(f)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	from, to, counters := c.member, r.bySlot(signal.Slot(slot)), &r.hub.counters
-	if r.closed || from.conn != c || to == nil || to.conn == nil || (from.Player == r.Host) == (to.Player == r.Host) {
+	if r.closed || from.conn != c || to == nil || to.conn == nil || (from.Player == r.Host) == (to.Player == r.Host) && !r.survey.pairs(from.Player, to.Player) {
 		counters.dropped.Add(1)
 		return
 	}
 	datagrams, signals := from.up, from.signalsUp
 	if from.Player == r.Host {
 		datagrams, signals = to.down, to.signalsDown
+	} else if to.Player != r.Host {
+		datagrams, signals = from.surveys, from.surveys
 	}
 	var allowed bool
 	if kind == frame.Signal {
@@ -102,7 +105,7 @@ func (r *room) handleMessage(c *conn, msg signal.Message) {
 	}
 	switch {
 	case msg.Goodbye != nil:
-		if msg.Goodbye.End && (m.Player == r.Host || r.keptBy(m.Player)) {
+		if msg.Goodbye.End && (m.Player == r.Host || m.Player == r.relayOwner || r.keptBy(m.Player)) {
 			r.close(signal.RoomClosed.Err(), true)
 		} else {
 			r.depart(m)
@@ -112,7 +115,7 @@ func (r *room) handleMessage(c *conn, msg signal.Message) {
 		r.handleAnswer(m, *msg.Answer)
 	case msg.Silent != 0:
 		r.handleSilence(m, msg.Silent)
-	case (msg.WantICE || msg.Rename != nil || msg.TakeOver != 0) && !m.requests.Allow():
+	case (msg.WantICE || msg.Rename != nil || msg.TakeOver != 0 || msg.Survey != nil || msg.Pass != nil) && !m.requests.Allow():
 		c.sendMessage(signal.Message{Refused: signal.RateLimited.Err()})
 	case msg.TakeOver != 0:
 		r.handleTakeOver(m, msg.TakeOver)
@@ -162,6 +165,10 @@ func (r *room) handleHostMessage(host *member, msg signal.Message) {
 			r.Password, r.Revised = v, time.Now()
 			r.reissue(signal.Message{Locked: new(v != nil)})
 		}
+	case msg.Survey != nil:
+		r.handleSurvey(*msg.Survey)
+	case msg.Pass != nil:
+		r.handlePass(*msg.Pass)
 	case msg.Admitted != nil:
 		r.admitted = slices.Clone(msg.Admitted[:min(len(msg.Admitted), signal.MaxMembers)])
 	case msg.Snapshot != nil:

@@ -2,6 +2,7 @@ package hub
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/hmac"
 	"math/rand/v2"
 	"slices"
@@ -47,11 +48,14 @@ func (r *room) join(c *conn, hello *signal.Hello, revived bool) (refusal *signal
 	case hello.Game < r.Game:
 		return &signal.Error{Reason: signal.VersionMismatch, Message: "The room runs a newer Shunt than yours. Update, then join again."}, false
 	}
+	if hello.Player == r.relayOwner && known != nil && known.conn != nil { // the relay would end with that run
+		return hostingElsewhere(), false
+	}
 	alone := r.noOtherHost(hello.Player, r.present())
 	if hello.Player == r.Host && !r.hostGone {
 		switch connected := r.host() != nil; {
-		case connected && (alone && !hello.CanHost || r.hub.cfg.Embedded): // an embedded relay would end with that run
-			return &signal.Error{Reason: signal.Replaced, Message: "You host this room on another device. Carry on there."}, false
+		case connected && alone && !hello.CanHost:
+			return hostingElsewhere(), false
 		case alone && !hello.CanHost:
 			return hostAway(), false
 		case alone && connected && r.awaitSnapshot():
@@ -74,6 +78,10 @@ func (r *room) join(c *conn, hello *signal.Hello, revived bool) (refusal *signal
 	}
 	r.attach(c, hello, rand.Uint64(), time.Now())
 	return nil, false
+}
+
+func hostingElsewhere() *signal.Error {
+	return &signal.Error{Reason: signal.Replaced, Message: "You host this room on another device. Carry on there."}
 }
 
 // hostAway tells a player to try again.
@@ -144,7 +152,7 @@ func (r *room) resume(c *conn, hello *signal.Hello, t ticket) *signal.Error {
 	case hello.Player != r.Host && r.full(known):
 		return signal.RoomFull.Err()
 	}
-	if until := time.Now().Add(returnWait); len(r.present()) == 0 && until.After(r.noPollBefore) {
+	if until := time.Now().Add(returnWait); len(r.present()) == 0 && until.After(r.noPollBefore) && until.After(r.settled) {
 		r.noPollBefore = until
 	}
 	r.attach(c, hello, t.Visit, t.Entered)
@@ -178,11 +186,20 @@ func (r *room) attach(c *conn, hello *signal.Hello, visit uint64, entered time.T
 	m.stopExpiry()
 	m.conn, m.Name, m.Run, m.entered, m.attached = c, hello.Name, hello.Run, entered, time.Now()
 	m.Reserved = r.hub.isReserved(m.Player.Key, m.Name)
+	if m.Device = ""; hello.Device == signal.Tab || hello.Device == signal.Phone {
+		m.Device = hello.Device
+	}
+	if r.hub.cfg.Embedded && r.relayOwner == (signal.Player{}) && (r.keptBy(m.Player) || !r.lasting() && m.Player == r.Host) {
+		r.relayOwner = m.Player
+	}
 	c.room, c.member = r, m
 	c.hosting.Store(m.Player == r.Host)
 
 	welcome := &signal.Welcome{Code: r.Code, Embedded: r.hub.cfg.Embedded, Hosting: r.hosting(), Listing: r.Listing, Locked: r.Password != nil}
-	welcome.Vouches, welcome.Keeper = r.hub.cfg.Accounts != nil, r.Keeper
+	welcome.Vouches, welcome.Keeper, welcome.Moves = r.hub.cfg.Accounts != nil, r.Keeper, true
+	if welcome.Embedded {
+		welcome.RelayOwner = cmp.Or(r.Keeper, r.relayOwner.Key)
+	}
 	if m.Player == r.Host {
 		welcome.Snapshot, r.snapshot = r.snapshot, nil
 	}

@@ -146,10 +146,8 @@ func (r *room) worthRejoining(hello *signal.Hello) bool {
 
 // handleTakeOver makes the keeper the host, if it asks in the current epoch.
 func (r *room) handleTakeOver(m *member, epoch signal.Epoch) {
-	if r.keptBy(m.Player) && m.Player != r.Host && epoch == r.Epoch && r.setHost(r.nextEpoch(), m.Player, r.Host, 0) {
-		r.restored = false
-		r.hub.counters.migrations.Add(1)
-		r.record(Event{Kind: HostMigrated, Who: m.person()})
+	if r.keptBy(m.Player) {
+		r.moveTo(m, epoch)
 	}
 }
 

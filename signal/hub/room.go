@@ -32,7 +32,7 @@ type member struct {
 	refusal  signal.Reason // that the host is expected to give; see expectedRefusal
 	deleted  bool          // the player has deleted their account during this stay
 
-	up, down, signalsUp, signalsDown, requests *rate.Limiter
+	up, down, signalsUp, signalsDown, requests, surveys *rate.Limiter
 }
 
 // formerMember is what remains of a member that has gone.
@@ -64,6 +64,10 @@ type room struct {
 	snapshot      []byte
 	snapshotAsked time.Time
 
+	survey survey
+	// relayOwner runs an embedded hub in its game. It is zero on any other, and until that player has come.
+	relayOwner signal.Player
+
 	keeperAsked time.Time // when the keeper began to wait for absent guests
 }
 
@@ -72,7 +76,7 @@ func newRoom(h *Hub, record roomRecord, opener netip.Addr, restored bool) *room 
 	r.freshest, r.reports = record.Host, rate.NewLimiter(reportRate, reportBurst)
 	if restored {
 		r.revived, r.settled = time.Now(), time.Now().Add(restartWait)
-		r.restored, r.hostLost, r.noPollBefore = true, time.Now(), r.settled
+		r.restored, r.hostLost, r.noPollBefore = true, time.Now(), time.Now().Add(redialWait)
 	}
 	if record.Trial {
 		r.mu.Lock() // nobody else has the room yet, but the timer may

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"time"
@@ -10,6 +11,7 @@ import (
 
 const (
 	leaveTarget = 500 * time.Millisecond
+	killTarget  = 500 * time.Millisecond
 	deathTarget = 1500 * time.Millisecond
 )
 
@@ -82,7 +84,7 @@ func migration(s *scene) {
 	if second.Name != "joe" {
 		s.Fatalf("%s took over, though joe has a public address", second.Name)
 	}
-	third, guests := s.handover("the host is killed", deathTarget, guests, second.Kill)
+	third, guests := s.handover("the host is killed", killTarget, guests, second.Kill)
 	fourth, guests := s.handover("the host's line dies", deathTarget, guests, func() { s.must(s.lab.Cut(third.Name)) })
 
 	mended := time.Now()
@@ -127,4 +129,61 @@ func badLine(s *scene) {
 	s.status(bob, away("bob", false))
 	s.agree(ada, bob)
 	s.never("host_changed", ada.Started, ada, bob)
+}
+
+// lossyMigration kills the host of a full room in which every line loses 15% of its packets each way.
+func lossyMigration(s *scene) {
+	const players, lossPercent = 16, 15
+	var homes []string
+	for i := range players {
+		homes = append(homes, fmt.Sprintf("p%d=cone", i))
+	}
+	s.up(homes...)
+	s.relay()
+	host, invite := s.host("p0")
+	var guests []*drive.Process
+	for i := 1; i < players; i++ {
+		guests = append(guests, s.idle(fmt.Sprint("p", i), invite))
+	}
+	for _, guest := range guests {
+		s.reach(guest, guest.Started, "direct")
+	}
+	for i := range players {
+		s.must(s.lab.Loss(fmt.Sprint("p", i), lossPercent))
+	}
+	s.await(host, time.Now().Add(3*time.Second), drive.Is("status"))
+	s.never("host_changed", host.Started, guests...)
+
+	killed := time.Now()
+	host.Kill()
+	var gaps []int
+	for _, guest := range guests {
+		gaps = append(gaps, s.await(guest, killed, drive.Is("host_changed")).Gap)
+	}
+	slices.Sort(gaps)
+	s.took("the host of 16 is killed at 15% loss: the median guest", milliseconds(gaps[len(gaps)/2]), 2*time.Second)
+	s.took("the host of 16 is killed at 15% loss: the worst guest", milliseconds(slices.Max(gaps)), 2*time.Second)
+	s.agree(guests...)
+}
+
+func hostAndRelayDie(s *scene) {
+	s.up("ada=cone", "bob=cone", "eve=symmetric", "joe=cone")
+	relay := s.relay()
+	ada, invite := s.host("ada", "--bots", "2")
+	bob, eve, joe := s.join("bob", invite), s.join("eve", invite), s.join("joe", invite)
+	s.reach(bob, bob.Started, "direct")
+	s.reach(joe, joe.Started, "direct")
+	s.status(ada, playing)
+
+	relay.Kill()
+	ada.Kill()
+	time.Sleep(2 * time.Second) // the outage itself
+	s.relay()
+	back := time.Now()
+	var latest time.Duration
+	for _, guest := range []*drive.Process{bob, eve, joe} {
+		latest = max(latest, s.await(guest, back, drive.Is("host_changed")).At.Sub(back))
+	}
+	s.took("playing after the relay is back, without the host", latest, deathTarget)
+	s.agree(bob, eve, joe)
 }

@@ -81,6 +81,10 @@ func (p *Play) adminNotice(u *screen.UI, n room.Notice) {
 	case n.Kind == room.Announced:
 		p.tell(u, lang.Verbatim(n.Text))
 		u.Synth.Play(sound.Chat, 1, 0)
+	case n.Kind == room.HostMoving:
+		text = lang.F("The room moves to %s, a nearer host for most. A typical ping falls from %d to %d ms.", name, n.Before, n.After)
+	case n.Kind == room.HostReturning:
+		text = lang.F("The room moves back to %s.", name)
 	case n.Kind == room.Petitioned && n.To == room.Key{}:
 		text = lang.F("%s votes to skip this match (%d of %d). Type /skip to agree.", name, n.Votes, n.Needed)
 	case n.Kind == room.Petitioned:

@@ -164,7 +164,7 @@ func (m *roomMenu) menu(u *screen.UI, r paint.Rect) {
 }
 
 func (m *roomMenu) leave(u *screen.UI) {
-	if !m.p.state.Hosting || !m.p.online() || len(m.p.others()) == 0 {
+	if !m.p.state.Hosting && !m.p.BuiltIn || !m.p.online() || len(m.p.others()) == 0 {
 		m.p.Leave()
 		return
 	}
