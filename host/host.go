@@ -41,6 +41,9 @@ type Config struct {
 	// Send takes a packet for a peer, and may keep it. It is called only from
 	// Advance and Close, and must not call back into the host, except Receive.
 	Send func(to room.Player, packet []byte)
+	// Reliable, if set, reports whether a peer's path repeats lost packets by itself, as TCP does.
+	// A checkpoint is then seldom repeated, since the copies would only queue behind the first.
+	Reliable func(to room.Player) bool
 	// Granted, if set, takes each granted request that is for the relay and not for
 	// the log: a *room.SetPassword or a *room.SetListing. It is called like Send.
 	Granted func(request room.Change)

@@ -29,6 +29,8 @@ const (
 	// peer can have a new one.
 	chunkGap      = 50 * time.Millisecond
 	checkpointGap = 250 * time.Millisecond
+	// reliableChunkGap replaces chunkGap on a path that loses packets only when its queue is full.
+	reliableChunkGap = time.Second
 	// maxBacklog is the most packets of log that are cheaper than a checkpoint.
 	maxBacklog = 3
 )
@@ -47,6 +49,7 @@ type pacing struct {
 	sent           time.Duration
 	sentTick       game.Tick
 	checkpointed   time.Duration // no new checkpoint before this
+	chunkSent      time.Duration
 	serial         uint8
 	news, repeat   bool
 	packets, bytes wire.Budget
@@ -101,17 +104,23 @@ func (h *Host) send(g *guest) {
 			checkpoint := wire.Checkpoint{State: h.state.For(h.member(g)), Next: h.log.next(), Future: h.log.future}
 			g.generation++
 			g.chunks, g.acked = checkpoint.Split(g.generation), checkpoint.Next
-			g.stale, g.checkpointed = false, h.now+checkpointGap
+			g.stale, g.checkpointed, g.nextChunk = false, h.now+checkpointGap, 0
 		}
 		// A checkpoint that is larger than the budget goes out in turns, with updates between them.
-		for i := 0; i < len(g.chunks) && h.now >= g.bytes.Ready(byteRate, 1); i++ {
+		for i := 0; i < len(g.chunks) && h.now >= g.bytes.Ready(byteRate, 1) && !h.chunksQueued(g); i++ {
 			chunk := g.chunks[g.nextChunk%len(g.chunks)]
-			g.nextChunk++
+			g.nextChunk, g.chunkSent = g.nextChunk+1, h.now
 			chunk.Timing = h.timing(g)
 			h.sendPacket(g, &chunk)
 		}
 	}
 	h.sendUpdate(g)
+}
+
+// chunksQueued reports whether a whole copy of the checkpoint has lately gone onto a reliable path.
+func (h *Host) chunksQueued(g *guest) bool {
+	whole := g.nextChunk > 0 && g.nextChunk%len(g.chunks) == 0
+	return whole && h.now < g.chunkSent+reliableChunkGap && h.cfg.Reliable != nil && h.cfg.Reliable(g.player)
 }
 
 // sendUpdate sends all of the log that the guest has not acknowledged.

@@ -46,6 +46,8 @@ type HostChanged struct {
 	// Unless it is the host, it hands over its checkpoint.
 	Freshest Player `json:"freshest"`
 	Tick     uint32 `json:"tick"`
+	// HostTick is the host's own tick then, or 0 if unknown. A guest who is no further has nothing to hand over.
+	HostTick uint32 `json:"host_tick,omitempty"`
 }
 
 // RoomChanged says that Room.Listing or Room.Locked has changed.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/link"
 	"github.com/shunt/shunt/signal"
@@ -66,12 +67,15 @@ func (g *guestRole) receive(from *remote, packet []byte) {
 	}
 }
 
-// handOver reports to a successor. state is nil if this guest has none to offer.
-func (g *guestRole) handOver(state *room.State) {
+// handOver reports to a successor, which has got to hostTick. state is nil if this guest has none to offer.
+func (g *guestRole) handOver(state *room.State, hostTick game.Tick) {
 	l := g.loop
 	h := handover{epoch: l.epoch, state: state}
 	if state != nil {
 		h.resume = max(l.monitor.hostTick(l.now, l.epoch), state.World.Tick)
+		if state.World.Tick <= hostTick {
+			h.state = nil // a full room's states would all queue on the successor's one connection
+		}
 	}
 	g.handover = h.signals()
 	g.sendHandover()

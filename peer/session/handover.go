@@ -13,7 +13,7 @@ import (
 // A handover is what a guest sends to a successor once it has stopped following the old host.
 type handover struct {
 	epoch signal.Epoch
-	state *room.State // nil if the guest has none to offer
+	state *room.State // nil if the guest has none that is newer than the successor's
 	// resume is the furthest that earlier hosts can have counted by now.
 	resume game.Tick
 }

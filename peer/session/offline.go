@@ -6,6 +6,7 @@ import (
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/game/wire"
 	"github.com/shunt/shunt/host"
+	"github.com/shunt/shunt/peer/link"
 	"github.com/shunt/shunt/signal"
 )
 
@@ -22,6 +23,10 @@ func newOfflineRole(l *loop, start hostConstructor, state room.State) *offlineRo
 		Epoch: wire.Epoch(l.epoch), Owner: roomPlayer(l.self()),
 		AutoStart: l.options.Unattended, MinPlayers: l.options.MinPlayers,
 		Granted: l.tellRelay,
+		Reliable: func(to room.Player) bool {
+			r := l.links.remotes[relayPlayer(to)]
+			return r != nil && r.link.Path() == link.WebSocket
+		},
 		Send: func(to room.Player, packet []byte) {
 			if player := relayPlayer(to); player == l.self() {
 				l.toPeer(packet)

@@ -3,6 +3,7 @@ package session
 import (
 	"time"
 
+	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/game/wire"
 	"github.com/shunt/shunt/host"
@@ -74,7 +75,7 @@ func (l *loop) changeHost(e signal.HostChanged) {
 		if !sound {
 			state = nil
 		}
-		l.becomeGuest(e.Epoch, e.Host).handOver(state)
+		l.becomeGuest(e.Epoch, e.Host).handOver(state, game.Tick(e.HostTick))
 	case state == nil:
 		l.fail(signal.RoomClosed.Err())
 	default:

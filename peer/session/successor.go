@@ -119,10 +119,12 @@ func (s *successorRole) takeHandover(from signal.Player, data []byte) {
 		return
 	}
 	delete(s.awaited, from)
-	if h.state == nil || h.state.World.Tick > s.limit {
+	if h.state != nil && h.state.World.Tick > s.limit {
 		return
 	}
-	s.resume = max(s.resume, min(h.resume, s.limit))
+	if s.resume = max(s.resume, min(h.resume, s.limit)); h.state == nil {
+		return
+	}
 	s.fromAdmins = addAdminState(s.fromAdmins, &s.own, roomPlayer(from), h.state)
 	if s.newest == nil || h.state.World.Tick > s.newest.World.Tick {
 		s.newest = h.state

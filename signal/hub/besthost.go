@@ -53,7 +53,7 @@ func (r *room) handlePass(pass signal.Pass) {
 
 // moveTo makes a member the host while the last one is still there, if epoch is the current one.
 func (r *room) moveTo(m *member, epoch signal.Epoch) {
-	if m.Player != r.Host && epoch == r.Epoch && r.setHost(r.nextEpoch(), m.Player, r.Host, 0) {
+	if m.Player != r.Host && epoch == r.Epoch && r.setHost(signal.HostChanged{Epoch: r.nextEpoch(), Host: m.Player, Freshest: r.Host}) {
 		r.restored = false
 		r.hub.counters.migrations.Add(1)
 		r.record(Event{Kind: HostMigrated, Who: m.person()})

@@ -22,6 +22,8 @@ const (
 	// maxTicksBehind is how far a guest's state may be behind the newest for the
 	// guest to be as good a host. A successor keeps its own list of members and bans.
 	maxTicksBehind = 30
+	// stragglerWait is how long the rest have to answer, once most guests have witnessed the host's death.
+	stragglerWait = 100 * time.Millisecond
 	// pollPause spaces the polls that one guest's bad line can cause.
 	pollPause = 200 * time.Millisecond
 	// newHostGrace lets a new host be heard before anyone may report it.
@@ -37,23 +39,24 @@ const (
 
 // election is the part of a room that decides who hosts.
 type election struct {
-	poll         *poll
-	polls        uint32
-	noPollBefore time.Time // reports of silence are ignored until then
-	hostLost     time.Time // when the host's connection ended
-	hostGone     bool      // the host will not be back as host
-	restored     bool      // the epoch came from a ticket, which may have been stale
-	freshest     signal.Player
-	tick         uint32
-	admitted     []signal.Player // those who may host; nil until a host has said
+	poll           *poll
+	polls          uint32
+	noPollBefore   time.Time // reports of silence are ignored until then
+	hostLost       time.Time // when the host's connection ended
+	hostGone       bool      // the host will not be back as host
+	restored       bool      // the epoch came from a ticket, which may have been stale
+	freshest       signal.Player
+	tick, hostTick uint32
+	admitted       []signal.Player // those who may host; nil until a host has said
 }
 
 type poll struct {
 	signal.Poll
-	began   time.Time
-	due     bool // the wait is over
-	timer   *time.Timer
-	answers []pollAnswer
+	began    time.Time
+	due      bool // the wait is over
+	cutShort bool // most have witnessed the host's death
+	timer    *time.Timer
+	answers  []pollAnswer
 }
 
 type pollAnswer struct {
@@ -63,7 +66,7 @@ type pollAnswer struct {
 }
 
 func (r *room) hosting() signal.HostChanged {
-	return signal.HostChanged{Epoch: r.Epoch, Host: r.Host, Freshest: r.freshest, Tick: r.tick}
+	return signal.HostChanged{Epoch: r.Epoch, Host: r.Host, Freshest: r.freshest, Tick: r.tick, HostTick: r.hostTick}
 }
 
 // handleSilence takes a guest's report that it hears nothing of the host.
@@ -180,9 +183,14 @@ func (r *room) advanceElection() {
 	complete := len(p.answers) == len(guests)
 	heard := !p.Final && slices.ContainsFunc(p.answers, func(b pollAnswer) bool { return b.HearsHost })
 	candidates := slices.DeleteFunc(slices.Clone(p.answers), func(b pollAnswer) bool { return !b.HasWorld })
+	dead := !p.Final && len(candidates) > 0 && r.host() == nil && witnessedDeath(p.answers)
 	switch {
-	case complete && len(candidates) > 0 && r.host() == nil && witnessedDeath(p.answers):
+	case dead && (complete || p.due):
 		r.elect(candidates)
+	case dead && !p.cutShort && 2*len(p.answers) > len(guests):
+		// On lossy lines some answer is always late. The successor still waits for that guest's state.
+		p.cutShort = true
+		p.timer.Reset(stragglerWait)
 	case !p.due && (!complete || heard || !p.Final && !r.hostClearlyDead(guests)):
 	case !heard && len(candidates) > 0:
 		r.elect(candidates)
@@ -224,7 +232,7 @@ func (r *room) elect(candidates []pollAnswer) {
 	if best.Tick == freshest.Tick {
 		freshest = best
 	}
-	if !r.setHost(r.nextEpoch(), best.member.Player, freshest.member.Player, freshest.Tick) {
+	if !r.setHost(signal.HostChanged{Epoch: r.nextEpoch(), Host: best.member.Player, Freshest: freshest.member.Player, Tick: freshest.Tick, HostTick: best.Tick}) {
 		r.keepHost() // a guest's next report of silence tries again
 		return
 	}
@@ -254,10 +262,10 @@ func falseFirst(a, b bool) int {
 }
 
 // setHost moves the room to a later epoch, if the directory agrees.
-func (r *room) setHost(epoch signal.Epoch, host, freshest signal.Player, tick uint32) bool {
+func (r *room) setHost(h signal.HostChanged) bool {
 	ctx, cancel := context.WithTimeout(r.hub.ctx, directoryWait)
 	defer cancel()
-	if err := r.hub.cfg.Directory.Advance(ctx, r.Epoch, Lease{Code: r.Code, Room: r.id, Epoch: epoch, Host: host}); err != nil {
+	if err := r.hub.cfg.Directory.Advance(ctx, r.Epoch, Lease{Code: r.Code, Room: r.id, Epoch: h.Epoch, Host: h.Host}); err != nil {
 		if errors.Is(err, ErrConflict) {
 			r.surrender() // resuming members bring it back as the directory has it
 		}
@@ -265,7 +273,7 @@ func (r *room) setHost(epoch signal.Epoch, host, freshest signal.Player, tick ui
 		return false
 	}
 	r.endPoll()
-	r.Epoch, r.Host, r.freshest, r.tick = epoch, host, freshest, tick
+	r.Epoch, r.Host, r.freshest, r.tick, r.hostTick = h.Epoch, h.Host, h.Freshest, h.Tick, h.HostTick
 	r.hostGone, r.hostLost, r.survey = false, time.Now(), survey{}
 	if until := time.Now().Add(newHostGrace); until.After(r.noPollBefore) || r.host() != nil {
 		r.noPollBefore = until

@@ -74,7 +74,7 @@ func TestTheFittestHostsAndTheFreshestHandsOver(t *testing.T) {
 			guests = append(guests, p)
 		}
 		host.leave()
-		want := signal.HostChanged{Epoch: 2, Host: guests[4].Self(), Freshest: guests[1].Self(), Tick: 102}
+		want := signal.HostChanged{Epoch: 2, Host: guests[4].Self(), Freshest: guests[1].Self(), Tick: 102, HostTick: 100}
 		if got := await[signal.HostChanged](guests[0], 1, time.Second); got != want {
 			r.t.Errorf("got %+v, want %+v", got, want)
 		}

@@ -81,11 +81,14 @@ func (r *room) forward(c *conn, f []byte) {
 	to.conn.send(f)
 }
 
+const keptRTTs = 4
+
 func (r *room) handlePing(c *conn, rtt time.Duration) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if m := c.member; !r.closed && m.conn == c {
-		if m.rtt = rtt; time.Since(m.entered) > refusedWithin {
+		m.rtts = append(m.rtts[max(len(m.rtts)+1-keptRTTs, 0):], rtt)
+		if m.rtt = slices.Min(m.rtts); time.Since(m.entered) > refusedWithin {
 			r.countJoin(m)
 		}
 		if time.Since(m.ticketed) >= ticketRenew {

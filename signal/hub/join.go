@@ -143,7 +143,7 @@ func (r *room) resume(c *conn, hello *signal.Hello, t ticket) *signal.Error {
 			r.reissue(signal.Message{Listing: &r.Listing, Locked: new(r.Password != nil)})
 		}
 	}
-	if t.Room.Epoch > r.Epoch && !r.setHost(t.Room.Epoch, t.Room.Host, t.Room.Host, 0) {
+	if t.Room.Epoch > r.Epoch && !r.setHost(signal.HostChanged{Epoch: t.Room.Epoch, Host: t.Room.Host, Freshest: t.Room.Host}) {
 		return signal.RelayUnavailable.Err()
 	}
 	switch {
@@ -192,6 +192,7 @@ func (r *room) attach(c *conn, hello *signal.Hello, visit uint64, entered time.T
 	if r.hub.cfg.Embedded && r.relayOwner == (signal.Player{}) && (r.keptBy(m.Player) || !r.lasting() && m.Player == r.Host) {
 		r.relayOwner = m.Player
 	}
+	m.rtts = nil // it may be on another line
 	c.room, c.member = r, m
 	c.hosting.Store(m.Player == r.Host)
 

@@ -63,7 +63,7 @@ func (r *room) reopen(c *conn, hello *signal.Hello) *signal.Error {
 	if hello.Player != r.Host {
 		r.snapshot = nil
 	}
-	if !r.setHost(r.nextEpoch(), hello.Player, hello.Player, 0) {
+	if !r.setHost(signal.HostChanged{Epoch: r.nextEpoch(), Host: hello.Player, Freshest: hello.Player}) {
 		if len(r.members) == 0 {
 			r.close(nil, false)
 		}

@@ -26,11 +26,13 @@ type member struct {
 	attached time.Time
 	ticketed time.Time
 	expiry   *time.Timer
-	rtt      time.Duration
-	path     string
-	kicked   bool
-	refusal  signal.Reason // that the host is expected to give; see expectedRefusal
-	deleted  bool          // the player has deleted their account during this stay
+	// rtt is the shortest of rtts, the latest that it has reported, since a retransmission lengthens one many times over.
+	rtt     time.Duration
+	rtts    []time.Duration
+	path    string
+	kicked  bool
+	refusal signal.Reason // that the host is expected to give; see expectedRefusal
+	deleted bool          // the player has deleted their account during this stay
 
 	up, down, signalsUp, signalsDown, requests, surveys *rate.Limiter
 }

@@ -42,7 +42,7 @@ func (d *draft[T]) follow(u *screen.UI, confirmed T) {
 func (s *optionsScreen) Frame(u *screen.UI) {
 	p := s.p
 	s.policy.follow(u, p.view.Roster.Policy)
-	r := u.Sheet("Room options", 620, u.ByShape(400, 430)+u.Growth(6))
+	r := u.Sheet("Room options", 620, u.ByShape(400, 430)+screen.RowHeight+screen.Gap+u.Growth(7))
 	foot := r.Bottom(u.ByShape(56, 80)+u.Growth(1), screen.Gap)
 	var help string
 	if err := p.check(&room.SetPolicy{}); err != nil {
@@ -79,13 +79,16 @@ func (s *optionsScreen) edit(u *screen.UI, r paint.Rect) (help string) {
 	}
 	policy.IdleAfter = screen.Cycle([]uint16{0, 15, 30, 60, 120, 300}, policy.IdleAfter, u.Choice(row(), "Idle after", idle))
 	u.Toggle(row(), "Reserved names only", &policy.ReservedOnly)
+	moves := [...]string{room.BestHostOff: lang.T("Never"), room.BestHostAuto: lang.T("While private"), room.BestHostOn: lang.T("Always")}[policy.BestHost]
+	policy.BestHost = screen.Cycle([]room.BestHost{room.BestHostOff, room.BestHostAuto, room.BestHostOn}, policy.BestHost, u.Choice(row(), "Move to the best host", moves))
 	s.set(policy)
 	if p.view.Roster.Rank(p.view.Me) == room.Owner && u.Button(row(), "Add an admin by key") {
 		s.askForAdmin(u)
 	}
 	return map[string]string{
-		"Idle after":          "A player who touches no key for this much play is marked, and after as much again is benched. Any key brings them back.",
-		"Reserved names only": "Newcomers need a name that they have reserved on this relay, so a fresh profile does not get past a ban.",
+		"Idle after":            "A player who touches no key for this much play is marked, and after as much again is benched. Any key brings them back.",
+		"Reserved names only":   "Newcomers need a name that they have reserved on this relay, so a fresh profile does not get past a ban.",
+		"Move to the best host": "Between rounds, a player whom the others reach much sooner takes over the hosting. The owner keeps every right.",
 	}[u.FocusedID()]
 }
 
