@@ -24,8 +24,9 @@ func TestAJapaneseGuestWritesWithDeadKeysAndAnInputMethod(t *testing.T) {
 		bob.do(chromedp.Focus("#name"))
 		call(bob, input.InsertText, input.InsertTextParams{Text: name + "too long"})
 		bob.until(`document.getElementById("name").value === %q`, name)
-		bob.inspect(page.name)
+		bob.screenshot(page.name)
 	}
+	bob.inspect("invite")
 	bob.enter(chromedp.Click("#join"))
 
 	bob.until(`JSON.parse(localStorage["shunt/settings.json"]).name === %q`, name)

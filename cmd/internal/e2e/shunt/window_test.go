@@ -179,7 +179,7 @@ func TestTheRealWindowCopiesAndPastes(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = offer.Process.Kill(); _ = offer.Wait() })
-	guest.run("xdotool", "mousemove", "130", "250", "click", "1")
+	guest.run("xdotool", "mousemove", "130", "234", "click", "1")
 	guest.until("the join screen's green button", func() bool { return guest.share(image.Rect(400, 232, 520, 255), 0x35, 0xe0, 0xa1) > 0.4 })
 	guest.run("xdotool", "key", "ctrl+v")
 	guest.until("the link to be read", func() bool { return guest.share(image.Rect(112, 170, 290, 181), 0xff, 0xf4, 0xdc) < 0.9 })

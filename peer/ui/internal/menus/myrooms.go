@@ -36,7 +36,7 @@ func (s *myRooms) Frame(u *screen.UI) {
 	})
 	switch {
 	case s.err != nil:
-		u.DrawEmpty(r, s.err.Error(), false)
+		u.DrawEmpty(r, screen.Sentence(s.err.Error()), false)
 	case s.loaded && len(s.rooms) == 0:
 		u.DrawEmpty(r, "A room of your own keeps its link, rules, admins, bans and standings from one evening to the next.", false)
 	}
@@ -126,7 +126,7 @@ func (m *Menus) hostSaved(name string, o session.Options) {
 				return
 			}
 			if m.UI.Pop(); err != nil {
-				m.UI.Push(&screen.Message{Title: "No luck", Text: err.Error()})
+				m.UI.Push(&screen.Message{Title: "No luck", Text: screen.Sentence(err.Error())})
 				return
 			}
 			saved := file.Room()

@@ -34,12 +34,12 @@ func (m *Menus) entries() (large, small []screen.Entry) {
 // DrawTitle draws the main menu.
 func (m *Menus) DrawTitle(u *screen.UI) {
 	large, small := m.entries()
-	const gap = 10
-	tall, short, rows := u.Target(50), u.Target(38), 2
-	// The buttons that a finger needs take a third row, or on a wide screen go beside the large ones.
-	grown := short > 38
-	if grown && u.Portrait() {
-		rows = 3
+	const gap = 9
+	tall, short, rows := u.Target(46), u.Target(32), 3
+	// On a wide screen, the small buttons that a finger needs go beside the large ones.
+	grown := short > 32
+	if grown && !u.Portrait() {
+		rows = 2
 	}
 	height, lower := float32(len(large))*(tall+gap), float32(rows)*(short+gap)
 	if !grown || u.Portrait() {
@@ -90,5 +90,5 @@ func drawLogo(u *screen.UI, at paint.Vec) {
 	u.Text("Shunt", middle.Plus(-2, -8), word)
 	ribbon := paint.Around(paint.V(14, 62), 262*u.TextSize(17)/17, 30)
 	u.Slab(ribbon, paint.White, 3)
-	u.Text("Shove your friends off", ribbon.Centre(), paint.Label(17, paint.Ink).Centred())
+	u.Text("Shove your friends off", ribbon.Centre(), paint.Label(17, paint.Ink).Centred().Within(ribbon.W-14))
 }

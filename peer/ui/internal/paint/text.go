@@ -27,8 +27,8 @@ type Style struct {
 	// Outline is the width of an ink line around the letters, as a share of
 	// Size, up to 0.2. Drop is how far its shadow falls, likewise.
 	Outline, Drop float32
-	// Width, when set, is the most room that the text may take: it shrinks a
-	// little to fit, and is then cut short.
+	// Width, when set, is the most room that the text may take: its letters get
+	// narrower and smaller to fit, and it is then cut short.
 	Width float32
 }
 
@@ -60,6 +60,10 @@ func (s Style) Within(width float32) Style { s.Width = max(width, 1); return s }
 // smallest is how far text shrinks to fit its room, as a share of its size.
 const smallest = 0.72
 
+// Letters narrow to the first share of their width before they shrink, and to the second
+// after. Many languages need half as much room again as English.
+const narrow, narrowest = 0.85, 0.68
+
 // decorativeSize is the size below which text is a detail of a picture, or is growing into view.
 const decorativeSize = 9
 
@@ -89,7 +93,7 @@ func (c *Canvas) Measure(text string, s Style) float32 {
 func (c *Canvas) Text(text string, at Vec, s Style) float32 {
 	text = lang.T(text)
 	if size := c.TextSize(s.Size); size > s.Size && s.Width > 0 {
-		s.Size = Clamp(s.Width*em/max(c.font.line(text, s.Display).width, 1), s.Size, size)
+		s.Size = Clamp(s.Width*em/max(narrowest*c.font.line(text, s.Display).width, 1), s.Size, size)
 	} else {
 		s.Size = size
 	}
@@ -97,15 +101,18 @@ func (c *Canvas) Text(text string, at Vec, s Style) float32 {
 }
 
 func (c *Canvas) drawLine(text string, at Vec, s Style) float32 {
-	shown := c.font.line(text, s.Display)
+	shown, squeeze := c.font.line(text, s.Display), float32(1)
 	if width := shown.width * s.Size / em; s.Width > 0 && width > s.Width {
-		s.Size *= max(s.Width/width, smallest)
-		if room := (s.Width + 0.01) * em / s.Size; shown.width > room {
-			shown = c.font.line(text[:c.font.fit(text, "…", s.Display, room)]+"…", s.Display)
+		// Text that is at the least size for a phone stays there, if narrowing is enough.
+		floor := min(s.Size, c.smallestText, s.Size*s.Width/(narrowest*width))
+		s.Size = max(s.Size*Clamp(s.Width/(narrow*width), smallest, 1), floor)
+		if squeeze = s.Width * em / (shown.width * s.Size); squeeze < narrowest-0.001 {
+			squeeze = narrow
+			shown = c.font.line(text[:c.font.fit(text, "…", s.Display, s.Width*em/(squeeze*s.Size))]+"…", s.Display)
 			c.overflow(text)
 		}
 	}
-	width := shown.width * s.Size / em
+	width := shown.width * squeeze * s.Size / em
 	at.X -= width * float32(s.Align) / 2
 	if c.OnText != nil {
 		c.OnText(lang.Plain(text), c.transform.Apply(at.Plus(width/2, 0)))
@@ -120,7 +127,7 @@ func (c *Canvas) drawLine(text string, at Vec, s Style) float32 {
 	if s.Display {
 		t = t.Slanted(0.18)
 	}
-	old := c.Use(t)
+	old := c.Use(t.Scaled(squeeze, 1))
 	if s.Outline > 0 {
 		ink := Ink.Fade(float32(s.Colour&0xff) / 255)
 		if s.Drop > 0 {

@@ -2,6 +2,7 @@ package roomui
 
 import (
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/match"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
@@ -32,7 +33,7 @@ func (f *endScreen) Frame(u *screen.UI) {
 		table = match.NewScoreTable(u, p.Result().Match(), true)
 		width, height = table.Width(), height+table.Height()
 	}
-	text := p.state.Message
+	text := lang.Filled(p.state.Message)
 	if text == "" {
 		text = "You have left the room."
 	}

@@ -138,6 +138,9 @@ func lineText(l room.Line) string {
 	if l.Path == room.NoPath {
 		return ""
 	}
+	if l.Path == room.Direct { // The other paths have the names of protocols.
+		return lang.F("%d ms direct", l.Ping)
+	}
 	return fmt.Sprintf("%d ms %s", l.Ping, l.Path)
 }
 

@@ -1,6 +1,9 @@
 package screen
 
 import (
+	"strings"
+
+	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/widget"
 )
@@ -31,13 +34,18 @@ func (m *Message) Frame(u *UI) {
 	if m.Other.Act != nil {
 		height += u.Target(44) + Gap
 	}
-	r := u.TextSheet(m.Title, DialogWidth, height, m.Text, style)
+	paragraphs := strings.Split(m.Text, "\n")
+	for i := range paragraphs {
+		paragraphs[i] = lang.Filled(paragraphs[i])
+	}
+	text := strings.Join(paragraphs, "\n")
+	r := u.TextSheet(m.Title, DialogWidth, height, text, style)
 	var other paint.Rect
 	if m.Other.Act != nil {
 		other = r.Bottom(u.Target(44), Gap)
 	}
 	buttons := r.Bottom(u.Target(44), Gap)
-	u.Paragraph(m.Text, r.Move(0, 4), style)
+	u.Paragraph(text, r.Move(0, 4), style)
 	if m.Act == nil {
 		u.BackButton(buttons.Trail(160, 0), "OK")
 		return

@@ -2,6 +2,7 @@ package widget
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
@@ -66,6 +67,19 @@ func (k *Kit) ColourButton(r paint.Rect, id, label string, fill paint.Colour) bo
 	k.Slab(r, fill, drop)
 	k.Caption(label, r.Centre(), style.Centred().Within(r.W-max(22-k.Growth(0.3), 12)))
 	return u.Clicked
+}
+
+// Caption is Text, but words that would have to shrink too far take two lines instead.
+func (k *Kit) Caption(text string, at paint.Vec, s paint.Style) {
+	least := s
+	if least.Size = max(k.ForFinger(smallestText), 0.7*s.Size); k.Measure(text, least) > s.Width {
+		if lines := k.Wrap(text, least, s.Width); len(lines) == 2 && strings.Join(lines, " ") == lang.T(text) {
+			k.Text(lines[0], at.Plus(0, -0.55*least.Size), least)
+			k.Text(lines[1], at.Plus(0, 0.55*least.Size), least)
+			return
+		}
+	}
+	k.Text(text, at, s)
 }
 
 // Row draws the plate of a setting with its label, and returns the space left

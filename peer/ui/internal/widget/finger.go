@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/shunt/shunt/peer/ui/internal/input"
-	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 )
 
@@ -43,19 +42,6 @@ func (k *Kit) Reach(r paint.Rect) paint.Rect {
 
 // Growth is enough height for Target to add to some rows of controls.
 func (k *Kit) Growth(rows float32) float32 { return rows * (k.Target(smallestRow) - smallestRow) }
-
-// Caption is Text. On a touch screen, text that would have to shrink too far takes two lines instead.
-func (k *Kit) Caption(text string, at paint.Vec, s paint.Style) {
-	least := s
-	if least.Size = k.ForFinger(smallestText); k.Measure(text, least) > s.Width {
-		if lines := k.Wrap(text, least, s.Width); len(lines) == 2 {
-			k.Text(lang.Verbatim(lines[0]), at.Plus(0, -0.55*least.Size), least)
-			k.Text(lang.Verbatim(lines[1]), at.Plus(0, 0.55*least.Size), least)
-			return
-		}
-	}
-	k.Text(text, at, s)
-}
 
 // OverControl reports whether a control lay at a point in the last frame.
 func (k *Kit) OverControl(at paint.Vec) bool {
