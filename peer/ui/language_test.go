@@ -14,6 +14,7 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/myrooms"
 	"github.com/shunt/shunt/peer/settings"
 	"github.com/shunt/shunt/peer/ui/internal/input"
 	"github.com/shunt/shunt/peer/ui/internal/lang"
@@ -46,6 +47,11 @@ type fitting struct {
 	misfits map[string]bool
 }
 
+var (
+	latinWord     = regexp.MustCompile(`[a-z]{3}`)
+	sameInRussian = regexp.MustCompile(`Shunt|Enter|Shift|/help|https://\S+`)
+)
+
 type drawnLine struct {
 	text       string
 	start, end paint.Vec
@@ -55,8 +61,9 @@ type drawnLine struct {
 func (f fitting) misplaced() map[drawnLine]string {
 	var lines []drawnLine
 	f.OnLine = func(text string, start, end paint.Vec) {
-		if lang.Current() == "ru" && regexp.MustCompile(`[a-z]{3}`).MatchString(text) {
-			f.misfits["LATIN "+text] = true
+		// In Russian, a text that went round the catalogue shows by its letters.
+		if lang.Current() == "ru" && latinWord.MatchString(sameInRussian.ReplaceAllString(text, "")) {
+			f.misfits[fmt.Sprintf("%q is not translated", text)] = true
 		}
 		if len(text) >= 4 && start.Y == end.Y {
 			lines = append(lines, drawnLine{text, start, end})
@@ -138,18 +145,33 @@ func (f fitting) editArena() {
 	f.visit("Share")
 }
 
+// learn follows the lesson to its end, and adds a phone.
+func (f fitting) learn() {
+	f.use("How to play")
+	f.reaches(game.Lobby)
+	f.hold(true, ebiten.KeyW, ebiten.KeyD)
+	for ; !f.prefs.Settings.LearnedShips; f.party.wait(3 * time.Second) {
+		f.check()
+	}
+	f.hold(false, ebiten.KeyW, ebiten.KeyD)
+	f.visit("Add a phone")
+	f.leave()
+}
+
 func (f fitting) tour() {
 	p := f.party
 	p.wait(time.Second)
 	f.check()
 	f.visit("Join a friend")
 	f.visit("Replays")
+	f.visit("My rooms", "New room")
 	f.visit("Settings", "tab Account", "Reserve a name")
 	f.visit("Settings", "tab Account", "Delete account")
 	f.use("Settings")
 	f.checkTabs()
 	f.visit()
 	f.editArena()
+	f.learn()
 	f.use("Host a room")
 	f.reaches(game.Lobby)
 	for _, mode := range []game.Mode{game.Ships, game.Sumo} {
@@ -193,7 +215,8 @@ func TestTextFitsItsBoxInEveryLanguage(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				speak(t, l.Tag)
 				p := newParty(t)
-				f := fitting{p.start(p.online("Ada"), withArenas()), map[string]bool{}}
+				withRooms := func(_ *computer, cfg *Config) { cfg.MyRooms = myrooms.Folder{Storage: myrooms.Dir(t.TempDir())} }
+				f := fitting{p.start(p.online("Ada"), withArenas(), withRooms), map[string]bool{}}
 				t.Cleanup(func() {
 					for _, misfit := range slices.Sorted(maps.Keys(f.misfits)) {
 						t.Error(misfit)

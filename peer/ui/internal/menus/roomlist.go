@@ -122,7 +122,7 @@ func roomRow(u *screen.UI, r paint.Rect, id string, listed signal.PublicRoom) bo
 		u.Frame(paint.Around(lock.Plus(0, -3), 11, 14), 5.5, paint.Ink, 2.2)
 		u.InkBox(paint.Around(lock.Plus(0, 3), 16, 12), 3, paint.Orange, 2)
 	}
-	u.Text(lang.Verbatim(listed.Name), r.Left(), paint.Body(17, paint.Ink).Within(r.W))
+	u.Text(screen.RoomTitle(listed.Name), r.Left(), paint.Body(17, paint.Ink).Within(r.W))
 	return use.Clicked
 }
 

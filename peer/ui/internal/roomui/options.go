@@ -62,12 +62,12 @@ func (s *optionsScreen) Frame(u *screen.UI) {
 func (s *optionsScreen) edit(u *screen.UI, r paint.Rect) (help string) {
 	p, policy := s.p, s.policy.value
 	row := func() paint.Rect { return u.TargetRow(&r) }
-	if textRow(u, row(), "Title", p.state.Listing.Name) {
+	if textRow(u, row(), "Title", p.state.Listing.Name, screen.RoomTitle) {
 		askForText(u, "Title", "The room's name in lists.", p.state.Listing.Name, signal.MaxTitle, func(title string) {
 			p.Session.Request(&room.SetListing{Public: p.state.Listing.Public, Title: title})
 		})
 	}
-	if textRow(u, row(), "Welcome", cmp.Or(policy.Welcome, lang.T("None"))) {
+	if textRow(u, row(), "Welcome", cmp.Or(policy.Welcome, lang.T("None")), lang.Verbatim) {
 		askForText(u, "Welcome", "Each player is shown this as they come in.", policy.Welcome, room.MaxChat, func(text string) {
 			policy.Welcome = room.CleanText(text, room.MaxChat)
 			s.set(policy)
@@ -116,14 +116,14 @@ func (s *optionsScreen) askForAdmin(u *screen.UI) {
 }
 
 // textRow shows a text, and reports whether its button was pressed.
-func textRow(u *screen.UI, r paint.Rect, label, text string) bool {
+func textRow(u *screen.UI, r paint.Rect, label, text string, show func(string) string) bool {
 	r = u.Row(r, label, false)
 	pressed := u.ColourButton(u.Reach(r.Trail(96, screen.Gap).Inset(0, 5).Move(0, -2)), "change "+label, "Change", paint.White)
 	const shown = 36 // characters
 	if short := room.CleanText(text, shown); short != text {
 		text = short + "…"
 	}
-	u.Text(lang.Verbatim(text), r.Right(), screen.Note().Ended().Within(r.W-90))
+	u.Text(show(text), r.Right(), screen.Note().Ended().Within(r.W-90))
 	return pressed
 }
 

@@ -61,3 +61,11 @@ func (u *UI) DrawSpans(spans []Span, at paint.Vec, size float32, align paint.Ali
 		pen.X += u.Text(lang.Verbatim(s.Text), pen, paint.Body(size, s.Colour))
 	}
 }
+
+// RoomTitle makes a room's title fit to show. One that nobody chose is its host's name in English words.
+func RoomTitle(title string) string {
+	if host, byDefault := strings.CutSuffix(title, "'s room"); byDefault {
+		return lang.F("%s's room", lang.Verbatim(host))
+	}
+	return lang.Verbatim(title)
+}
