@@ -49,7 +49,7 @@ type fitting struct {
 
 var (
 	latinWord     = regexp.MustCompile(`[a-z]{3}`)
-	sameInRussian = regexp.MustCompile(`Shunt|Enter|Shift|/help|https://\S+`)
+	sameInRussian = regexp.MustCompile(`Shunt|Enter|Shift|/help|https://\S+|Bolt|Clank|Dent|Ember|Fender`) // keys, commands and names
 )
 
 type drawnLine struct {

@@ -25,7 +25,7 @@ func TestSettingsAreChangedAndSaved(t *testing.T) {
 		c.write("ω")
 		c.click("7")
 		c.click("Volume")
-		c.press(ebiten.KeyArrowLeft, ebiten.KeyArrowDown, ebiten.KeyEnter, ebiten.KeyTab, ebiten.KeySpace)
+		c.press(ebiten.KeyArrowLeft, ebiten.KeyArrowDown, ebiten.KeyArrowLeft, ebiten.KeyArrowDown, ebiten.KeyEnter, ebiten.KeyTab, ebiten.KeySpace)
 		c.click("Keys")
 		c.click("Boost") // The topmost is the second player's.
 		c.press(ebiten.KeyTab)
@@ -38,7 +38,7 @@ func TestSettingsAreChangedAndSaved(t *testing.T) {
 		p.wait(time.Second)
 
 		want := settings.Default()
-		want.Name, want.Colour, want.Volume, want.Fullscreen, want.Shake = "Ζωή", 6, 65, true, false
+		want.Name, want.Colour, want.Volume, want.Music, want.Fullscreen, want.Shake = "Ζωή", 6, 65, 65, true, false
 		want.Relay, want.HideAddress, want.Keys[1][settings.Boost] = "https://relay.example", true, "T"
 		if got := settings.Open(c.home).Get(); got != want {
 			t.Fatalf("saved %+v\nwant  %+v", got, want)
