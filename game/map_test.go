@@ -85,7 +85,7 @@ func TestFootballStartsInTheStadiumWhereNobodyFalls(t *testing.T) {
 		}
 	}
 	w = started(DefaultRules(Sumo), 1)
-	for range len(arenas) {
+	for range arenas {
 		if w.Match.Arena = w.nextArena(); w.Match.Arena == Stadium {
 			t.Error("a tour for points visits the Stadium")
 		}

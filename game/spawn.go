@@ -207,7 +207,9 @@ func (w *World) clearSpot(p fixed.Vec, taken SeatSet) fixed.Vec {
 		spot := p.Add(way.Dir().Scale(fixed.Num(ring) * (apart + apart/8)))
 		free := true
 		for o := range Seat(Seats) {
-			free = free && !(taken.Has(o) && w.Vehicles[o].Pos.Sub(spot).Within(apart))
+			if taken.Has(o) && w.Vehicles[o].Pos.Sub(spot).Within(apart) {
+				free = false
+			}
 		}
 		if free && w.Layout.safe(spot) {
 			return spot

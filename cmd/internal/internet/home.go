@@ -33,7 +33,8 @@ func readNetworks() []network {
 		for _, addr := range addrs {
 			prefix, err := netip.ParsePrefix(addr.String())
 			ip := prefix.Addr()
-			if err != nil || iface.Flags&net.FlagRunning == 0 || !ip.IsGlobalUnicast() && !(ip.Is4() && ip.IsLinkLocalUnicast()) {
+			usable := ip.IsGlobalUnicast() || ip.Is4() && ip.IsLinkLocalUnicast()
+			if err != nil || iface.Flags&net.FlagRunning == 0 || !usable {
 				continue
 			}
 			n := network{prefix: prefix, name: iface.Name, ethernet: len(iface.HardwareAddr) > 0 && iface.Flags&net.FlagBroadcast != 0}
@@ -61,7 +62,7 @@ func (n network) virtual() bool {
 
 // public reports an address that needs no router's help.
 func (n network) public() bool {
-	return portmap.Public(n.prefix.Addr()) && !(n.ethernet && n.virtual())
+	return portmap.Public(n.prefix.Addr()) && (!n.ethernet || !n.virtual())
 }
 
 func sortNetworks(networks []network) {

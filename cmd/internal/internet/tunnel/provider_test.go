@@ -14,7 +14,7 @@ import (
 func TestParseTakesWhatPeopleTypeAndNamesWhatIsWrong(t *testing.T) {
 	for text, want := range map[string]string{
 		"ssh://me@example.org:2222/8080":  "me example.org:2222 8080",
-		" SSH://me@Example.org/ ":         "me example.org:22 80",
+		" SSH://me@Example.org/ ":         "me example.org:22 80", //nolint:gocritic // pasted with spaces
 		"ssh://me@[2001:db8::1]:22/0":     "me [2001:db8::1]:22 0",
 		"me@example.org":                  "is not an ssh URL",
 		"ssh://example.org/80":            "names no user",

@@ -22,7 +22,8 @@ const maxDescription = 120
 func (e *editor) drawPanel(u *screen.UI, r paint.Rect) {
 	d, height := e.draft, u.Target(rowHeight)
 	it, selected := d.Selected()
-	title, rows := "Arena", []row(nil)
+	title := "Arena"
+	var rows []row
 	if selected {
 		title, rows = nameOf(it, d.Map().Mode()), e.itemRows(it)
 	} else {

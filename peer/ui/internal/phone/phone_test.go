@@ -129,7 +129,10 @@ func TestThePageIsLight(t *testing.T) {
 	t.Parallel()
 	server, total := serve(t, "127.0.0.1:0"), 0
 	get := func(path string) string {
-		response := must(http.DefaultClient.Do(must(http.NewRequestWithContext(t.Context(), http.MethodGet, server.LocalURL()+"/"+path, nil))))
+		response, err := http.DefaultClient.Do(must(http.NewRequestWithContext(t.Context(), http.MethodGet, server.LocalURL()+"/"+path, nil)))
+		if err != nil {
+			t.Fatal(err)
+		}
 		defer response.Body.Close()
 		body := must(io.ReadAll(response.Body))
 		if total += len(body); response.StatusCode != http.StatusOK || strings.Contains(string(body), "wasm") {
@@ -150,7 +153,10 @@ func TestThePageIsInThePhonesLanguage(t *testing.T) {
 	t.Parallel()
 	request := must(http.NewRequestWithContext(t.Context(), http.MethodGet, serve(t, "127.0.0.1:0").LocalURL()+"/phone", nil))
 	request.Header.Set("Accept-Language", "de-AT, en;q=0.5")
-	response := must(http.DefaultClient.Do(request))
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer response.Body.Close()
 	body := string(must(io.ReadAll(response.Body)))
 	wanted := []string{`<html lang="de">`, locale.Load("de").Text("Waiting for a free seat")}

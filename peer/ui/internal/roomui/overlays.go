@@ -15,16 +15,17 @@ import (
 // the controls that a mouse or finger needs.
 func (p *Play) drawOverlays(u *screen.UI) {
 	foot := u.Screen.H - 14
-	if p.touching(u) && p.World.Match.Phase < game.Scoreboard {
+	switch phase := p.World.Match.Phase; {
+	case p.touching(u) && phase < game.Scoreboard:
 		if !p.showScores { // They go on working, but would cover the table.
 			p.touch.Draw(u.Canvas, p.touchZone(u), p.World.Rules.Mode, p.Scene().ActionNames())
 		}
 		foot = u.ByShape(260, foot-couch.TouchHeight+10-hintPitch*float32(len(p.hudHints(u))))
-	} else if p.World.Match.Phase == game.Lobby {
+	case phase == game.Lobby:
 		foot -= hintPitch * float32(len(p.controlHints(u))+1)
-	} else if p.World.Match.Phase == game.Podium {
+	case phase == game.Podium:
 		foot = u.ByShape(u.Screen.H/2+198, foot) // clear of the buttons
-	} else {
+	default:
 		foot -= hintPitch * float32(len(p.hudHints(u)))
 	}
 	p.chat.drawRecent(u, paint.V(screen.Margin, foot))
