@@ -110,7 +110,7 @@ func (c *arenaPictureCommand) Run(a *app) error {
 		return err
 	}
 	if c.Output == "" {
-		c.Output = strings.TrimSuffix(c.File, filepath.Ext(c.File)) + ".png"
+		c.Output = pictureName(c.File, m)
 	}
 	if holdsOtherThanPNG(c.Output) {
 		return badFile(fmt.Errorf("%q is already there and is not a PNG; choose another name", c.Output))
@@ -124,6 +124,14 @@ func (c *arenaPictureCommand) Run(a *app) error {
 	}
 	a.out.note("Wrote %s.", c.Output)
 	return nil
+}
+
+// pictureName follows the file or name that was given, or for a link the arena's name.
+func pictureName(given string, m *game.Map) string {
+	if _, err := arenas.ParseLink(given); err == nil {
+		given = arenas.FileName(m)
+	}
+	return strings.TrimSuffix(given, filepath.Ext(given)) + ".png"
 }
 
 func holdsOtherThanPNG(path string) bool {

@@ -48,6 +48,9 @@ func TestAnArenaIsExportedCheckedAndDrawn(t *testing.T) {
 		t.Errorf("the floor has %#x of red, and a hole %#x", floor, hole)
 	}
 	launch(t, "", "arena", "picture", path, "-o", path).fails("bad_file")
+	if name := pictureName(arenas.Link("https://play.example.org", game.Ring.Map()), game.Ring.Map()); name != "the-ring.png" {
+		t.Errorf("a link's picture is %s", name)
+	}
 
 	wrong := exportedArena(t, "ring", `"disc"`, `"circle"`)
 	for _, args := range [][]string{{"arena", "check", path, wrong}, {"host", "--arena", wrong}} {
