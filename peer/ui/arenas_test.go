@@ -24,6 +24,21 @@ func withArenas(names ...string) func(*computer, *Config) {
 	}
 }
 
+func TestTheRulesTabOpensOnTheRoomsArena(t *testing.T) {
+	inVirtualTime(t, func(t *testing.T, p *party) {
+		// With the room's own, the pitches fill one page until the player's others are read.
+		c := p.start(p.online("Ada"), withArenas("Moat"))
+		c.click("Arena editor")
+		c.click("New pitch")
+		c.click("Host a room")
+		c.control("ready")
+		c.press(ebiten.KeyTab)
+		c.sees("Moat")
+		id := c.play.World.Rules.Custom.ID()
+		c.control(fmt.Sprintf("arena %x", id[:]))
+	})
+}
+
 func TestAHostPicksTheirOwnArenaAndAGuestKeepsIt(t *testing.T) {
 	skipIfShort(t)
 	inVirtualTime(t, func(t *testing.T, p *party) {

@@ -22,8 +22,9 @@ type arenaPicker struct {
 	own    []*game.Map
 	listed bool
 	page   int
-	// shown is the arena whose page was last turned to.
+	// shown is the arena whose page was last turned to, and among how many. More arenas can move it to another page.
 	shown game.MapID
+	among int
 }
 
 // load reads the player's arenas, once, and says what is wrong with the first that cannot be played.
@@ -88,8 +89,8 @@ func (m *roomMenu) pickArena(u *screen.UI, r paint.Rect, rules game.Rules) game.
 		perPage--
 	}
 	chosen := slices.IndexFunc(all, func(a *game.Map) bool { return a.ID() == current && (rules.Custom != nil) == slices.Contains(k.own, a) })
-	if k.shown != current {
-		k.shown, k.page = current, max(chosen, 0)/perPage
+	if k.shown != current || k.among != len(all) {
+		k.shown, k.among, k.page = current, len(all), max(chosen, 0)/perPage
 	}
 	pages := (len(all) + perPage - 1) / perPage
 	k.page %= pages
