@@ -92,6 +92,17 @@ func TestAnArenaIsMadeDrivenAndTakenToTheRoom(t *testing.T) {
 	})
 }
 
+func TestAWallIsDrawnFromAnotherAndCanCutOffAGoal(t *testing.T) {
+	inVirtualTime(t, func(t *testing.T, p *party) {
+		c := p.start(withArenas())
+		c.click("Arena editor")
+		c.click("New pitch")
+		c.click("Wall")
+		c.drag(paint.V(730, 248), paint.V(730, 400), paint.V(730, 536))
+		c.sees("The ball cannot reach a goal")
+	})
+}
+
 func TestAnArenaIsSharedByLinkAndByFile(t *testing.T) {
 	inVirtualTime(t, func(t *testing.T, p *party) {
 		maker, friend := p.start(withArenas()), p.start(withArenas())

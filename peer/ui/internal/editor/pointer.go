@@ -5,6 +5,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/shunt/shunt/game/arena"
 	"github.com/shunt/shunt/peer/ui/internal/draft"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/screen"
@@ -118,12 +119,18 @@ func (e *editor) begin(u *screen.UI, at paint.Vec) (drag draft.Drag, tap func())
 	if !found || !under.Small() {
 		return d.Draw(item, from), place
 	}
+	// Walls are drawn from other walls, so one moves only once it is selected.
+	if !selected && isWall(item) && isWall(under) {
+		return d.Draw(item, from), pick
+	}
 	// What is there can be moved without putting the tool down.
 	if pick(); under.Type == item.Type && under.Kind == item.Kind {
 		place = nil
 	}
 	return d.Move(from), place
 }
+
+func isWall(it draft.Item) bool { return it.Type == draft.Piece && it.Kind == arena.Wall }
 
 func (e *editor) follow(u *screen.UI) {
 	g, p := &e.gesture, u.In.Pointer
