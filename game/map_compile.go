@@ -96,6 +96,9 @@ func (m *Map) add(p Piece, t trait, only []Ruleset) {
 			m.solids[r].add(i)
 		default:
 			m.grounds[r].add(i)
+			if p.Kind == Hole && !t.still {
+				m.movingHoles[r].add(i)
+			}
 		}
 	}
 }

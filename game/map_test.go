@@ -172,6 +172,28 @@ func TestAFullRoomStartsApartOnTwoSpawnPoints(t *testing.T) {
 	}
 }
 
+func TestNobodyAppearsInAMovingHolesWay(t *testing.T) {
+	for name, hole := range map[string]arena.Piece{
+		"travelling": {Kind: arena.Hole, At: xy(0, 10), Radius: 2, Path: arena.Path{Stops: []arena.Point{xy(20, 0)}, Speed: 8}},
+		"spinning":   {Kind: arena.Hole, Shape: arena.Box, Size: xy(40, 2), Spin: 45},
+	} {
+		m := mapOf(t, func(d *arena.Document) { d.SpawnRing, d.Spawns = arena.Point{}, []arena.Spawn{{At: xy(10, 10)}} }, hole)
+		for wait := Tick(0); wait < 5*Second; wait += Second / 2 {
+			w := NewWorld(DefaultRules(Sumo).WithMap(m), 1)
+			for range wait {
+				Step(&w, new(Inputs))
+			}
+			w.Enter(0, false)
+			for range 2 * Second {
+				Step(&w, new(Inputs))
+			}
+			if v := &w.Vehicles[0]; v.State != Driving || v.Since < 2*Second {
+				t.Errorf("a car that came at tick %d fell into the %s hole", wait, name)
+			}
+		}
+	}
+}
+
 func TestAGoalCanStandAnywhereAndCountsOnlyFromTheFront(t *testing.T) {
 	m := mapOf(t, func(d *arena.Document) {
 		d.Rules, d.Goals = []string{"football"}, []arena.Goal{{Team: arena.Blue, At: xy(0, 10), Angle: 90, Width: 6}}

@@ -193,14 +193,31 @@ func (l *Layout) safe(p fixed.Vec) bool {
 	return l.Firm(p) && l.Ground(p).Kind != BoostPad && (l.m.mode != Ships || l.Sea().Near(p, -hull) && l.Obstacle(p, hull) == nil)
 }
 
-// clearSpot is p, or the nearest place that is safe and free of the vehicles in
-// taken. So any arena holds a full room, however few spawn points it has.
+// holeComing reports whether a hole that spins or travels will pass p before a vehicle there has got under way.
+func (l *Layout) holeComing(p fixed.Vec) bool {
+	const soon, step, margin = 2 * Second, Second / 6, 2 * fixed.One
+	var scratch Piece
+	future := *l
+	for holes := l.m.movingHoles[l.ruleset]; !holes.empty(); {
+		i := holes.takeFirst()
+		for future.ahead = 0; future.ahead <= soon; future.ahead += step {
+			if future.pieceNear(i, p, margin, &scratch) != nil {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// clearSpot is p, or the nearest place that is safe and free of the vehicles in taken, and if it
+// can be, out of a moving hole's way. So any arena holds a full room, however few spawn points it has.
 func (w *World) clearSpot(p fixed.Vec, taken SeatSet) fixed.Vec {
 	const rings, ways = 6, 8
 	apart := 2 * carRadius
 	if w.Rules.Mode == Ships {
 		apart = ShipKeel + 2*ShipBeam
 	}
+	nearest, found := p, false
 	for i := range 1 + rings*ways {
 		ring := (i + ways - 1) / ways
 		way := fixed.Angle(i*int(fixed.Circle)/ways + ring*int(fixed.Circle)/(2*ways))
@@ -211,11 +228,15 @@ func (w *World) clearSpot(p fixed.Vec, taken SeatSet) fixed.Vec {
 				free = false
 			}
 		}
-		if free && w.Layout.safe(spot) {
+		switch {
+		case !free || !w.Layout.safe(spot):
+		case !w.Layout.holeComing(spot):
 			return spot
+		case !found:
+			nearest, found = spot, true
 		}
 	}
-	return p
+	return nearest
 }
 
 // place puts a fresh vehicle at p, facing the middle.
