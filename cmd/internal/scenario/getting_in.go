@@ -144,10 +144,7 @@ func expiredCredentials(s *scene) {
 func relayOnly(s *scene) {
 	s.up("ada=open", "bob=cone", "eve=cone", "joe=dual")
 	s.relay()
-	file := filepath.Join(s.dir, "ada.pcap")
-	capture := s.start("ada", "tcpdump", "tcpdump", "-i", "wan", "--immediate-mode", "-U", "-Z", "root", "-w", file)
-	_, err := capture.AwaitText("listening on")
-	s.must(err)
+	captured := s.capture("ada")
 
 	ada, invite := s.host("ada")
 	bob, eve := s.join("bob", invite, "--relay-only"), s.join("eve", invite)
@@ -159,11 +156,7 @@ func relayOnly(s *scene) {
 	s.agree(ada, bob, eve)
 	s.agree(joe, visitor)
 
-	capture.Signal(os.Interrupt)
-	_, err = capture.Wait()
-	s.must(err)
-	packets, err := os.ReadFile(file)
-	s.must(err)
+	packets := captured()
 	for _, address := range []string{s.lab.Address("eve"), "192.168.3.2"} {
 		if !shows(packets, address) {
 			s.Fatalf("the capture lacks %s, which is not hidden", address)
@@ -173,6 +166,21 @@ func relayOnly(s *scene) {
 		if shows(packets, address) {
 			s.Fatalf("another player was shown the hidden address %s", address)
 		}
+	}
+}
+
+// capture starts recording a machine's packets. Its result ends that, and gives them.
+func (s *scene) capture(home string) func() []byte {
+	s.Helper()
+	file := filepath.Join(s.dir, home+".pcap")
+	tcpdump := s.start(home, "tcpdump", "tcpdump", "-i", "wan", "--immediate-mode", "-U", "-Z", "root", "-w", file)
+	_, err := tcpdump.AwaitText("listening on")
+	s.must(err)
+	return func() []byte {
+		s.stop(tcpdump)
+		packets, err := os.ReadFile(file)
+		s.must(err)
+		return packets
 	}
 }
 

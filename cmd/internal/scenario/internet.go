@@ -192,17 +192,13 @@ func internetHidden(s *scene) {
 		s.Fatalf("without --internet, %d bytes left the home (%v)", up, err)
 	}
 
-	file := filepath.Join(s.dir, "bob.pcap")
-	capture := s.start("bob", "tcpdump", "tcpdump", "-i", "wan", "--immediate-mode", "-U", "-Z", "root", "-w", file)
-	_, err := capture.AwaitText("listening on")
-	s.must(err)
+	captured := s.capture("bob")
 	ada, hosting, _ := s.hostOnInternet("ada", "--relay-only")
 	bob := s.join("bob", hosting.Invite)
 	s.await(bob, bob.Started.Add(pathTarget), drive.Is("status"))
 	s.agree(ada, bob)
-	s.stop(ada, bob, capture)
-	packets, err := os.ReadFile(file)
-	if s.must(err); len(bob.Events("path")) != 1 || shows(packets, s.lab.Address("ada")) || !shows(packets, natlab.ServerIPv4) {
+	s.stop(ada, bob)
+	if packets := captured(); len(bob.Events("path")) != 1 || shows(packets, s.lab.Address("ada")) || !shows(packets, natlab.ServerIPv4) {
 		s.Fatalf("want all play in the tunnel, and the host's address nowhere:\n%s", bob.Log())
 	}
 

@@ -109,7 +109,7 @@ func lobbyMigration(s *scene) {
 	}
 	s.reach(guests[3], ada.Started, "direct")
 	second, guests := s.handover("the host leaves the lobby", leaveTarget, guests, func() { ada.Signal(os.Interrupt) })
-	third, guests := s.handover("the host is killed in the lobby", deathTarget, guests, second.Kill)
+	third, guests := s.handover("the host is killed in the lobby", killTarget, guests, second.Kill)
 	fourth, _ := s.handover("the host's line dies in the lobby", deathTarget, guests, func() { s.must(s.lab.Cut(third.Name)) })
 	s.status(fourth, func(e drive.Event) bool { return e.Phase == "lobby" })
 }

@@ -64,6 +64,8 @@ func All() []Scenario {
 		{"relay-only", relayOnly},
 		{"expired-credentials", expiredCredentials},
 		{"lobby-migration", lobbyMigration},
+		{"best-host-hidden", bestHostWithHiddenAddresses},
+		{"best-successor", bestSuccessor},
 		{"internet-sshd", internetSSHD},
 		{"internet-hidden", internetHidden},
 		{"lan", sameNetwork},

@@ -27,9 +27,9 @@ func (s *scene) crumbling(who string) (*drive.Process, string) {
 	return s.host(who, "--arena", "crumble", "--autopilot=false")
 }
 
-func (s *scene) idle(who, invite string) *drive.Process {
+func (s *scene) idle(who, invite string, args ...string) *drive.Process {
 	s.Helper()
-	return s.join(who, invite, "--autopilot=false")
+	return s.join(who, invite, append(args, "--autopilot=false")...)
 }
 
 func fallen(names ...string) func(drive.Event) bool {
