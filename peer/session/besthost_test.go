@@ -12,6 +12,7 @@ import (
 
 	"github.com/shunt/shunt/game"
 	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/myrooms"
 	"github.com/shunt/shunt/signal"
 	"github.com/shunt/shunt/signal/hub"
 )
@@ -180,6 +181,23 @@ func TestARoomDoesNotMoveBackToAFormerHost(t *testing.T) {
 		time.Sleep(40 * time.Second)
 		if got := g.hostName(); got != "bob" {
 			w.t.Errorf("%s hosts", got)
+		}
+	})
+}
+
+func TestALastingRoomStaysWithItsBetterHostAndIsStillSaved(t *testing.T) {
+	withServer(t, hub.Config{Holds: &heldCodes{}}, func(s server) {
+		file := s.file()
+		saved := file.Room()
+		saved.Relay = "https://relay.test"
+		file.Set(saved)
+		g := farHost(s.testNetwork, func(o *Options) { o.Lasting = file })
+		g.awaitMove()
+		g.ada.Request(&room.Ban{Key: room.Key(person("kim").Key), Name: "kim"})
+		s.saves("the ban", func(r myrooms.Room) bool { return len(r.Bans) == 1 })
+		time.Sleep(40 * time.Second)
+		if _, changes := g.told(); len(changes) != 1 {
+			s.t.Errorf("%d changes of host", len(changes))
 		}
 	})
 }
