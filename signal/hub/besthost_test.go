@@ -9,10 +9,10 @@ import (
 
 func TestTheSuccessorIsTheOneWhoseGuestsWouldFareBest(t *testing.T) {
 	type guest struct {
-		oneWayMS time.Duration
-		nat      signal.NAT
-		loss     uint8
-		device   signal.Device
+		ms     int // each way
+		nat    signal.NAT
+		loss   uint8
+		device signal.Device
 	}
 	for name, c := range map[string]struct{ worse, better guest }{
 		"near, whatever its NAT":     {guest{200, signal.NATOpen, 0, ""}, guest{10, signal.NATStrict, 0, ""}},
@@ -29,7 +29,7 @@ func TestTheSuccessorIsTheOneWhoseGuestsWouldFareBest(t *testing.T) {
 				for _, g := range []guest{c.worse, c.better} {
 					p = r.player("Guest")
 					p.standing.NAT, p.standing.LossPercent, p.cfg.Device = g.nat, g.loss, g.device
-					p.setDelay(g.oneWayMS * time.Millisecond)
+					p.setDelay(time.Duration(g.ms) * time.Millisecond)
 					r.must(p.join(host.code()))
 				}
 				time.Sleep(time.Second)
