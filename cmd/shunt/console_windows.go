@@ -27,8 +27,9 @@ var kernel32 = windows.NewLazySystemDLL("kernel32.dll")
 func withConsole(leave func(), run func(stdout, stderr io.Writer) int) int {
 	var startup windows.StartupInfo
 	window, _, _ := kernel32.NewProc("GetConsoleWindow").Call()
-	if window != 0 || windows.GetStartupInfo(&startup) != nil || startup.Flags&windows.STARTF_USESTDHANDLES != 0 {
-		return run(os.Stdout, os.Stderr) // A terminal or another program takes the output.
+	if window != 0 || windows.GetStartupInfo(&startup) != nil || startup.Flags&windows.STARTF_USESTDHANDLES != 0 ||
+		redirected(windows.Stdout) || redirected(windows.Stderr) {
+		return run(os.Stdout, os.Stderr) // A terminal, a file or another program takes the output.
 	}
 	c := &console{leave: leave}
 	status := run(c, c)
@@ -37,6 +38,13 @@ func withConsole(leave func(), run func(stdout, stderr io.Writer) int) int {
 	}
 	c.waitForReader()
 	return status
+}
+
+// redirected reports whether output goes to a file or a pipe. A batch file's > passes
+// those on with no flag, and may run with no console window.
+func redirected(output windows.Handle) bool {
+	kind, _ := windows.GetFileType(output) // A closed handle's is unknown.
+	return kind == windows.FILE_TYPE_DISK || kind == windows.FILE_TYPE_PIPE
 }
 
 // A console holds output back until it is shown.
