@@ -111,6 +111,6 @@ func (p *pages) game(w http.ResponseWriter, r *http.Request, code signal.Code, s
 		http.Error(w, "The page could not be made.", http.StatusInternalServerError)
 		return
 	}
-	doc.Body, doc.Bare, doc.Assets = body, true, []string{"play.css", "play.js"}
+	doc.Body, doc.Bare, doc.Assets = body, true, []string{"play.css", "name-limit.js", "play.js"}
 	p.Site.Write(w, r, http.StatusOK, doc)
 }

@@ -95,17 +95,6 @@
     }
   }
 
-  // maxlength counts UTF-16 units. The game counts characters as a person sees them, and 4 bytes for each.
-  function limitName({ target: input, isComposing }) {
-    if (isComposing) return;
-    const limit = Number(input.dataset.limit);
-    const characters = Intl.Segmenter ? Array.from(new Intl.Segmenter().segment(input.value), (part) => part.segment) : [...input.value];
-    const kept = characters.slice(0, limit);
-    while (new Blob(kept).size > 4 * limit) kept.pop();
-    if (kept.length < characters.length) input.value = kept.join("");
-  }
-  for (const type of ["input", "compositionend"]) byId("name")?.addEventListener(type, limitName);
-
   // A name in the link skips the question, and so does a reload. Following the link again does not.
   async function choosePlayer() {
     const query = new URLSearchParams(location.search), form = byId("name-form");
