@@ -66,7 +66,7 @@ func (p page) Save(name string, data []byte) (string, error) {
 	array := js.Global().Get("Uint8Array").New(len(data))
 	js.CopyBytesToJS(array, data)
 	p.Call("saveFile", name, array)
-	return name + ", among your downloads", nil
+	return name, nil
 }
 
 func (p page) Load(_ string, limit int64) ([]byte, error) {

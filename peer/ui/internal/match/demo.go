@@ -9,6 +9,7 @@ import (
 	"github.com/shunt/shunt/game/room"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
 	"github.com/shunt/shunt/peer/ui/internal/scene"
+	"github.com/shunt/shunt/peer/ui/internal/screen"
 	"github.com/shunt/shunt/peer/ui/internal/widget"
 )
 
@@ -17,6 +18,8 @@ const (
 	demoRound = 14 * game.Second
 	// demoSkip is how much of a round goes by before there is anything to see.
 	demoSkip = game.Second / 2
+	// pageLinksHeight is what a browser page's links to rooms and statistics take of a wide screen's top, in CSS pixels.
+	pageLinksHeight = 62
 )
 
 // demoGames take turns in the demo.
@@ -75,6 +78,9 @@ func (d *Demo) Frame(k *widget.Kit, besideMenu bool) {
 		cards = window.Top(48, 0).Inset(54, 0).Move(0, 36)
 	default:
 		window = paint.R(window.W*0.36, 10, window.W*0.66, window.H-20)
+		if screen.InBrowser {
+			window.Top(pageLinksHeight*max(k.Density, 1)/k.Scale(), 0)
+		}
 		cards = window.Top(48, 0).Inset((window.W-560)/2, 0).Move(-10, 0)
 	}
 	d.stage.Draw(k.Screen, &scene.Frame{

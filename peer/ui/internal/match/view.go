@@ -61,7 +61,7 @@ func (m *View) DrawProgress(u *screen.UI) {
 	} else {
 		m.drawScores(u)
 	}
-	m.Commentary.drawFeed(u, paint.V(u.Screen.W-screen.Margin, m.HUDHeight(u)+14))
+	m.Commentary.drawFeed(u, paint.V(u.Screen.W-screen.Margin, max(m.HUDHeight(u), m.Shown.Window.Y)+14))
 }
 
 func (m *View) drawClock(u *screen.UI) {

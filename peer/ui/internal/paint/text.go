@@ -105,9 +105,10 @@ func (c *Canvas) drawLine(text string, at Vec, s Style) float32 {
 	if width := shown.width * s.Size / em; s.Width > 0 && width > s.Width {
 		// Text that is at the least size for a phone stays there, if narrowing is enough.
 		floor := min(s.Size, c.smallestText, s.Size*s.Width/(narrowest*width))
+		legible := min(c.TextSize(s.Size), c.smallestText)
 		s.Size = max(s.Size*Clamp(s.Width/(narrow*width), smallest, 1), floor)
 		if squeeze = s.Width * em / (shown.width * s.Size); squeeze < narrowest-0.001 {
-			squeeze = narrow
+			s.Size, squeeze = max(s.Size, legible), narrow // What is cut short anyway need not be tiny too.
 			shown = c.font.line(text[:c.font.fit(text, "…", s.Display, s.Width*em/(squeeze*s.Size))]+"…", s.Display)
 			c.overflow(text)
 		}

@@ -119,3 +119,14 @@ func FuzzText(f *testing.F) {
 		c.Text(text, Vec{}, Body(20, Ink).Within(90))
 	})
 }
+
+func TestANameThatIsCutShortStaysLegible(t *testing.T) {
+	c, cut := NewCanvas(), false
+	c.Reset(1)
+	c.SetSmallestText(16)
+	c.OnOverflow = func(string) { cut = true }
+	c.OnSmall = func(text string, size float32) { t.Errorf("%q is drawn at %.1f pixels", text, size) }
+	if width := c.Text(strings.Repeat("w", 24), Vec{}, Body(13, Ink).Within(80)); !cut || width > 80 {
+		t.Errorf("it is %.0f wide; cut short: %v", width, cut)
+	}
+}

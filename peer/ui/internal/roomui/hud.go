@@ -29,10 +29,14 @@ func (p *Play) drawHUD(u *screen.UI) {
 	p.Commentary.DrawBanner(u)
 
 	drawHintRows(u, p.hudHints(u), p.hintArea(u))
-	if u.In.Down[ebiten.KeyTab] || p.showScores && u.In.Last == input.Finger {
+	if p.showingScores(u) {
 		t := match.NewScoreTable(u, p.Result(), false)
 		t.Draw(u, &p.View, u.Sheet("Scores", t.Width(), t.Height()+52), p.scoreStatus)
 	}
+}
+
+func (p *Play) showingScores(u *screen.UI) bool {
+	return p.World.Match.Phase != game.Lobby && (u.In.Down[ebiten.KeyTab] || p.showScores && u.In.Last == input.Finger)
 }
 
 // hintArea has the hints at its foot: above the touch controls, or between them.

@@ -94,13 +94,19 @@ func (p *Play) lessonHeight(u *screen.UI) float32 {
 	if *p.learned(p.World.Rules.Mode) || p.seats[0] == game.NoSeat || phase != game.Lobby && phase != game.Playing {
 		return 0
 	}
+	if phase == game.Playing {
+		return lessonCardHeight(u) + 8 // The round's number hangs below the clock.
+	}
+	return lessonCardHeight(u)
+}
+
+func lessonCardHeight(u *screen.UI) float32 {
 	return u.ByShape(max(68, u.Target(0)+14), 92+u.Growth(0.6))
 }
 
 // teach runs the lesson for a frame, and draws it above the arena.
 func (p *Play) teach(u *screen.UI) {
-	height := p.lessonHeight(u)
-	if height == 0 {
+	if p.lessonHeight(u) == 0 || p.showingScores(u) {
 		return
 	}
 	l, v := &p.lesson, &p.World.Vehicles[p.seats[0]]
@@ -113,7 +119,7 @@ func (p *Play) teach(u *screen.UI) {
 			l.practised += p.Shown.Dt
 		}
 	}
-	arena := p.Shown.Window
+	arena, height := p.Shown.Window, lessonCardHeight(u)
 	card := paint.Around(paint.V(arena.Centre().X, arena.Y-height/2+2), min(arena.W-2*screen.Margin, 640+u.Growth(6)), height-10)
 	switch done := l.practised >= step.practice; {
 	case p.drawLesson(u, card, step):
