@@ -67,7 +67,7 @@ func (t *testDrive) Frame(u *screen.UI) {
 	t.Stage.DrawGoalLabels(&t.Shown)
 	u.Synth.SetEngines(t.Stage.Engines(&t.Shown))
 	t.DrawProgress(u)
-	t.Commentary.DrawBanner(u)
+	t.DrawBanner(u)
 
 	verbs := t.Scene().ActionNames()
 	if touching {

@@ -124,7 +124,8 @@ func (c *Commentary) ShowingOwnKnockout(u *screen.UI) bool {
 }
 
 // DrawBanner draws the latest large announcement.
-func (c *Commentary) DrawBanner(u *screen.UI) {
+func (m *View) DrawBanner(u *screen.UI) {
+	c := &m.Commentary
 	at := paint.V(u.Screen.W/2, u.Screen.H*0.3)
 	if u.Target(0) > 0 { // On a touch screen the camera keeps the player's own vehicle near the middle.
 		at.Y = u.Screen.H * 0.21
@@ -141,7 +142,8 @@ func (c *Commentary) DrawBanner(u *screen.UI) {
 		u.DrawSpans(c.scorer.spans, at.Plus(0, 92), 1+23*paint.Pop(age*6), paint.Middle)
 	}
 	if age := u.Time - c.ownKnockout.shown; c.ShowingOwnKnockout(u) {
-		u.DrawSpans(c.ownKnockout.spans, paint.V(u.Screen.W/2, u.ByShape(u.Screen.H-66, u.Screen.H*0.72)), 1+23*paint.Pop(age*6), paint.Middle)
+		aboveHints := m.Shown.Window.Y + m.Shown.Window.H - 24
+		u.DrawSpans(c.ownKnockout.spans, paint.V(u.Screen.W/2, min(u.ByShape(u.Screen.H-66, u.Screen.H*0.72), aboveHints)), 1+23*paint.Pop(age*6), paint.Middle)
 	}
 }
 

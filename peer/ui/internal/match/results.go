@@ -90,7 +90,7 @@ func (m *View) DrawScoreboard(u *screen.UI, due game.Tick, status func(room.Scor
 	panel := paint.Around(u.Screen.Centre().Plus(-2, 22), min(t.Width(), u.Screen.W-2*screen.Margin), t.Height()+32)
 	m.Commentary.drawFeed(u, paint.V(u.Screen.W-screen.Margin, 64))
 	if now.Since < due {
-		m.Commentary.DrawBanner(u) // The last one out is told why, like the rest.
+		m.DrawBanner(u) // The last one out is told why, like the rest.
 	} else {
 		arrived := float32(now.Since-due) / 18
 		u.Shade(0.7 * min(arrived, 1))

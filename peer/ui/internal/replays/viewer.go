@@ -87,7 +87,7 @@ func (v *Viewer) drawHUD(u *screen.UI) {
 		return
 	}
 	hud.DrawProgress(u)
-	hud.Commentary.DrawBanner(u)
+	hud.DrawBanner(u)
 	if m.Phase >= game.Scoreboard {
 		hud.DrawWinner(u, hud.Result(), paint.V(u.Screen.W/2, v.Shown.Window.Y+v.Shown.Window.H-36), 38) // below the banner and the feed
 	}

@@ -26,7 +26,7 @@ func (p *Play) drawHUD(u *screen.UI) {
 	if m.Phase == game.Countdown && p.World.Pause == 0 {
 		p.DrawCountdown(u)
 	}
-	p.Commentary.DrawBanner(u)
+	p.DrawBanner(u)
 
 	drawHintRows(u, p.hudHints(u), p.hintArea(u))
 	if p.showingScores(u) {

@@ -72,7 +72,7 @@ func (p *Play) drawLobby(u *screen.UI) {
 		rows := append([][]screen.Hint{p.lobbyHints(u)}, p.controlHints(u)...)
 		drawHintRows(u, rows, paint.R(0, 0, arena.W, u.Screen.H).Inset(screen.Margin/2, 6))
 	}
-	p.Commentary.DrawBanner(u)
+	p.DrawBanner(u)
 
 	r := u.Panel(card).Inset(-5, -3)
 	list := &r
