@@ -32,6 +32,7 @@ func TestATabKeepsItsInviteAndComesBackAsItWas(t *testing.T) {
 		bob.hit("Enter", 0)
 	}
 	n.car(ada, "Tpyo", present)
+	bob.control("ready") // The host sees the car before the tab shows the room.
 
 	// The page is reloaded before the game has drawn enough frames to save by itself.
 	bob.hit("Escape", 0)
