@@ -80,9 +80,11 @@ func (t *testDrive) Frame(u *screen.UI) {
 	}
 	// A gamepad's B may be driving, so only its Start leaves.
 	leave := u.In.Entered() || u.In.PadPressed(input.Start) || u.In.Last != input.Gamepad && u.Back()
-	u.PointerOnly(func() {
-		leave = u.ColourButton(paint.R(10, t.HUDHeight(u)+10, 110, u.Target(38)), "Edit", "Edit", paint.Mint) || leave
-	})
+	edit := paint.R(10, t.HUDHeight(u)+10, 110, u.Target(38))
+	if t.World.Rules.Mode == game.Ships {
+		edit.X += scene.WindDialWidth
+	}
+	u.PointerOnly(func() { leave = u.ColourButton(edit, "Edit", "Edit", paint.Mint) || leave })
 	if leave {
 		u.Pop()
 	}
