@@ -63,6 +63,7 @@
     pad.style.setProperty("--own", status.colour || "");
     pad.style.setProperty("--on-own", status.ink || "");
     colour.textContent = status.number || "";
+    colour.setAttribute("aria-label", `${colour.title} ${colour.textContent}`);
     name.readOnly = !!status.fixedName;
     if (unsent !== null) {
       rename(unsent);
