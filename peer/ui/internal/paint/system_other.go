@@ -36,6 +36,10 @@ var (
 	textFamilies     = []string{"Go", "Noto Sans", "Noto Sans CJK SC", "PingFang SC", "Segoe UI", "Microsoft YaHei UI", fontscan.SansSerif}
 )
 
+// wideMarks holds the punctuation of Chinese and Japanese. Unicode gives it no script,
+// and fonts for Mongolian and Phags-pa have some of it, in other sizes and places.
+var wideMarks = &unicode.RangeTable{R16: []unicode.Range16{{Lo: 0x3000, Hi: 0x30ff, Stride: 1}, {Lo: 0xff00, Hi: 0xffef, Stride: 1}}}
+
 var quiet = log.New(io.Discard, "", 0)
 
 // fontIndex lists the system's fonts, once, and returns the folder in which the list is kept.
@@ -148,17 +152,28 @@ func (s *systemFonts) faceFor(character []rune, tag string) *typeface.Face {
 		query.Families = japaneseFamilies
 	}
 	s.fonts.SetQuery(query)
-	s.fonts.SetScript(language.LookupScript(first))
+	script := language.LookupScript(first)
+	if script == language.Common && unicode.Is(wideMarks, first) {
+		s.fonts.SetScript(language.Han)
+		if face := s.fonts.ResolveFace('中'); has(face, first) {
+			return face
+		}
+	}
+	s.fonts.SetScript(script)
 	face := s.fonts.ResolveFace(first)
 	for _, mark := range character[1:] {
-		if _, has := face.NominalGlyph(mark); !has && unicode.IsMark(mark) && !unicode.Is(unicode.Variation_Selector, mark) {
-			other := s.fonts.ResolveFace(mark)
-			if _, hasFirst := other.NominalGlyph(first); hasFirst {
+		if !has(face, mark) && unicode.IsMark(mark) && !unicode.Is(unicode.Variation_Selector, mark) {
+			if other := s.fonts.ResolveFace(mark); has(other, first) {
 				return other
 			}
 		}
 	}
 	return face
+}
+
+func has(face *typeface.Face, r rune) bool {
+	_, found := face.NominalGlyph(r)
+	return found
 }
 
 // drawGlyph draws a glyph's PNG picture if it has one, and otherwise its outline.

@@ -130,3 +130,13 @@ func TestANameThatIsCutShortStaysLegible(t *testing.T) {
 		t.Errorf("it is %.0f wide; cut short: %v", width, cut)
 	}
 }
+
+func TestChinesePunctuationIsInTheFontOfTheWords(t *testing.T) {
+	shaped(t, "好", false)
+	var s systemFonts
+	for _, run := range s.runs("好。、「」！：", false, "zh-Hans") {
+		if !has(run.Face, '好') {
+			t.Errorf("character %d is from %s", run.Runes.Offset, run.Face.Describe().Family)
+		}
+	}
+}
