@@ -49,11 +49,11 @@ func (t *tab) downloadedClip(downloads string) []byte {
 // while it makes a clip and then for as long while it does not.
 func BenchmarkClip(b *testing.B) {
 	guest, downloads := askForClip(b)
-	guest.until(`{
+	guest.until(`(() => {
 		window.waits = [];
 		let last = performance.now();
-		setInterval(() => { const now = performance.now(); waits.push(now - last); last = now; }, 4);
-	}`)
+		return setInterval(() => { const now = performance.now(); waits.push(now - last); last = now; }, 4);
+	})()`)
 	report := func(when string) {
 		waits := slices.Sorted(slices.Values(eval[[]float64](guest, "waits.splice(0)")))
 		b.ReportMetric(waits[len(waits)*99/100], "ms-p99-"+when)
