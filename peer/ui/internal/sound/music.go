@@ -117,19 +117,18 @@ func (s *Synth) SetMusic(tune Tune, volume float32) {
 	}
 }
 
-func (m *sequencer) next(white float32) (x float32) {
+func (m *sequencer) addTo(b *block) {
 	if m.volume == 0 {
-		return 0
+		return
 	}
-	if m.wait--; m.wait <= 0 && len(m.steps) > 0 {
-		m.voices = slices.DeleteFunc(m.voices, func(v voice) bool { return v.age >= v.length })
-		for _, n := range m.steps[m.step] {
-			m.voices = append(m.voices, voice{note: n})
+	if len(m.steps) > 0 {
+		if m.wait < b.frames { // A step is many blocks long.
+			for _, n := range m.steps[m.step] {
+				m.voices = append(m.voices, voice{note: n, age: -float32(m.wait) / sampleRate})
+			}
+			m.step, m.wait = (m.step+1)%len(m.steps), m.wait+int(scores[m.tune].step*sampleRate)
 		}
-		m.step, m.wait = (m.step+1)%len(m.steps), int(scores[m.tune].step*sampleRate)
+		m.wait -= b.frames
 	}
-	for i := range m.voices {
-		x += m.voices[i].next(white)
-	}
-	return x * m.volume
+	m.voices = b.add(m.voices, m.volume)
 }

@@ -2,20 +2,21 @@ package sound
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"syscall/js"
 	"time"
 )
 
 const (
-	// chunk is the frames handed to the browser at once: 12 ms.
-	chunk = 512
-	// Sound is made this many frames ahead. It shares a thread with drawing, so
-	// the lead grows with each gap and shrinks again while there is none.
-	shortestLead, longestLead = 4 * chunk, 16 * chunk
-	// feedEvery keeps the lead topped up, and restEvery looks for a reason to start.
-	feedEvery, restEvery = 12 * time.Millisecond, 100 * time.Millisecond
+	// chunk is the frames handed to the browser at once: 23 ms.
+	chunk      = 1024
+	chunkBytes = chunk * 2 * 4 // two channels of float32
+	// More is made when only this many frames are left. Sound shares a thread with drawing,
+	// so the lead grows with each gap, and shrinks again with each chunk while there is none.
+	shortestLead, longestLead = 1536, 8192
+	leadGrowth, leadDecay     = 512, 4
+	// clockStep allows for a device's clock, which moves in steps, and restEvery looks for a reason to start.
+	clockStep, restEvery = 4 * time.Millisecond, 100 * time.Millisecond
 )
 
 // Run plays the synthesiser until ctx ends, starting with the player's first
@@ -24,11 +25,10 @@ func (s *Synth) Run(ctx context.Context) error {
 	if !js.Global().Get("AudioContext").Truthy() {
 		return errors.New("this browser has no Web Audio")
 	}
-	page, out := js.Global().Get("shunt"), speaker{lead: shortestLead}
+	out := speaker{page: js.Global().Get("shunt"), array: js.Global().Get("Uint8Array").New(chunkBytes), lead: shortestLead}
 	for ctx.Err() == nil {
-		if device := page.Call("audioContext", sampleRate, s.muted()); device.Truthy() {
-			out.feed(device, s)
-			time.Sleep(feedEvery)
+		if now := out.page.Call("soundClock", sampleRate, s.muted()); !now.IsNull() {
+			time.Sleep(out.feed(int64(now.Float()*sampleRate), s) + clockStep)
 		} else {
 			out.next = 0
 			time.Sleep(restEvery)
@@ -44,33 +44,22 @@ func (s *Synth) muted() bool {
 }
 
 // A speaker counts in frames of the device's clock, so that chunks meet exactly.
-type speaker struct{ next, lead int64 }
-
-func (p *speaker) feed(device js.Value, s *Synth) {
-	now := int64(device.Get("currentTime").Float() * sampleRate)
-	if p.lead = max(p.lead-2, shortestLead); p.next < now {
-		p.next, p.lead = now+chunk, min(p.lead+chunk, longestLead)
-	}
-	for ; p.next < now+p.lead; p.next += chunk {
-		source := device.Call("createBufferSource")
-		source.Set("buffer", nextBuffer(device, s))
-		source.Call("connect", device.Get("destination"))
-		source.Call("start", float64(p.next)/sampleRate)
-	}
+type speaker struct {
+	page, array js.Value
+	mixed       [chunkBytes]byte
+	next, lead  int64
 }
 
-func nextBuffer(device js.Value, s *Synth) js.Value {
-	const channels, sample = 2, 4
-	var mixed [chunk * channels * sample]byte
-	var one [chunk * sample]byte
-	_, _ = s.Read(mixed[:]) // it cannot fail
-	buffer := device.Call("createBuffer", channels, chunk, sampleRate)
-	for channel := range channels {
-		for i := range chunk {
-			binary.LittleEndian.PutUint32(one[i*sample:], binary.LittleEndian.Uint32(mixed[(i*channels+channel)*sample:]))
-		}
-		floats := buffer.Call("getChannelData", channel)
-		js.CopyBytesToJS(js.Global().Get("Uint8Array").New(floats.Get("buffer"), floats.Get("byteOffset"), len(one)), one[:])
+// feed fills the queue, and returns how long it is until more is needed.
+func (p *speaker) feed(now int64, s *Synth) time.Duration {
+	if p.next < now {
+		p.next, p.lead = now+leadGrowth, min(p.lead+leadGrowth, longestLead)
 	}
-	return buffer
+	for ; p.next < now+p.lead; p.next += chunk {
+		_, _ = s.Read(p.mixed[:]) // it cannot fail
+		js.CopyBytesToJS(p.array, p.mixed[:])
+		p.page.Call("queueSound", p.array, float64(p.next)/sampleRate)
+		p.lead = max(p.lead-leadDecay, shortestLead)
+	}
+	return time.Duration(p.next-now-p.lead) * time.Second / sampleRate
 }

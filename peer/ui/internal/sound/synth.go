@@ -5,6 +5,7 @@ package sound
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 	"sync"
 )
 
@@ -14,6 +15,8 @@ const (
 	maxVoices = 48
 	// Engines is how many engines can be heard: one for each couch player.
 	Engines = 8
+	// blockFrames are mixed at once, a voice at a time. A call for each sample would cost more than the sample does.
+	blockFrames = 256
 )
 
 type wave uint8
@@ -62,6 +65,15 @@ type Synth struct {
 	music   sequencer
 	seed    uint32
 	rumble  float32
+	block   block
+}
+
+// A block is a stretch of the mix, and the noises that its voices share.
+type block struct {
+	frames        int
+	white, rumble [blockFrames]float32
+	// middle is heard on both sides; side is added on the right and taken away on the left.
+	middle, side [blockFrames]float32
 }
 
 // SetVolume sets the loudness, from 0 to 1.
@@ -100,91 +112,121 @@ func (s *Synth) Read(p []byte) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	const frame = 8
-	n := len(p) / frame * frame
-	for i := 0; i < n; i += frame {
-		left, right := s.next()
-		binary.LittleEndian.PutUint32(p[i:], math.Float32bits(limit(left)*s.volume))
-		binary.LittleEndian.PutUint32(p[i+4:], math.Float32bits(limit(right)*s.volume))
-	}
-	live := s.voices[:0]
-	for _, v := range s.voices {
-		if v.age < v.length {
-			live = append(live, v)
+	n, b := len(p)/frame*frame, &s.block
+	for part := range slices.Chunk(p[:n], blockFrames*frame) {
+		s.mix(len(part) / frame)
+		for i, middle := range b.middle[:b.frames] {
+			left, right := limit(middle-b.side[i])*s.volume, limit(middle+b.side[i])*s.volume
+			binary.LittleEndian.PutUint64(part[i*frame:], uint64(math.Float32bits(left))|uint64(math.Float32bits(right))<<32)
 		}
 	}
-	s.voices = live
 	return n, nil
 }
 
 // limit squeezes a pile-up into (-1, 1) without the crackle of clipping.
-func limit(x float32) float32 { return x / (1 + max(x, -x)) }
+func limit(x float32) float32 { return x / (1 + abs(x)) }
 
-func (s *Synth) next() (left, right float32) {
-	s.seed = s.seed*1664525 + 1013904223
-	white := float32(int32(s.seed)) / (1 << 31)
-	s.rumble += (white - s.rumble) * 0.12
+// abs avoids max, which in a browser is a call for floats.
+func abs(x float32) float32 { return float32(math.Abs(float64(x))) }
+
+// mix fills the block with the next frames.
+func (s *Synth) mix(frames int) {
+	b := &s.block
+	b.frames = frames
+	clear(b.middle[:])
+	clear(b.side[:])
+	for i := range b.white[:frames] {
+		s.seed = s.seed*1664525 + 1013904223
+		white := float32(int32(s.seed)) / (1 << 31)
+		s.rumble += (white - s.rumble) * 0.12
+		b.white[i], b.rumble[i] = white, s.rumble
+	}
 	for i := range s.engines {
-		left += s.engines[i].next(s.rumble)
+		s.engines[i].addTo(b)
 	}
-	left += s.music.next(white)
-	right = left
-	for i := range s.voices {
-		v := &s.voices[i]
-		x := v.next(white)
-		left, right = left+x*(1-0.6*v.pan), right+x*(1+0.6*v.pan)
-	}
-	return left, right
+	s.music.addTo(b)
+	s.voices = b.add(s.voices, 1)
 }
 
-// advance moves an oscillator's phase on by a sample, and reports a new cycle.
-func advance(phase *float32, hertz float32) bool {
-	if *phase += hertz / sampleRate; *phase < 1 {
-		return false
+// add mixes voices in, and returns those that have not ended.
+func (b *block) add(voices []voice, gain float32) []voice {
+	for i := range voices {
+		voices[i].addTo(b, gain)
 	}
-	*phase--
-	return true
+	return slices.DeleteFunc(voices, func(v voice) bool { return v.age >= v.length })
+}
+
+// advance moves an oscillator's phase on by a sample. A new cycle makes it smaller.
+func advance(phase, hertz float32) float32 {
+	if phase += hertz * (1.0 / sampleRate); phase < 1 {
+		return phase
+	}
+	return phase - 1
 }
 
 // round is a sine of a phase in [0, 1), near enough, made of two parabolas.
 func round(phase float32) float32 {
 	x := 2*phase - 1
-	return 4 * x * (1 - max(x, -x))
+	return 4 * x * (1 - abs(x))
 }
 
-func (v *voice) next(white float32) float32 {
-	if v.age += 1.0 / sampleRate; v.age < 0 || v.age >= v.length {
-		return 0
-	}
-	t := v.age / v.length
-	if advance(&v.phase, v.from+(v.to-v.from)*t) {
-		v.held = white
-	}
-	x := v.held
-	switch v.wave {
-	case sine:
-		x = round(v.phase)
-	case square:
-		x = min(max(4*round(v.phase), -1), 1) * 0.6
-	case saw:
-		x = (2*v.phase - 1) * 0.7
-	case noise:
-	}
+func (v *voice) addTo(b *block, gain float32) {
 	const attack = 0.003 // seconds; a sudden start would click
-	return x * v.gain * min(v.age/attack, 1) * (1 - t) * (1 - t)
+	age, phase, pace, side := v.age, v.phase, 1/v.length, 0.6*v.pan
+	gain *= v.gain
+	for i, white := range b.white[:b.frames] {
+		if age += 1.0 / sampleRate; age < 0 || age >= v.length {
+			continue
+		}
+		t, before := age*pace, phase
+		phase = advance(phase, v.from+(v.to-v.from)*t)
+		var x float32
+		switch v.wave {
+		case sine:
+			x = round(phase)
+		case square: // a loud sine, clipped at -1 and 1
+			x = 4 * round(phase)
+			x = (abs(x+1) - abs(x-1)) * (0.6 / 2)
+		case saw:
+			x = (2*phase - 1) * 0.7
+		case noise:
+			if phase < before {
+				v.held = white
+			}
+			x = v.held
+		}
+		if x *= gain * (1 - t) * (1 - t); age < attack {
+			x *= age / attack
+		}
+		b.middle[i] += x
+		b.side[i] += x * side
+	}
+	v.age, v.phase = age, phase
 }
 
-func (e *engineVoice) next(rumble float32) float32 {
+func (e *engineVoice) addTo(b *block) {
 	if e.target == (Engine{}) && e.now.Load+e.now.Boost+e.now.Skid < 1e-4 {
-		return 0
+		return
 	}
 	const glide = 20.0 / sampleRate
-	e.now.Revs += (e.target.Revs - e.now.Revs) * glide
-	e.now.Load += (e.target.Load - e.now.Load) * glide
-	e.now.Boost += (e.target.Boost - e.now.Boost) * glide
-	e.now.Skid += (e.target.Skid - e.now.Skid) * glide
-	advance(&e.phase, 44+120*e.now.Revs+12*rumble)
-	advance(&e.squeal, 880+900*rumble)
-	// A filter that opens under load makes the engine bark when it pulls.
-	e.toned += (2*e.phase - 1 - e.toned) * (0.03 + 0.09*e.now.Load)
-	return 0.3*e.toned*e.now.Load + 0.7*rumble*e.now.Boost + 0.06*round(e.squeal)*e.now.Skid
+	now := e.now
+	for i, rumble := range b.rumble[:b.frames] {
+		now.Revs += (e.target.Revs - now.Revs) * glide
+		now.Load += (e.target.Load - now.Load) * glide
+		now.Boost += (e.target.Boost - now.Boost) * glide
+		now.Skid += (e.target.Skid - now.Skid) * glide
+		e.phase, e.squeal = advance(e.phase, 44+120*now.Revs+12*rumble), advance(e.squeal, 880+900*rumble)
+		// A filter that opens under load makes the engine bark when it pulls.
+		e.toned += (2*e.phase - 1 - e.toned) * (0.03 + 0.09*now.Load)
+		b.middle[i] += 0.3*e.toned*now.Load + 0.7*rumble*now.Boost + 0.06*round(e.squeal)*now.Skid
+	}
+	// A level that glides to 0 would end as a subnormal number, on which processors are many times slower.
+	e.now = Engine{audible(now.Revs), audible(now.Load), audible(now.Boost), audible(now.Skid)}
+}
+
+func audible(level float32) float32 {
+	if level < 1e-9 {
+		return 0
+	}
+	return level
 }
