@@ -78,7 +78,7 @@ func (w *window) Update() error {
 	w.app.frame(w.pixels, float32(min(now.Sub(w.last), longestFrame).Seconds()))
 	w.last = now
 	w.platform.update(w.app)
-	w.shift.Suspend(ebiten.IsFocused())
+	w.shift.Suspend(!w.app.In.Unfocused)
 	return nil
 }
 

@@ -97,6 +97,9 @@ func (c *Canvas) Opacity(alpha float32) float32 {
 
 // begin returns the index that the next vertex will have in a batch of m.
 func (c *Canvas) begin(m material) uint32 {
+	if sharedShader && m == lettering {
+		m = plain
+	}
 	if n := len(c.batches); n == 0 || c.batches[n-1].material != m {
 		c.batches = append(c.batches, batch{m, len(c.vertices), len(c.indices)})
 	}

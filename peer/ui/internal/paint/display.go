@@ -89,7 +89,9 @@ func (f *font) displayGlyph(strokes string) *glyph {
 			// Cubes instead of squares make the pen squarish, and diagonals a little bolder.
 			d := s.offset(p)
 			x, y := float64(Abs(d.X)), float64(Abs(d.Y))
-			least = min(least, x*x*x+y*y*y)
+			if cubes := x*x*x + y*y*y; cubes < least {
+				least = cubes
+			}
 		}
 		return pen - float32(math.Cbrt(least))
 	}

@@ -148,14 +148,22 @@ func (t Transform) Slanted(slope float32) Transform {
 	return Transform{t.X, t.Y.Sub(t.X.Mul(slope)), t.Origin}
 }
 
-// Clamp limits v to [low, high].
-func Clamp(v, low, high float32) float32 { return min(max(v, low), high) }
+// Clamp limits v to [low, high]. It avoids min and max, which in a browser are calls for floats.
+func Clamp(v, low, high float32) float32 {
+	if v < low {
+		v = low
+	}
+	if v > high {
+		return high
+	}
+	return v
+}
 
 // Sin is the sine of an angle in radians.
 func Sin(angle float32) float32 { return float32(math.Sin(float64(angle))) }
 
 // Abs is the magnitude of v.
-func Abs(v float32) float32 { return max(v, -v) }
+func Abs(v float32) float32 { return float32(math.Abs(float64(v))) }
 
 // Frac is the part of v above the whole number below it.
 func Frac(v float32) float32 { return v - float32(math.Floor(float64(v))) }

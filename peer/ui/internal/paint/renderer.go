@@ -3,6 +3,7 @@ package paint
 import (
 	"fmt"
 	"image"
+	"runtime"
 
 	"github.com/hajimehoshi/ebiten/v2"
 )
@@ -90,6 +91,13 @@ func texel(at vec2) vec4 {
 }`
 )
 
+// sharedShader draws plain shapes and letters with one shader. They alternate all through a
+// frame, and in a browser each change of shader is a dozen calls into WebGL.
+const sharedShader = runtime.GOOS == "js"
+
+// letterMark tells them apart. It is a letter's arg.z, where a shape has its radius.
+const letterMark = -1
+
 // Renderer puts canvases on the screen.
 type Renderer struct {
 	shaders [materials]*ebiten.Shader
@@ -101,10 +109,17 @@ type Renderer struct {
 func NewRenderer() (*Renderer, error) {
 	findSystemFonts()
 	p := &Renderer{atlas: ebiten.NewImageWithOptions(image.Rect(0, 0, atlasSize, atlasSize), &ebiten.NewImageOptions{Unmanaged: true})}
-	for m, body := range [materials]string{
+	bodies := [materials]string{
 		plain: plainShader, lettering: letteringShader, pictured: pictureShader, backdrop: backdropShader, tiled: checksMark + tileMark,
 		checked: checksMark + printMark, striped: stripesMark + printMark, dotted: dotsMark + printMark,
-	} {
+	}
+	if sharedShader {
+		bodies[plain] = "\n\tif arg.z < -0.5 {" + letteringShader + plainShader
+	}
+	for m, body := range bodies {
+		if sharedShader && material(m) == lettering {
+			continue
+		}
 		var err error
 		if p.shaders[m], err = ebiten.NewShader([]byte(shaderHead + body)); err != nil {
 			return nil, fmt.Errorf("compiling shader %d: %w", m, err)
@@ -125,12 +140,11 @@ func (p *Renderer) Render(screen ebiten.FinalScreen, c *Canvas) {
 			end = c.batches[i+1]
 		}
 		p.options = ebiten.DrawTrianglesShaderOptions{}
-		switch b.material {
-		case lettering, pictured:
+		switch m := b.material; {
+		case m == lettering, m == pictured, m == plain && sharedShader:
 			p.options.Images[0] = p.atlas
-		case backdrop:
+		case m == backdrop:
 			p.options.Blend = ebiten.BlendCopy // It is opaque, and blending costs.
-		default:
 		}
 		screen.DrawTrianglesShader32(c.vertices[b.vertex:end.vertex], c.indices[b.index:end.index], p.shaders[b.material], &p.options)
 	}

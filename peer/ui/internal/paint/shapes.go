@@ -17,7 +17,7 @@ func (c *Canvas) rounded(m material, r Rect, radius float32, colour Colour, deta
 	k := c.pixels
 	half := V(r.W, r.H).Mul(k / 2)
 	edge := half.Plus(1, 1) // One pixel more, for the soft edge.
-	v := c.tint(colour, half.X, half.Y, min(radius*k, half.X, half.Y), detail)
+	v := c.tint(colour, half.X, half.Y, Clamp(radius*k, 0, Clamp(half.X, 0, half.Y)), detail)
 	c.quad(m, v, V(r.X-1/k, r.Y-1/k), V(r.X+r.W+1/k, r.Y+r.H+1/k), edge.Mul(-1), edge)
 }
 

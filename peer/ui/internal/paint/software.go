@@ -57,6 +57,9 @@ func (s *Software) Render(c *Canvas) {
 
 // triangle shades the pixels whose middles are inside. Triangles that share an edge share no pixel.
 func (s *Software) triangle(m material, a, b, c *ebiten.Vertex) {
+	if m == plain && a.Custom2 == letterMark {
+		m = lettering
+	}
 	if b.DstY < a.DstY {
 		a, b = b, a
 	}

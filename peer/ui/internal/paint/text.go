@@ -156,7 +156,7 @@ func (c *Canvas) overflow(text string) {
 }
 
 func (c *Canvas) letters(l line, pen Vec, colour Colour, grow float32) {
-	v := c.tint(colour, fieldSpan*c.pixels, grow*c.pixels, 0, 0)
+	v := c.tint(colour, fieldSpan*c.pixels, grow*c.pixels, letterMark, 0)
 	pen.Y += capHeight / 2
 	// Most of a field is blank unless it is outlined, and need not be shaded.
 	trim := max(reach-grow-1/c.pixels, 0.5)
