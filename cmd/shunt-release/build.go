@@ -23,7 +23,7 @@ import (
 const (
 	module = "github.com/shunt/shunt"
 	// maxDownload bounds the compressed browser game, in bytes.
-	maxDownload = 7_000_000
+	maxDownload = 5_200_000
 )
 
 // builder holds what all platforms share.

@@ -10,15 +10,27 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
 
 const (
 	clientPackage = "./cmd/shunt"
+	ebiten        = "github.com/hajimehoshi/ebiten/v2"
 	// compileShare is the part of the progress bar that compiling takes; linking and compressing take the rest.
 	compileShare = 0.85
 )
+
+// inlined lists the packages that run for each frame, tick or sample, or that grind through a password or a clip.
+// The rest are compiled without inlining, whose copies of code and tables of them would add a fifth to the download.
+var inlined = []string{
+	"runtime", "internal/runtime/...", "internal/abi", "internal/bytealg", "internal/byteorder", "internal/sync", "sync/...", "syscall/js",
+	"math", "math/bits", "encoding/binary", "crypto/internal/...", "image", "image/color", "compress/lzw",
+	ebiten, ebiten + "/internal/atlas", ebiten + "/internal/graphicscommand",
+	"./game", "./game/fixed", "./game/bot", "./game/internal/...", "./peer",
+	"./peer/ui/internal/paint", "./peer/ui/internal/scene", "./peer/ui/internal/sound", "./peer/ui/internal/animation",
+}
 
 // Compile builds the client of the module at root into dir, with any further flags for go build.
 func Compile(ctx context.Context, root, dir string, effort Effort, progress func(float64), flags ...string) error {
@@ -41,8 +53,11 @@ func Compile(ctx context.Context, root, dir string, effort Effort, progress func
 
 	program := filepath.Join(dir, "shunt.wasm")
 	defer os.Remove(program)
-	args := append([]string{"build", "-v", "-buildvcs=false", "-ldflags=-s -w", "-o", program}, flags...)
-	cmd, err := goCommand(ctx, root, append(args, clientPackage)...)
+	args := []string{"build", "-v", "-buildvcs=false", "-ldflags=-s -w", "-o", program, "-gcflags=all=-l"}
+	for _, pattern := range inlined {
+		args = append(args, "-gcflags="+pattern+"=") // The last flag that matches a package counts.
+	}
+	cmd, err := goCommand(ctx, root, slices.Concat(args, flags, []string{clientPackage})...)
 	if err != nil {
 		return err
 	}
@@ -69,6 +84,9 @@ func Compile(ctx context.Context, root, dir string, effort Effort, progress func
 	}
 	progress((1 + compileShare) / 2)
 	wasm, err := os.ReadFile(program)
+	if err == nil {
+		wasm, err = joinData(wasm)
+	}
 	if err != nil {
 		return err
 	}

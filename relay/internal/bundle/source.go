@@ -148,7 +148,7 @@ func rootAbove(dir string) (string, bool) {
 func fingerprint(root fs.FS) (string, error) {
 	sum := sha256.New()
 	fmt.Fprintln(sum, runtime.Version())
-	for _, top := range []string{"go.mod", "go.sum", "cmd/shunt", "cmd/internal", "game", "host", "peer", "signal"} {
+	for _, top := range []string{"go.mod", "go.sum", "cmd/shunt", "cmd/internal", "game", "host", "peer", "signal", "relay/internal/bundle"} {
 		err := fs.WalkDir(root, top, func(path string, entry fs.DirEntry, err error) error {
 			switch {
 			case errors.Is(err, fs.ErrNotExist):

@@ -18,7 +18,7 @@ import (
 )
 
 func TestAnInstalledRelayBuildsASmallClient(t *testing.T) {
-	const mostBytes = 7_000_000
+	const mostBytes = 5_200_000
 	need.Time(t)
 	in, err := installed()
 	if err != nil {

@@ -1,6 +1,7 @@
 // Downloads the game, asks for a name meanwhile, and starts it.
 {
   const pollEvery = 250; // ms
+  const progressEvery = 100; // ms
   const stalledAfter = 15_000; // ms with no data
   const downloadTries = 3;
   const useTheProgram = "You can also join with the Shunt program, using this same link.";
@@ -29,10 +30,14 @@
   }
 
   // WebRTC is not checked: without it the game plays over the relay's WebSocket.
-  function checkBrowser() {
+  function checkWebAssembly() {
     if (!window.WebAssembly) {
       throw new Problem("This browser has no WebAssembly", "Open the link in a current Chrome, Edge, Firefox or Safari.", useTheProgram);
     }
+  }
+
+  // A browser's first WebGL context is slow to make, so the download starts before it.
+  async function checkWebGL() {
     const gl = document.createElement("canvas").getContext("webgl2");
     if (!gl) {
       throw new Problem("This browser has no WebGL 2",
@@ -65,8 +70,11 @@
     let timer;
     const restartTimer = () => { clearTimeout(timer); timer = setTimeout(() => stall.abort(), stalledAfter); };
     const count = async (reader) => {
-      for (let bytes = 0, chunk; !(chunk = await reader.read()).done; restartTimer()) {
+      for (let bytes = 0, shown = -Infinity, chunk; !(chunk = await reader.read()).done;) {
         bytes += chunk.value.length;
+        if (performance.now() < shown + progressEvery) continue;
+        shown = performance.now();
+        restartTimer();
         showProgress("Downloading the game…", bytes / status.size);
       }
     };
@@ -126,8 +134,8 @@
   };
 
   async function play() {
-    checkBrowser();
-    const [module, player] = await Promise.all([load(), choosePlayer()]);
+    checkWebAssembly();
+    const [module, player] = await Promise.all([load(), choosePlayer(), checkWebGL()]);
     showProgress("Starting…", 1);
     Object.assign(shunt, player, { relay: frontPage.href.replace(/\/$/, ""), code, copy: await shunt.claimCopy() });
     const go = new Go();
