@@ -15,6 +15,7 @@ const (
 
 type commands struct {
 	Connect  connectCommand  `cmd:"" help:"How soon real programs behind real NATs get in, get back in and change host. Needs root."`
+	Browser  browserCommand  `cmd:"" help:"The browser game beside the first release: its download, the time to a seat, and a frame. Needs root."`
 	Netcode  netcodeCommand  `cmd:"" help:"The netcode against four classic methods, on simulated links."`
 	Fairness fairnessCommand `cmd:"" help:"How often guests fall against the hosting player, between equal bots."`
 	Bots     botsCommand     `cmd:"" help:"Seeded tournaments between the levels of bot, on every arena."`
