@@ -55,8 +55,13 @@ func Bare(ctx context.Context, name, dir string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	// The text package needs modules that the game does not, so go is given a copy of go.mod to add them to.
+	if _, err := run(ctx, source, nil, "cp", "go.mod", "go.sum", dir); err != nil {
+		return 0, err
+	}
 	file := filepath.Join(dir, name+".wasm")
-	if _, err := run(ctx, source, []string{"GOOS=js", "GOARCH=wasm"}, "go", "build", "-ldflags=-s -w", "-o", file, "./cmd/internal/browserbench/testdata/"+name); err != nil {
+	if _, err := run(ctx, source, []string{"GOOS=js", "GOARCH=wasm"}, "go", "build", "-mod=mod", "-modfile", filepath.Join(dir, "go.mod"),
+		"-ldflags=-s -w", "-o", file, "./cmd/internal/browserbench/testdata/"+name); err != nil {
 		return 0, err
 	}
 	program, err := os.ReadFile(file)
@@ -71,7 +76,11 @@ func Bare(ctx context.Context, name, dir string) (int, error) {
 }
 
 func clone(ctx context.Context) (string, error) {
-	return run(ctx, "", nil, "git", "rev-parse", "--show-toplevel")
+	root, err := run(ctx, "", nil, "git", "rev-parse", "--show-toplevel")
+	if err != nil {
+		return "", fmt.Errorf("run this inside a clone that has its history: %w", err)
+	}
+	return root, nil
 }
 
 func run(ctx context.Context, dir string, env []string, program string, args ...string) (string, error) {
@@ -79,7 +88,7 @@ func run(ctx context.Context, dir string, env []string, program string, args ...
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
 	out, err := cmd.CombinedOutput()
 	if err != nil {
-		return "", fmt.Errorf("%s (run this inside a clone that has its history): %w\n%s", cmd, err, out)
+		return "", fmt.Errorf("%s: %w\n%s", cmd, err, out)
 	}
 	return strings.TrimSpace(string(out)), nil
 }
