@@ -29,12 +29,14 @@ type testNetwork struct {
 
 	mu       sync.Mutex
 	random   *rand.Rand
+	jitter   time.Duration // the most that a direct path adds to a datagram
 	machines []*machine
 	links    map[[2]signal.Player]*fakeLink
 }
 
 func newTestNetwork(t *testing.T, seed uint64) *testNetwork {
 	w := &testNetwork{t: t, hub: hub.New(hub.Config{}), random: rand.New(rand.NewPCG(seed, 1)), links: map[[2]signal.Player]*fakeLink{}}
+	w.jitter = 40 * time.Millisecond
 	t.Cleanup(func() {
 		for _, m := range w.machines {
 			m.Leave()
@@ -238,7 +240,7 @@ func (l *fakeLink) Send(datagram []byte) {
 		copies = 2
 	}
 	for range copies {
-		data, jitter := bytes.Clone(datagram), time.Duration(w.random.Int64N(int64(40*time.Millisecond)))
+		data, jitter := bytes.Clone(datagram), time.Duration(w.random.Int64N(int64(w.jitter)))
 		time.AfterFunc(from.delay+other.machine.delay+jitter, func() {
 			if !other.machine.cut.Load() {
 				other.config.Receive(data)

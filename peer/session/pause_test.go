@@ -27,6 +27,9 @@ func inPauseRoom(t *testing.T, seed uint64, guests int, loss float64, test func(
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		r := &pauseRoom{testNetwork: newTestNetwork(t, seed)}
+		if loss == 0 { // a clean line is steady too
+			r.jitter = time.Millisecond
+		}
 		r.useHub(hub.Config{Secret: keptSecret})
 		r.observe = func(_ *machine, e Event) {
 			if changed, ok := e.(HostChanged); ok {

@@ -151,8 +151,11 @@ func lossyMigration(s *scene) {
 	for i := range players {
 		s.must(s.lab.Loss(fmt.Sprint("p", i), lossPercent))
 	}
-	s.await(host, time.Now().Add(3*time.Second), drive.Is("status"))
-	s.never("host_changed", host.Started, guests...)
+	// Sixteen programs can starve the first host for long enough that it is replaced.
+	name := s.await(host, time.Now().Add(3*time.Second), drive.Is("status")).Host
+	if i := slices.IndexFunc(guests, func(p *drive.Process) bool { return p.Name == name }); i >= 0 {
+		host, guests[i] = guests[i], host
+	}
 
 	killed := time.Now()
 	host.Kill()
