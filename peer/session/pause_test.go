@@ -90,7 +90,10 @@ func TestThePauseWhenAHostDies(t *testing.T) {
 
 // One guest is the fewest witnesses that a host can have.
 func TestALivingHostOnAPoorLineIsKept(t *testing.T) {
-	const trials = 40
+	trials := 40
+	if testing.Short() {
+		trials = 3
+	}
 	for name, fault := range map[string]func(*pauseRoom){
 		"its connection to the relay is closed": func(r *pauseRoom) { r.ada.closeConns(); time.Sleep(30 * time.Millisecond) },
 		"the relay restarts":                    func(r *pauseRoom) { r.restartRelay(time.Second) },
