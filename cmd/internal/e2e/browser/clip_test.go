@@ -22,10 +22,8 @@ func askForClip(tb testing.TB) (guest *tab, downloads string) {
 	guest = n.chromium("bob").tab("Bob")
 	downloads = guest.saveDownloads()
 	guest.join(invite, "autopilot")
-	playing := func(e drive.Event) bool { return e.Phase == "playing" }
-	n.status(guest.events, func(e drive.Event) bool {
-		return playing(e) && slices.ContainsFunc(e.Players, func(p drive.Player) bool { return p.Score != 0 })
-	})
+	n.await(guest.events, time.Now(), drive.Is("knockout")) // One from before the guest came is not in its recording.
+	guest.awaitFrames()
 	guest.keyDown("KeyG", "g", 0)
 	guest.keyUp("KeyG", "g")
 	guest.awaitFrames()
