@@ -292,12 +292,15 @@ func TestThePodiumOutlastsItsWinner(t *testing.T) {
 	for winner, ruleset := range map[string]game.Ruleset{"Bo": game.LastCar, "Blue": game.Football} {
 		t.Run(winner, func(t *testing.T) {
 			inVirtualTime(t, func(t *testing.T, p *party) {
-				host := p.start(p.online("Ada"))
-				guest := p.start(p.online("Bo"), func(_ *computer, cfg *Config) { cfg.Options.Autopilot = ruleset == game.Football })
+				host, guest := p.start(p.online("Ada")), p.start(p.online("Bo"))
 				hostAndJoin(host, guest)
 				host.play.Session.Request(&room.SetRules{Rules: game.Rules{Ruleset: ruleset, Round: 20 * game.Second, Rounds: 1}})
 				host.play.Session.Request(&room.SetMatch{Running: true})
-				host.hold(true, ebiten.KeyS)
+				if host.reaches(game.Playing); ruleset == game.Football {
+					host.play.Session.Request(&room.SetScore{Seat: game.NoSeat, Team: 1, Points: 1})
+				} else {
+					host.hold(true, ebiten.KeyS)
+				}
 				host.reaches(game.Podium)
 				host.sees(winner + " wins!")
 				host.play.Session.Request(&room.SetTeam{Seat: 1, Team: 0})
