@@ -21,7 +21,9 @@ import (
 	"github.com/shunt/shunt/signal/internal/socket"
 )
 
-// Dial opens a WebSocket to url, honouring HTTPS_PROXY, HTTP_PROXY and NO_PROXY.
+// Dial opens a WebSocket to url, honouring HTTPS_PROXY, HTTP_PROXY and NO_PROXY. If a web
+// server answers instead, the error's chain has one with the method HTTPStatus() int,
+// and if the proxy fails, one with the method Proxy() string.
 func Dial(ctx context.Context, url string) (Conn, error) {
 	ws, resp, err := websocket.Dial(ctx, url, &websocket.DialOptions{HTTPClient: httpClient()}) //nolint:bodyclose // the library owns the body
 	switch {
@@ -32,7 +34,7 @@ func Dial(ctx context.Context, url string) (Conn, error) {
 	case resp.StatusCode == http.StatusTooManyRequests:
 		return nil, RateLimited.Err()
 	}
-	return nil, fmt.Errorf("%w, not a WebSocket", statusError(resp.Status))
+	return nil, fmt.Errorf("%w, not a WebSocket", statusError(resp.StatusCode))
 }
 
 func httpClient() *http.Client {

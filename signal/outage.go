@@ -26,9 +26,10 @@ const (
 )
 
 // statusError is an HTTP status that came in place of a WebSocket.
-type statusError string
+type statusError int
 
-func (e statusError) Error() string { return "it answered " + string(e) }
+func (e statusError) Error() string   { return fmt.Sprintf("it answered with HTTP status %d", int(e)) }
+func (e statusError) HTTPStatus() int { return int(e) }
 
 // proxyError is a failure at the player's own web proxy.
 type proxyError struct {
@@ -37,6 +38,7 @@ type proxyError struct {
 }
 
 func (e *proxyError) Error() string { return fmt.Sprintf("proxy %s: %v", e.host, e.cause) }
+func (e *proxyError) Proxy() string { return e.host }
 func (e *proxyError) Unwrap() error { return e.cause }
 
 // noteClose records that reading from a connection has failed. Unless a pong was

@@ -9,9 +9,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/shunt/shunt/signal"
@@ -81,11 +79,6 @@ func newCheck(name, message string, err error) Check {
 	}
 	return Check{Name: name, OK: true, Message: message}
 }
-
-// advice is an error written for the user, with what to do about it.
-type advice string
-
-func (a advice) Error() string { return string(a) }
 
 // checkSignaling passes datagrams between a host and a guest.
 func checkSignaling(ctx context.Context, cfg Config) ([]signal.ICEServer, string, error) {
@@ -158,25 +151,4 @@ func roundTrip(echo func(data []byte) bool) (string, error) {
 
 func milliseconds(d time.Duration) string {
 	return fmt.Sprintf("%.1f ms", float64(d)/float64(time.Millisecond))
-}
-
-func explainSignaling(relay string, err error) error {
-	if signal.ReasonOf(err) != signal.RelayUnreachable {
-		return err
-	}
-	u, _ := url.Parse(relay) // ParseRelay made it
-	port := u.Port()
-	if port == "" {
-		port = map[string]string{"http": "80", "https": "443"}[u.Scheme]
-	}
-	if fix := explainDial(u, err); fix != nil {
-		return fix
-	}
-	switch text := err.Error(); {
-	case strings.Contains(text, "not a WebSocket"):
-		return advice(fmt.Sprintf("A web server answers at %s, but opens no WebSocket at /ws. Check the address; a proxy must pass on the Upgrade and Connection headers.", relay))
-	case strings.Contains(text, "proxy "):
-		return err
-	}
-	return advice(fmt.Sprintf("Nothing answers on TCP port %s of %s. Check that the relay runs, and open %s/tcp in its firewall.", port, u.Hostname(), port))
 }

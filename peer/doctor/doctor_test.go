@@ -66,12 +66,18 @@ func TestSignalingFailuresNameTheirFix(t *testing.T) {
 	selfSigned.Config.ErrorLog = log.New(io.Discard, "", 0)
 	selfSigned.StartTLS()
 	defer selfSigned.Close()
+	gateway := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }))
+	defer gateway.Close()
+	hangsUp := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	defer hangsUp.Close()
 	stopped := startRelay(t, relay.Config{})
 	keyed := startRelay(t, relay.Config{HostKey: "sesame"})
 	_ = stopped.Close()
 	for url, words := range map[string]string{
 		stopped.URL():  "/tcp in its firewall",
 		keyed.URL():    "--host-key",
+		gateway.URL:    "no relay behind it",
+		hangsUp.URL:    "cannot be reached",
 		web.URL:        "Upgrade",
 		selfSigned.URL: "not from a trusted authority",
 		strings.Replace(selfSigned.URL, "127.0.0.1", "localhost", 1): "not for localhost",
@@ -84,6 +90,17 @@ func TestSignalingFailuresNameTheirFix(t *testing.T) {
 			t.Errorf("%s: healthy is %v: %+v", url, healthy, checks)
 		}
 	}
+}
+
+func TestAProxysFaultIsNotPutOnTheRelay(t *testing.T) {
+	proxy := httptest.NewUnstartedServer(http.NotFoundHandler())
+	proxy.Config.ErrorLog = log.New(io.Discard, "", 0)
+	proxy.StartTLS()
+	defer proxy.Close()
+	t.Setenv("HTTPS_PROXY", proxy.URL) // its certificate is not trusted
+	t.Setenv("NO_PROXY", "none.test")
+	checks, _ := examine(t, Config{Relay: "https://relay.test"})
+	expect(t, checks["signaling"], false, "web proxy does not lead")
 }
 
 func TestASilentPortIsNamed(t *testing.T) {

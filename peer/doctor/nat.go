@@ -78,7 +78,7 @@ func describeNAT(local, mapped, second netip.AddrPort) string {
 	case second.IsValid():
 		return "NAT type: symmetric, so most games go through TURN."
 	case mapped.Port() == local.Port():
-		return "NAT type: probably cone, as it keeps port numbers. The relay's optional UDP ports, which would record for sure, are closed."
+		return "NAT type: probably cone, as it keeps port numbers. The relay's optional UDP ports, which would tell for sure, are closed."
 	}
-	return "NAT type: possibly symmetric, as it changes port numbers. The relay's optional UDP ports, which would record for sure, are closed."
+	return "NAT type: possibly symmetric, as it changes port numbers. The relay's optional UDP ports, which would tell for sure, are closed."
 }
