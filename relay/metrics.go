@@ -41,6 +41,7 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 	gauge := func(name, help string, value uint64) {
 		out <- prometheus.MustNewConstMetric(prometheus.NewDesc("shunt_"+name, help, nil, nil), prometheus.GaugeValue, float64(value))
 	}
+	state := func(name, help string, good bool) { gauge(name, help, map[bool]uint64{true: 1}[good]) }
 	counter := func(name, help string, value uint64) {
 		out <- prometheus.MustNewConstMetric(prometheus.NewDesc("shunt_"+name+"_total", help, nil, nil), prometheus.CounterValue, float64(value))
 	}
@@ -63,15 +64,14 @@ func (c collector) Collect(out chan<- prometheus.Metric) {
 	counter("websocket_dropped", "Frames dropped.", hub.DroppedFrames)
 	counter("migrations", "Changes of host.", hub.Migrations)
 	if c.node != nil {
-		var connected uint64
-		if c.node.Healthy() {
-			connected = 1
-		}
 		sent, received := c.node.Messages()
-		gauge("nats_connected", "1 while NATS is in reach and the cluster's stores in it work.", connected)
+		state("nats_connected", "1 while NATS is in reach and the cluster's stores in it work.", c.node.Healthy())
 		counters("nats_messages", "NATS messages.", "direction", map[string]uint64{"sent": sent, "received": received})
 	}
 	queue := c.stats.Health()
+	state("names_loaded", "1 once the reserved names have been read.", c.accounts.Loaded())
+	state("holds_loaded", "1 once the codes of lasting rooms have been read.", c.holds.Loaded())
+	state("stats_writable", "1 while the statistics can be stored.", !queue.Failing)
 	gauge("stats_queued", "Events waiting for the statistics database.", uint64(queue.Queued))
 	counter("stats_dropped", "Events that the statistics lost.", queue.Dropped)
 	refusals := map[string]uint64{}

@@ -22,6 +22,7 @@ import (
 	"github.com/shunt/shunt/relay/internal/bundle"
 	"github.com/shunt/shunt/relay/internal/certs"
 	"github.com/shunt/shunt/relay/internal/cluster"
+	"github.com/shunt/shunt/relay/internal/holds"
 	"github.com/shunt/shunt/relay/internal/portmux"
 	"github.com/shunt/shunt/relay/internal/stats"
 	"github.com/shunt/shunt/relay/internal/store"
@@ -53,6 +54,7 @@ type Server struct {
 
 	stats    *stats.Store
 	accounts *accounts.Service
+	holds    *holds.Service
 	node     *cluster.Node // nil for a relay that is alone
 
 	browserGame *bundle.Provider

@@ -48,11 +48,11 @@ func (s *Server) startHub(cfg hub.Config) (err error) {
 		cfg.Secret, cfg.Restarted = []byte(s.node.Secret()), false // the directory knows every code
 	}
 	s.stats = stats.Open(statsCfg)
-	accountsCfg.Careers = s.stats
+	s.holds = holds.Open(holdsCfg)
+	accountsCfg.Careers, accountsCfg.Codes = s.stats, s.holds
 	s.accounts = accounts.Open(accountsCfg)
-	heldCodes := holds.Open(holdsCfg)
-	s.closers = append(s.closers, s.stats.Close, s.accounts.Close, heldCodes.Close)
-	cfg.Record, cfg.Accounts, cfg.Holds = s.stats.Record, s.accounts, heldCodes
+	s.closers = append(s.closers, s.stats.Close, s.accounts.Close, s.holds.Close)
+	cfg.Record, cfg.Accounts, cfg.Holds = s.stats.Record, s.accounts, s.holds
 	s.hub = hub.New(cfg)
 	s.onClose(s.hub.Close)
 	if s.node == nil {

@@ -177,16 +177,18 @@ func TestAnAccountDeletedFromInsideItsRoomStaysDeleted(t *testing.T) {
 	}
 }
 
-func TestWithEitherDatabaseLockedNothingIsDeleted(t *testing.T) {
+func TestWithAnyDatabaseLockedNothingIsDeleted(t *testing.T) {
 	cfg := Config{DataDir: t.TempDir()}
 	s, ctx := start(t, cfg), t.Context()
 	ada := player(s, "Ada")
 	_, err := signal.ReserveName(ctx, ada, "Ada")
 	must(t, err)
-	host := open(t, ada, signal.Listing{})
+	host, err := signal.OpenLasting(ctx, ada, "", signal.Listing{})
+	must(t, err)
+	defer host.Close()
 	reportRound(host, 1, host)
 	awaitTotals(t, s, stats.Totals{Rooms: 1, Joins: 1, Rounds: 1})
-	for _, name := range []string{"stats.db", "accounts.db"} {
+	for _, name := range []string{"stats.db", "accounts.db", "holds.db"} {
 		db, err := sql.Open("sqlite", filepath.Join(cfg.DataDir, name)+"?_txlock=immediate&_pragma=busy_timeout(5000)")
 		must(t, err)
 		lock, err := db.Begin()
@@ -196,6 +198,9 @@ func TestWithEitherDatabaseLockedNothingIsDeleted(t *testing.T) {
 		}
 		must(t, errors.Join(lock.Rollback(), db.Close()))
 		awaitText(t, s, []string{"/players/" + host.Self().Key.String()}, []string{"This name is reserved", `id="wins">1<`}, nil)
+		if _, held := s.holds.Keeper(host.Room().Invite.Code); !held {
+			t.Errorf("with %s locked, the room's code was freed", name)
+		}
 	}
 }
 
@@ -227,12 +232,15 @@ func TestOnlyPlayersWhoChoseToBeSeenAreNamed(t *testing.T) {
 	}
 }
 
-func TestAnEmptyAccountsFileFailsTheHealthCheck(t *testing.T) {
+func TestWithAnEmptyAccountsFileNobodyIsNamedAndTheOperatorIsTold(t *testing.T) {
 	cfg := Config{DataDir: t.TempDir()}
 	must(t, os.WriteFile(filepath.Join(cfg.DataDir, "accounts.db"), nil, 0o600))
 	s := start(t, cfg)
 	if status, body := getPage(t, s.LocalURL()+"/healthz"); status != http.StatusServiceUnavailable || !strings.Contains(body, "reserved names") {
 		t.Errorf("the check gave %d: %s", status, body)
 	}
-	open(t, player(s, "Bob"), signal.Listing{})
+	if name := open(t, player(s, "Bob"), signal.Listing{}).Room().Members[0].Name; name != "" {
+		t.Errorf("the host plays as %q", name)
+	}
+	awaitText(t, s, []string{"/stats", "/metrics"}, []string{"reserved names cannot be read", "shunt_names_loaded 0", "shunt_holds_loaded 1"}, nil)
 }

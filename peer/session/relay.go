@@ -117,6 +117,7 @@ func (c *relayConn) handle(event signal.Event) {
 			l.state.Invite = c.Room().Invite // in a cluster, it may be another relay
 		}
 	case signal.Refused:
+		l.launcher.Log.Warn(e.Err.Message)
 		l.session.addRefusal(e.Err.Message)
 	case signal.Closed:
 		l.takePackets()

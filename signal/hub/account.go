@@ -11,6 +11,9 @@ import (
 // Accounts keeps reserved names and answers players about their accounts. It
 // will gain no methods: a new request is a new signal.AccountAction, which
 // Handle refuses with signal.BadRequest unless it knows it.
+//
+// It may also have a method Loaded() bool. While that reports false, a player whose
+// name MayUse refuses is not turned away, but plays with no name and is told why.
 type Accounts interface {
 	// MayUse reports, without waiting, whether key may play under name.
 	MayUse(key signal.Key, name string) bool
@@ -20,6 +23,20 @@ type Accounts interface {
 
 func (h *Hub) mayUse(key signal.Key, name string) bool {
 	return h.cfg.Accounts == nil || h.cfg.Accounts.MayUse(key, name)
+}
+
+var errNamesUnknown = &signal.Error{Reason: signal.RelayUnavailable, Message: "The relay cannot read its reserved names, so for now everyone plays without a name. Tell whoever runs it."}
+
+// checkName says why key may not play under name, or is nil.
+func (h *Hub) checkName(key signal.Key, name string) *signal.Error {
+	accounts, ok := h.cfg.Accounts.(interface{ Loaded() bool })
+	switch unknown := ok && !accounts.Loaded(); {
+	case h.mayUse(key, name):
+		return nil
+	case unknown:
+		return errNamesUnknown
+	}
+	return signal.NameReserved.Err()
 }
 
 // isReserved reports whether a name is a key's own: it may use the name, and a key that nobody has may not.

@@ -50,7 +50,7 @@ type RoomInfo struct {
 	Alive   bool // its host is connected
 	Empty   bool // nobody has a seat, so its host is only a server
 	Opened  time.Time
-	Members []MemberInfo // those connected
+	Members []MemberInfo // those connected, but not one whom the host is about to refuse
 }
 
 // MemberInfo describes a connected member.
@@ -74,7 +74,7 @@ func (r *room) info() RoomInfo {
 		ID:         r.id, Public: l.Public && !r.Trial, Trial: r.Trial, Empty: l.Empty, Opened: r.Opened, Members: make([]MemberInfo, 0, len(r.members)),
 	}
 	for _, m := range r.members {
-		if m.conn == nil {
+		if m.conn == nil || m.refusal != "" {
 			continue
 		}
 		info.Members = append(info.Members, MemberInfo{Player: m.Player, Name: m.Name, Visit: m.visit, Host: m.Player == r.Host, Path: m.path, Deleted: m.deleted})

@@ -31,13 +31,16 @@ type conn struct {
 	hub       *Hub
 	transport signal.Conn
 	origin    Origin
-	referred  bool // the player is connected to another hub, at the end of wire
+	referred  bool // the player is connected to another hub, at the other end of transport
 	// The reading goroutine owns these, and sets all but flood once, on entry.
 	room     *room
 	member   *member
 	upstream signal.Conn   // to the room's hub, if that is another
-	player   signal.Player // with far
+	player   signal.Player // set with upstream
+	warning  *signal.Error // follows the welcome
 	flood    *rate.Limiter
+
+	counted bool // in Counts.Players; the room's lock guards it
 
 	hosting, welcomed atomic.Bool
 
@@ -116,6 +119,14 @@ func (c *conn) watch() {
 }
 
 func (c *conn) sendMessage(m signal.Message) { c.send(m.Encode()) }
+
+func (c *conn) welcome(m signal.Message) {
+	c.sendMessage(m)
+	c.welcomed.Store(true)
+	if c.warning != nil {
+		c.sendMessage(signal.Message{Refused: c.warning})
+	}
+}
 
 // send queues a frame without waiting. Old datagrams give way to new ones, and
 // signals to the room's own messages. A player too slow for those is dropped,

@@ -31,7 +31,7 @@ func (h *Hub) countAnswer(hello *signal.Hello, refusal *signal.Error) {
 	case hello == nil, hello.Ticket != nil, hello.Trial: // not a player who is trying to join
 		h.countRefusal(refusal.Reason)
 	case hello.Account != nil:
-	case *refusal == *hostAway(), refusal.Reason == signal.RoomShut: // the game waits, and asks again
+	case refusal == errHostAway, refusal.Reason == signal.RoomShut: // the game waits, and asks again
 	case refusal.Reason == signal.WrongPassword && hello.Password == "": // the game now asks for it
 	default:
 		h.countFailedJoin(refusal.Reason)
@@ -60,6 +60,15 @@ func (r *room) countJoin(m *member) {
 	if m.refusal != "" {
 		m.refusal = ""
 		r.record(Event{Kind: PlayerJoined, Visit: m.visit, Who: m.person()})
+		r.countPlayer(m)
+	}
+}
+
+// countPlayer adds a member's connection to Counts.Players, unless the host is expected to refuse them.
+func (r *room) countPlayer(m *member) {
+	if m.conn != nil && m.refusal == "" && !r.Trial {
+		m.conn.counted = true
+		r.hub.counters.players.Add(1)
 	}
 }
 

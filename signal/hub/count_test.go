@@ -20,6 +20,13 @@ func (r *rig) counted(joins, leaves int, failed map[signal.Reason]int) {
 	}
 }
 
+func (r *rig) playing(want int) {
+	r.t.Helper()
+	if h := r.hub.Load(); h.Counts().Players != want || len(h.Rooms()[0].Members) != want {
+		r.t.Errorf("%d are playing and %d are listed; want %d", h.Counts().Players, len(h.Rooms()[0].Members), want)
+	}
+}
+
 func TestAGuestWhomTheHostRefusesIsNoJoin(t *testing.T) {
 	inRig(t, Config{}, func(r *rig) {
 		host, guests := r.room(1)
@@ -36,6 +43,7 @@ func TestAGuestWhomTheHostRefusesIsNoJoin(t *testing.T) {
 
 		spectator := r.player("Spectator")
 		r.must(spectator.join(host.code()))
+		r.playing(2)
 		host.Report(signal.Report{Path: &signal.Path{Player: spectator.Self(), Path: "direct"}})
 		host.SetListing(signal.Listing{Closed: true})
 		try(r.player("Locked out"))
@@ -45,6 +53,7 @@ func TestAGuestWhomTheHostRefusesIsNoJoin(t *testing.T) {
 		r.must(r.player("Never reported").join(host.code()))
 		time.Sleep(2 * refusedWithin)
 		r.counted(4, 1, map[signal.Reason]int{signal.RoomFull: 3, signal.RoomLocked: 1})
+		r.playing(3)
 	})
 }
 

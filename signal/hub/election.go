@@ -200,7 +200,7 @@ func (r *room) advanceElection() {
 		// Nobody here has a world, and nobody is left to give them one.
 		r.endPoll()
 		for _, m := range guests {
-			m.conn.finish(signal.Message{Error: hostAway()})
+			m.conn.finish(signal.Message{Error: errHostAway})
 			r.remove(m, true)
 		}
 	default:

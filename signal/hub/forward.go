@@ -126,8 +126,8 @@ func (r *room) handleMessage(c *conn, msg signal.Message) {
 		c.sendMessage(signal.Message{ICE: &signal.FreshICE{Servers: r.hub.cfg.ICE(c.origin, m.Player)}})
 	case msg.Rename != nil:
 		name := signal.CleanText(*msg.Rename, signal.MaxName)
-		if !r.hub.mayUse(m.Player.Key, name) {
-			c.sendMessage(signal.Message{Refused: signal.NameReserved.Err()})
+		if refusal := r.hub.checkName(m.Player.Key, name); refusal != nil {
+			c.sendMessage(signal.Message{Refused: refusal})
 			return
 		}
 		m.Name, m.Reserved = name, r.hub.isReserved(m.Player.Key, name)

@@ -42,10 +42,17 @@ func (h *Hub) handleHello(c *conn, nonce, first []byte) (refusal *signal.Error) 
 		return h.account(ctx, c, hello)
 	}
 	hello.Name = signal.CleanText(hello.Name, signal.MaxName)
-	if !h.mayUse(hello.Player.Key, hello.Name) {
-		if hello.Ticket == nil {
-			return signal.NameReserved.Err()
+	switch refusal := h.checkName(hello.Player.Key, hello.Name); {
+	case refusal == nil:
+	case refusal == errNamesUnknown:
+		// A running game keeps the names that were checked when its tickets were issued.
+		t, _ := h.sealer.open(hello.Ticket, hello.Player)
+		if hello.Name = t.Name; hello.Name == "" {
+			c.warning = refusal
 		}
+	case hello.Ticket == nil:
+		return refusal
+	default:
 		hello.Name = "" // reserved in mid-game, which is no reason to end the game
 	}
 	return h.enter(ctx, c, hello)

@@ -126,10 +126,6 @@ func (h *Hub) readLoop(c *conn, refusal *signal.Error) {
 		c.finish(signal.Message{Error: refusal})
 	}
 	if c.room != nil {
-		if !c.room.Trial {
-			h.counters.players.Add(1)
-			defer h.counters.players.Add(-1)
-		}
 		defer c.room.handleDisconnect(c)
 	}
 	for {

@@ -57,7 +57,7 @@ func (r *room) join(c *conn, hello *signal.Hello, revived bool) (refusal *signal
 		case connected && alone && !hello.CanHost:
 			return hostingElsewhere(), false
 		case alone && !hello.CanHost:
-			return hostAway(), false
+			return errHostAway, false
 		case alone && connected && r.awaitSnapshot():
 			return nil, true
 		}
@@ -72,7 +72,7 @@ func (r *room) join(c *conn, hello *signal.Hello, revived bool) (refusal *signal
 		if known != nil && known.conn == nil {
 			r.expireLater(known) // they keep their place for as long as they keep asking
 		}
-		return hostAway(), false
+		return errHostAway, false
 	case r.full(known):
 		return signal.RoomFull.Err(), false
 	}
@@ -84,10 +84,8 @@ func hostingElsewhere() *signal.Error {
 	return &signal.Error{Reason: signal.Replaced, Message: "You host this room on another device. Carry on there."}
 }
 
-// hostAway tells a player to try again.
-func hostAway() *signal.Error {
-	return &signal.Error{Reason: signal.RoomClosed, Message: "The room's host is away or has lost their connection. Try again soon, or ask for a new invite."}
-}
+// errHostAway tells a player to try again.
+var errHostAway = &signal.Error{Reason: signal.RoomClosed, Message: "The room's host is away or has lost their connection. Try again soon, or ask for a new invite."}
 
 func (r *room) full(known *member) bool {
 	if known != nil && known.conn != nil {
@@ -208,8 +206,8 @@ func (r *room) attach(c *conn, hello *signal.Hello, visit uint64, entered time.T
 	for _, other := range r.present() {
 		welcome.Members = append(welcome.Members, other.Member)
 	}
-	c.sendMessage(r.withTicket(m, signal.Message{Welcome: welcome}))
-	c.welcomed.Store(true)
+	c.welcome(r.withTicket(m, signal.Message{Welcome: welcome}))
+	r.countPlayer(m)
 	r.broadcast(signal.Message{Joined: &m.Member}, m)
 	r.joinElection(m)
 }

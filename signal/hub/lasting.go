@@ -53,7 +53,7 @@ func (h *Hub) openLasting(ctx context.Context, c *conn, hello *signal.Hello) *si
 	}
 	for again := true; again; {
 		if refusal, again = h.enterLasting(ctx, c, hello, code); again && !pause(ctx, retryEvery) {
-			return hostAway()
+			return errHostAway
 		}
 	}
 	if refusal != nil && hello.Code == "" {
@@ -139,7 +139,7 @@ func (r *room) worthRejoining(hello *signal.Hello) bool {
 		if old := r.find(hello.Player); old != nil && old.conn != nil {
 			old.conn.finish(signal.Message{Error: signal.Replaced.Err()})
 		}
-		r.close(hostAway(), true)
+		r.close(errHostAway, true)
 	}
 	return false
 }

@@ -91,8 +91,7 @@ func (h *Hub) copyFromUpstream(c *conn) {
 			switch {
 			case m.Welcome != nil:
 				h.setLocalFields(m.Welcome, c.origin, c.player)
-				c.sendMessage(m)
-				c.welcomed.Store(true)
+				c.welcome(m)
 				continue
 			case m.ICE != nil:
 				m.ICE.Servers = h.cfg.ICE(c.origin, c.player)

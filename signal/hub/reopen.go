@@ -102,7 +102,7 @@ func (h *Hub) explainMissing(code signal.Code) *signal.Error {
 	case closed.final:
 		return &signal.Error{Reason: signal.NoSuchRoom, Message: signal.RoomClosed.Err().Message}
 	case time.Since(closed.at) < dormantLife:
-		return hostAway()
+		return errHostAway
 	}
 	return signal.NoSuchRoom.Err()
 }

@@ -127,7 +127,7 @@ func (r *room) broadcast(msg signal.Message, except *member) {
 func (r *room) withTicket(m *member, msg signal.Message) signal.Message {
 	m.ticketed = time.Now()
 	msg.Ticket = r.hub.sealer.seal(ticket{
-		Room: r.roomRecord, Player: m.Player, Visit: m.visit, Entered: m.entered, Expires: m.ticketed.Add(ticketLife), Deleted: m.deleted,
+		Room: r.roomRecord, Player: m.Player, Name: m.Name, Visit: m.visit, Entered: m.entered, Expires: m.ticketed.Add(ticketLife), Deleted: m.deleted,
 	})
 	return msg
 }
@@ -143,6 +143,9 @@ func (r *room) reissue(msg signal.Message) {
 func (r *room) handleDisconnect(c *conn) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if c.counted {
+		r.hub.counters.players.Add(-1)
+	}
 	m := c.member
 	if r.closed || m.conn != c {
 		return

@@ -236,6 +236,34 @@ func TestAReservedNameIsRefusedToOthers(t *testing.T) {
 	})
 }
 
+// unreadNames stands for accounts whose file cannot be read.
+type unreadNames struct{ names }
+
+func (unreadNames) MayUse(_ signal.Key, name string) bool { return name == "" }
+func (unreadNames) Loaded() bool                          { return false }
+
+func TestWithNamesUnknownGamesKeepTheirNamesAndNewcomersGetNone(t *testing.T) {
+	inRig(t, Config{}, func(r *rig) {
+		host, _ := r.room(0)
+		r.must(r.player("Ada").join(host.code()))
+		r.cfg.Accounts = unreadNames{}
+		r.restart(time.Second)
+		time.Sleep(2 * restartWait)
+		late := r.player("Bea")
+		r.must(late.join(host.code()))
+		r.refused(await[signal.Refused](late, 1, time.Second).Err, signal.RelayUnavailable)
+		late.Rename("Bea")
+		r.refused(await[signal.Refused](late, 2, time.Second).Err, signal.RelayUnavailable)
+		named := map[string]bool{}
+		for _, m := range host.Room().Members {
+			named[m.Name] = true
+		}
+		if !named["Ada"] || !named[""] || named["Bea"] {
+			r.t.Errorf("the names are %v", named)
+		}
+	})
+}
+
 func TestReportsComeOnlyFromTheHostAboutMembers(t *testing.T) {
 	inRig(t, Config{}, func(r *rig) {
 		host, guests := r.room(1)

@@ -40,6 +40,7 @@ func (c *roomRecord) lease() Lease {
 type ticket struct {
 	Room    roomRecord    `json:"room"`
 	Player  signal.Player `json:"player"`
+	Name    string        `json:"name,omitempty"`
 	Visit   uint64        `json:"visit"`
 	Entered time.Time     `json:"entered"`
 	Expires time.Time     `json:"expires"`

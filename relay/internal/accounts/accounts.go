@@ -7,6 +7,7 @@ package accounts
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -60,11 +61,18 @@ type Careers interface {
 	Delete(ctx context.Context, key signal.Key, releaseName func() (undo func() error, err error)) error
 }
 
+// Codes is the held codes of lasting rooms, which go with an account.
+type Codes interface {
+	// Revoke frees all of key's codes, or none.
+	Revoke(ctx context.Context, key signal.Key) (undo func() error, err error)
+}
+
 // Config sets up a Service.
 type Config struct {
 	Path    string   // empty for memory
 	Cluster Registry // if set, it takes over from Path, and is given the names there
 	Careers Careers
+	Codes   Codes
 	Logger  *slog.Logger
 }
 
@@ -72,6 +80,7 @@ type Config struct {
 type Service struct {
 	names
 	careers  Careers
+	codes    Codes
 	log      *slog.Logger
 	file     file
 	registry Registry
@@ -82,11 +91,11 @@ type Service struct {
 	retrying     sync.WaitGroup
 }
 
-// Open loads the reserved names. If it cannot, games go on without them, and it
+// Open loads the reserved names. If it cannot, games go on with no names at all, and it
 // keeps trying. A file that it cannot read is never replaced.
 func Open(cfg Config) *Service {
 	s := &Service{
-		careers: cfg.Careers, registry: cfg.Cluster, changing: semaphore.NewWeighted(1),
+		careers: cfg.Careers, codes: cfg.Codes, registry: cfg.Cluster, changing: semaphore.NewWeighted(1),
 		log:   cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler)),
 		file:  file{path: cfg.Path, links: links{offers: map[string]expiringOffer{}}},
 		names: names{byKey: map[signal.Key]string{}, owners: map[string]signal.Key{}},
@@ -97,7 +106,7 @@ func Open(cfg Config) *Service {
 	var ctx context.Context
 	ctx, s.stopRetrying = context.WithCancel(context.Background())
 	if err := s.load(ctx); err != nil {
-		s.log.Error("the reserved names cannot be read, so they are not protected and none can be reserved", "error", err)
+		s.log.Error("the reserved names cannot be read, so new players get no name and account requests fail", "error", err)
 		s.retrying.Go(func() { s.retryLoad(ctx) })
 	} else if cfg.Cluster != nil {
 		if err := s.moveToCluster(); err != nil {
@@ -109,6 +118,11 @@ func Open(cfg Config) *Service {
 
 // Loaded reports whether the reserved names are known.
 func (s *Service) Loaded() bool { return s.loaded.Load() }
+
+// MayUse implements hub.Accounts. Until the names are loaded, any name may be someone else's.
+func (s *Service) MayUse(key signal.Key, name string) bool {
+	return name == "" || s.Loaded() && s.names.MayUse(key, name)
+}
 
 func (s *Service) load(ctx context.Context) error {
 	if s.Loaded() {
@@ -187,14 +201,21 @@ func (s *Service) reserve(ctx context.Context, key signal.Key, name string) erro
 	return nil
 }
 
-// delete removes both the name and the career, or neither.
+// delete removes the name, the held codes and the career, or none of them.
 func (s *Service) delete(ctx context.Context, key signal.Key) error {
 	return s.careers.Delete(ctx, key, func() (undo func() error, err error) {
 		name := s.NameOf(key)
-		if err = s.registry.Withdraw(ctx, key); err == nil {
-			err = s.reserve(ctx, key, "")
+		if err := s.registry.Withdraw(ctx, key); err != nil {
+			return nil, err
 		}
-		return func() error { return s.reserve(context.WithoutCancel(ctx), key, name) }, err
+		holdAgain, err := s.codes.Revoke(ctx, key)
+		if err != nil {
+			return nil, err
+		}
+		if err := s.reserve(ctx, key, ""); err != nil {
+			return nil, errors.Join(err, holdAgain())
+		}
+		return func() error { return errors.Join(s.reserve(context.WithoutCancel(ctx), key, name), holdAgain()) }, nil
 	})
 }
 

@@ -28,8 +28,14 @@ func (noCareers) Delete(_ context.Context, _ signal.Key, releaseName func() (fun
 	return err
 }
 
+type noCodes struct{}
+
+func (noCodes) Revoke(context.Context, signal.Key) (func() error, error) {
+	return func() error { return nil }, nil
+}
+
 func open(t *testing.T, path string) *Service {
-	b := Open(Config{Path: path, Careers: noCareers{}})
+	b := Open(Config{Path: path, Careers: noCareers{}, Codes: noCodes{}})
 	t.Cleanup(func() { b.Close() })
 	return b
 }
@@ -120,7 +126,7 @@ func TestVersionOneStillOpensAndADamagedFileIsKept(t *testing.T) {
 	}
 	b := open(t, path)
 	err := reserve(t, b, 2, "Bob")
-	if kept, _ := os.ReadFile(path); err == nil || !b.MayUse(signal.Key{2}, "Bob") || string(kept) != junk {
+	if kept, _ := os.ReadFile(path); err == nil || b.MayUse(signal.Key{2}, "Bob") || string(kept) != junk {
 		t.Fatalf("reserving in a damaged file gave %v", err)
 	}
 	copySample(t, path)
@@ -136,6 +142,10 @@ func TestAnEmptyFileFreesNoNameAndIsReadOnceRestored(t *testing.T) {
 		b := open(t, path)
 		if err := reserve(t, b, 2, "Ada"); b.Loaded() || err == nil || !strings.Contains(err.Error(), "it is empty") {
 			t.Errorf("reserving gave %v", err)
+		}
+		must(t, os.Remove(path))
+		if time.Sleep(2 * retryEvery); b.MayUse(signal.Key{2}, "Ada") {
+			t.Error("moving the file away for a backup freed the names")
 		}
 		copySample(t, path)
 		if time.Sleep(2 * retryEvery); !b.Loaded() || b.MayUse(signal.Key{2}, "Ada") {

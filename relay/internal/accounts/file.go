@@ -5,7 +5,10 @@ package accounts
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"time"
 
 	"github.com/shunt/shunt/relay/internal/database"
@@ -22,6 +25,8 @@ type file struct {
 	links
 	path string
 	db   *database.DB // nil until it opens
+	// existed is set once Load has seen the file. If it then goes, the operator may be about to put a backup there.
+	existed bool
 }
 
 func (f *file) open() (err error) {
@@ -32,7 +37,13 @@ func (f *file) open() (err error) {
 }
 
 func (f *file) Load(_ context.Context, set func(signal.Key, string)) error {
-	err := f.open()
+	_, err := os.Stat(f.path)
+	if f.existed = f.existed || !errors.Is(err, fs.ErrNotExist); !f.existed {
+		return nil // the first reservation makes it
+	}
+	if err == nil {
+		err = f.open()
+	}
 	if err == nil {
 		if err = readNames(f.db.Reader, set); err != nil {
 			_ = f.close() // the first error says more
@@ -48,7 +59,7 @@ func (f *file) Load(_ context.Context, set func(signal.Key, string)) error {
 	}
 	switch {
 	case database.Damaged(err):
-		return fmt.Errorf("%s: %w; restore it from a backup, or remove it to start with no names", f.path, err)
+		return fmt.Errorf("%s: %w; restore it from a backup, or remove it and restart the relay to free every name", f.path, err)
 	case err != nil:
 		return fmt.Errorf("%s: %w", f.path, err)
 	}

@@ -97,6 +97,9 @@ func Open(cfg Config) *Service {
 	return s
 }
 
+// Loaded reports whether the holds are known.
+func (s *Service) Loaded() bool { return s.loaded.Load() }
+
 // locked runs a change once the holds are loaded, and while no other runs.
 func (s *Service) locked(ctx context.Context, change func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, storeWait)
@@ -105,7 +108,7 @@ func (s *Service) locked(ctx context.Context, change func(context.Context) error
 		return err
 	}
 	defer s.changing.Release(1)
-	if !s.loaded.Load() {
+	if !s.Loaded() {
 		if err := s.registry.LoadHolds(ctx, s.set); err != nil {
 			return err
 		}
@@ -198,18 +201,36 @@ func (s *Service) Release(ctx context.Context, key signal.Key, code signal.Code)
 
 // ReleaseAll implements hub.Holds.
 func (s *Service) ReleaseAll(ctx context.Context, key signal.Key) error {
-	return s.deleteAll(ctx, func(h Hold) bool { return h.Key == key })
+	_, err := s.Revoke(ctx, key)
+	return err
 }
 
-func (s *Service) deleteAll(ctx context.Context, match func(Hold) bool) error {
-	return s.locked(ctx, func(ctx context.Context) error {
+// Revoke implements accounts.Codes.
+func (s *Service) Revoke(ctx context.Context, key signal.Key) (undo func() error, err error) {
+	deleted, err := s.deleteAll(ctx, func(h Hold) bool { return h.Key == key })
+	undo = func() (err error) {
+		for _, code := range deleted {
+			err = errors.Join(err, s.Hold(context.WithoutCancel(ctx), key, code))
+		}
+		return err
+	}
+	if err != nil {
+		return nil, errors.Join(err, undo())
+	}
+	return undo, nil
+}
+
+func (s *Service) deleteAll(ctx context.Context, match func(Hold) bool) (deleted []signal.Code, err error) {
+	err = s.locked(ctx, func(ctx context.Context) error {
 		for _, code := range s.codes(match) {
 			if err := s.deleteIf(ctx, code, match); err != nil {
 				return err
 			}
+			deleted = append(deleted, code)
 		}
 		return nil
 	})
+	return deleted, err
 }
 
 func (s *Service) deleteIf(ctx context.Context, code signal.Code, match func(Hold) bool) error {
@@ -227,7 +248,7 @@ func (s *Service) tend(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-time.After(tendEvery):
-			if err := s.deleteAll(ctx, Hold.expired); err != nil && !errors.Is(err, context.Canceled) {
+			if _, err := s.deleteAll(ctx, Hold.expired); err != nil && !errors.Is(err, context.Canceled) {
 				s.log.Debug("cannot delete the expired holds", "error", err)
 			}
 		}

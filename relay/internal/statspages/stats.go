@@ -63,6 +63,7 @@ type statsView struct {
 	Range            string
 	Ranges           []string
 	Players, Traffic chart
+	NamesUnknown     bool
 	Shares           []pathShare
 	Refusals         []refusalCount
 }
@@ -80,7 +81,7 @@ type pathShare struct {
 
 func (p *pages) statsPage(w http.ResponseWriter, r *http.Request) {
 	rep := p.reportFor(r)
-	view := statsView{report: rep, Range: r.FormValue("range"), Ranges: []string{"hour", "day", "month"}, Shares: pathShares(rep)}
+	view := statsView{report: rep, Range: r.FormValue("range"), Ranges: []string{"hour", "day", "month"}, Shares: pathShares(rep), NamesUnknown: !p.Accounts.Loaded()}
 	points, layout := rep.Hour, "15:04 UTC"
 	switch view.Range {
 	case "day":
