@@ -68,6 +68,16 @@ func (c *Canvas) FillOutlinePattern(o *Outline, anchor Transform, p Pattern, cel
 	c.outline(checked+material(p), o, anchor, cell, colour)
 }
 
+// FillOutlineMapped is FillOutlinePattern with the place in the pattern given for each point, so that it can bend.
+func (c *Canvas) FillOutlineMapped(o *Outline, spots []Vec, p Pattern, cell float32, colour Colour) {
+	first := len(c.vertices)
+	c.outline(checked+material(p), o, Transform{}, cell, colour)
+	for i := range len(c.vertices) - first {
+		v := &c.vertices[first+i]
+		v.SrcX, v.SrcY = spots[i/2].X*c.pixels, spots[i/2].Y*c.pixels
+	}
+}
+
 // OutlineTiles is Tiles for an outline, with the anchor of FillOutlinePattern.
 func (c *Canvas) OutlineTiles(o *Outline, anchor Transform, cell float32, colour Colour) {
 	c.outline(tiled, o, anchor, cell, colour)

@@ -23,6 +23,8 @@ type pieceList struct {
 	all, grounds, solids []game.Piece
 	// source is the pieces as their file has them. An old replay has none.
 	source []arena.Piece
+	// spots is scratch space for the stripes of one piece.
+	spots []paint.Vec
 }
 
 // update reports whether the layout is of another arena than before.

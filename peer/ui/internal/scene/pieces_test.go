@@ -95,3 +95,28 @@ func BenchmarkArena(b *testing.B) {
 		})
 	}
 }
+
+func TestStripesAreAsWideOnAWallAtAnyAngle(t *testing.T) {
+	shapes := shapePainter{Canvas: paint.NewCanvas()}
+	shapes.Reset(40)
+	for angle := 0.0; angle < 180; angle += 15 {
+		x, y := math.Cos(angle*math.Pi/180), math.Sin(angle*math.Pi/180)
+		layout := compile(t, game.Sumo, arena.Piece{Radius: 30},
+			arena.Piece{Kind: arena.Wall, Shape: arena.Box, Angle: angle, At: arena.Point{Y: 20}, Size: arena.Point{X: 10, Y: 1}},
+			arena.Piece{Kind: arena.Wall, Shape: arena.Polygon, At: arena.Point{Y: -20}, Corners: []arena.Point{{}, {X: 9 * x, Y: 9 * y}, {X: 9*x - y, Y: 9*y + x}, {X: -y, Y: x}}},
+			arena.Piece{Kind: arena.Wall, Shape: arena.Arc, Angle: angle, Radius: 14, Sweep: 300, Thickness: 1},
+		).Preview()
+		var pieces pieceList
+		pieces.update(&layout)
+		for _, p := range pieces.solids {
+			points := shapes.trace(nil, &p.Shape, 0, 0)
+			spots := pieces.wallSpots(nil, &shapes, &p, points)
+			for i := 1; i < len(points); i++ {
+				length, moved := points[i].Sub(points[i-1]).Len(), spots[i].Sub(spots[i-1])
+				if stripes := paint.Abs(moved.X + moved.Y); length > 0.8 && paint.Abs(stripes/length-1) > 0.1 {
+					t.Fatalf("at %v°, %v m of piece %d has %v m of stripes", angle, length, p.Index(), stripes)
+				}
+			}
+		}
+	}
+}

@@ -12,7 +12,9 @@ const wallHeight = 0.9 // metres
 func (m *sumo) drawHoles(s *Stage, run []game.Piece) {
 	s.fillAll(run, 0, 0.5, paint.Ink)
 	s.fillAll(run, 0, 0.4, paint.Yellow)
-	m.arena.printAll(s, run, 0, 0.45, paint.Stripes, 0.6, paint.Ink)
+	for i := range run {
+		m.arena.stripeRim(s, &run[i], 0.45)
+	}
 	s.fillAll(run, 0, 0.08, paint.Ink)
 	s.fillAll(run, 0, -0.08, m.theme.kerb.Mix(paint.Night, 0.45))
 	for layer, colour := range [...]paint.Colour{paint.Night, paint.Ink} {
@@ -59,7 +61,9 @@ func (m *sumo) drawWallRun(s *Stage, run []game.Piece) {
 		m.arena.printAll(s, run, wallHeight, -0.04, paint.Checks, 0.6, paint.White.Fade(0.25))
 	} else {
 		s.fillAll(run, wallHeight, 0, paint.Yellow)
-		m.arena.printAll(s, run, wallHeight, 0, paint.Stripes, 0.9, paint.Ink)
+		for i := range run {
+			m.arena.stripeWall(s, &run[i])
+		}
 	}
 	for i := range run {
 		p := &run[i]
