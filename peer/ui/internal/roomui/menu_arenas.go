@@ -135,6 +135,9 @@ func (m *roomMenu) arenaTile(u *screen.UI, tile paint.Rect, arena *game.Map, cho
 		u.InkDisc(paint.V(tile.X+15, tile.Y+15), 13, paint.Mint, 2.5)
 		u.Tick(paint.V(tile.X+15, tile.Y+15), 7, paint.Ink)
 	}
+	if !chosen {
+		u.Veil(tile)
+	}
 	return use.Clicked
 }
 

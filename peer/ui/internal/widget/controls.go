@@ -49,6 +49,9 @@ func (k *Kit) Button(r paint.Rect, label string) bool {
 func (k *Kit) ColourButton(r paint.Rect, id, label string, fill paint.Colour) bool {
 	u := k.Area(id, r)
 	drop := float32(4)
+	if k.disabled {
+		drop = 0
+	}
 	style := paint.Label(min(r.H*0.48, 30), fill.Legible())
 	if r.H <= k.Target(0) { // It may have grown for a finger, but only in height.
 		style.Size = min(style.Size, 19)
@@ -66,6 +69,7 @@ func (k *Kit) ColourButton(r paint.Rect, id, label string, fill paint.Colour) bo
 	}
 	k.Slab(r, fill, drop)
 	k.Caption(label, r.Centre(), style.Centred().Within(r.W-max(22-k.Growth(0.3), 12)))
+	k.Veil(r.Inset(-2, -2))
 	return u.Clicked
 }
 
@@ -98,6 +102,13 @@ func (k *Kit) Row(r paint.Rect, label string, lit bool) paint.Rect {
 	return r
 }
 
+// Veil fades a control that has just been drawn into its sheet, if it cannot be used. It stays readable.
+func (k *Kit) Veil(r paint.Rect) {
+	if k.disabled {
+		k.Box(r, 9, paint.Paper.Fade(0.5))
+	}
+}
+
 // Toggle is an on-off switch. It reports whether it changed.
 func (k *Kit) Toggle(r paint.Rect, label string, on *bool) bool {
 	u := k.Area(label, r)
@@ -114,6 +125,7 @@ func (k *Kit) Toggle(r paint.Rect, label string, on *bool) bool {
 	if *on {
 		k.Tick(knob, 6, paint.Ink)
 	}
+	k.Veil(r)
 	return u.Clicked
 }
 
@@ -154,6 +166,7 @@ func (k *Kit) stepper(r paint.Rect, label string) (int, paint.Rect) {
 func (k *Kit) Choice(r paint.Rect, label, value string) int {
 	step, place := k.stepper(r, label)
 	k.Text(value, place.Centre(), paint.Label(17, paint.Grape).Centred().Within(place.W))
+	k.Veil(r)
 	return step
 }
 
