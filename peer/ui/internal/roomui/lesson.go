@@ -121,6 +121,7 @@ func (p *Play) teach(u *screen.UI) {
 	}
 	arena, height := p.Shown.Window, lessonCardHeight(u)
 	card := paint.Around(paint.V(arena.Centre().X, arena.Y-height/2+2), min(arena.W-2*screen.Margin, 640+u.Growth(6)), height-10)
+	u.KeepToastsBelow(card.Y + card.H)
 	switch done := l.practised >= step.practice; {
 	case p.drawLesson(u, card, step):
 		p.Prefs.Settings.LearnedCars, p.Prefs.Settings.LearnedShips = true, true

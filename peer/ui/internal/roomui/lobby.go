@@ -68,6 +68,8 @@ func (p *Play) drawLobby(u *screen.UI) {
 	u.Caption(rules.Ruleset.About().Blurb, blurb, paint.Body(14, paint.White).Centred().Inked().Within(width))
 	u.Text(rulesText(rules), top.Plus(0, pitch+1), paint.Body(13, paint.Yellow).Centred().Inked().Within(width))
 	u.Text(p.lobbyNote(), top.Plus(0, 2*pitch+1), paint.Body(13, paint.White).Centred().Inked().Within(width))
+	u.KeepToastsBelow(max(top.Y+2.5*pitch, arena.Y))
+	u.KeepToastsLeftOf(arena.W)
 	if !p.touching(u) {
 		rows := append([][]screen.Hint{p.lobbyHints(u)}, p.controlHints(u)...)
 		drawHintRows(u, rows, paint.R(0, 0, arena.W, u.Screen.H).Inset(screen.Margin/2, 6))

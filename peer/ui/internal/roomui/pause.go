@@ -42,6 +42,7 @@ func (p *Play) drawPause(u *screen.UI) {
 		return
 	}
 	at := paint.V(p.Shown.Window.Centre().X, max(p.Shown.Window.Y, 60)+44)
+	u.KeepToastsBelow(at.Y + 90)
 	if p.World.Pause != game.Paused {
 		u.Text(strconv.Itoa(p.World.Pause.Seconds()), at, paint.Headline(84, paint.Yellow).Centred())
 		return

@@ -28,6 +28,7 @@ func Note() paint.Style { return paint.Body(14.5, paint.Grape) }
 // the space on it. For a finger it keeps its height, and scrolls if that is too much.
 func (u *UI) Sheet(title string, w, h float32) paint.Rect {
 	u.Shade(0.7)
+	u.toastArea = u.Screen // Over the title, they hide no control.
 	fits := min(h, u.Screen.H-56)
 	r := paint.Around(u.Screen.Centre().Plus(-2, 10), u.sheetWidth(w), fits)
 	if u.In.Last == input.Finger && h > fits {

@@ -37,6 +37,8 @@ type UI struct {
 	finished chan func()
 	stack    []stacked
 	toasts   []toast
+	// toastArea is where toasts may go in this frame.
+	toastArea paint.Rect
 	// scrolled is how far the top screen's sheet has been pushed up.
 	scrolled float32
 }
@@ -66,6 +68,7 @@ func (u *UI) RunFrame(pixels paint.Vec, dt float32, behind func(top Screen)) {
 	u.In.Update(dt, scale)
 	u.Reset(scale)
 	u.Begin(paint.R(0, 0, pixels.X/scale, pixels.Y/scale), dt)
+	u.toastArea = u.Screen.Move(0, toastsTop)
 	u.finishBackground()
 	top := u.Top()
 	behind(top)
