@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"regexp"
 	"testing"
 	"time"
 
@@ -133,6 +134,18 @@ func TestEveryoneSeesALostLineAndANewHost(t *testing.T) {
 		host.sees("You are the host. Another player takes over")
 		host.click("Leave")
 		guest.sees("You are the host now")
+	})
+}
+
+func TestTheLobbyShowsAnOwnersPingOnceAnotherHosts(t *testing.T) {
+	inVirtualTime(t, func(_ *testing.T, p *party) {
+		owner, guest := p.start(p.online("Ada")), p.start(p.online("Bo"))
+		hostAndJoin(owner, guest)
+		guest.sees("owner · host")
+		owner.line.Cut()
+		guest.sees("You are the host now")
+		owner.line.Restore()
+		guest.until("the owner's ping", func() bool { return regexp.MustCompile(`owner · \d+ ms`).MatchString(guest.screenText()) })
 	})
 }
 

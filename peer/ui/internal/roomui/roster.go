@@ -2,6 +2,7 @@ package roomui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/shunt/shunt/game"
@@ -78,20 +79,37 @@ func (p *Play) drawOccupant(u *screen.UI, r paint.Rect, o occupant) {
 		}
 		look.Badge(u.Canvas, badge.Centre(), badge.W*0.46)
 	}
+	name, nameStyle, style := lang.Verbatim(o.name), paint.Body(size, paint.Ink), paint.Body(min(size*0.8, 13), paint.Grape)
+	spare := max(r.W-u.Measure(name, nameStyle)-8, r.W/2)
+	wordings := p.statuses(o)
+	fitting := slices.IndexFunc(wordings, func(text string) bool { return u.Measure(text, style) <= spare })
+	if fitting < 0 && u.In.Last != input.Finger { // For a finger, a status is left out rather than shrunk.
+		fitting = len(wordings) - 1
+	}
+	if r.W > 130 && fitting >= 0 {
+		r.Trail(u.Text(wordings[fitting], r.Right(), style.Ended().Within(spare)), 4)
+	}
+	u.Text(name, r.Left(), nameStyle.Within(r.W))
+}
+
+// statuses are the ways to give an occupant's marks and status, the longest first. The path is the first to go.
+func (p *Play) statuses(o occupant) []string {
 	status := p.status(o)
-	if o.member != room.NoMember && p.online() {
-		// A narrow list has room for only one of the two.
-		if marks := strings.Join(p.marks(o.member), ", "); r.W > 300 && marks != "" && status != "" {
-			status = marks + "  ·  " + status
-		} else if marks != "" && p.view.Roster.Members[o.member].Presence == room.Here {
-			status = marks
-		}
+	if o.member == room.NoMember || !p.online() {
+		return []string{status}
 	}
-	// For a finger, a status is left out rather than shrunk.
-	if style := paint.Body(min(size*0.8, 13), paint.Grape); r.W > 130 && (u.In.Last != input.Finger || u.Measure(status, style) <= r.W/2) {
-		r.Trail(u.Text(status, r.Right(), style.Ended().Within(r.W/2)), 4)
+	m, marks := &p.view.Roster.Members[o.member], strings.Join(p.marks(o.member), ", ")
+	if marks == "" || status == "" {
+		return []string{marks + status}
 	}
-	u.Text(lang.Verbatim(o.name), r.Left(), paint.Body(size, paint.Ink).Within(r.W))
+	both := marks + " · " + status
+	switch {
+	case m.Presence != room.Here:
+		return []string{both, status}
+	case o.member == p.view.Roster.Host:
+		return []string{both}
+	}
+	return []string{both, fmt.Sprintf("%s · %d ms", marks, m.Line.Ping)}
 }
 
 // drawRoster lists everyone, in two columns if needed, with a tick for those who are ready.
