@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"net"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -140,7 +141,7 @@ func TestAPhoneKeepsItsPlaceFromRoomToRoomAndFindsItByName(t *testing.T) {
 		for id := range uint32(3) {
 			phones.say(id+1, `{"hello":{"token":"phone number %d"}}`, id)
 		}
-		seated(3, "Player (4)")
+		seated(3, c.further(3))
 		phones.say(1, `{"rename":"gran"}`)
 		seated(5, "gran")
 		phones.hears(c, 1, `"number":10`)
@@ -234,5 +235,36 @@ func TestASecondPlayersNameIsRemembered(t *testing.T) {
 		if hint := again.find("Boost").Y * again.Screen.H / again.pixels.Y; hint < again.play.Shown.Window.Y+again.play.Shown.Window.H {
 			t.Error("the hints lie over the part of the screen that the camera fills")
 		}
+	})
+}
+
+func TestASecondPlayerGetsANicknameThatIsKeptUntilTheyChangeIt(t *testing.T) {
+	inVirtualTime(t, func(t *testing.T, p *party) {
+		c := p.start()
+		c.click("Play against bots")
+		c.sees("Drive about")
+		c.press(ebiten.KeyJ)
+		nickname := c.further(1)
+		p.wait(time.Second)
+		c.sees("Player 2 is " + nickname + ". To change the name, open the menu and choose Players and phones.")
+		notice := c.texts[slices.IndexFunc(c.texts, func(s shownText) bool { return strings.HasPrefix(s.text, "Player 2 is ") })].at
+		if lesson := c.find("Drive about, and stay away from the edge."); notice.Y < lesson.Y+40 {
+			t.Errorf("the notice at %v covers the lesson at %v", notice, lesson)
+		}
+		if saved := settings.Open(c.home).Get().Couch[0].Name; saved != nickname || strings.Contains(nickname, "Player") {
+			t.Errorf("%q was saved as %q", nickname, saved)
+		}
+		c.leave()
+		c.click("Play against bots")
+		c.sees("Drive about")
+		c.press(ebiten.KeyJ)
+		c.vehicle(nickname)
+		c.press(ebiten.KeyEscape)
+		c.click("Players")
+		c.click("Rename")
+		c.Focus("Keys 2")
+		c.write("Bea")
+		c.press(ebiten.KeyEnter)
+		c.vehicle("Bea")
 	})
 }

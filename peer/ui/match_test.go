@@ -58,7 +58,7 @@ func TestAWholeMatchWithTwoOnACouchAndAGuest(t *testing.T) {
 		host, guest := p.start(p.online("Ada")), p.start(p.online("Ζωή"))
 		hostAndJoin(host, guest)
 		host.press(ebiten.KeyJ)
-		guest.sees("Ada (2)")
+		guest.sees(host.further(1))
 		host.sees("ms websocket")
 
 		// The host picks two rounds of Last Car Standing, by mouse and by keys.
@@ -78,9 +78,9 @@ func TestAWholeMatchWithTwoOnACouchAndAGuest(t *testing.T) {
 			guest.sees("Go!")
 			// Each keyboard layout drives its own car, here backward off the edge.
 			host.hold(true, ebiten.KeyArrowDown)
-			guest.driving("Ada (2)", game.Brake)
+			guest.driving(host.further(1), game.Brake)
 			guest.driving("Ada", 0)
-			guest.sees("Ada (2) drove off the edge")
+			guest.sees(host.further(1) + " drove off the edge")
 			host.hold(false, ebiten.KeyArrowDown)
 			host.sees("You are a ghost")
 			host.hold(true, ebiten.KeyS)
@@ -126,22 +126,22 @@ func TestGamepadsJoinAndMayBeUnplugged(t *testing.T) {
 		c.button(second, input.North)
 		c.held.Pads[first].Stick.X, c.held.Pads[second].Buttons = -0.5, input.RightBumper
 		c.driving("Player", game.Input(0).WithSteer(-2))
-		c.driving("Player (2)", game.Boost)
+		c.driving(c.further(1), game.Boost)
 		if c.play.World.Match.Phase != game.Lobby {
 			t.Fatal("the button that joined also started the match")
 		}
 
 		c.held.Pads = c.held.Pads[:second]
 		c.sees("Player 2: plug your gamepad back in")
-		c.driving("Player (2)", 0)
+		c.driving(c.further(1), 0)
 		second = c.plug(12)
 		c.held.Pads[second].Buttons = input.South
-		c.driving("Player (2)", game.Throttle)
+		c.driving(c.further(1), game.Throttle)
 
 		c.press(ebiten.KeyW, ebiten.KeyJ, ebiten.KeyJ)
 		c.hold(true, ebiten.KeyA, ebiten.KeyPeriod)
-		c.driving("Player (3)", game.Input(0).WithSteer(-game.MaxSteer))
-		c.driving("Player (4)", game.Drift)
+		c.driving(c.further(2), game.Input(0).WithSteer(-game.MaxSteer))
+		c.driving(c.further(3), game.Drift)
 
 		c.held.Pads = c.held.Pads[:second]
 		c.until("the seat of a gamepad that stays away to be freed", func() bool { return c.play.World.Seated() == 8 })
@@ -227,12 +227,12 @@ func TestTwoOnACouchSailTheirOwnShips(t *testing.T) {
 		hostAndJoin(host, guest)
 		host.play.Session.Request(&room.SetRules{Rules: game.DefaultRules(game.Ships)})
 		host.press(ebiten.KeyJ)
-		guest.sees("Ada (2)")
+		guest.sees(host.further(1))
 		host.play.Session.Request(&room.SetMatch{Running: true})
 		guest.reaches(game.Playing)
 		host.hold(true, ebiten.KeyArrowDown)
 		host.hold(true, ebiten.KeyW)
-		guest.driving("Ada (2)", game.Brake)
+		guest.driving(host.further(1), game.Brake)
 		guest.driving("Ada", game.Throttle)
 		guest.sees("Wind")
 	})

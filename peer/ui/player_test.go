@@ -273,6 +273,13 @@ func (c *computer) vehicle(name string) *game.Vehicle {
 	return found
 }
 
+// further is the saved name of a further player on the couch, once they have one.
+func (c *computer) further(player int) string {
+	c.party.t.Helper()
+	c.until("a name", func() bool { return c.prefs.Settings.Couch[player-1].Name != "" })
+	return c.prefs.Settings.Couch[player-1].Name
+}
+
 // driving waits until this computer sees a vehicle apply an input.
 func (c *computer) driving(name string, in game.Input) {
 	c.party.t.Helper()

@@ -40,8 +40,8 @@ var (
 	prose = regexp.MustCompile(`^(OK$|Gamepad A$|\+\d [a-z]{3}.*|[A-Z]([a-z]+|[a-z']*[ ,.:!?…].*[a-z].*|[a-z]+[-.:!?…].*)$|%s [a-z]{2})`)
 	// notText matches the calls whose strings no player reads.
 	notText = regexp.MustCompile(`^panic$|\.(Get|Set|Add|Values|Area|Focus|KeyOrButton|Has|HandleFunc|Error|Warn|Info|Debug|NewLazySystemDLL|NewProc)$`)
-	// withoutText matches the files that have only names of keys and fonts, and errors for the log.
-	withoutText = regexp.MustCompile(`/(paint|input|sound|clipboard)/|ui/window.go|padmap.go`)
+	// withoutText matches the files that have only names of keys, fonts and players, and errors for the log.
+	withoutText = regexp.MustCompile(`/(paint|input|sound|clipboard)/|ui/window.go|padmap.go|nickname.go`)
 
 	verb       = regexp.MustCompile(`%(?:\[(\d)\])?([.\d]*[a-z])`)
 	inTemplate = regexp.MustCompile(`\.Text "([^"]+)"`)

@@ -31,7 +31,7 @@ func (c *Couch) SeatPhones(phones []*phone.Phone, last *Places, owner string, s 
 			continue
 		}
 		if i := c.placeFor(ph, last, owner, s); i >= 0 {
-			if i > 0 {
+			if i > 0 && (ph.Name() != "" || !Unnamed(s.Couch[i-1].Name)) {
 				s.Couch[i-1].Name = ph.Name()
 			}
 			if was := slices.Index(last[:], ph); was >= 0 {
@@ -85,8 +85,8 @@ func (c *Couch) placeFor(ph *phone.Phone, last *Places, owner string, s *setting
 	for _, place := range []int{
 		c.placeNamed(ph.Name(), owner, s),
 		c.freePlace(func(i int) bool { return last[i] == ph }),
-		c.freePlace(func(i int) bool { return s.Couch[i-1].Name == "" && last[i] == nil }),
-		c.freePlace(func(i int) bool { return s.Couch[i-1].Name == "" }),
+		c.freePlace(func(i int) bool { return Unnamed(s.Couch[i-1].Name) && last[i] == nil }),
+		c.freePlace(func(i int) bool { return Unnamed(s.Couch[i-1].Name) }),
 		c.freePlace(func(int) bool { return true }),
 	} {
 		if place >= 0 {

@@ -57,7 +57,9 @@ func (p *Play) turnToward(player int) func(way paint.Vec) float32 {
 // requestSeats asks for a seat for each player, and says so if one is not to be had.
 func (p *Play) requestSeats(u *screen.UI) {
 	const answerTime = 2 // seconds
+	p.Couch.Nickname(&p.Prefs.Settings, &p.view.Roster)
 	if sit := p.Couch.Sit(&p.Prefs.Settings); sit != p.sit {
+		p.introduce(u, &sit)
 		p.sit, p.askedAt = sit, u.Time
 		p.Session.Request(&sit)
 	}

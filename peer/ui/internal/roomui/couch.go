@@ -83,8 +83,12 @@ func (s *couchScreen) drawPlayer(u *screen.UI, r paint.Rect, player int) {
 		return
 	}
 	field := &s.names[player]
-	if !s.editing[player] {
-		field.Set(p.Prefs.Settings.Couch[player-1].Name)
+	switch name := p.Prefs.Settings.Couch[player-1].Name; {
+	case s.editing[player]:
+	case couch.Unnamed(name): // It shows as the hint, so there is nothing to delete first.
+		field.Set("")
+	default:
+		field.Set(name)
 	}
 	field.Hint = lang.Verbatim(p.playerName(player))
 	before := field.Text()
@@ -150,6 +154,15 @@ func (s *couchScreen) drawInvite(u *screen.UI, r paint.Rect) {
 		u.CopyText("Link", link)
 	}
 	u.Paragraph(note, r, screen.Note())
+}
+
+// introduce tells those who have just sat down under a nickname where to change it. A phone has its own field.
+func (p *Play) introduce(u *screen.UI, sit *room.Sit) {
+	for player := 1; player < room.MaxCouch; player++ {
+		if now := sit.Player(player); now.Playing && !p.sit.Player(player).Playing && couch.Unnamed(now.Name) && p.Couch.Players[player].Phone == nil {
+			u.Toast(lang.F("Player %d is %s. To change the name, open the menu and choose %s.", player+1, lang.Verbatim(now.Name), lang.T("Players and phones")), paint.Sky)
+		}
+	}
 }
 
 // playerName is what the room calls a player at this screen, or "" while they have no seat.

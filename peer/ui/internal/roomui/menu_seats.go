@@ -99,6 +99,9 @@ func (m *roomMenu) actions(u *screen.UI, o occupant) (actions []screen.Entry) {
 	case mine && o.seat == game.NoSeat:
 		return append(actions, screen.Entry{Label: "Sit down", Act: p.Couch.AddKeyboard})
 	case mine:
+		if p.view.Roster.Drivers[o.seat].Local > 0 {
+			actions = append(actions, screen.Entry{Label: "Rename", Act: func() { p.openCouch(u, false) }})
+		}
 		return append(actions, screen.Entry{Label: "Sit out", Act: func() { p.Couch.Remove(int(p.view.Roster.Drivers[o.seat].Local)) }})
 	}
 	key, mute := p.view.Roster.Members[o.member].Player.Key, "Mute"
