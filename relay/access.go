@@ -4,11 +4,7 @@ package relay
 
 import (
 	"context"
-	"crypto/rand"
-	"errors"
-	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/netip"
 	"strings"
@@ -23,8 +19,8 @@ import (
 )
 
 const (
-	// Visitors from outside may share a tunnel's address, so wrong codes cannot be
-	// held against an address. All their tries at a code wait in one queue instead.
+	// Clients from outside may share a tunnel's address, so wrong codes cannot be
+	// limited by address. All their attempts wait in one queue instead.
 	tryBurst = 100
 	tryEvery = 20 * time.Millisecond
 	// maxTryWait is the longest wait in that queue.
@@ -47,8 +43,8 @@ type Access struct {
 	UDP, TCP netip.AddrPort
 	// HideAddress hands out no STUN or TURN server, since each would show this machine's address.
 	HideAddress bool
-	// RoundTrip, if set, sends something over the line to the internet and waits for
-	// the answer, which takes IdleRoundTrip on an idle line. Downloads of the browser
+	// RoundTrip, if set, sends something to the internet and waits for
+	// the answer, which takes IdleRoundTrip on an idle connection. Downloads of the browser
 	// game slow down when it takes longer. Without it they have a low, fixed speed.
 	RoundTrip     func(context.Context) error
 	IdleRoundTrip time.Duration
@@ -57,58 +53,8 @@ type Access struct {
 // SetAccess replaces what the relay knows of how it is reached.
 func (s *Server) SetAccess(a Access) {
 	if old := s.access.Swap(&a); a.Room != old.Room {
-		s.browserGame.Need() // from a clone it takes minutes to build, and friends are on their way
+		s.browserGame.Need() // from a clone it takes minutes to build, so start before the first guest
 	}
-}
-
-// ListenForTunnel returns a loopback address to which a tunnel can forward its visitors.
-func (s *Server) ListenForTunnel() (netip.AddrPort, error) {
-	l, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return netip.AddrPort{}, err
-	}
-	s.mux.Serve(tunnelListener{l}, true)
-	return listenerAddr(l), nil
-}
-
-type tunnelListener struct{ net.Listener }
-
-func (l tunnelListener) Accept() (net.Conn, error) {
-	conn, err := l.Listener.Accept()
-	if err != nil {
-		return nil, err
-	}
-	return tunnelConn{conn}, nil
-}
-
-type tunnelConn struct{ net.Conn }
-
-// tunnelAddr stands for every visitor of a tunnel. It is the dummy address of
-// RFC 7600, which no machine has. Some tunnels pass on a visitor's headers
-// unchanged, so X-Forwarded-For cannot be believed.
-func tunnelAddr() netip.Addr { return netip.AddrFrom4([4]byte{192, 0, 0, 8}) }
-
-func (tunnelConn) RemoteAddr() net.Addr { return &net.TCPAddr{IP: tunnelAddr().AsSlice()} }
-
-// CheckURL returns nil if a request to a tunnel's URL reaches this very relay.
-func (s *Server) CheckURL(ctx context.Context, url string) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url+proofPath+"?"+rand.Text(), nil)
-	if err != nil {
-		return err
-	}
-	client := http.Client{
-		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
-	response, err := client.Do(request)
-	if err != nil {
-		return errors.Unwrap(err) // without the method and the URL
-	}
-	defer response.Body.Close()
-	if body, _ := io.ReadAll(io.LimitReader(response.Body, 100)); string(body) != s.proof {
-		return fmt.Errorf("something else answered, with status %d", response.StatusCode)
-	}
-	return nil
 }
 
 // onlyRoom reports whether a request comes from outside, and the one room that it may have.

@@ -37,14 +37,6 @@ func (s *Server) serveCluster() error {
 	return s.node.Serve(s.hub, s.URL())
 }
 
-// clusterErr says why the state of its cluster makes this relay unhealthy, if it does.
-func (s *Server) clusterErr() error {
-	if s.node == nil {
-		return nil
-	}
-	return s.node.Err()
-}
-
 // rooms returns the rooms of this relay and of the rest of its cluster.
 func (s *Server) rooms() []hub.RoomInfo {
 	if s.node == nil {

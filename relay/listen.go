@@ -31,9 +31,10 @@ func (s *Server) listen() (ls listeners, err error) {
 			}
 		}
 	})
-	if ls.web, err = s.listenWeb(); err != nil {
-		return ls, err
+	if ls.web, err = listenTCP(s.cfg.Listen, defaultWebPort); err != nil {
+		return ls, listenError("--listen", err)
 	}
+	s.webAddr = listenerAddr(ls.web)
 	if addr := s.cfg.TLS.RedirectListen; addr != "" {
 		if ls.redirect, err = net.Listen("tcp", addr); err != nil {
 			s.log.Warn("plain HTTP will not lead to HTTPS", "error", err)
@@ -59,16 +60,13 @@ func (s *Server) listen() (ls listeners, err error) {
 	return ls, err
 }
 
-func (s *Server) listenWeb() (net.Listener, error) {
-	l, err := net.Listen("tcp", cmp.Or(s.cfg.Listen, ":"+strconv.Itoa(defaultWebPort)))
-	if err != nil && s.cfg.Listen == "" {
-		l, err = net.Listen("tcp", ":0")
+// listenTCP listens on addr. If that is empty, it takes the usual port, or else any free one.
+func listenTCP(addr string, usualPort int) (net.Listener, error) {
+	l, err := net.Listen("tcp", cmp.Or(addr, ":"+strconv.Itoa(usualPort)))
+	if err != nil && addr == "" {
+		return net.Listen("tcp", ":0")
 	}
-	if err != nil {
-		return nil, listenError("--listen", err)
-	}
-	s.webAddr = listenerAddr(l)
-	return l, nil
+	return l, err
 }
 
 // listenTURN starts the TURN server and returns its own TCP listener, or nil if

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// orderSocket lies in the data folder, so whoever can read the secrets can
+	// orderSocket is in the data folder, so whoever can read the secrets can
 	// give orders, and nobody on the network can.
 	orderSocket  = "orders.sock"
 	orderTimeout = 10 * time.Second

@@ -3,9 +3,7 @@
 package relay
 
 import (
-	"cmp"
 	"log/slog"
-	"net"
 	"net/http"
 
 	"golang.org/x/net/netutil"
@@ -18,7 +16,7 @@ const (
 	// The screens that may have phones at once, on a relay and inside a game.
 	maxScreens, maxEmbeddedScreens = 2000, 32
 	// phonePort is tried first, so that one firewall rule serves every run.
-	phonePort = ":9294"
+	phonePort = 9294
 	// maxPhoneConns bounds a PhoneServer's connections. A phone opens up to seven to load its page.
 	maxPhoneConns = 128
 )
@@ -41,10 +39,7 @@ type PhoneServer struct{ s *Server }
 // ServePhones starts a PhoneServer on an address. With "", it listens on all
 // interfaces, on port 9294 or any free one. Only this machine can be a screen.
 func ServePhones(listen string) (*PhoneServer, error) {
-	l, err := net.Listen("tcp", cmp.Or(listen, phonePort))
-	if err != nil && listen == "" {
-		l, err = net.Listen("tcp", ":0")
-	}
+	l, err := listenTCP(listen, phonePort)
 	if err != nil {
 		return nil, err
 	}

@@ -180,28 +180,6 @@ func (s *Server) muxConfig() portmux.Config {
 	return cfg
 }
 
-func (s *Server) hubConfig(secrets store.Secrets) hub.Config {
-	limit := func(l Limit, fallback int) int { return cmp.Or(int(l), fallback) }
-	return hub.Config{
-		Secret:    []byte(secrets.Tickets),
-		HostKey:   s.cfg.HostKey,
-		Embedded:  s.cfg.Embedded,
-		Restarted: secrets.Kept && !s.cfg.Embedded,
-		Limits: hub.Limits{
-			Rooms:       limit(s.cfg.MaxRooms, defaultMaxRooms),
-			Connections: limit(s.cfg.MaxConnections, defaultMaxConnections),
-			PerAddress:  limit(s.cfg.MaxPerIP, defaultMaxPerIP),
-			Bandwidth:   limit(s.cfg.Bandwidth, defaultBandwidth),
-		},
-		Origin:    s.origin,
-		OwnsName:  s.ownsName,
-		PublicURL: s.inviteBase,
-		ICE:       s.iceServers,
-		Banned:    s.bans.has,
-		Logger:    s.log,
-	}
-}
-
 func (s *Server) onClose(f func()) {
 	s.closers = append(s.closers, func() error {
 		f()

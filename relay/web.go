@@ -4,7 +4,6 @@ package relay
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
@@ -119,26 +118,9 @@ func (s *Server) findRoom(r *http.Request, code signal.Code) (signal.Listing, er
 	return signal.Listing{Public: room.Public, Name: room.Name}, err
 }
 
-func (s *Server) health(w http.ResponseWriter, _ *http.Request) {
-	w.Header().Set("Cache-Control", "no-store")
-	if s.draining.Load() {
-		http.Error(w, "draining", http.StatusServiceUnavailable)
-		return
-	}
-	if !s.accounts.Loaded() && !s.cfg.Embedded {
-		http.Error(w, "the reserved names cannot be read; the log says why", http.StatusServiceUnavailable)
-		return
-	}
-	if s.turn != nil {
-		if err := s.turn.Probe(); err != nil {
-			s.log.Error("the health check failed", "error", err)
-			http.Error(w, "TURN does not answer", http.StatusServiceUnavailable)
-			return
-		}
-	}
-	if err := s.clusterErr(); err != nil {
-		http.Error(w, err.Error(), http.StatusServiceUnavailable)
-		return
-	}
-	fmt.Fprintln(w, "ok")
+// namesEveryone reports whether the statistics name all players to a request.
+func (s *Server) namesEveryone(r *http.Request) bool {
+	_, outside := s.onlyRoom(r)
+	ownNetwork := !outside && !forwarded(r) && !public(parseIP(r.RemoteAddr))
+	return s.cfg.NameEveryone || s.cfg.Embedded && ownNetwork
 }

@@ -1,6 +1,6 @@
 package signal
 
-// Device is what a member plays on, by their own word. A program is the zero Device.
+// Device is what a member plays on, as they report it. A program is the zero Device.
 type Device string
 
 // The devices that make worse hosts than a program.
@@ -12,7 +12,7 @@ const (
 // MaxCandidates is the most candidates of one Survey.
 const MaxCandidates = 3
 
-// Survey has members measure their lines to some candidates for host. For the
+// Survey has members measure their round trips to some candidates for host. For the
 // next seconds Client.Send and Client.Signal work between each candidate and all whom it names.
 type Survey struct {
 	ID         uint8    `json:"id"`

@@ -89,7 +89,7 @@ type Client struct {
 	mu         sync.Mutex
 	room       Room
 	ticket     []byte
-	relays     []string    // the one to dial first, mostly the last spoken to, then the rest of its cluster
+	relays     []string    // the one to dial first, usually the last one used, then the rest of its cluster
 	alternate  string      // another address of the same relay, or ""
 	conn       *connection // nil while offline
 	leaving    bool
@@ -232,7 +232,7 @@ func (c *Client) sendLocked(f []byte) {
 	case !conn.outbox.Push(f):
 		c.stats.DroppedOut++
 	}
-	notify(conn.sendable)
+	notify(conn.outboxReady)
 }
 
 func notify(ch chan struct{}) {

@@ -3,6 +3,7 @@ package signal
 import (
 	"crypto/rand"
 	"math/big"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -38,27 +39,22 @@ func ParseCode(s string) (Code, error) {
 
 // foldCode maps every letter and digit of s into the alphabet and drops the rest.
 func foldCode(s string) (string, bool) {
-	// Latin letters left out of the alphabet, then Cyrillic and Greek twins.
+	// Latin letters left out of the alphabet, then Cyrillic and Greek look-alikes.
 	typed := []rune("0O1ILSZBU" + "АВСЕНКМОРТХУЗІЈЅ" + "ΑΒΕΖΗΙΚΜΝΟΡΤΥΧ")
 	const meant = "QQJJJ528V" + "A8CEHKMQPTXY3JJ5" + "A8E2HJKMNQPTYX"
 	var out []byte
-next:
 	for _, r := range s {
 		r = unicode.ToUpper(toHalfWidth(r))
 		if !unicode.IsLetter(r) && !unicode.IsDigit(r) || invisible(r) {
 			continue
 		}
-		if strings.ContainsRune(alphabet, r) {
-			out = append(out, byte(r))
-			continue
+		if i := slices.Index(typed, r); i >= 0 {
+			r = rune(meant[i])
 		}
-		for i, t := range typed {
-			if t == r {
-				out = append(out, meant[i])
-				continue next
-			}
+		if !strings.ContainsRune(alphabet, r) {
+			return "", false
 		}
-		return "", false
+		out = append(out, byte(r))
 	}
 	return string(out), true
 }

@@ -21,8 +21,8 @@ type connection struct {
 	socket        Conn
 	relay         string
 	outbox        queue.Queue[[]byte]
-	sendable      chan struct{}
-	deadlineMoved chan struct{} // the deadline has moved closer
+	outboxReady   chan struct{}
+	deadlineMoved chan struct{}
 	heard         time.Time
 	pinged        time.Time
 	pongDue       bool
@@ -109,7 +109,7 @@ func (c *Client) write(ctx context.Context, conn *connection) {
 			continue
 		}
 		select {
-		case <-conn.sendable:
+		case <-conn.outboxReady:
 		case <-ctx.Done():
 			return
 		}

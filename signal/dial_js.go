@@ -14,7 +14,7 @@ const (
 	// maxBuffered is the bytes that the browser may hold unsent. Beyond it frames
 	// wait in the client's own queue, which drops stale datagrams.
 	maxBuffered = 8 << 10
-	// drainEvery is how often a full socket is looked at: it has no event for room.
+	// drainEvery is how often a full socket is looked at: no event says that it has drained.
 	drainEvery = 10 * time.Millisecond
 	// maxUnread bounds the frames that wait for Read. One more ends the connection.
 	maxUnread = 4096
@@ -105,7 +105,7 @@ func (s *pageSocket) Write(frame []byte) error {
 	return net.ErrClosed
 }
 
-// Close leaves the closing handshake to the browser, since it takes long on a dead line.
+// Close leaves the closing handshake to the browser, since it takes long on a dead connection.
 func (s *pageSocket) Close() error {
 	s.closing.Do(func() {
 		for name, handler := range s.handlers {

@@ -104,7 +104,7 @@ func requestTunnel(conn net.Conn, user *url.Userinfo, addr string) error {
 	if err := req.Write(conn); err != nil {
 		return err
 	}
-	// The far end speaks only when spoken to, so the buffer swallows nothing.
+	// The relay sends nothing before our request, so the buffer holds none of its bytes.
 	resp, err := http.ReadResponse(bufio.NewReader(conn), req) //nolint:bodyclose // the body is the tunnel
 	if err != nil {
 		return err

@@ -7,12 +7,12 @@ import (
 	"time"
 )
 
-// failoverCheckEvery paces the questions about a relay whose pong is late.
+// failoverCheckEvery is how often another relay is asked about one whose pong is late.
 const failoverCheckEvery = 400 * time.Millisecond
 
 // awaitFailover returns when it is time to move to another relay of the cluster:
 // this one has not answered a ping in time, and another confirms that it is down.
-// A connection that is only slow or lossy is left its whole pongWait.
+// A connection that is only slow or lossy still gets all of pongWait.
 func (c *Client) awaitFailover(ctx context.Context, conn *connection) {
 	for wait := time.Duration(0); sleep(ctx, wait); {
 		if wait = c.untilLate(conn); wait > 0 {

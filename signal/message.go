@@ -212,7 +212,7 @@ func DecodeMessage(frame []byte) (Message, error) {
 	return m, err
 }
 
-// Conn carries whole frames, reliably and in order: a WebSocket, or its twin in
+// Conn carries whole frames, reliably and in order: a WebSocket, or a pipe in
 // memory. One goroutine may read while another writes; Close unblocks both.
 // Read's result belongs to the caller, and Write leaves its argument unchanged.
 type Conn interface {

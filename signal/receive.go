@@ -15,8 +15,8 @@ func (c *Client) useConnection(hs handshake, resumed bool) *connection {
 	w, now := hs.reply.Welcome, time.Now()
 	conn := &connection{
 		socket: hs.conn, relay: hs.relay, heard: now, pinged: now,
-		outbox:   queue.Queue[[]byte]{MaxLossy: maxQueuedDatagrams, MaxKept: maxQueuedControl},
-		sendable: make(chan struct{}, 1), deadlineMoved: make(chan struct{}, 1),
+		outbox:      queue.Queue[[]byte]{MaxLossy: maxQueuedDatagrams, MaxKept: maxQueuedControl},
+		outboxReady: make(chan struct{}, 1), deadlineMoved: make(chan struct{}, 1),
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -78,7 +78,7 @@ func (c *Client) changeHost(h HostChanged) {
 	c.emit(h)
 }
 
-// receive handles one frame, and returns the refusal if it ends the line.
+// receive handles one frame, and returns the refusal if it ends the connection.
 func (c *Client) receive(conn *connection, f []byte) *Error {
 	c.mu.Lock()
 	defer c.mu.Unlock()

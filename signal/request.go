@@ -39,7 +39,7 @@ func (c *Client) ReportSilence() {
 	c.pingLocked(c.conn, true)
 }
 
-// Check tests the line to the relay now and replaces it within a second if it
+// Check tests the connection to the relay now and replaces it within a second if it
 // is dead, as after a change of address. A host that hears no guest calls it.
 func (c *Client) Check() {
 	c.mu.Lock()

@@ -94,12 +94,14 @@ func parseRooms(body []byte, rtt time.Duration) ([]PublicRoom, error) {
 	return valid, nil
 }
 
-// BestRoom picks Quick Play's room: an open one with company and a short ping.
+// BestRoom picks Quick Play's room: an open one with many players and a short ping.
 // With none, the player should host.
 func BestRoom(rooms []PublicRoom) (best PublicRoom, ok bool) {
-	// Each player, up to a lively six, is worth this much more ping.
-	const companyWorth, lively = 25 * time.Millisecond, 6
-	cost := func(r PublicRoom) time.Duration { return r.Ping - time.Duration(min(r.Players, lively))*companyWorth }
+	// Each player, up to six, counts as this much less ping.
+	const playerBonus, mostCounted = 25 * time.Millisecond, 6
+	cost := func(r PublicRoom) time.Duration {
+		return r.Ping - time.Duration(min(r.Players, mostCounted))*playerBonus
+	}
 	for _, r := range rooms {
 		if r.open() && (!ok || cost(r) < cost(best)) {
 			best, ok = r, true

@@ -112,7 +112,7 @@ func (c *arenaPictureCommand) Run(a *app) error {
 	if c.Output == "" {
 		c.Output = pictureName(c.File, m)
 	}
-	if holdsOtherThanPNG(c.Output) {
+	if holdsOtherThan("\x89PNG", c.Output) {
 		return badFile(fmt.Errorf("%q is already there and is not a PNG; choose another name", c.Output))
 	}
 	var file bytes.Buffer
@@ -132,17 +132,4 @@ func pictureName(given string, m *game.Map) string {
 		given = arenas.FileName(m)
 	}
 	return strings.TrimSuffix(given, filepath.Ext(given)) + ".png"
-}
-
-func holdsOtherThanPNG(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		return false
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return true
-	}
-	defer f.Close()
-	_, err = png.DecodeConfig(f)
-	return err != nil
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/shunt/shunt/signal/locale"
 )
 
-// maxLag is beyond any line on Earth, and within what the netcode predicts across.
+// maxLag is beyond any real connection, and within what the netcode predicts across.
 const maxLag = time.Second
 
 // commonFlags holds the flags of every command.

@@ -43,7 +43,7 @@ func (c *replayCommand) span(length replay.Time) (from, to replay.Time) {
 }
 
 func (c *replayCommand) saveGIF(a *app, r *replay.Replay) error {
-	if holdsOtherThanGIF(c.GIF) {
+	if holdsOtherThan("GIF8", c.GIF) {
 		return badFile(fmt.Errorf("%q is already there and is not a GIF; choose another name", c.GIF))
 	}
 	from, to := c.span(r.Length)
@@ -58,8 +58,9 @@ func (c *replayCommand) saveGIF(a *app, r *replay.Replay) error {
 	return nil
 }
 
-func holdsOtherThanGIF(path string) bool {
-	if info, err := os.Stat(path); err != nil || info.Size() == 0 {
+// holdsOtherThan reports whether writing to path would destroy a file that does not start with signature.
+func holdsOtherThan(signature, path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
 		return false // Writing reports any fault.
 	}
 	f, err := os.Open(path)
@@ -67,6 +68,6 @@ func holdsOtherThanGIF(path string) bool {
 		return true
 	}
 	defer f.Close()
-	start, _ := io.ReadAll(io.LimitReader(f, 4))
-	return string(start) != "GIF8"
+	start, _ := io.ReadAll(io.LimitReader(f, int64(len(signature))))
+	return string(start) != signature
 }

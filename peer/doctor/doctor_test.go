@@ -20,7 +20,7 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-const generous = 20 * time.Second
+const longTimeout = 20 * time.Second
 
 func startRelay(t *testing.T, cfg relay.Config) *relay.Server {
 	t.Helper()
@@ -33,7 +33,7 @@ func startRelay(t *testing.T, cfg relay.Config) *relay.Server {
 	return s
 }
 
-func examine(t *testing.T, cfg Config) (map[string]Check, bool) {
+func runChecks(t *testing.T, cfg Config) (map[string]Check, bool) {
 	checks := map[string]Check{}
 	healthy := Run(t.Context(), cfg, func(c Check) { checks[c.Name] = c })
 	return checks, healthy
@@ -48,7 +48,7 @@ func expect(t *testing.T, c Check, ok bool, words string) {
 
 func TestAHealthyRelayPassesAndIsLeftAsItWas(t *testing.T) {
 	s := startRelay(t, relay.Config{HostKey: "sesame"})
-	checks, healthy := examine(t, Config{Relay: s.URL() + "/j/ACDEFG", HostKey: "sesame", Patience: generous})
+	checks, healthy := runChecks(t, Config{Relay: s.URL() + "/j/ACDEFG", HostKey: "sesame", Patience: longTimeout})
 	if !healthy || !checks["turn-tls"].Skipped {
 		t.Errorf("healthy is %v: %+v", healthy, checks)
 	}
@@ -84,7 +84,7 @@ func TestSignalingFailuresNameTheirFix(t *testing.T) {
 		strings.Replace(web.URL, "http", "https", 1):                 "plain HTTP",
 		"ftp://": "",
 	} {
-		checks, healthy := examine(t, Config{Relay: url})
+		checks, healthy := runChecks(t, Config{Relay: url})
 		expect(t, checks["signaling"], false, words)
 		if healthy || len(checks) != 1 {
 			t.Errorf("%s: healthy is %v: %+v", url, healthy, checks)
@@ -99,7 +99,7 @@ func TestAProxysFaultIsNotPutOnTheRelay(t *testing.T) {
 	defer proxy.Close()
 	t.Setenv("HTTPS_PROXY", proxy.URL) // its certificate is not trusted
 	t.Setenv("NO_PROXY", "none.test")
-	checks, _ := examine(t, Config{Relay: "https://relay.test"})
+	checks, _ := runChecks(t, Config{Relay: "https://relay.test"})
 	expect(t, checks["signaling"], false, "web proxy does not lead")
 }
 
@@ -123,7 +123,7 @@ func TestOneWorkingServerOfSeveralIsEnough(t *testing.T) {
 	}
 	refusing, working := startRelay(t, relay.Config{}), startRelay(t, relay.Config{TURN: relay.TURN{Secret: "shared"}})
 	s := startRelay(t, relay.Config{TURN: relay.TURN{Secret: "shared", Outside: []string{url(refusing), url(working)}}})
-	checks, _ := examine(t, Config{Relay: s.URL(), Patience: generous})
+	checks, _ := runChecks(t, Config{Relay: s.URL(), Patience: longTimeout})
 	expect(t, checks["turn-udp"], true, strings.TrimPrefix(url(working), "turn:"))
 }
 
@@ -131,7 +131,7 @@ func TestAWrongSecretForAnOutsideServerIsNamed(t *testing.T) {
 	outside := startRelay(t, relay.Config{TURN: relay.TURN{Secret: "one"}}).Ports()
 	url := "turn:" + netip.AddrPortFrom(outside.RelayIP, outside.UDP).String()
 	s := startRelay(t, relay.Config{TURN: relay.TURN{Secret: "another", Outside: []string{url}}})
-	checks, healthy := examine(t, Config{Relay: s.URL(), Patience: generous})
+	checks, healthy := runChecks(t, Config{Relay: s.URL(), Patience: longTimeout})
 	expect(t, checks["stun"], true, "sees this machine")
 	expect(t, checks["turn-udp"], false, "--turn-secret")
 	if healthy {
@@ -140,7 +140,7 @@ func TestAWrongSecretForAnOutsideServerIsNamed(t *testing.T) {
 }
 
 func TestAPrivateAddressFromAPublicRelayIsNamedAndNotTried(t *testing.T) {
-	ch := checker{timeout: generous, relayHost: "203.0.113.1"}
+	ch := checker{timeout: longTimeout, relayHost: "203.0.113.1"}
 	_, err := ch.resolve(t.Context(), target{host: "127.0.0.1"})
 	if err == nil || !strings.Contains(err.Error(), "private address 127.0.0.1") {
 		t.Errorf("the error is %v", err)

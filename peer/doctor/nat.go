@@ -61,7 +61,7 @@ func (ch checker) secondMapping(ctx context.Context, c *turnclient.Client, serve
 	// Behind a NAT, the server may not know the address that leads to it.
 	relayed = netip.AddrPortFrom(t.ip, relayed.Port())
 	for range natTries {
-		_, _ = socket.WriteToUDPAddrPort([]byte("who am I?"), relayed) // as good as lost
+		_, _ = socket.WriteToUDPAddrPort([]byte("who am I?"), relayed) // a failure counts as a lost packet
 		if _, seen, err = observer.Receive(time.Now().Add(ch.timeout / (2 * natTries))); err == nil {
 			break
 		}

@@ -98,7 +98,7 @@ func (h *Hub) Rooms() []RoomInfo {
 	return infos
 }
 
-// LookUp finds a room for a visitor at addr, who spends a guess as in joining.
+// LookUp finds a room for a client at addr, within the same limit on guesses as joining.
 // Of a room at another hub, or one that has timed out and may come back, it gives
 // only the code. It fails with a *signal.Error.
 func (h *Hub) LookUp(addr netip.Addr, code signal.Code) (RoomInfo, error) {

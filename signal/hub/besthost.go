@@ -7,7 +7,7 @@ import (
 	"github.com/shunt/shunt/signal"
 )
 
-// A host may have its guests measure their lines to a few of them, and pass the room to one.
+// A host may have its guests measure their round trips to a few of them, and pass the room to one.
 
 const (
 	surveyLife = 10 * time.Second
@@ -53,9 +53,7 @@ func (r *room) handlePass(pass signal.Pass) {
 
 // moveTo makes a member the host while the last one is still there, if epoch is the current one.
 func (r *room) moveTo(m *member, epoch signal.Epoch) {
-	if m.Player != r.Host && epoch == r.Epoch && r.setHost(signal.HostChanged{Epoch: r.nextEpoch(), Host: m.Player, Freshest: r.Host}) {
-		r.restored = false
-		r.hub.counters.migrations.Add(1)
-		r.record(Event{Kind: HostMigrated, Who: m.person()})
+	if m.Player != r.Host && epoch == r.Epoch {
+		r.migrate(m, signal.HostChanged{Freshest: r.Host})
 	}
 }

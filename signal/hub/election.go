@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// probeWait is how long a suspected host has to answer, unless its line is
+	// probeWait is how long a suspected host has to answer, unless its round trip is
 	// known to be longer.
 	probeWait    = 500 * time.Millisecond
 	maxProbeWait = 1500 * time.Millisecond
@@ -22,9 +22,9 @@ const (
 	// maxTicksBehind is how far a guest's state may be behind the newest for the
 	// guest to be as good a host. A successor keeps its own list of members and bans.
 	maxTicksBehind = 30
-	// stragglerWait is how long the rest have to answer, once most guests have witnessed the host's death.
-	stragglerWait = 100 * time.Millisecond
-	// pollPause spaces the polls that one guest's bad line can cause.
+	// lateAnswerWait is how long the rest have to answer, once most guests have confirmed that the host is gone.
+	lateAnswerWait = 100 * time.Millisecond
+	// pollPause spaces the polls that one guest's bad connection can cause.
 	pollPause = 200 * time.Millisecond
 	// newHostGrace lets a new host be heard before anyone may report it.
 	newHostGrace = 400 * time.Millisecond
@@ -52,11 +52,11 @@ type election struct {
 
 type poll struct {
 	signal.Poll
-	began    time.Time
-	due      bool // the wait is over
-	cutShort bool // most have witnessed the host's death
-	timer    *time.Timer
-	answers  []pollAnswer
+	began     time.Time
+	due       bool // the wait is over
+	shortened bool // most guests have confirmed that the host is gone
+	timer     *time.Timer
+	answers   []pollAnswer
 }
 
 type pollAnswer struct {
@@ -100,7 +100,7 @@ func (r *room) startPoll() {
 	p := &poll{Poll: signal.Poll{ID: r.polls, Final: r.hostGone, SlowestMS: int(slowest.Milliseconds())}, began: time.Now()}
 	wait := slowest + answerWait
 	if !p.Final {
-		wait = max(wait, probeWait, time.Until(r.settled.Add(probeWait))) // after a restart the host may be slow to return
+		wait = max(wait, probeWait, time.Until(r.membersBackBy.Add(probeWait))) // after a restart the host may be slow to return
 		if host := r.host(); host != nil {
 			wait = max(wait, min(2*host.rtt, maxProbeWait))
 		}
@@ -183,21 +183,21 @@ func (r *room) advanceElection() {
 	complete := len(p.answers) == len(guests)
 	heard := !p.Final && slices.ContainsFunc(p.answers, func(b pollAnswer) bool { return b.HearsHost })
 	candidates := slices.DeleteFunc(slices.Clone(p.answers), func(b pollAnswer) bool { return !b.HasWorld })
-	dead := !p.Final && len(candidates) > 0 && r.host() == nil && witnessedDeath(p.answers)
+	dead := !p.Final && len(candidates) > 0 && r.host() == nil && silentOnDirectPath(p.answers)
 	switch {
 	case dead && (complete || p.due):
 		r.elect(candidates)
-	case dead && !p.cutShort && 2*len(p.answers) > len(guests):
-		// On lossy lines some answer is always late. The successor still waits for that guest's state.
-		p.cutShort = true
-		p.timer.Reset(stragglerWait)
-	case !p.due && (!complete || heard || !p.Final && !r.hostClearlyDead(guests)):
+	case dead && !p.shortened && 2*len(p.answers) > len(guests):
+		// With packet loss, some answer is always late. The successor still waits for that guest's state.
+		p.shortened = true
+		p.timer.Reset(lateAnswerWait)
+	case !p.due && (!complete || heard || !p.Final && !r.hostTimedOut(guests)):
 	case !heard && len(candidates) > 0:
 		r.elect(candidates)
 	case p.Final && !complete:
 		// Someone who has yet to answer may be able to host.
 	case p.Final || !heard && complete && r.host() == nil && time.Since(r.hostLost) > restartWait:
-		// Nobody here has a world, and nobody is left to give them one.
+		// Nobody here has the game's state, and nobody is left to send it.
 		r.endPoll()
 		for _, m := range guests {
 			m.conn.finish(signal.Message{Error: errHostAway})
@@ -208,17 +208,17 @@ func (r *room) advanceElection() {
 	}
 }
 
-// witnessedDeath reports whether a host that is off the relay has also gone silent on a path
-// that owes nothing to the relay. A guest on the WebSocket cannot be hearing it any longer.
-func witnessedDeath(answers []pollAnswer) bool {
+// silentOnDirectPath reports whether a host that is off the relay is also silent on a direct
+// path. A guest on the WebSocket who claims to hear the host is out of date, and is ignored.
+func silentOnDirectPath(answers []pollAnswer) bool {
 	return slices.ContainsFunc(answers, func(a pollAnswer) bool { return a.Path == "direct" }) &&
 		!slices.ContainsFunc(answers, func(a pollAnswer) bool { return a.HearsHost && a.Path != "websocket" })
 }
 
-// hostClearlyDead reports whether the host has already had a probe's time to
-// come back, while its guests stayed connected to the relay.
-func (r *room) hostClearlyDead(guests []*member) bool {
-	return r.host() == nil && time.Since(r.hostLost) >= probeWait && time.Now().After(r.settled) &&
+// hostTimedOut reports whether the host has been off the relay for
+// probeWait, while its guests stayed connected to the relay.
+func (r *room) hostTimedOut(guests []*member) bool {
+	return r.host() == nil && time.Since(r.hostLost) >= probeWait && time.Now().After(r.membersBackBy) &&
 		!slices.ContainsFunc(guests, func(m *member) bool { return m.attached.After(r.hostLost) })
 }
 
@@ -232,18 +232,25 @@ func (r *room) elect(candidates []pollAnswer) {
 	if best.Tick == freshest.Tick {
 		freshest = best
 	}
-	if !r.setHost(signal.HostChanged{Epoch: r.nextEpoch(), Host: best.member.Player, Freshest: freshest.member.Player, Tick: freshest.Tick, HostTick: best.Tick}) {
+	if !r.migrate(best.member, signal.HostChanged{Freshest: freshest.member.Player, Tick: freshest.Tick, HostTick: best.Tick}) {
 		r.keepHost() // a guest's next report of silence tries again
-		return
+	}
+}
+
+// migrate makes m the host of the next epoch, and counts that. It fills in those two fields of h.
+func (r *room) migrate(m *member, h signal.HostChanged) bool {
+	if h.Epoch, h.Host = r.nextEpoch(), m.Player; !r.setHost(h) {
+		return false
 	}
 	r.restored = false
 	r.hub.counters.migrations.Add(1)
-	r.record(Event{Kind: HostMigrated, Who: best.member.person()})
+	r.record(Event{Kind: HostMigrated, Who: m.person()})
+	return true
 }
 
 func (r *room) nextEpoch() signal.Epoch {
 	if r.restored {
-		// Epochs that this hub never saw may have been given out, but fewer
+		// An earlier hub may have used epochs that this one never saw, but fewer
 		// than the room's age in epochUnits.
 		return max(r.Epoch+1, signal.Epoch(time.Since(r.Opened)/epochUnit))
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/shunt/shunt/signal"
 )
 
-// What a successor's faults are worth, as time added to each guest's round trip.
+// The cost of each weakness of a successor, as time added to each guest's round trip.
 const (
 	// A lost input waits for its repeat, and then has to be corrected on every screen.
 	lossCost = 10 * time.Millisecond // for each percent
@@ -31,9 +31,9 @@ func natCost(nat signal.NAT) time.Duration {
 	}
 }
 
-// cost is what a member's line and device would add to the others' round trips, if it hosted.
+// cost is what a member's connection and device would add to the others' round trips, if it hosted.
 func (a pollAnswer) cost() time.Duration {
-	// The answer may have waited for a retransmission, so the member's word on its round trip counts, up to a point.
+	// The answer may have waited for a retransmission, so the member's reported round trip counts, down to half of that time.
 	cost := min(a.took, max(a.member.rtt, a.took/2)) + time.Duration(a.LossPercent)*lossCost + natCost(a.NAT)
 	switch {
 	case a.member.Device == signal.Phone:

@@ -54,7 +54,7 @@ func New(cfg Config) *Hub {
 // ServeHTTP upgrades a request to a WebSocket, which outlives the call.
 func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	origin := h.cfg.Origin(r)
-	// Any page may connect: nothing rests on cookies, only on the signed hello.
+	// Any page may connect: the signed hello identifies a player, and no cookie does.
 	ws, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
 	if err != nil {
 		return
@@ -164,8 +164,8 @@ func (h *Hub) room(code signal.Code) *room {
 	return h.rooms[code]
 }
 
-// forget removes a room. Its release, if any, is one step with that, so that no
-// new room can come between.
+// forget removes a room. It calls release, if set, under the same lock, so that no
+// new room can take the code in between.
 func (h *Hub) forget(r *room, release func()) {
 	h.limiter.closeRoom(r.opener)
 	h.mu.Lock()

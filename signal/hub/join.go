@@ -91,11 +91,11 @@ func (r *room) full(known *member) bool {
 	if known != nil && known.conn != nil {
 		return false
 	}
-	room := signal.MaxMembers - len(r.present())
+	free := signal.MaxMembers - len(r.present())
 	if r.host() == nil {
-		room-- // the host's place is kept
+		free-- // the host's place is kept
 	}
-	return room <= 0
+	return free <= 0
 }
 
 func (r *room) checkPassword(c *conn, password string) *signal.Error {
@@ -150,7 +150,7 @@ func (r *room) resume(c *conn, hello *signal.Hello, t ticket) *signal.Error {
 	case hello.Player != r.Host && r.full(known):
 		return signal.RoomFull.Err()
 	}
-	if until := time.Now().Add(returnWait); len(r.present()) == 0 && until.After(r.noPollBefore) && until.After(r.settled) {
+	if until := time.Now().Add(returnWait); len(r.present()) == 0 && until.After(r.noPollBefore) && until.After(r.membersBackBy) {
 		r.noPollBefore = until
 	}
 	r.attach(c, hello, t.Visit, t.Entered)
@@ -190,7 +190,7 @@ func (r *room) attach(c *conn, hello *signal.Hello, visit uint64, entered time.T
 	if r.hub.cfg.Embedded && r.relayOwner == (signal.Player{}) && (r.keptBy(m.Player) || !r.lasting() && m.Player == r.Host) {
 		r.relayOwner = m.Player
 	}
-	m.rtts = nil // it may be on another line
+	m.rtts = nil // it may be on another network
 	c.room, c.member = r, m
 	c.hosting.Store(m.Player == r.Host)
 

@@ -52,7 +52,7 @@ func (h *Hub) openLasting(ctx context.Context, c *conn, hello *signal.Hello) *si
 		return refusal
 	}
 	for again := true; again; {
-		if refusal, again = h.enterLasting(ctx, c, hello, code); again && !pause(ctx, retryEvery) {
+		if refusal, again = h.enterLasting(ctx, c, hello, code); again && !sleep(ctx, retryEvery) {
 			return errHostAway
 		}
 	}
@@ -105,7 +105,7 @@ func (h *Hub) enterLasting(ctx context.Context, c *conn, hello *signal.Hello, co
 		if !r.keptBy(hello.Player) {
 			return signal.CodeTaken.Err(), false
 		}
-		if !r.worthRejoining(hello) {
+		if !r.keeperMayRejoin(hello) {
 			return nil, true
 		}
 		return r.join(c, hello, false)
@@ -122,9 +122,9 @@ func (h *Hub) enterLasting(ctx context.Context, c *conn, hello *signal.Hello, co
 	return h.openAt(ctx, c, hello, code, hello.Player.Key)
 }
 
-// worthRejoining reports whether guests have a game that the keeper can enter. If
+// keeperMayRejoin reports whether guests have a game that the keeper can enter. If
 // they have none, or do not come back soon, it closes the room to make way for a new one.
-func (r *room) worthRejoining(hello *signal.Hello) bool {
+func (r *room) keeperMayRejoin(hello *signal.Hello) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if time.Since(r.keeperAsked) > 2*helloTimeout {

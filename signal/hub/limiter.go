@@ -73,7 +73,7 @@ func newLimiter(perAddress int) *limiter {
 	}
 }
 
-// newLRU returns a table for what strangers can cause, which must not grow without limit.
+// newLRU returns a table of bounded size, for entries that anyone on the network can add.
 func newLRU[K comparable, V any]() *simplelru.LRU[K, V] {
 	table, _ := simplelru.NewLRU[K, V](1<<16, nil) // only a size below 1 fails
 	return table

@@ -64,7 +64,7 @@ func (h *Hub) refer(ctx context.Context, c *conn, hello *signal.Hello, code sign
 		return clusterAway()
 	}
 	c.upstream, c.player = upstream, hello.Player
-	c.hosting.Store(true) // it may be; the far hub knows, and holds it to its share
+	c.hosting.Store(true) // it may be the host; the room's hub knows, and applies the right limit
 	h.workers.Go(func() { h.copyFromUpstream(c) })
 	return nil
 }
@@ -75,7 +75,7 @@ func (h *Hub) setLocalFields(w *signal.Welcome, origin Origin, p signal.Player) 
 	w.Proxied = origin.Proxied
 }
 
-// copyFromUpstream carries the far hub's frames to the player.
+// copyFromUpstream carries the other hub's frames to the player.
 func (h *Hub) copyFromUpstream(c *conn) {
 	for {
 		f, err := c.upstream.Read()

@@ -24,10 +24,10 @@ const (
 
 // reporting is the part of a room that takes its host's reports.
 type reporting struct {
-	reports *rate.Limiter
-	settled time.Time
-	held    []signal.Report // until settled
-	release *time.Timer
+	reports       *rate.Limiter
+	membersBackBy time.Time       // until when members may still be returning to a restarted hub
+	held          []signal.Report // until membersBackBy
+	release       *time.Timer
 	// The acknowledgement that waits with what is held.
 	reporter *conn
 	sequence uint64
@@ -47,7 +47,7 @@ func (r *room) acknowledge(c *conn, sequence uint64) {
 // hold keeps a report back while the members that it may name are still
 // returning to a restarted relay.
 func (r *room) hold(rep signal.Report) bool {
-	wait := time.Until(r.settled)
+	wait := time.Until(r.membersBackBy)
 	if wait < 0 {
 		return false
 	}
@@ -68,7 +68,7 @@ func (r *room) releaseReports() {
 	for _, rep := range r.held {
 		r.accept(rep)
 	}
-	r.held, r.settled = nil, time.Time{}
+	r.held, r.membersBackBy = nil, time.Time{}
 	r.acknowledge(r.reporter, r.sequence)
 	r.reporter, r.sequence = nil, 0
 }

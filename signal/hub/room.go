@@ -77,7 +77,7 @@ func newRoom(h *Hub, record roomRecord, opener netip.Addr, restored bool) *room 
 	r := &room{hub: h, id: record.ID, opener: opener, roomRecord: record}
 	r.freshest, r.reports = record.Host, rate.NewLimiter(reportRate, reportBurst)
 	if restored {
-		r.revived, r.settled = time.Now(), time.Now().Add(restartWait)
+		r.revived, r.membersBackBy = time.Now(), time.Now().Add(restartWait)
 		r.restored, r.hostLost, r.noPollBefore = true, time.Now(), time.Now().Add(redialWait)
 	}
 	if record.Trial {

@@ -28,7 +28,7 @@ type Access struct {
 	mu       sync.Mutex
 	networks []network
 	home     network
-	room     signal.Code // once set it stays, so that the relay never opens up again
+	room     signal.Code // once set it stays, so that outsiders never get more than this room
 	opening  *opening    // nil while the internet is off
 	closing  <-chan struct{}
 	target   netip.AddrPort // of tunnels
@@ -78,7 +78,7 @@ func (a *Access) UseAddress(addr netip.Addr) {
 	}
 }
 
-// OpenInternet starts all three means, unless they are working already.
+// OpenInternet starts all three methods, unless they are working already.
 func (a *Access) OpenInternet(room signal.Code, hideAddress bool) {
 	a.change(func() {
 		if a.opening != nil && a.status.Internet != session.InternetFailed {
@@ -118,11 +118,11 @@ func (a *Access) Close() {
 	}
 }
 
-// run keeps the three means going until ctx ends.
+// run keeps the three methods going until ctx ends.
 func (a *Access) run(ctx context.Context, o *opening) {
 	var workers sync.WaitGroup
 	defer workers.Wait()
-	for _, wait := range []time.Duration{o.tunnelPatience(), outcomeWithin} {
+	for _, wait := range []time.Duration{o.tunnelWait(), outcomeWithin} {
 		defer time.AfterFunc(wait, func() { a.change(func() {}) }).Stop()
 	}
 	workers.Go(func() {
@@ -204,12 +204,12 @@ func (a *Access) change(edit func()) {
 			direct = portmap.Mapping{TCP: netip.AddrPortFrom(address, ports.Web), UDP: netip.AddrPortFrom(address, ports.UDP)}
 		}
 		o.describe(&a.status, direct)
-		line := o.stun
+		uplink := o.stun
 		if o.ssh.roundTrip != nil && a.status.Via == viaTunnel && !o.tunnel.Dropped {
-			line = o.ssh
+			uplink = o.ssh
 		}
 		access.STUN, access.HideAddress, access.TCP, access.UDP = o.cfg.STUN, o.hideAddress, direct.TCP, direct.UDP
-		access.RoundTrip, access.IdleRoundTrip = line.roundTrip, line.idle
+		access.RoundTrip, access.IdleRoundTrip = uplink.roundTrip, uplink.idle
 	}
 	access.URL = a.status.URL
 	a.server.SetAccess(access)

@@ -1,7 +1,7 @@
 //go:build !js
 
 // Package internet makes a built-in relay reachable from other homes, with no
-// server of the player's own. It tries three means at once: a reverse tunnel,
+// server of the player's own. It tries three methods at once: a reverse tunnel,
 // the home router, and public STUN. It also chooses the address for friends on
 // the same network. Until OpenInternet or Diagnose is called it sends nothing.
 package internet

@@ -26,7 +26,7 @@ const (
 // outcomeWithin is when the player is told that nothing has worked. The attempts go on.
 const outcomeWithin = 9 * time.Second
 
-// An opening is what the three means have found since OpenInternet. Access.mu guards it.
+// An opening is what the three methods have found since OpenInternet. Access.mu guards it.
 type opening struct {
 	cfg         Config
 	hideAddress bool
@@ -39,8 +39,8 @@ type opening struct {
 	ssh, stun probe
 }
 
-// tunnelPatience is how long the router's link waits for a tunnel's, which has HTTPS.
-func (o *opening) tunnelPatience() time.Duration {
+// tunnelWait is how long the router's link waits for a tunnel's, which has HTTPS.
+func (o *opening) tunnelWait() time.Duration {
 	return min(time.Duration(len(o.cfg.Providers)+1)*tunnel.HeadStart, outcomeWithin)
 }
 
@@ -55,7 +55,7 @@ func (o *opening) describe(s *session.AccessStatus, direct portmap.Mapping) {
 		if o.tunnel.Dropped {
 			s.Internet, s.Message = session.InternetReconnecting, "The tunnel dropped. Opening it again…"
 		}
-	case direct.TCP.IsValid() && (o.tunnel.Failed || waited >= o.tunnelPatience()):
+	case direct.TCP.IsValid() && (o.tunnel.Failed || waited >= o.tunnelWait()):
 		s.URL, s.LANOnly, s.Internet = webURL(direct.TCP), false, session.InternetOpen
 		s.Message = "No tunnel answered, so the link holds this computer's own address, and is not encrypted."
 		if direct.Protocol != "" {
@@ -73,7 +73,7 @@ func (o *opening) describe(s *session.AccessStatus, direct portmap.Mapping) {
 	}
 }
 
-// failure says what failed, one means a line, and what to try.
+// failure says what failed, one method on each line, and what to try.
 func (o *opening) failure() string {
 	lines := []string{"No link to the internet could be made."}
 	for i, err := range o.tunnel.Failures {

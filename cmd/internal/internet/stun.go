@@ -53,7 +53,7 @@ func askSTUN(ctx context.Context, server string) (seen netip.AddrPort, resolved 
 	return seen, conn.RemoteAddr().String(), err
 }
 
-// A probe times the line to the internet.
+// A probe times round trips to the internet.
 type probe struct {
 	roundTrip func(context.Context) error
 	idle      time.Duration

@@ -22,7 +22,7 @@ const (
 	compileShare = 0.85
 )
 
-// inlined lists the packages that run for each frame, tick or sample, or that grind through a password or a clip.
+// inlined lists the packages that run for each frame, tick or sample, or that hash a password or encode a clip.
 // The rest are compiled without inlining, whose copies of code and tables of them would add a fifth to the download.
 var inlined = []string{
 	"runtime", "internal/runtime/...", "internal/abi", "internal/bytealg", "internal/byteorder", "internal/sync", "sync/...", "syscall/js",

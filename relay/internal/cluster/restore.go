@@ -56,7 +56,7 @@ func (n *Node) lastCheck() error {
 	return n.checkErr
 }
 
-// setCheck stores the result of a check, and logs it if it is news.
+// setCheck stores the result of a check, and logs it if it has changed.
 func (n *Node) setCheck(err error) {
 	n.mu.Lock()
 	before := n.checkErr

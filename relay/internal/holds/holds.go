@@ -27,11 +27,11 @@ const (
 	Life = 180 * 24 * time.Hour
 	// maxHolds bounds the memory, since keys cost nothing to make.
 	maxHolds = 100_000
-	// renewAfter spares the store a write at each opening.
+	// renewAfter avoids a write at each opening.
 	renewAfter = 24 * time.Hour
-	// tendEvery is how often expired holds are deleted, and a store that could not be read is tried again.
-	tendEvery = time.Minute
-	storeWait = 10 * time.Second
+	// sweepEvery is how often expired holds are deleted, and a store that could not be read is tried again.
+	sweepEvery = time.Minute
+	storeWait  = 10 * time.Second
 )
 
 // Hold is a code's entry.
@@ -68,7 +68,7 @@ type Service struct {
 	changing   *semaphore.Weighted // a lock that a request can stop waiting for
 	loaded     atomic.Bool
 	stop       context.CancelFunc
-	tending    sync.WaitGroup
+	sweeping   sync.WaitGroup
 
 	mu    sync.Mutex
 	holds map[signal.Code]Hold
@@ -93,7 +93,7 @@ func Open(cfg Config) *Service {
 			s.log.Error("this relay's held codes have not all reached the cluster; the next start tries again", "error", err)
 		}
 	}
-	s.tending.Go(func() { s.tend(ctx) })
+	s.sweeping.Go(func() { s.sweep(ctx) })
 	return s
 }
 
@@ -242,12 +242,12 @@ func (s *Service) deleteIf(ctx context.Context, code signal.Code, match func(Hol
 	})
 }
 
-func (s *Service) tend(ctx context.Context) {
+func (s *Service) sweep(ctx context.Context) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(tendEvery):
+		case <-time.After(sweepEvery):
 			if _, err := s.deleteAll(ctx, Hold.expired); err != nil && !errors.Is(err, context.Canceled) {
 				s.log.Debug("cannot delete the expired holds", "error", err)
 			}
@@ -258,6 +258,6 @@ func (s *Service) tend(ctx context.Context) {
 // Close closes the file. No request may be in progress.
 func (s *Service) Close() error {
 	s.stop()
-	s.tending.Wait()
+	s.sweeping.Wait()
 	return s.file.close()
 }

@@ -66,7 +66,7 @@ func TestAHoldOutlastsRestartsAndExpiresOnlyUnused(t *testing.T) {
 		if _, held := s.Keeper("AAAAAA"); held {
 			t.Error("an unused hold did not expire")
 		}
-		time.Sleep(tendEvery + time.Second)
+		time.Sleep(sweepEvery + time.Second)
 		later(0)
 		if len(s.holds) != 1 {
 			t.Errorf("the file still has %v", s.holds)

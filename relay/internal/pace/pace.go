@@ -1,5 +1,5 @@
 // Package pace keeps downloads from filling the queue of a home's uplink, in
-// which the game's packets would then wait. It times round trips over that line
+// which the game's packets would then wait. It times round trips over that uplink
 // while a download runs, and allows as many bytes in flight as keep the extra
 // delay near a target. This is the idea of LEDBAT, RFC 6817.
 package pace
@@ -17,7 +17,7 @@ import (
 const (
 	// targetDelay is the queue that downloads may cause. It is above the jitter of Wi-Fi.
 	targetDelay = 30 * time.Millisecond
-	// gain is the most that the speed changes for good after one round trip.
+	// gain is the most that the estimated speed changes after one round trip.
 	gain = 0.08
 	// Speeds of all downloads together, in bytes a second.
 	startSpeed, minSpeed, maxSpeed = 250_000, 60_000, 50_000_000
@@ -27,14 +27,14 @@ const (
 	probeEvery, probeWithin = 50 * time.Millisecond, time.Second
 )
 
-// Line gives the way to time a round trip, or nil, and how long one takes on an idle line.
-type Line func() (roundTrip func(context.Context) error, idle time.Duration)
+// Uplink gives the way to time a round trip, or nil, and how long one takes on an idle uplink.
+type Uplink func() (roundTrip func(context.Context) error, idle time.Duration)
 
-// A Pacer shares one line among all downloads.
+// A Pacer shares one uplink among all downloads.
 type Pacer struct {
-	line    Line
+	uplink  Uplink
 	limiter *rate.Limiter
-	turn    chan struct{} // only one download waits for the limiter, so that a new speed counts at once
+	waiting chan struct{} // only one download waits for the limiter, so that a new speed counts at once
 	sent    atomic.Int64  // bytes since the last probe
 	active  chan struct{} // holds a token once a download has written
 	stop    context.CancelFunc
@@ -42,9 +42,9 @@ type Pacer struct {
 }
 
 // New returns a pacer, which probes only while something is downloaded.
-func New(line Line) *Pacer {
+func New(uplink Uplink) *Pacer {
 	ctx, stop := context.WithCancel(context.Background())
-	p := &Pacer{line: line, limiter: rate.NewLimiter(startSpeed, 2*piece), turn: make(chan struct{}, 1), active: make(chan struct{}, 1), stop: stop}
+	p := &Pacer{uplink: uplink, limiter: rate.NewLimiter(startSpeed, 2*piece), waiting: make(chan struct{}, 1), active: make(chan struct{}, 1), stop: stop}
 	p.running.Go(func() { p.run(ctx) })
 	return p
 }
@@ -56,7 +56,7 @@ func (p *Pacer) Close() {
 }
 
 func (p *Pacer) run(ctx context.Context) {
-	// speed is what the line is thought to carry with the target delay.
+	// speed is what the uplink is thought to carry with the target delay.
 	speed, previous := float64(startSpeed), time.Duration(0)
 	for {
 		select {
@@ -64,7 +64,7 @@ func (p *Pacer) run(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		}
-		roundTrip, idle := p.line()
+		roundTrip, idle := p.uplink()
 		if roundTrip == nil {
 			p.limiter.SetLimit(startSpeed)
 			continue
@@ -93,7 +93,7 @@ func (p *Pacer) run(ctx context.Context) {
 	}
 }
 
-// Limit returns a writer that takes its turn with all others.
+// Limit returns a writer that shares the limit with all others.
 func (p *Pacer) Limit(ctx context.Context, w http.ResponseWriter) http.ResponseWriter {
 	return &writer{ResponseWriter: w, ctx: ctx, pacer: p}
 }
@@ -109,9 +109,9 @@ func (w *writer) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 func (w *writer) Write(data []byte) (written int, err error) {
 	for written < len(data) && err == nil {
 		n := min(len(data)-written, piece)
-		w.pacer.turn <- struct{}{}
+		w.pacer.waiting <- struct{}{}
 		err = w.pacer.limiter.WaitN(w.ctx, n)
-		if <-w.pacer.turn; err != nil {
+		if <-w.pacer.waiting; err != nil {
 			break
 		}
 		select {

@@ -41,9 +41,9 @@ func TestDownloadsUseTheLineAndLeaveItsQueueShort(t *testing.T) {
 			t.Run(fmt.Sprint(megabits, "Mbit/", idle), func(t *testing.T) {
 				synctest.Test(t, func(t *testing.T) {
 					const duration = 40 * time.Second
-					line := &uplink{speed: megabits * 1e6 / 8}
+					uplink := &uplink{speed: megabits * 1e6 / 8}
 					p := New(func() (func(context.Context) error, time.Duration) {
-						return func(context.Context) error { time.Sleep(idle + line.queue()); return nil }, idle
+						return func(context.Context) error { time.Sleep(idle + uplink.queue()); return nil }, idle
 					})
 					defer p.Close()
 					ctx, cancel := context.WithTimeout(t.Context(), duration)
@@ -51,15 +51,15 @@ func TestDownloadsUseTheLineAndLeaveItsQueueShort(t *testing.T) {
 					var downloads sync.WaitGroup
 					for range 10 {
 						downloads.Go(func() {
-							for w, err := p.Limit(ctx, line), error(nil); err == nil; {
+							for w, err := p.Limit(ctx, uplink), error(nil); err == nil; {
 								_, err = w.Write(make([]byte, 32<<10))
 							}
 						})
 					}
 					downloads.Wait()
-					used := float64(line.sent) / line.speed / duration.Seconds()
-					t.Logf("used %.0f%%, longest queue %v", 100*used, line.longest)
-					if used < 0.8 || line.longest > 100*time.Millisecond+idle/2 {
+					used := float64(uplink.sent) / uplink.speed / duration.Seconds()
+					t.Logf("used %.0f%%, longest queue %v", 100*used, uplink.longest)
+					if used < 0.8 || uplink.longest > 100*time.Millisecond+idle/2 {
 						t.Fail()
 					}
 				})

@@ -9,6 +9,7 @@ import (
 	"crypto/sha256"
 	"embed"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"html/template"
 	"io/fs"
@@ -31,11 +32,9 @@ var files embed.FS
 type Page struct {
 	// Title and Description are also what chat programs show for a link.
 	Title, Description string
-	// Body is what goes inside <body>.
-	Body template.HTML
 	// Assets names files given to AddAssets: ".css" is linked and ".js" run deferred.
 	Assets []string
-	// Bare leaves out the header with the relay's links, and the <main> around Body.
+	// Bare leaves out the header with the relay's links, and the <main> around the body.
 	Bare bool
 	// Catalogue is the language that the page is written in. Nil is English.
 	*locale.Catalogue
@@ -114,20 +113,14 @@ func (s *Site) ServeAsset(w http.ResponseWriter, r *http.Request) {
 	_, _ = w.Write(data) // the visitor may have gone
 }
 
-// Body runs a template for Page.Body.
-func Body[T any](t *template.Template, data T) (template.HTML, error) {
-	var out strings.Builder
-	err := t.Execute(&out, data)
-	return template.HTML(out.String()), err
-}
-
-// Write sends a page.
-func (s *Site) Write(w http.ResponseWriter, r *http.Request, status int, p Page) {
+// Write sends a page, whose <body> is what a template makes of data.
+func Write[T any](s *Site, w http.ResponseWriter, r *http.Request, status int, p Page, body *template.Template, data T) {
 	if p.Catalogue == nil {
 		p.Catalogue = &locale.Catalogue{Tag: locale.English}
 	}
 	view := struct {
 		Page
+		Body            template.HTML
 		Root, Icon      string
 		Styles, Scripts []string
 	}{Page: p, Root: Root(r), Icon: s.Asset(r, "icon.svg"), Styles: []string{s.Asset(r, "shunt.css")}}
@@ -138,8 +131,10 @@ func (s *Site) Write(w http.ResponseWriter, r *http.Request, status int, p Page)
 			view.Scripts = append(view.Scripts, s.Asset(r, name))
 		}
 	}
-	var out bytes.Buffer
-	if err := s.frame.ExecuteTemplate(&out, "frame", view); err != nil {
+	var inner, out bytes.Buffer
+	err := body.Execute(&inner, data)
+	view.Body = template.HTML(inner.String())
+	if errors.Join(err, s.frame.ExecuteTemplate(&out, "frame", view)) != nil {
 		http.Error(w, "The page could not be made.", http.StatusInternalServerError)
 		return
 	}
@@ -160,15 +155,10 @@ func (s *Site) Problem(w http.ResponseWriter, r *http.Request, status int, title
 // ProblemIn is Problem, translated.
 func (s *Site) ProblemIn(c *locale.Catalogue, w http.ResponseWriter, r *http.Request, status int, title, advice string) {
 	title, advice = c.Text(title), c.Text(advice)
-	body, err := Body(s.frame.Lookup("problem"), struct {
+	Write(s, w, r, status, Page{Title: title + " · Shunt", Description: advice, Catalogue: c}, s.frame.Lookup("problem"), struct {
 		*locale.Catalogue
 		Title, Advice, Root string
 	}{c, title, advice, Root(r)})
-	if err != nil {
-		http.Error(w, advice, status)
-		return
-	}
-	s.Write(w, r, status, Page{Title: title + " · Shunt", Description: advice, Body: body, Catalogue: c})
 }
 
 const anyHost = "*:*"

@@ -15,9 +15,9 @@ import (
 const (
 	maxMessage = 12 << 10 // bytes; the largest is a WebRTC offer, of about one kB
 	// A connection is read at no more than byteRate a second, after a burst. Each
-	// message counts messageCost more. A busy thumb sends about 3 kB a second.
+	// message counts messageCost more. A busy player sends about 3 kB a second.
 	byteRate, byteBurst, messageCost = 12 << 10, 64 << 10, 32
-	// silenceLimit ends a connection. Both ends speak at least every two seconds.
+	// silenceLimit ends a connection. Both ends send at least every two seconds.
 	silenceLimit = 20 * time.Second
 	// maxQueued is the messages that wait for a slow reader. One more ends its connection.
 	maxQueued = 128
@@ -28,16 +28,16 @@ const (
 
 // A conn is a WebSocket whose writes never block.
 type conn struct {
-	ws     *websocket.Conn
-	ctx    context.Context
-	close  context.CancelFunc
-	queue  chan []byte
-	budget *rate.Limiter
+	ws      *websocket.Conn
+	ctx     context.Context
+	close   context.CancelFunc
+	queue   chan []byte
+	limiter *rate.Limiter
 }
 
 func newConn(ctx context.Context, ws *websocket.Conn) *conn {
 	ws.SetReadLimit(maxMessage)
-	c := &conn{ws: ws, queue: make(chan []byte, maxQueued), budget: rate.NewLimiter(byteRate, byteBurst)}
+	c := &conn{ws: ws, queue: make(chan []byte, maxQueued), limiter: rate.NewLimiter(byteRate, byteBurst)}
 	c.ctx, c.close = context.WithCancel(ctx)
 	go c.writeQueued()
 	return c
@@ -64,7 +64,7 @@ func (c *conn) read() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return message, c.budget.WaitN(ctx, len(message)+messageCost)
+	return message, c.limiter.WaitN(ctx, len(message)+messageCost)
 }
 
 func (c *conn) send(message []byte) {
@@ -88,10 +88,10 @@ func (sc *screen) sendFrom(id uint32, message []byte) {
 
 func (s *Service) serveScreen(c *conn, code, base string) {
 	sc := &screen{conn: c, phones: map[uint32]*conn{}}
-	if !s.open(code, sc) {
+	if !s.register(code, sc) {
 		return
 	}
-	defer s.shut(code, sc)
+	defer s.unregister(code, sc)
 	welcome, _ := json.Marshal(map[string]string{"code": code, "base": base}) // text always encodes
 	sc.sendFrom(0, welcome)
 	for {
@@ -104,15 +104,15 @@ func (s *Service) serveScreen(c *conn, code, base string) {
 		phone := sc.phones[id]
 		s.mu.Unlock()
 		if id == 0 {
-			sc.sendFrom(0, welcome) // shows that the line is up
+			sc.sendFrom(0, welcome) // shows that the connection is up
 		} else if phone != nil {
 			phone.send(message[idSize:])
 		}
 	}
 }
 
-// open registers a screen, in place of its own earlier connection if that is still there.
-func (s *Service) open(code string, sc *screen) bool {
+// register adds a screen, in place of its own earlier connection if that is still there.
+func (s *Service) register(code string, sc *screen) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if old := s.screens[code]; old != nil {
@@ -124,7 +124,7 @@ func (s *Service) open(code string, sc *screen) bool {
 	return true
 }
 
-func (s *Service) shut(code string, sc *screen) {
+func (s *Service) unregister(code string, sc *screen) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.screens[code] == sc {

@@ -83,18 +83,12 @@ func (s *Service) Close() {
 
 func (s *Service) page(w http.ResponseWriter, r *http.Request) {
 	c := page.Language(r)
-	html, err := page.Body(body, struct {
+	w.Header().Set("X-Robots-Tag", "noindex")
+	doc := page.Page{Title: "Shunt", Catalogue: c, Bare: true, Assets: []string{"phone.css", "name-limit.js", "phone-connection.js", "phone.js"}}
+	page.Write(s.cfg.Site, w, r, http.StatusOK, doc, body, struct {
 		*locale.Catalogue
 		MaxName int
 	}{c, signal.MaxName})
-	if err != nil {
-		http.Error(w, "The page could not be made.", http.StatusInternalServerError)
-		return
-	}
-	w.Header().Set("X-Robots-Tag", "noindex")
-	s.cfg.Site.Write(w, r, http.StatusOK, page.Page{
-		Title: "Shunt", Catalogue: c, Body: html, Bare: true, Assets: []string{"phone.css", "name-limit.js", "phone-line.js", "phone.js"},
-	})
 }
 
 // hello is a connection's first message. A screen sends its secret, and a phone
@@ -111,7 +105,7 @@ func codeOf(secret string) string {
 }
 
 func (s *Service) socket(w http.ResponseWriter, r *http.Request) {
-	// Any page may connect, since nothing rests on cookies.
+	// Any page may connect, since no cookie identifies a client.
 	ws, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
 	if err != nil {
 		return

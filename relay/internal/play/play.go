@@ -99,7 +99,8 @@ func preview(c *locale.Catalogue, code signal.Code, listing signal.Listing) page
 
 func (p *pages) game(w http.ResponseWriter, r *http.Request, code signal.Code, shut bool, doc page.Page) {
 	doc.Catalogue = page.Language(r)
-	body, err := page.Body(p.body, struct {
+	doc.Bare, doc.Assets = true, []string{"play.css", "name-limit.js", "play.js"}
+	page.Write(p.Site, w, r, http.StatusOK, doc, p.body, struct {
 		*locale.Catalogue
 		Root, Worker string
 		Code         signal.Code
@@ -107,10 +108,4 @@ func (p *pages) game(w http.ResponseWriter, r *http.Request, code signal.Code, s
 		MaxName      int
 		Client       clientStatus
 	}{doc.Catalogue, page.Root(r), p.Site.Asset(r, "timer-worker.js"), code, shut, signal.MaxName, p.known()})
-	if err != nil {
-		http.Error(w, "The page could not be made.", http.StatusInternalServerError)
-		return
-	}
-	doc.Body, doc.Bare, doc.Assets = body, true, []string{"play.css", "name-limit.js", "play.js"}
-	p.Site.Write(w, r, http.StatusOK, doc)
 }

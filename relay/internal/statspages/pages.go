@@ -94,11 +94,6 @@ func writeJSON[T any](w http.ResponseWriter, status int, value T) {
 }
 
 func writePage[T any](p *pages, w http.ResponseWriter, r *http.Request, name string, view T, doc page.Page) {
-	var err error
-	if doc.Body, err = page.Body(p.templates.Lookup(name), view); err != nil {
-		http.Error(w, "The page could not be made.", http.StatusInternalServerError)
-		return
-	}
 	doc.Assets = []string{"stats.css", "stats.js"}
-	p.Site.Write(w, r, http.StatusOK, doc)
+	page.Write(p.Site, w, r, http.StatusOK, doc, p.templates.Lookup(name), view)
 }

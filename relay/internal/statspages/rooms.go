@@ -123,15 +123,15 @@ func (p *pages) roomsJSON(w http.ResponseWriter, r *http.Request) {
 	beginJSON(w, http.StatusOK)
 	// Room by room, so that a visitor who reads a long list slowly holds no copy of it.
 	_, err := io.WriteString(w, "[")
-	listed := 0
+	listed, comma := 0, ""
 	for _, room := range p.live.get(p.readLive).public {
 		if listed == filter.Limit || err != nil {
 			break
 		}
 		if filter.Match(room) {
 			entry, _ := json.Marshal(room) // text and numbers always encode
-			_, err = fmt.Fprintf(w, "%s%s", ","[:min(listed, 1)], entry)
-			listed++
+			_, err = fmt.Fprintf(w, "%s%s", comma, entry)
+			listed, comma = listed+1, ","
 		}
 	}
 	_, _ = io.WriteString(w, "]\n") // the visitor may have gone

@@ -4,6 +4,7 @@
 package store
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -72,8 +74,7 @@ func unusable(path string, cause error) error {
 	return fmt.Errorf("cannot use %s: %w; restore it, or move it away to start again without it", path, cause)
 }
 
-// write saves value under name, by way of a temporary file that publish moves or links there.
-func write[T any](d Dir, name string, value T, publish func(from, to string) error) error {
+func write[T any](d Dir, name string, value T) error {
 	if d == "" {
 		return nil
 	}
@@ -87,14 +88,5 @@ func write[T any](d Dir, name string, value T, publish func(from, to string) err
 	if err := os.MkdirAll(string(d), 0o700); err != nil {
 		return err
 	}
-	f, err := os.CreateTemp(string(d), name+".*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(f.Name())
-	_, err = f.Write(append(data, '\n'))
-	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
-		return err
-	}
-	return publish(f.Name(), filepath.Join(string(d), name))
+	return atomic.WriteFile(filepath.Join(string(d), name), bytes.NewReader(append(data, '\n')))
 }

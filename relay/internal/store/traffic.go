@@ -1,7 +1,5 @@
 package store
 
-import "os"
-
 const trafficFile = "traffic.json"
 
 // Traffic is what has been relayed in one calendar month.
@@ -25,5 +23,5 @@ func (d Dir) Traffic() (Traffic, error) {
 
 // SaveTraffic replaces the count.
 func (d Dir) SaveTraffic(t Traffic) error {
-	return write(d, trafficFile, traffic{header{version}, t}, os.Rename)
+	return write(d, trafficFile, traffic{header{version}, t})
 }

@@ -45,7 +45,7 @@ const (
 	udp transport = "udp"
 )
 
-// A port is one forwarded port. Outside is a wish until the router has answered.
+// A port is one forwarded port. Until the router has answered, outside is only what was requested.
 type port struct {
 	transport transport
 	inside    uint16
@@ -95,10 +95,10 @@ func Keep(ctx context.Context, cfg Config, report func(Mapping, error)) {
 }
 
 func (c Config) ports() [2]port {
-	wish := func(t transport, number uint16) port {
+	request := func(t transport, number uint16) port {
 		return port{transport: t, inside: number, outside: netip.AddrPortFrom(netip.IPv4Unspecified(), number)}
 	}
-	return [2]port{wish(tcp, c.TCP), wish(udp, c.UDP)}
+	return [2]port{request(tcp, c.TCP), request(udp, c.UDP)}
 }
 
 // mappings are the two ports at one router.

@@ -53,7 +53,7 @@ func serve(ctx context.Context, cfg Config, p Provider, key ssh.Signer, opened f
 	if p.program != "" {
 		run, within = a.runCloudflared, cloudflaredWithin
 	}
-	a.workers.Go(func() { fail(plainly(run(ctx))) })
+	a.workers.Go(func() { fail(shortError(run(ctx))) })
 
 	first, cancel := context.WithTimeout(ctx, within)
 	defer cancel()
@@ -84,7 +84,7 @@ func (a *attempt) awaitLink(ctx context.Context) (string, error) {
 	select {
 	case link := <-a.offered:
 		err := a.check(ctx, link)
-		// What came with this link, such as its HTTPS twin or a help page, is no new name.
+		// What came with this link, such as its HTTPS form or a help page, is no new name.
 		if len(a.offered) > 0 {
 			<-a.offered
 		}
@@ -121,7 +121,7 @@ func (a *attempt) check(ctx context.Context, link string) error {
 			if err == nil {
 				return nil
 			} else if ctx.Err() == nil {
-				failure = plainly(err)
+				failure = shortError(err)
 			}
 		case <-ctx.Done():
 			return fmt.Errorf("its link %s does not lead here: %w", link, failure)
@@ -155,8 +155,8 @@ func (a *attempt) offer(link string) {
 	}
 }
 
-// plainly drops the addresses and system calls from a network's error.
-func plainly(err error) error {
+// shortError drops the addresses and system calls from a network's error.
+func shortError(err error) error {
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
 		return errors.New("its name cannot be looked up")
 	}

@@ -54,7 +54,7 @@ type Status struct {
 	Failed bool
 }
 
-type keeper struct {
+type supervisor struct {
 	cfg    Config
 	key    ssh.Signer
 	report func(Status)
@@ -65,7 +65,7 @@ type keeper struct {
 
 // Keep holds a tunnel open until ctx ends, and reports each change.
 func Keep(ctx context.Context, cfg Config, report func(Status)) {
-	k := &keeper{cfg: cfg, report: report, status: Status{Failures: make([]error, len(cfg.Providers))}}
+	k := &supervisor{cfg: cfg, report: report, status: Status{Failures: make([]error, len(cfg.Providers))}}
 	var all []int
 	for i := range cfg.Providers {
 		all = append(all, i)
@@ -95,7 +95,7 @@ func Keep(ctx context.Context, cfg Config, report func(Status)) {
 
 // race starts providers in turn, and keeps the first whose link works. It returns
 // that one once its tunnel has ended, or -1 if none worked.
-func (k *keeper) race(ctx context.Context, candidates []int) (winner int) {
+func (k *supervisor) race(ctx context.Context, candidates []int) (winner int) {
 	winner = -1
 	stops := map[int]context.CancelFunc{} // guarded by k.mu, like winner
 	var attempts sync.WaitGroup
@@ -144,7 +144,7 @@ func (k *keeper) race(ctx context.Context, candidates []int) (winner int) {
 }
 
 // change edits the status and reports it.
-func (k *keeper) change(edit func(*Status)) {
+func (k *supervisor) change(edit func(*Status)) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	edit(&k.status)

@@ -1,6 +1,7 @@
 package tunnel
 
 import (
+	"bytes"
 	"crypto/ed25519"
 	"encoding/pem"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/natefinch/atomic"
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/crypto/ssh/knownhosts"
 )
@@ -48,16 +50,7 @@ func makeKey(dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	// Written beside its place and then renamed, so that a crash leaves no half key.
-	file, err := os.CreateTemp(dir, keyFile)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(pem.Encode(file, block), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), filepath.Join(dir, keyFile))
+	return atomic.WriteFile(filepath.Join(dir, keyFile), bytes.NewReader(pem.EncodeToMemory(block)))
 }
 
 // A hostKeyError says that a server's key cannot be accepted.
@@ -91,7 +84,7 @@ func checkHostKey(path, address string, remote net.Addr, key ssh.PublicKey) erro
 	if len(mismatch.Want) > 0 {
 		return fmt.Errorf("its key has changed, so it may be an impostor; if you trust it, delete line %d of %s", mismatch.Want[0].Line, path)
 	}
-	// The blank line keeps this one apart from a last line that an editor left open.
+	// The leading newline is for a file whose last line has none.
 	_, err = fmt.Fprintf(file, "\n%s\n", knownhosts.Line([]string{address}, key))
 	return err
 }

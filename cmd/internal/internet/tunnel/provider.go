@@ -38,9 +38,9 @@ type Provider struct {
 	program string
 }
 
-// table lists the public providers, best first. srv.us derives a name from the
+// publicProviders lists the public providers, best first. srv.us derives a name from the
 // key and the port, so each copy of the game on one computer asks for its own port.
-func table(copyNumber uint8) []Provider {
+func publicProviders(copyNumber uint8) []Provider {
 	return []Provider{
 		{Name: "srv.us", user: "nomatch", address: "srv.us:22", remotePort: 1 + uint16(copyNumber), findLink: numberedLink},
 		{Name: "localhost.run", user: "nokey", address: "localhost.run:22", remotePort: 80, command: "--output json", findLink: eventLink},
@@ -50,7 +50,7 @@ func table(copyNumber uint8) []Provider {
 
 // Defaults returns the public providers, with cloudflared if it is on the PATH.
 func Defaults(copyNumber uint8) []Provider {
-	providers := table(copyNumber)
+	providers := publicProviders(copyNumber)
 	if path, err := exec.LookPath("cloudflared"); err == nil {
 		return slices.Insert(providers, len(providers)-1, Provider{Name: "Cloudflare", program: path, findLink: cloudflareLink})
 	}
@@ -81,8 +81,8 @@ func Parse(text string) (Provider, error) {
 	}
 	host := strings.ToLower(u.Hostname())
 	p := Provider{Name: host, findLink: firstLink}
-	// A public provider keeps its ways, also when it is named by hand.
-	for _, known := range table(0) {
+	// A public provider keeps its special settings when the player names it.
+	for _, known := range publicProviders(0) {
 		if strings.HasPrefix(known.address, host+":") {
 			p = known
 		}

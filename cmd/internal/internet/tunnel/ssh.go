@@ -20,10 +20,10 @@ const (
 	// keepaliveEvery is below the 5 s after which sish closes an idle connection.
 	keepaliveEvery  = 2 * time.Second
 	keepaliveWithin = 5 * time.Second
-	// maxVisitors bounds the connections through one tunnel. A browser opens about six.
-	maxVisitors = 512
-	// askAgain is the pause between questions to a provider's API.
-	askAgain = 300 * time.Millisecond
+	// maxChannels bounds the connections through one tunnel. A browser opens about six.
+	maxChannels = 512
+	// pollEvery is the pause between questions to a provider's API.
+	pollEvery = 300 * time.Millisecond
 )
 
 // runSSH forwards visitors until the connection or the attempt ends.
@@ -123,13 +123,13 @@ func (a *attempt) keepAlive(ctx context.Context, client *ssh.Client) {
 }
 
 func (a *attempt) forwardAll(ctx context.Context, visitors <-chan ssh.NewChannel) {
-	places := make(chan struct{}, maxVisitors)
+	slots := make(chan struct{}, maxChannels)
 	for visitor := range visitors {
 		select {
-		case places <- struct{}{}:
+		case slots <- struct{}{}:
 			a.workers.Go(func() {
 				a.forward(ctx, visitor)
-				<-places
+				<-slots
 			})
 		default:
 			_ = visitor.Reject(ssh.ResourceShortage, "too many visitors") // fails only if the tunnel has ended
@@ -164,7 +164,7 @@ func (a *attempt) forward(ctx context.Context, visitor ssh.NewChannel) {
 // askForLink reads the list of URLs that Pinggy serves inside the connection.
 func (a *attempt) askForLink(ctx context.Context, client *ssh.Client) {
 	web := http.Client{Transport: &http.Transport{DialContext: client.DialContext, DisableKeepAlives: true}}
-	for more := true; more; more = sleep(ctx, askAgain) {
+	for more := true; more; more = sleep(ctx, pollEvery) {
 		response, err := web.Get("http://" + a.provider.linkAPI + "/urls")
 		if err != nil {
 			continue

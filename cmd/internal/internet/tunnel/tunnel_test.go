@@ -102,7 +102,7 @@ func TestEachProviderGivesItsLink(t *testing.T) {
 	r := newRig(t)
 	sish, _ := Parse("ssh://me@sish.example:2222/80")
 	kinds := []tunneltest.Kind{tunneltest.SrvUS, tunneltest.LocalhostRun, tunneltest.Pinggy, tunneltest.Sish}
-	for i, p := range append(table(0), sish) {
+	for i, p := range append(publicProviders(0), sish) {
 		r.add(p, kinds[i])
 	}
 	for i, result := range Try(t.Context(), r.cfg) {
@@ -114,9 +114,9 @@ func TestEachProviderGivesItsLink(t *testing.T) {
 
 func TestOneKeyKeepsItsNameAndTwoCopiesGetTwo(t *testing.T) {
 	r := newRig(t)
-	r.add(table(0)[0], tunneltest.SrvUS)
+	r.add(publicProviders(0)[0], tunneltest.SrvUS)
 	first, again := Try(t.Context(), r.cfg)[0], Try(t.Context(), r.cfg)[0]
-	r.cfg.Providers[0].remotePort = table(1)[0].remotePort
+	r.cfg.Providers[0].remotePort = publicProviders(1)[0].remotePort
 	if second := Try(t.Context(), r.cfg)[0]; first.URL == "" || again != first || second.URL == "" || second == first {
 		t.Fatalf("got %+v, then %+v, and for another copy %+v", first, again, second)
 	}
@@ -124,7 +124,7 @@ func TestOneKeyKeepsItsNameAndTwoCopiesGetTwo(t *testing.T) {
 
 func TestADroppedTunnelComesBackAtTheSameProvider(t *testing.T) {
 	r := newRig(t)
-	first, second := r.add(table(0)[0], tunneltest.SrvUS), r.add(table(0)[1], tunneltest.LocalhostRun)
+	first, second := r.add(publicProviders(0)[0], tunneltest.SrvUS), r.add(publicProviders(0)[1], tunneltest.LocalhostRun)
 	await := r.keep()
 	link := await("a link", func(s Status) bool { return s.Link.URL != "" }).Link
 	if link.Provider != "srv.us" {
@@ -144,10 +144,10 @@ func TestADroppedTunnelComesBackAtTheSameProvider(t *testing.T) {
 
 func TestTheNextProviderServesWhenOneIsSilentAndItsNewNameIsFollowed(t *testing.T) {
 	r := newRig(t)
-	silent := table(0)[0]
+	silent := publicProviders(0)[0]
 	silent.address = listen(t).Addr().String()
 	r.cfg.Providers = []Provider{silent}
-	standIn := r.add(table(0)[1], tunneltest.LocalhostRun)
+	standIn := r.add(publicProviders(0)[1], tunneltest.LocalhostRun)
 	await := r.keep()
 	await("the first name", openAt("https://n1.lhr.life"))
 	standIn.Rename()
@@ -156,7 +156,7 @@ func TestTheNextProviderServesWhenOneIsSilentAndItsNewNameIsFollowed(t *testing.
 
 func TestALinkThatLeadsElsewhereIsNeverShown(t *testing.T) {
 	r := newRig(t)
-	r.add(table(0)[0], tunneltest.SrvUS)
+	r.add(publicProviders(0)[0], tunneltest.SrvUS)
 	ctx, stop := context.WithCancel(t.Context())
 	checks := make(chan struct{}, 100)
 	r.cfg.Check = func(context.Context, string) error {
@@ -174,13 +174,13 @@ func TestALinkThatLeadsElsewhereIsNeverShown(t *testing.T) {
 
 func TestAChangedHostKeyIsRefusedUntilItsLineIsDeleted(t *testing.T) {
 	r := newRig(t)
-	r.add(table(0)[0], tunneltest.SrvUS)
+	r.add(publicProviders(0)[0], tunneltest.SrvUS)
 	if result := Try(t.Context(), r.cfg)[0]; result.Err != nil {
 		t.Fatal(result.Err)
 	}
 	before, path := r.cfg.Providers[0].address, filepath.Join(r.cfg.Dir, knownHostsFile)
 	r.cfg.Providers, r.standIns = nil, nil
-	r.add(table(0)[0], tunneltest.SrvUS)
+	r.add(publicProviders(0)[0], tunneltest.SrvUS)
 	known, _ := os.ReadFile(path)
 	port := func(address string) string { return address[strings.LastIndex(address, ":"):] }
 	// As an editor on Windows would leave it.
@@ -198,7 +198,7 @@ func TestAChangedHostKeyIsRefusedUntilItsLineIsDeleted(t *testing.T) {
 
 func TestADamagedKeyIsNamedAndKept(t *testing.T) {
 	r := newRig(t)
-	r.add(table(0)[0], tunneltest.SrvUS)
+	r.add(publicProviders(0)[0], tunneltest.SrvUS)
 	path := filepath.Join(r.cfg.Dir, keyFile)
 	if err := os.WriteFile(path, []byte("half a key"), 0o600); err != nil {
 		t.Fatal(err)

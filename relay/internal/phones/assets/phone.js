@@ -24,7 +24,7 @@
   const token = stored("token") || stored("token", randomText());
   const page = randomText();
   let notice = "connecting";
-  let unsent = null; // a name that was typed while the line was down
+  let unsent = null; // a name that was typed while the connection was down
   name.value = stored("name") || "";
 
   // The code is in the fragment, which reaches no server's log.
@@ -33,7 +33,7 @@
     say("codeless");
     return;
   }
-  const line = new Line(location.hash.slice(1), () => ({ token, page, name: stored("name") || "" }), onMessage, (again) => {
+  const connection = new Connection(location.hash.slice(1), () => ({ token, page, name: stored("name") || "" }), onMessage, (again) => {
     // A phone that was told why it is kept out dials on, and gets in once the code is shown.
     if (!again && notice === "closed") return;
     say(again ? "lost" : "connecting");
@@ -46,7 +46,7 @@
   }
 
   function rename(text) {
-    unsent = line.send({ rename: text }) ? null : text;
+    unsent = connection.send({ rename: text }) ? null : text;
   }
 
   function onMessage({ status, buzz }) {
@@ -72,16 +72,16 @@
       name.value = stored("name", status.chosen || "") || status.fixedName ? status.name : "";
     }
     ready.hidden = !status.canReady;
-    if (status.notice === "replaced" || status.notice === "removed") line.stop();
-    else if (status.colour) line.seekChannel();
+    if (status.notice === "replaced" || status.notice === "removed") connection.stop();
+    else if (status.colour) connection.offerChannel();
   }
 
   name.addEventListener("change", () => rename(stored("name", name.value)));
   name.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && name.blur());
   // A click is not made for a second finger, and the first may be on the stick.
   for (const button of [colour, ready]) {
-    button.addEventListener("pointerdown", () => line.send({ press: button.id }));
-    button.addEventListener("click", (event) => event.detail === 0 && line.send({ press: button.id }));
+    button.addEventListener("pointerdown", () => connection.send({ press: button.id }));
+    button.addEventListener("click", (event) => event.detail === 0 && connection.send({ press: button.id }));
   }
 
   const fingers = new Map(); // those on the buttons' side, by pointer
@@ -100,7 +100,7 @@
       const step = Math.round((Math.atan2(thumb.dy, thumb.dx) / (2 * Math.PI)) * directions);
       controls.stick = ((step + directions) % directions) + 1;
     }
-    if (controls.buttons !== line.controls.buttons || controls.stick !== line.controls.stick) line.setControls(controls);
+    if (controls.buttons !== connection.controls.buttons || controls.stick !== connection.controls.stick) connection.setControls(controls);
     const area = stick.getBoundingClientRect();
     base.style.left = thumb ? thumb.x - area.x + "px" : "";
     base.style.top = thumb ? thumb.y - area.y + "px" : "";

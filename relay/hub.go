@@ -3,13 +3,14 @@
 package relay
 
 import (
-	"net/http"
+	"cmp"
 	"path/filepath"
 	"time"
 
 	"github.com/shunt/shunt/relay/internal/accounts"
 	"github.com/shunt/shunt/relay/internal/holds"
 	"github.com/shunt/shunt/relay/internal/stats"
+	"github.com/shunt/shunt/relay/internal/store"
 	"github.com/shunt/shunt/signal"
 	"github.com/shunt/shunt/signal/hub"
 )
@@ -61,13 +62,6 @@ func (s *Server) startHub(cfg hub.Config) (err error) {
 	return s.serveCluster()
 }
 
-// namesEveryone reports whether the statistics name all players to a request.
-func (s *Server) namesEveryone(r *http.Request) bool {
-	_, outside := s.onlyRoom(r)
-	ownNetwork := !outside && !forwarded(r) && !public(parseIP(r.RemoteAddr))
-	return s.cfg.NameEveryone || s.cfg.Embedded && ownNetwork
-}
-
 func (s *Server) sample() stats.Sample {
 	counts := s.hub.Counts()
 	sample := stats.Sample{Players: counts.Players, Relayed: counts.ForwardedBytes, Dropped: counts.DroppedReports}
@@ -78,4 +72,26 @@ func (s *Server) sample() stats.Sample {
 		sample.Players += s.node.Players()
 	}
 	return sample
+}
+
+func (s *Server) hubConfig(secrets store.Secrets) hub.Config {
+	limit := func(l Limit, fallback int) int { return cmp.Or(int(l), fallback) }
+	return hub.Config{
+		Secret:    []byte(secrets.Tickets),
+		HostKey:   s.cfg.HostKey,
+		Embedded:  s.cfg.Embedded,
+		Restarted: secrets.Kept && !s.cfg.Embedded,
+		Limits: hub.Limits{
+			Rooms:       limit(s.cfg.MaxRooms, defaultMaxRooms),
+			Connections: limit(s.cfg.MaxConnections, defaultMaxConnections),
+			PerAddress:  limit(s.cfg.MaxPerIP, defaultMaxPerIP),
+			Bandwidth:   limit(s.cfg.Bandwidth, defaultBandwidth),
+		},
+		Origin:    s.origin,
+		OwnsName:  s.ownsName,
+		PublicURL: s.inviteBase,
+		ICE:       s.iceServers,
+		Banned:    s.bans.has,
+		Logger:    s.log,
+	}
 }

@@ -1,16 +1,16 @@
-// The phone's line to its screen: a WebSocket through the relay, and a data
+// The phone's connection to its screen: a WebSocket through the relay, and a data
 // channel for the controls when one opens. docs/phones.md has the messages.
 "use strict";
 
-class Line {
+class Connection {
   // All times are in milliseconds.
-  static beat = 100; // between repeats of the controls
+  static repeatEvery = 100; // between repeats of the controls
   static channelQuiet = 400; // after which the WebSocket carries them too
   static socketQuiet = 5000; // after which the WebSocket is opened again
   static retry = 1000;
   static channelRetry = 10000;
 
-  // hello returns what to say on each new connection, and onMessage hears the screen.
+  // hello returns what to say on each new connection, and onMessage gets the screen's messages.
   // onLost is called as a connection is given up, with true if it was never answered.
   constructor(code, hello, onMessage, onLost) {
     Object.assign(this, { code, hello, onMessage, onLost });
@@ -18,7 +18,7 @@ class Line {
     this.sequence = 0;
     this.channelHeard = this.offeredAt = this.socketSent = -Infinity;
     this.connect();
-    this.timer = setInterval(() => this.tick(), Line.beat);
+    this.timer = setInterval(() => this.tick(), Connection.repeatEvery);
   }
 
   connect() {
@@ -55,10 +55,10 @@ class Line {
   }
 
   get direct() {
-    return this.channel?.readyState === "open" && performance.now() - this.channelHeard < Line.channelQuiet;
+    return this.channel?.readyState === "open" && performance.now() - this.channelHeard < Connection.channelQuiet;
   }
 
-  // Each message holds all of the controls, so a lost one is made good by the next.
+  // Each message holds all of the controls, so a lost one is replaced by the next.
   setControls(controls) {
     this.controls = controls;
     const message = { controls: { ...controls, sequence: ++this.sequence } };
@@ -71,7 +71,7 @@ class Line {
     if (document.hidden) return;
     const now = performance.now();
     const closed = this.socket.readyState > WebSocket.OPEN;
-    if ((closed && now - this.dialled > Line.retry) || now - this.heard > Line.socketQuiet) {
+    if ((closed && now - this.dialled > Connection.retry) || now - this.heard > Connection.socketQuiet) {
       if (!this.direct) this.onLost(!this.answered);
       this.connect();
     }
@@ -80,9 +80,9 @@ class Line {
     if (this.channel?.readyState === "open") this.channel.send('{"choice":1,"path":1}');
   }
 
-  // seekChannel is called while the screen knows this phone.
-  async seekChannel() {
-    if (this.direct || this.refused || !window.RTCPeerConnection || performance.now() - this.offeredAt < Line.channelRetry) return;
+  // offerChannel is called while the screen knows this phone.
+  async offerChannel() {
+    if (this.direct || this.refused || !window.RTCPeerConnection || performance.now() - this.offeredAt < Connection.channelRetry) return;
     this.offeredAt = performance.now();
     this.peer?.close();
     const peer = (this.peer = new RTCPeerConnection());
