@@ -216,7 +216,7 @@ func warningText(w game.Warning) string {
 		return "One team has no goal"
 	case field == "pitch":
 		return "The ball has no clear ground to start on"
-	case strings.Contains(w.Message, "whirlpool"):
+	case field == "pieces": // a piece has one warning
 		return "Ships cannot leave a whirlpool this large. Put a hole in it"
 	}
 	return screen.Sentence(w.Message)
