@@ -97,6 +97,7 @@ func (m *Mux) Serve(l net.Listener, web bool) {
 func (m *Mux) admit(conn net.Conn, web bool) {
 	c := m.track(conn)
 	if c != nil {
+		retransmitSoon(conn)
 		m.running.Go(func() { m.route(c, web) })
 		return
 	}

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package portmux
+
+import "net"
+
+func retransmitSoon(net.Conn) {}
