@@ -70,6 +70,9 @@ func configure(p page, out *output, level slog.Level) ui.Config {
 		if !p.Get("watching").Bool() {
 			o.Sit = room.Solo(room.Colour(saved.Colour))
 		}
+		if second := o.Sit.Player(1); p.Get("sharing").Truthy() {
+			second.Playing, second.Colour, second.Name = true, room.Colour(saved.Couch[0].Colour), room.CleanText(saved.Couch[0].Name, room.MaxName)
+		}
 		cfg.Invite = signal.Invite{Relay: p.relay(), Code: code}.String()
 	}
 	return cfg

@@ -25,6 +25,8 @@ type platform struct {
 type pagePlayer struct {
 	name     string
 	watching bool
+	// sharing is set if a second player has half of the keyboard.
+	sharing bool
 }
 
 // update is called after each frame.
@@ -38,9 +40,9 @@ func (p *platform) update(a *app) {
 	if a.drawn < warmUp {
 		return
 	}
-	player, showing := pagePlayer{a.prefs.Options().Name, p.page.Get("watching").Bool()}, "title"
+	player, showing := pagePlayer{a.prefs.Options().Name, p.page.Get("watching").Bool(), p.page.Get("sharing").Truthy()}, "title"
 	if a.play != nil {
-		player.watching, showing = a.play.Couch.Count() == 0, "room"
+		player.watching, player.sharing, showing = a.play.Couch.Count() == 0, a.play.Couch.SharesKeyboard(), "room"
 	} else if a.Top() != nil {
 		showing = "menu"
 	}
@@ -49,7 +51,7 @@ func (p *platform) update(a *app) {
 	}
 	if player != p.player || a.drawn == warmUp {
 		p.player = player
-		p.page.Call("setPlayer", player.name, player.watching)
+		p.page.Call("setPlayer", player.name, player.watching, player.sharing)
 	}
 	if showing != p.showing {
 		p.showing = showing

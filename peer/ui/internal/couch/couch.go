@@ -110,6 +110,9 @@ func (c *Couch) AddKeyboard() {
 	*c.free(), c.typed = added, true
 }
 
+// SharesKeyboard reports whether the first two players have half of the keyboard each.
+func (c *Couch) SharesKeyboard() bool { return c.Players[0].Layouts[0] && c.Players[1].Layouts[1] }
+
 // KeyboardIdle reports whether the keyboard belongs to someone who has a gamepad or phone too.
 func (c *Couch) KeyboardIdle() bool {
 	return c.find(func(p Player) bool { return (p.HasPad || p.Phone != nil) && p.Layouts == [2]bool{true, true} }) != nil

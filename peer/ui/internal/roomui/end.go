@@ -2,6 +2,8 @@ package roomui
 
 import (
 	"github.com/shunt/shunt/game"
+	"github.com/shunt/shunt/game/room"
+	"github.com/shunt/shunt/peer/session"
 	"github.com/shunt/shunt/peer/ui/internal/lang"
 	"github.com/shunt/shunt/peer/ui/internal/match"
 	"github.com/shunt/shunt/peer/ui/internal/paint"
@@ -52,8 +54,20 @@ func (f *endScreen) Frame(u *screen.UI) {
 		p.Leave()
 	}
 	if rejoining {
-		p.Join(p.state.Invite.String(), p.Options)
+		p.Join(p.state.Invite.String(), p.optionsNow())
 	}
+}
+
+// optionsNow are the session's options, with what the player has changed since it started.
+func (p *Play) optionsNow() session.Options {
+	o, now := p.Options, p.Prefs.Options()
+	o.Name, o.Feel, o.RelayOnly, o.Sit = now.Name, now.Feel, o.RelayOnly || now.RelayOnly, now.Sit
+	if p.Couch.Count() == 0 {
+		o.Sit = room.Sit{}
+	} else if p.Couch.SharesKeyboard() {
+		*o.Sit.Player(1) = *p.sit.Player(1)
+	}
+	return o
 }
 
 func (f *endScreen) reason() signal.Reason {

@@ -92,6 +92,9 @@ func New(u *screen.UI, cfg Config) *Play {
 	if p.Options.Sit.Count() > 0 {
 		p.Couch = couch.Solo()
 	}
+	if p.Options.Sit.Player(1).Playing {
+		p.Couch.AddKeyboard()
+	}
 	p.sit = p.Couch.Sit(&p.Prefs.Settings)
 	return p
 }

@@ -2,7 +2,7 @@
 // remembers who this tab is in that room, so that a reload returns as the same player.
 {
   let code = byId("game").dataset.code;
-  let player = null; // { name, watching }
+  let player = null; // { name, watching, sharing }
   let wasInRoom = false;
 
   function savePlayer() {
@@ -21,8 +21,8 @@
   shunt.saveRoom = (text) => writeStored("sessionStorage", "room", text);
   shunt.loadRoom = () => readStored("sessionStorage", "room") ?? "";
 
-  shunt.setPlayer = (name, watching) => {
-    player = { name, watching };
+  shunt.setPlayer = (name, watching, sharing) => {
+    player = { name, watching, sharing };
     savePlayer();
   };
 

@@ -110,7 +110,7 @@
     let player = { name: query.get("name") ?? "", watching: query.has("spectate"), nameTyped: false };
     if (!code) return player;
     if (saved && returned && !query.has("name")) {
-      player = { ...player, name: String(saved.name), watching: !!saved.watching };
+      player = { ...player, name: String(saved.name), watching: !!saved.watching, sharing: !!saved.sharing };
     } else if (!query.has("name")) {
       byId("name").value ||= saved?.name ?? readStoredJSON("localStorage", "settings.json")?.name ?? "";
       byId("fullscreen").hidden = !document.fullscreenEnabled || !matchMedia("(pointer: coarse)").matches;
