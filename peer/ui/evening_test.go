@@ -64,7 +64,7 @@ func TestThePlaylistIsEditedInTheMenuAndGivesWayToAChosenGame(t *testing.T) {
 		c.click("OK")
 		c.click("Up")
 		c.sees("1 Football")
-		c.tapControl("Remove 1")
+		c.tapControl("Remove 1 of 2")
 		c.sees("1 Football")
 		c.click("Done")
 		c.sees("Car Sumo: Football")

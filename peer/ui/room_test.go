@@ -2,6 +2,7 @@ package ui
 
 import (
 	"regexp"
+	"slices"
 	"testing"
 	"time"
 
@@ -134,6 +135,9 @@ func TestEveryoneSeesALostLineAndANewHost(t *testing.T) {
 		host.sees("You are the host. Another player takes over")
 		host.click("Leave")
 		guest.sees("You are the host now")
+		guest.press(ebiten.KeyEscape)
+		guest.click("Invite")
+		guest.sees("A stand-in cannot change the password, since that could keep the owner out.")
 	})
 }
 
@@ -338,5 +342,91 @@ func TestAGuestWhoseConnectionIsLostCanJoinAgain(t *testing.T) {
 		guest.line.Restore()
 		guest.click("Join again")
 		guest.sees("Friends join with")
+	})
+}
+
+func TestJoiningAgainTakesThePlayersAndTheNameAsTheyAreNow(t *testing.T) {
+	skipIfShort(t)
+	inVirtualTime(t, func(t *testing.T, p *party) {
+		host, guest := p.start(p.online("Ada")), p.start(p.online("Tpyo"))
+		hostAndJoin(host, guest)
+		guest.press(ebiten.KeyJ)
+		second := guest.further(1)
+		guest.prefs.SetName("Typo")
+		guest.line.Cut()
+		<-guest.play.Session.Done()
+		guest.sees("Connection lost")
+		guest.line.Restore()
+		guest.click("Join again")
+		guest.sees("Friends join with")
+		guest.hold(true, ebiten.KeyArrowUp)
+		host.driving(second, game.Throttle)
+		host.driving("Typo", 0)
+	})
+}
+
+func TestADoubleClickRemovesOneMatchFromThePlaylist(t *testing.T) {
+	inVirtualTime(t, func(t *testing.T, p *party) {
+		c := p.start()
+		c.click("Play against bots")
+		c.reaches(game.Lobby)
+		c.press(ebiten.KeyTab)
+		c.click("Playlist")
+		c.held.Cursor = c.texts[slices.IndexFunc(c.texts, func(s shownText) bool { return s.text == "Remove" })].at
+		for _, c.held.Button = range []bool{true, false, false, false, true, false} {
+			p.frames(1)
+		}
+		p.wait(time.Second)
+		if left, of := len(c.play.Shown.Roster.Playlist.Items), len(room.PartyMix().Items); left != of-1 {
+			t.Errorf("%d of %d matches are left", left, of)
+		}
+	})
+}
+
+func TestGoingRoundTheRuleSetsKeepsTheArenaAndMutators(t *testing.T) {
+	inVirtualTime(t, func(t *testing.T, p *party) {
+		c := p.start()
+		c.click("Play against bots")
+		c.reaches(game.Lobby)
+		want := game.Rules{Arena: game.Rink, Round: 45 * game.Second, Rounds: 7}
+		for _, m := range want.Ruleset.Mutators() {
+			want.Mutators = want.Mutators.With(m, true)
+		}
+		c.play.Session.Request(&room.SetRules{Rules: want})
+		c.sees("7 rounds of 0:45")
+		c.press(ebiten.KeyTab)
+		c.Focus("Rule set")
+		c.press(ebiten.KeyArrowLeft)
+		c.sees("Football")
+		c.press(ebiten.KeyArrowRight)
+		if p.wait(time.Second); c.play.World.Rules != want {
+			t.Errorf("the rules became %+v", c.play.World.Rules)
+		}
+	})
+}
+
+func TestEndingEveryonesMatchAndLiftingAllBansAreAskedAbout(t *testing.T) {
+	skipIfShort(t)
+	inVirtualTime(t, func(t *testing.T, p *party) {
+		host, guest := p.start(p.online("Ada")), p.start(p.online("Bo"))
+		hostAndJoin(host, guest)
+		host.play.Session.Request(&room.Ban{Key: room.Key{1}})
+		host.play.Session.Request(&room.Ban{Key: room.Key{2}})
+		host.play.Session.Request(&room.SetMatch{Running: true})
+		host.reaches(game.Playing)
+		host.press(ebiten.KeyEscape)
+		host.click("Invite")
+		for _, label := range []string{"Lift 2 bans", "End the match"} {
+			host.click(label)
+			host.click("Cancel")
+			host.click("Menu")
+		}
+		if p.wait(time.Second); len(host.play.Shown.Roster.Bans) != 2 || host.play.World.Match.Phase != game.Playing {
+			t.Fatal("it was done unasked")
+		}
+		host.click("End the match")
+		p.wait(time.Second)
+		host.click("End the match")
+		guest.reaches(game.Lobby)
 	})
 }

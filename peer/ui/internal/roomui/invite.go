@@ -1,6 +1,7 @@
 package roomui
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/shunt/shunt/game/room"
@@ -107,18 +108,33 @@ func (m *roomMenu) editAdmission(u *screen.UI, r *paint.Rect) {
 		p.Session.Request(&room.SetListing{Public: public})
 	}
 	m.helpFor(u, "List this room in public", "Anyone on this relay can then find it in the room list or by Quick play.")
-	if password := u.TargetRow(r); p.may(&room.SetPassword{}) {
+	password := u.TargetRow(r)
+	if err := p.check(&room.SetPassword{}); err == nil {
 		p.editPassword(u, password)
 	} else {
 		u.Disabled(func() { p.editPassword(u, password) })
+		m.help = cmp.Or(m.help, err.Error())
 	}
 	s, line := m.settings.value, u.TargetRow(r)
 	if bans := len(p.view.Roster.Bans); bans > 0 && p.may(&room.Pardon{}) && u.ColourButton(line.Trail(150, screen.Gap), "pardon", lang.N(bans, "Lift %d ban", "Lift %d bans"), paint.White) {
-		p.Session.Request(&room.Pardon{})
+		p.liftBans(u, bans)
 	}
 	u.Toggle(line, "Lock the room", &s.Locked)
 	m.helpFor(u, "Lock the room", "Nobody new can join, even with the code.")
 	m.setSettings(s)
+}
+
+// liftBans asks first if there are several, since a player who is not here cannot be banned again.
+func (p *Play) liftBans(u *screen.UI, bans int) {
+	lift := func() { p.Session.Request(&room.Pardon{}) }
+	if bans == 1 {
+		lift()
+		return
+	}
+	u.Push(&screen.Message{
+		Title: "Lift every ban?", Text: "The Players tab lifts them one at a time.",
+		Action: lang.N(bans, "Lift %d ban", "Lift %d bans"), Destructive: true, Act: lift,
+	})
 }
 
 func (p *Play) editPassword(u *screen.UI, r paint.Rect) {

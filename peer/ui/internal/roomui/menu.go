@@ -23,6 +23,8 @@ type roomMenu struct {
 	forPlaylist, allTime bool
 	// earlier holds the rules of each game that this menu has moved away from.
 	earlier map[game.Mode]game.Rules
+	// stepped is where a run of changes to the rule set began, and where it has got to.
+	stepped struct{ from, to game.Rules }
 	// help describes the choice in focus.
 	help string
 }
@@ -119,7 +121,7 @@ func (m *roomMenu) menu(u *screen.UI, r paint.Rect) {
 	case p.betweenMatches():
 		entries = append(entries, screen.Entry{Label: "Start now", Act: closing(func() { p.Session.Request(&room.SetMatch{Running: true}) })})
 	default:
-		entries = append(entries, screen.Entry{Label: "End the match", Act: closing(func() { p.Session.Request(&room.SetMatch{}) })})
+		entries = append(entries, screen.Entry{Label: "End the match", Act: func() { m.endMatch(u) }})
 	}
 	if p.Couch.Count() == 0 {
 		entries = append(entries, screen.Entry{Label: "Take a seat", Act: closing(p.Couch.AddKeyboard)})
@@ -161,6 +163,16 @@ func (m *roomMenu) menu(u *screen.UI, r paint.Rect) {
 		}
 	}
 	m.howToPlay(u, help)
+}
+
+// endMatch asks first if others are playing.
+func (m *roomMenu) endMatch(u *screen.UI) {
+	end := func() { u.Pop(); m.p.Session.Request(&room.SetMatch{}) }
+	if len(m.p.others()) == 0 {
+		end()
+		return
+	}
+	u.Push(&screen.Message{Title: "End the match?", Text: "It ends for everyone in the room.", Action: "End the match", Act: end})
 }
 
 func (m *roomMenu) leave(u *screen.UI) {

@@ -93,7 +93,11 @@ func (m *roomMenu) playlistTab(u *screen.UI, r paint.Rect) {
 		}
 		u.Text(rulesText(rules), line.Left(), paint.Body(12.5, paint.Grape).Within(line.W))
 		for place, e := range m.itemActions(u, list.Items, i) {
-			if e.Act != nil && u.ColourButton(u.Reach(buttons.Column(place, 4, 6).Inset(0, 4).Move(0, -2)), e.Label+" "+strconv.Itoa(i), e.Label, paint.White) {
+			id := e.Label + " " + strconv.Itoa(i)
+			if e.Label == "Remove" { // The row that moves up has another button, which a double click does not press.
+				id += " of " + strconv.Itoa(len(list.Items))
+			}
+			if e.Act != nil && u.ColourButton(u.Reach(buttons.Column(place, 4, 6).Inset(0, 4).Move(0, -2)), id, e.Label, paint.White) {
 				e.Act()
 			}
 		}

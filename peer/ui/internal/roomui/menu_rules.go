@@ -23,6 +23,15 @@ func (m *roomMenu) changeMode(mode game.Mode) game.Rules {
 	return rules
 }
 
+// changeRuleset moves to another rule set. Those that are only passed on the way take away no arena or mutator.
+func (m *roomMenu) changeRuleset(set game.Ruleset) game.Rules {
+	if m.rules.value != m.stepped.to {
+		m.stepped.from = m.rules.value
+	}
+	m.stepped.to = m.stepped.from.WithRuleset(set)
+	return m.stepped.to
+}
+
 // rulesChoices is the rows beside the arenas, from Game to Round length.
 const rulesChoices = 5
 
@@ -42,7 +51,9 @@ func (m *roomMenu) editRules(u *screen.UI, r paint.Rect) {
 		}
 		m.helpFor(u, "Game", rules.Mode.About().Blurb)
 	}
-	rules = rules.WithRuleset(screen.Cycle(rules.Mode.Rulesets(), rules.Ruleset, u.Choice(left.Top(height, between), "Rule set", rules.Ruleset.About().Name)))
+	if step := u.Choice(left.Top(height, between), "Rule set", rules.Ruleset.About().Name); step != 0 {
+		rules = m.changeRuleset(screen.Cycle(rules.Mode.Rulesets(), rules.Ruleset, step))
+	}
 	m.helpFor(u, "Rule set", rules.Ruleset.About().Blurb)
 	length, rounds, tour := left.Bottom(height, between), left.Bottom(height, between), left.Bottom(height, between)
 	rules = m.pickArena(u, left, rules)
