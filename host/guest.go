@@ -71,6 +71,7 @@ type stream struct {
 	nextChunk  int
 	stale      bool // the peer needs a new checkpoint
 	acked      wire.Seq
+	transfer   transfer
 
 	moves, requests wire.Count
 	holding         [room.MaxCouch]game.Input // the latest from each player, for after an absence

@@ -120,10 +120,12 @@ func (h *Host) send(g *guest) {
 // chunksQueued reports whether a whole copy of the checkpoint has lately gone onto a reliable path.
 func (h *Host) chunksQueued(g *guest) bool {
 	whole := g.nextChunk > 0 && g.nextChunk%len(g.chunks) == 0
-	return whole && h.now < g.chunkSent+reliableChunkGap && h.cfg.Reliable != nil && h.cfg.Reliable(g.player)
+	return whole && h.now < g.chunkSent+reliableChunkGap && h.reliable(g)
 }
 
-// sendUpdate sends all of the log that the guest has not acknowledged.
+func (h *Host) reliable(g *guest) bool { return h.cfg.Reliable != nil && h.cfg.Reliable(g.player) }
+
+// sendUpdate sends all of the log that the guest has not acknowledged, or during a transfer what it has not been sent.
 func (h *Host) sendUpdate(g *guest) {
 	g.sent, g.sentTick, g.repeat, g.news = h.now, h.state.World.Tick, g.news, false
 	if g.player != h.cfg.Owner {
@@ -135,17 +137,23 @@ func (h *Host) sendUpdate(g *guest) {
 		// One that still waits would be lost with this host, so the peer keeps it.
 		Requests: g.requests - wire.Count(len(g.inbox)),
 	}
-	rest, kept := h.log.since(g.acked)
-	var parts [][]room.Entry
-	for len(parts) == 0 || len(rest) > 0 && len(parts) < maxBacklog {
-		n := wire.Fit(rest, u.Tick)
-		parts, rest = append(parts, rest[:n]), rest[n:]
-	}
-	behind := !kept || len(rest) > 0
+	backlog, kept := h.log.since(g.acked)
+	parts, rest := packetsOf(backlog, u.Tick)
+	heard := h.now-g.heard <= quietAfter
+	long := len(rest) > 0 || g.transfer.active && len(parts) > 1
+	transferring := long && !g.stale && h.longOnlyByArenas(backlog)
+	behind := !kept || len(rest) > 0 && !transferring
 	g.stale = g.stale || behind
-	whole := !behind && (len(parts) == 1 || h.now-g.heard <= quietAfter)
-	if !whole {
-		parts = [][]room.Entry{nil} // a sign of life only
+	whole := !behind && (len(parts) == 1 || heard)
+	switch {
+	case !whole || transferring && g.chunks != nil:
+		parts, whole, g.transfer.active = [][]room.Entry{nil}, false, false // a sign of life only
+	case transferring:
+		u.First = h.resumeAt(g)
+		parts, rest = packetsOf(backlog[u.First-g.acked:], u.Tick)
+		whole, g.news = len(rest) == 0, len(rest) > 0
+	default:
+		g.transfer.active = false
 	}
 	for i, part := range parts {
 		g.serial++
@@ -154,6 +162,16 @@ func (h *Host) sendUpdate(g *guest) {
 		h.sendPacket(g, &u)
 		u.First += wire.Seq(len(part))
 	}
+	g.transfer.next = u.First
+}
+
+// packetsOf cuts entries into at least one update's worth and at most maxBacklog, and gives what is left.
+func packetsOf(entries []room.Entry, tick game.Tick) (parts [][]room.Entry, rest []room.Entry) {
+	for len(parts) == 0 || len(entries) > 0 && len(parts) < maxBacklog {
+		n := wire.Fit(entries, tick)
+		parts, entries = append(parts, entries[:n]), entries[n:]
+	}
+	return parts, entries
 }
 
 func (h *Host) sendPacket(g *guest, body wire.Body) {

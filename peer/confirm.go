@@ -17,6 +17,9 @@ const (
 	maxChecks  = 16
 )
 
+// maxEarly is how many updates may wait for an earlier one: enough for all the arenas of a room.
+const maxEarly = 64
+
 // check is a checksum to compare when the confirmed world reaches its tick.
 type check struct {
 	tick game.Tick
@@ -49,7 +52,7 @@ func (p *Peer) Receive(now time.Duration, data []byte) {
 		p.loss.arrived(body.Serial)
 		p.echo, p.echoAt = body.Serial, now
 		if p.loaded && body.Generation == p.generation {
-			p.takeUpdate(body)
+			p.takeInOrder(body)
 		}
 	}
 }
@@ -73,7 +76,7 @@ func (p *Peer) takeChunk(chunk *wire.Chunk) {
 		p.stats.Repairs++
 	}
 	p.confirmed, p.entries, p.next = checkpoint.State, checkpoint.Future, checkpoint.Next
-	p.through, p.checks = p.confirmed.World.Tick, nil
+	p.through, p.checks, p.early = p.confirmed.World.Tick, nil, nil
 	p.loaded, p.generation, p.broken = true, chunk.Generation, false
 	p.states.stale = true
 	if p.notices = p.notices[:0]; p.joined {
@@ -87,11 +90,26 @@ func (p *Peer) takeChunk(chunk *wire.Chunk) {
 	p.sendSoon()
 }
 
+// takeInOrder takes an update and those that waited for it. One that has overtaken
+// another waits, since the host does not repeat the parts of an arena at once.
+func (p *Peer) takeInOrder(u *wire.Update) {
+	due := func(u *wire.Update) bool { return int32(p.next-u.First) >= 0 }
+	if !due(u) {
+		p.early = slices.DeleteFunc(p.early, func(old *wire.Update) bool { return old.First == u.First && len(old.Entries) <= len(u.Entries) })
+		if len(p.early) < maxEarly {
+			p.early = append(p.early, u)
+		}
+		return
+	}
+	p.takeUpdate(u)
+	for i := slices.IndexFunc(p.early, due); i >= 0; i = slices.IndexFunc(p.early, due) {
+		p.takeUpdate(p.early[i])
+		p.early = slices.Delete(p.early, i, i+1)
+	}
+}
+
 func (p *Peer) takeUpdate(u *wire.Update) {
 	known := int(int32(p.next - u.First))
-	if known < 0 {
-		return // an earlier part is missing, and will come again
-	}
 	if len(p.entries) > maxEntries || u.Tick > p.confirmed.World.Tick+maxBehind {
 		p.requestCheckpoint()
 		return

@@ -87,6 +87,7 @@ type stream struct {
 	next    wire.Seq
 	through game.Tick // the log is whole up to here
 	checks  []check
+	early   []*wire.Update // those that begin past next
 
 	loss         loss
 	echo         uint8 // the serial of the update that came last

@@ -99,7 +99,7 @@ func TestAGuestIsPlayingTheLargestArenaWithinASecond(t *testing.T) {
 
 	next := heaviest(2)
 	r.ask(r.Players[0], &room.SetRules{Rules: rulesOn(next)})
-	r.awaitArena(2*time.Second, next, r.Players...)
+	r.awaitArena(time.Second, next, r.Players...)
 	r.sim.Run(time.Second)
 	r.awaitArena(time.Second, next, r.join(near)) // the room now holds both
 	r.awaitArena(5*time.Second, next, r.join(ocean))
@@ -112,6 +112,19 @@ func TestAGuestFollowsTheHostToTheLargestArenaWithinASecond(t *testing.T) {
 	r.sim.Run(time.Second)
 	r.ask(r.Players[0], &room.SetRules{Rules: rulesOn(m)})
 	r.awaitArena(time.Second, m, r.Players...)
+	r.playOn()
+}
+
+func TestANewArenaCrossesABadLineWithoutACheckpoint(t *testing.T) {
+	r, m := open(t, rulesOn(heaviest(1))), heaviest(2)
+	guest := r.join(ocean)
+	r.sim.Run(3 * time.Second)
+	before := guest.Down.Bytes
+	r.ask(r.Players[0], &room.SetRules{Rules: rulesOn(m)})
+	r.awaitArena(2*time.Second, m, guest)
+	if sent := guest.Down.Bytes - before; sent > 5*len(m.Binary())/2 || guest.Stats().Repairs > 0 {
+		t.Errorf("it took %d bytes and %d checkpoints", sent, guest.Stats().Repairs)
+	}
 	r.playOn()
 }
 
