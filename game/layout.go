@@ -124,18 +124,8 @@ func (l *Layout) piece(i int, scratch *Piece) *Piece {
 
 // pieceNear is piece, but nil unless p is inside the piece or within margin of it.
 func (l *Layout) pieceNear(i int, p fixed.Vec, margin fixed.Num, scratch *Piece) *Piece {
-	// A circle that holds a moving piece rules it out more cheaply than placing it would.
-	if t := &l.m.traits[i]; len(t.legs) > 0 || t.orbit.radius > 0 {
-		start, age := &l.m.pieces[i], l.age+l.ahead
-		at, radius := start.Center, t.reach
-		if len(t.legs) > 0 {
-			offset, _ := t.travel(age)
-			at = at.Add(offset)
-		}
-		if t.orbit.radius > 0 {
-			at, radius = at.Add(t.orbit.circle(start.Angle.Add(start.spin*fixed.Turn(age)))), t.orbit.radius
-		}
-		if !at.Scale(l.Scale).Sub(p).Within(radius.Mul(l.Scale) + max(margin, 0) + indexSlack) {
+	if t := &l.m.traits[i]; t.outline.kind != noOutline {
+		if at, reach := l.unscaled(p, margin); t.excludes(at, reach, l.age+l.ahead) {
 			return nil
 		}
 	}
@@ -145,17 +135,23 @@ func (l *Layout) pieceNear(i int, p fixed.Vec, margin fixed.Num, scratch *Piece)
 	return nil
 }
 
+// unscaled is a point and a margin at a scale of 1, as the index and the outlines take them.
+func (l *Layout) unscaled(p fixed.Vec, margin fixed.Num) (at fixed.Vec, reach fixed.Num) {
+	if l.Scale != fixed.One {
+		p, margin = fixed.Vec{X: p.X.Div(l.Scale), Y: p.Y.Div(l.Scale)}, margin.Div(l.Scale)
+	}
+	return p, max(margin, 0)
+}
+
 // keepNear removes from set most pieces that are not within margin of p.
 func (l *Layout) keepNear(set *pieceSet, p fixed.Vec, margin fixed.Num) {
 	index := l.Map().index
 	if index == nil {
 		return
 	}
-	if l.Scale != fixed.One {
-		p, margin = fixed.Vec{X: p.X.Div(l.Scale), Y: p.Y.Div(l.Scale)}, margin.Div(l.Scale)
-	}
-	if index.keepNear(set, p, max(margin, 0)); l.ahead == 0 && !l.m.travelling.empty() {
-		l.travel.keepNear(l.m, set, p, max(margin, 0))
+	at, reach := l.unscaled(p, margin)
+	if index.keepNear(set, at, reach); l.ahead == 0 && !l.m.travelling.empty() {
+		l.travel.keepNear(l.m, set, at, reach)
 	}
 }
 
@@ -173,8 +169,12 @@ func (l *Layout) Ground(p fixed.Vec) *Piece { return l.ground(p, new(Piece)) }
 func (l *Layout) ground(p fixed.Vec, scratch *Piece) *Piece {
 	near := l.Map().grounds[l.ruleset]
 	l.keepNear(&near, p, 0)
+	at, _ := l.unscaled(p, 0)
 	for i := near.takeLast(); i != noPiece; i = near.takeLast() {
-		if piece := l.pieceNear(i, p, 0, scratch); piece != nil {
+		if t := &l.m.traits[i]; t.outline.kind != noOutline && t.excludes(at, 0, l.age+l.ahead) {
+			continue
+		}
+		if piece := l.piece(i, scratch); piece != nil && piece.Near(p, 0) {
 			if piece.Kind == Hole {
 				return nil
 			}

@@ -81,7 +81,10 @@ func (m *Map) compile(d *arena.Document) {
 func (m *Map) add(p Piece, t trait, only []Ruleset) {
 	i := len(m.pieces)
 	p.index, p.Crumbles = uint8(i), t.cracks > 0
-	t.reach, t.orbit, t.still = p.Reach(), orbitOf(&p), p.spin == 0 && len(t.legs) == 0
+	t.reach, t.still = p.Reach(), p.spin == 0 && len(t.legs) == 0
+	if m.binary != nil { // restored pieces are scaled and turned already
+		t.outline = outlineOf(&p, len(t.legs) > 0)
+	}
 	m.pieces, m.traits = append(m.pieces, p), append(m.traits, t)
 	if p.Crumbles {
 		m.crumbling.add(i)

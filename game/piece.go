@@ -57,9 +57,10 @@ const (
 	padAccel = 150 * metrePerSecond2
 )
 
+const radiansPerTurn = 6283 * fixed.One / 1000
+
 // surfaceVel is the velocity of the piece's material at a point.
 func (p *Piece) surfaceVel(at fixed.Vec) fixed.Vec {
-	const radiansPerTurn = 6283 * fixed.One / 1000
 	return p.vel.Add(at.Sub(p.Center).Perp().Scale(fixed.Num(p.spin).Mul(radiansPerTurn)))
 }
 
@@ -90,9 +91,9 @@ func (b *Body) ride(ground *Piece, fullWhirl fixed.Num) {
 
 // A trait is how a piece changes with time, at a scale of 1.
 type trait struct {
-	still bool // it neither spins nor travels
-	reach fixed.Num
-	orbit orbit
+	still   bool // it neither spins nor travels
+	reach   fixed.Num
+	outline outline
 	// A piece that travels goes through its legs once in each period.
 	legs     []leg
 	period   Tick
