@@ -45,6 +45,7 @@ type carPlanner struct {
 	ball         [strides + 1]game.Body
 	aim          aim
 	home, target game.GoalLine // in football
+	care         ballCare
 }
 
 // otherCar is a nearby car, and where it is expected to be at each stride.
@@ -84,8 +85,9 @@ func (d *carPlanner) decide(b *Bot, w *game.World, seat game.Seat) game.Input {
 		b.forecast.Drive(seat, &d.me, game.Tick(i), 1)
 	}
 	d.watchOthers()
-	if w.Match.Teams {
+	if d.care.on = false; w.Match.Teams {
 		d.aim = d.footballAim()
+		d.takeCare()
 	} else {
 		d.aim = d.fightAim()
 	}
@@ -93,6 +95,10 @@ func (d *carPlanner) decide(b *Bot, w *game.World, seat game.Seat) game.Input {
 	choice, best, safe := game.Input(0), worst, false
 	try := func(p plan) {
 		value, risky := d.simulate(p)
+		if d.care.on && value+sameKeysBonus > best {
+			danger := d.ownGoalRisk(p)
+			value, risky = value-danger.Mul(ownGoalCost), risky || danger > 0
+		}
 		if p.keys == b.held() {
 			value += sameKeysBonus
 		}
