@@ -83,14 +83,39 @@ func (f *Forecast) Sail(v *Vehicle, ticks Tick) (struck fixed.Num, afloat bool) 
 	return f.SailFrom(v, 0, ticks)
 }
 
-// SailFrom is Sail from a time on, by which pieces may have moved.
+// SailFrom is Sail from a time on, by which pieces may have moved. Near a piece it looks
+// at the water in every tick, since one tick on a boost pad changes where a ship ends up.
 func (f *Forecast) SailFrom(v *Vehicle, at, ticks Tick) (struck fixed.Num, afloat bool) {
+	const hull, landEvery = ShipKeel + ShipBeam, 3
 	l := &f.w.Layout
+	r, wind := f.w.shipTuning(), f.w.Wind.Toward.Dir()
 	l.ahead = at
-	r, wind, water := f.w.shipTuning(), f.w.Wind.Toward.Dir(), l.ground(v.Pos, &f.floor)
-	for range ticks {
+	water := l.ground(v.Pos, &f.floor)
+	way := (v.Vel.Len() + metrePerSecond) * fixed.Num(ticks)
+	open := water != nil && water.index == 0 && water.Kind == Floor && !l.mayMeet(l.m.grounds[l.ruleset], v.Pos, way, ticks)
+	deep := open && l.Sea().Near(v.Pos, -way-hull) && !l.mayMeet(l.m.solids[l.ruleset], v.Pos, way+hull, ticks)
+	for left := ticks; left > 0 && water != nil; left-- {
 		v.sail(&r, wind, water)
+		if !deep && left%landEvery == 1 {
+			struck = max(struck, l.pushOffLand(&v.Body).speed)
+		}
+		if l.ahead++; !open {
+			water = l.ground(v.Pos, &f.floor)
+		}
 	}
-	l.ahead = at + ticks
-	return l.pushOffLand(&v.Body).speed, water != nil
+	return struck, water != nil
+}
+
+// mayMeet reports whether a piece of set, other than the sea, can come within margin of p in the next ticks.
+func (l *Layout) mayMeet(set pieceSet, p fixed.Vec, margin fixed.Num, ticks Tick) bool {
+	var scratch Piece
+	l.keepNear(&set, p, margin)
+	for i := set.takeLast(); i > 0; i = set.takeLast() {
+		t, spin := &l.m.traits[i], l.m.pieces[i].spin.Abs()
+		speed := 2*t.topSpeed + t.reach.Mul(fixed.Num(spin).Mul(radiansPerTurn))
+		if l.pieceNear(i, p, margin+speed.Mul(l.Scale)*fixed.Num(ticks), &scratch) != nil {
+			return true
+		}
+	}
+	return false
 }

@@ -87,6 +87,11 @@ func (b *Bot) Plan(w *game.World, seat game.Seat) game.Input {
 	m := &w.Match
 	racing := m.Phase == game.Playing || m.Phase == game.Countdown && m.Since+b.reaction >= game.CountdownTicks
 	switch state := w.Vehicles[seat].State; {
+	case state == game.Waiting && w.Rules.Mode == game.Ships && b.wary && racing:
+		if b.clock%uint32(b.interval) == 0 {
+			b.pieces = w.Layout.AppendPieces(b.pieces[:0])
+			in = awaitShip(b.pieces, w.SpawnPoint(w.Vehicles[seat].Home))
+		}
 	case state != game.Driving && state != game.Ghost:
 		in = 0
 	case !racing:

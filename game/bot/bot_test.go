@@ -141,3 +141,47 @@ func TestABotScoresInAGoalWhereverItStands(t *testing.T) {
 		t.Errorf("the score is %v", f.w.Match.Goals)
 	}
 }
+
+func TestALoneBotScoresNoOwnGoals(t *testing.T) {
+	rules := game.DefaultRules(game.Sumo).WithMap(game.Sweeper.Map())
+	rules.Ruleset, rules.Round = game.Football, game.MaxRound
+	for _, skill := range []room.Skill{room.Easy, room.Normal} {
+		f := newField(rules, skill, 1)
+		if f.run(4 * 60 * game.Second); f.w.Match.Goals[0] < 5 || f.w.Match.Goals[1] > 0 {
+			t.Errorf("%v: the score is %v", skill, f.w.Match.Goals)
+		}
+	}
+}
+
+func TestHardShipsKeepClearOfMovingWallsAndPadsThatFaceLand(t *testing.T) {
+	d := &arena.Document{Name: "Traps", Game: game.Ships.String(), SpawnRing: arena.Point{X: 40, Y: 28}}
+	d.Pieces = []arena.Piece{{Shape: arena.Box, Size: arena.Point{X: 100, Y: 76}}}
+	for _, side := range []float64{-1, 1} {
+		d.Pieces = append(d.Pieces,
+			arena.Piece{Kind: arena.Boost, Shape: arena.Box, At: arena.Point{X: 8 * side}, Size: arena.Point{X: 1, Y: 14}, Angle: 90 - 90*side, Speed: 25},
+			arena.Piece{Kind: arena.Wall, Shape: arena.Box, At: arena.Point{X: 18 * side}, Size: arena.Point{X: 1, Y: 14}},
+			arena.Piece{Kind: arena.Wall, At: arena.Point{X: 20 * side, Y: 16 * side}, Radius: 3, Path: arena.Path{Speed: 5, Stops: []arena.Point{{X: -40 * side}}}},
+		)
+	}
+	m, err := game.Compile(d)
+	if err != nil {
+		t.Fatal(err)
+	}
+	rules := game.DefaultRules(game.Ships).WithMap(m)
+	rules.Round = game.MaxRound
+	f, hits := newField(rules, room.Hard, 4), 0
+	for range 3 * 60 * game.Second {
+		f.run(1)
+		for _, e := range f.w.Events.All() {
+			switch {
+			case e.Kind == game.Struck && e.Cause == game.Shot:
+				hits++
+			case e.Kind == game.Struck && e.Cause == game.Wrecked && f.w.Vehicles[e.Seat].Toucher == game.NoSeat:
+				t.Errorf("at tick %d seat %d ran aground at %v", f.w.Tick, e.Seat, e.Pos)
+			}
+		}
+	}
+	if hits < 100 {
+		t.Errorf("only %d shots hit", hits)
+	}
+}

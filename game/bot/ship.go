@@ -12,9 +12,11 @@ import (
 const (
 	leg  = game.Tick(15)
 	legs = 10
-	// steerEvery is how many decisions pass for each look at the course. The guns
-	// are checked at every one.
+	// steerEvery is how many decisions pass for each look at the course, unless a
+	// wary bot is near danger. The guns are checked at every one.
 	steerEvery = 3
+	// hazardLegs is the legs between the times for which a bot places the pieces that it keeps clear of.
+	hazardLegs = 5
 )
 
 // The scores of what can happen to a ship.
@@ -41,7 +43,11 @@ type shipPlanner struct {
 	target    *otherShip // nil if no enemy is afloat
 	goal      fixed.Vec
 	decisions uint32
-	holes     bool // the arena has some
+	// hazards is the pieces to keep clear of, as they will stand early in a course, at its end, and after it.
+	hazards [3][]game.Piece
+	traps   bool // a hole or a boost pad is among them
+	alert   bool // a course that it tried was risky
+	life    uint8
 	// stuckAt is where the ship has stayed, and for how long.
 	stuckAt  fixed.Vec
 	stuckFor game.Tick
@@ -65,18 +71,36 @@ const guns = game.PortGuns | game.StarboardGuns
 // decide picks the keys to hold next.
 func (c *shipPlanner) decide(b *Bot, w *game.World, seat game.Seat) game.Input {
 	c.Bot, c.w, c.seat = b, w, seat
-	c.me = w.Foresee(seat, b.queue)
+	c.me = w.Vehicles[seat]
+	for i, in := range b.queue {
+		c.me.Input = in
+		b.forecast.SailFrom(&c.me, game.Tick(i), 1)
+	}
 	c.watchOthers()
 	steering := b.held() &^ guns
 	if c.stuckFor += b.interval; !c.me.Pos.Sub(c.stuckAt).Within(2 * game.ShipKeel) {
 		c.stuckAt, c.stuckFor = c.me.Pos, 0
 	}
-	if c.decisions++; c.stuckFor > 4*game.Second {
-		steering = c.getUnstuck(steering)
-	} else if c.decisions%steerEvery == 0 {
+	c.decisions++
+	switch {
+	case c.stuckFor > 4*game.Second:
+		if steering = c.getUnstuck(steering); c.wary && c.harmful(steering) {
+			steering = c.chooseCourse(steering)
+		}
+	case c.decisions%steerEvery == 0, c.wary && (c.alert || c.life != c.me.Life):
 		steering = c.chooseCourse(steering)
 	}
+	c.life = c.me.Life
 	return steering | c.fire()
+}
+
+// awaitShip is the keys to hold while a ship is about to come back. It does so
+// under sail, and would be in a hole beside its spawn point before anyone could react.
+func awaitShip(pieces []game.Piece, spawn fixed.Vec) game.Input {
+	if slices.ContainsFunc(pieces, func(p game.Piece) bool { return p.Kind == game.Hole && p.Near(spawn, 3*metre) }) {
+		return game.Furl
+	}
+	return 0
 }
 
 // getUnstuck frees a ship that no course has moved: backward if land or a ship is
@@ -99,6 +123,14 @@ func (c *shipPlanner) getUnstuck(held game.Input) game.Input {
 		return game.MakeSail.WithSteer(game.MaxSteer)
 	}
 	return game.MakeSail
+}
+
+// harmful reports whether a second of some keys would sink the ship, or do more than nudge it against land.
+func (c *shipPlanner) harmful(keys game.Input) bool {
+	v := c.me
+	v.Input = keys
+	struck, afloat := c.forecast.SailFrom(&v, c.reaction, game.Second)
+	return !afloat || struck > 3*metrePerSecond/2
 }
 
 // watchOthers picks the nearest enemy and the other nearest ships, and guesses their paths.
@@ -205,16 +237,36 @@ func (c *shipPlanner) hitChance(from *game.Body, side game.Side, path []game.Bod
 	return (fixed.One - miss.Div(spread)).Mul(fixed.One - fixed.Ratio(int(flight), 3*int(game.FlightTicks)))
 }
 
+// findHazards lists the pieces within reach of a course that can harm a ship.
+func (c *shipPlanner) findHazards() {
+	const reach = 45 * metre
+	w := c.w
+	c.traps = false
+	for i := range c.hazards {
+		l := w.Layout.Map().Layout(w.Rules.Ruleset, w.Match.Age+c.reaction+game.Tick(i+1)*hazardLegs*leg, w.Layout.Scale)
+		l.Wear = w.Layout.Wear
+		c.hazards[i] = slices.DeleteFunc(l.AppendPieces(c.hazards[i][:0]), func(p game.Piece) bool {
+			return !p.Kind.Solid() && p.Kind != game.Whirl && !isTrap(&p) || !p.Near(c.me.Pos, reach)
+		})
+		c.traps = c.traps || slices.ContainsFunc(c.hazards[i], func(p game.Piece) bool { return isTrap(&p) })
+	}
+}
+
+// isTrap reports whether a moment on a piece takes the ship out of its driver's hands.
+func isTrap(p *game.Piece) bool { return p.Kind == game.Hole || p.Kind == game.BoostPad }
+
 func (c *shipPlanner) chooseCourse(held game.Input) (choice game.Input) {
-	c.holes = slices.ContainsFunc(c.pieces, func(p game.Piece) bool { return p.Kind == game.Hole })
+	c.findHazards()
 	c.goal = c.me.Pos.Neg()
 	if c.target != nil {
 		c.goal = c.target.path[legs/2].Pos
 	}
 	c.goal = detour(&c.w.Layout, c.pieces, c.me.Pos, c.goal, 5*metre)
 	best, safe := worst, false
+	c.alert = false
 	try := func(keys game.Input, hold int) {
 		value, risky := c.simulate(course{keys, hold})
+		c.alert = c.alert || risky
 		if keys == held {
 			value += sameKeysBonus
 		}
@@ -239,6 +291,16 @@ func (c *shipPlanner) chooseCourse(held game.Input) (choice game.Input) {
 		}
 		if !safe {
 			try(game.Furl.WithSteer(steer), 8)
+		}
+	}
+	if !safe && c.wary {
+		try(game.Furl, legs)
+		try(game.Furl, 4)
+		for _, steer := range [...]int{-game.MaxSteer, game.MaxSteer} {
+			try(game.MakeSail.WithSteer(steer), 1)
+			try(game.MakeSail.WithSteer(steer), 4)
+			try(game.MakeSail.WithSteer(steer), legs)
+			try(game.Furl.WithSteer(steer), legs)
 		}
 	}
 	return choice
@@ -267,10 +329,10 @@ func (c *shipPlanner) simulate(k course) (value score, risky bool) {
 		case !afloat:
 			return value - fallCost.Mul(sure) - fallCost, true
 		case struck > 0:
-			value, risky = value-groundCost.Mul(sure).Mul(fixed.One/8+struck*10), true
-		case c.holes && c.besideDrop(&v.Body, i):
+			value, risky = value-groundCost.Mul(sure).Mul(fixed.One/8+struck*30), true
+		case c.traps && c.besideTrap(&v.Body, i):
 			value, risky = value-groundCost.Mul(sure)/2, true
-		case !c.openWater(after(&v.Body, 2*leg)):
+		case !c.openWater(after(&v.Body, 2*leg), i+2):
 			value -= shoreCost
 		}
 		for o := range c.seen {
@@ -292,18 +354,18 @@ func (c *shipPlanner) simulate(k course) (value score, risky bool) {
 			}
 		}
 	}
-	if !c.openWater(after(&v.Body, 4*leg)) {
+	if !c.openWater(after(&v.Body, 4*leg), legs+4) {
 		value -= shoreCost
 	}
 	return value + (shots[0] + shots[1]).Mul(shotScore) - exposed.Mul(exposeCost) + c.positionScore(&v.Body), risky
 }
 
-// besideDrop reports whether there is a hole within a metre of a ship's
-// middle at a leg. A leg is long enough to pass over a narrow one.
-func (c *shipPlanner) besideDrop(b *game.Body, step int) bool {
+// besideTrap reports whether there is a hole or a boost pad within a metre of a
+// ship's middle at a leg. The guns' recoil or a shift of the wind can make up that much.
+func (c *shipPlanner) besideTrap(b *game.Body, step int) bool {
 	ahead := b.Angle.Dir()
 	for _, offset := range [...]fixed.Vec{ahead, ahead.Neg(), ahead.Perp(), ahead.Perp().Neg()} {
-		if p := b.Pos.Add(offset); c.forecast.Ground(p, c.reaction+game.Tick(step)*leg) == nil {
+		if water := c.forecast.Ground(b.Pos.Add(offset), c.reaction+game.Tick(step)*leg); water == nil || isTrap(water) {
 			return true
 		}
 	}
@@ -318,16 +380,16 @@ func facing(b *game.Body, gap fixed.Vec) game.Side {
 	return game.Starboard
 }
 
-// openWater reports whether a point is well clear of land, the reef, a whirlpool's eye and boost pads.
-func (c *shipPlanner) openWater(p fixed.Vec) bool {
+// openWater reports whether a point is, at a leg, well clear of land, the reef, holes, a whirlpool's eye and boost pads.
+func (c *shipPlanner) openWater(p fixed.Vec, step int) bool {
 	const margin = 3 * metre
-	pieces := c.pieces
+	pieces := c.hazards[(step-hazardLegs/2)/hazardLegs]
 	for i := range pieces {
 		piece := &pieces[i]
 		switch {
 		case piece.Kind.Solid() && piece.Near(p, margin), piece.Kind == game.Hole && piece.Near(p, 2*margin):
 			return false
-		case piece.Kind == game.Whirl && piece.Center.Sub(p).Within(piece.Round/2), piece.Kind == game.BoostPad && piece.Near(p, 0):
+		case piece.Kind == game.Whirl && piece.Center.Sub(p).Within(piece.Round/2), piece.Kind == game.BoostPad && piece.Near(p, margin):
 			return false
 		}
 	}
