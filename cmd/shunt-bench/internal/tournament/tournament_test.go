@@ -66,7 +66,7 @@ func TestBotsScoreAndNeverStickUnderAnyMutator(t *testing.T) {
 			suited := slices.DeleteFunc(mode.Arenas(), func(a game.Arena) bool { return !a.Map().Suits(mode.Rulesets()[0]) })
 			rules := shortRules(mode, mode.Rulesets()[0], suited[i%len(suited)])
 			rules.Mutators = set
-			sides := Matchup{rules, [2]room.Skill{room.Hard, room.Easy}, 2}.Play(1, 1)
+			sides := Matchup{rules, [2]room.Skill{room.Hard, room.Easy}, 2}.Play(1, 2) // one short match in twenty is drawn or lost
 			if hard, easy := sides[0], sides[1]; hard.Points <= easy.Points || hard.Stuck+easy.Stuck > 0 {
 				t.Errorf("%v with mutators %b: hard %+v, easy %+v", mode, set, hard, easy)
 			}
