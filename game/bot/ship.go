@@ -125,11 +125,12 @@ func (c *shipPlanner) getUnstuck(held game.Input) game.Input {
 	return game.MakeSail
 }
 
-// harmful reports whether a second of some keys would sink the ship, or do more than nudge it against land.
+// harmful reports whether holding some keys would sink the ship, or do more than nudge it
+// against land. It looks a second ahead, and the more for the way that the ship has on.
 func (c *shipPlanner) harmful(keys game.Input) bool {
 	v := c.me
 	v.Input = keys
-	struck, afloat := c.forecast.SailFrom(&v, c.reaction, game.Second)
+	struck, afloat := c.forecast.SailFrom(&v, c.reaction, game.Second+game.Tick(length(v.Vel)/metrePerSecond)*leg)
 	return !afloat || struck > 3*metrePerSecond/2
 }
 
