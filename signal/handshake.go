@@ -24,7 +24,8 @@ type handshake struct {
 // The challenge travels right behind the WebSocket's upgrade, so this adds one
 // round trip.
 func connect(ctx context.Context, cfg Config, hello Hello, dial func(context.Context) (handshake, error)) (handshake, error) {
-	attempt, cancel := context.WithTimeout(ctx, handshakeTimeout)
+	deadline := time.Now().Add(handshakeTimeout)
+	attempt, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 	hs, err := dial(attempt)
 	if err == nil {
@@ -35,8 +36,8 @@ func connect(ctx context.Context, cfg Config, hello Hello, dial func(context.Con
 		return hs, err
 	case errors.Is(ctx.Err(), context.Canceled):
 		return hs, ctx.Err()
-	case attempt.Err() != nil:
-		err = fmt.Errorf("no answer in time: %w", attempt.Err())
+	case attempt.Err() != nil, time.Now().After(deadline): // A page that was busy may see the relay hang up before its own timer.
+		err = fmt.Errorf("no answer in time: %w", context.DeadlineExceeded)
 	}
 	return hs, unreachable(cfg.Relay, err)
 }

@@ -27,21 +27,15 @@ import (
 	"github.com/shunt/shunt/signal"
 )
 
-const (
-	// leaveWait is how long closing the window waits for the room to be told.
-	leaveWait = 3 * time.Second
-	// warmUp is the frames drawn before Config.Invite is joined. The first ones compile
-	// code and shaders, and can stall a slow device for longer than a join may take.
-	warmUp = 4
-)
+// leaveWait is how long closing the window waits for the room to be told.
+const leaveWait = 3 * time.Second
 
 // app gives each package of screens what it needs, and draws the room or the main menu behind them.
 type app struct {
 	*screen.UI
-	cfg   Config
-	ctx   context.Context
-	quit  context.CancelFunc
-	drawn int // frames
+	cfg  Config
+	ctx  context.Context
+	quit context.CancelFunc
 
 	prefs   *prefs.Prefs
 	menus   *menus.Menus
@@ -84,6 +78,9 @@ func newApp(ctx context.Context, cfg Config, source input.Source) *app {
 	if notices = slices.Concat(cfg.Notices, notices); len(notices) > 0 {
 		a.Push(&screen.Message{Title: "Heads up", Text: strings.Join(notices, "\n")})
 	}
+	if cfg.Session == nil && cfg.Invite != "" {
+		a.menus.Join(cfg.Invite, cfg.Options)
+	}
 	return a
 }
 
@@ -95,9 +92,6 @@ func (a *app) frame(pixels paint.Vec, dt float32) {
 	}
 	if a.In.KeyPressed(ebiten.KeyF11) {
 		a.prefs.Settings.Fullscreen = !a.prefs.Settings.Fullscreen
-	}
-	if a.drawn++; a.drawn == warmUp && a.cfg.Session == nil && a.cfg.Invite != "" {
-		a.menus.Join(a.cfg.Invite, a.cfg.Options)
 	}
 	a.Synth.SetVolume(float32(a.prefs.Settings.Volume) / settings.MaxVolume)
 	a.Synth.SetMusic(a.tune(), float32(a.prefs.Settings.Music)/settings.MaxVolume)

@@ -15,6 +15,7 @@ func systemServices() (Clipboard, Files) { return nil, nil }
 
 // platform is the page around the game's picture, and what it was last told.
 type platform struct {
+	frames     int
 	page       js.Value // window.shunt
 	fullscreen bool
 	showing    string
@@ -29,6 +30,9 @@ type pagePlayer struct {
 	sharing bool
 }
 
+// warmUp is the frames for which the page keeps its progress showing. The first ones compile code and shaders.
+const warmUp = 4
+
 // update is called after each frame.
 func (p *platform) update(a *app) {
 	if p.page.IsUndefined() {
@@ -37,7 +41,7 @@ func (p *platform) update(a *app) {
 			a.In.Last = input.Finger // so that a phone shows its controls before the first touch
 		}
 	}
-	if a.drawn < warmUp {
+	if p.frames++; p.frames < warmUp {
 		return
 	}
 	player, showing := pagePlayer{a.prefs.Options().Name, p.page.Get("watching").Bool(), p.page.Get("sharing").Truthy()}, "title"
@@ -46,10 +50,10 @@ func (p *platform) update(a *app) {
 	} else if a.Top() != nil {
 		showing = "menu"
 	}
-	if a.drawn == warmUp {
+	if p.frames == warmUp {
 		p.start(a)
 	}
-	if player != p.player || a.drawn == warmUp {
+	if player != p.player || p.frames == warmUp {
 		p.player = player
 		p.page.Call("setPlayer", player.name, player.watching, player.sharing)
 	}
