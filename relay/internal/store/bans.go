@@ -3,6 +3,7 @@ package store
 import (
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -51,5 +52,5 @@ func (d Dir) SaveBans(all Bans) error {
 	for key, ban := range all {
 		details[key.String()] = ban
 	}
-	return write(d, bansFile, bans{header{version}, slices.Sorted(maps.Keys(details)), details})
+	return write(d, bansFile, bans{header{version}, slices.Sorted(maps.Keys(details)), details}, os.Rename)
 }

@@ -2,7 +2,10 @@ package store
 
 import (
 	"crypto/rand"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 )
 
@@ -23,20 +26,43 @@ type Secrets struct {
 	Kept bool `json:"-"`
 }
 
-// Secrets returns the folder's secrets, and makes them the first time.
-func (d Dir) Secrets() (Secrets, error) {
+func (d Dir) readSecrets() (Secrets, error) {
 	s := Secrets{Kept: true}
+	path := filepath.Join(string(d), secretsFile)
 	switch found, err := read(d, secretsFile, &s); {
 	case err != nil:
 		return Secrets{}, err
 	case !found:
-		s = Secrets{header: header{version}, TURN: rand.Text(), Tickets: rand.Text()}
-		return s, d.SaveSecrets(s)
+		return Secrets{}, fmt.Errorf("%s: %w", path, fs.ErrNotExist)
 	case min(len(s.TURN), len(s.Tickets)) < minSecret:
-		return Secrets{}, unusable(filepath.Join(string(d), secretsFile), fmt.Errorf("a secret is missing or shorter than %d characters", minSecret))
+		return Secrets{}, unusable(path, fmt.Errorf("a secret is missing or shorter than %d characters", minSecret))
 	}
 	return s, nil
 }
 
+// Secrets returns the folder's secrets, and makes them the first time.
+func (d Dir) Secrets() (Secrets, error) {
+	s, err := d.readSecrets()
+	if !errors.Is(err, fs.ErrNotExist) {
+		return s, err
+	}
+	s = Secrets{header: header{version}, TURN: rand.Text(), Tickets: rand.Text()}
+	err = write(d, secretsFile, s, linkOnce)
+	if errors.Is(err, fs.ErrExist) {
+		return d.readSecrets()
+	}
+	return s, err
+}
+
 // SaveSecrets replaces the secrets with a changed copy of what Secrets returned.
-func (d Dir) SaveSecrets(s Secrets) error { return write(d, secretsFile, s) }
+func (d Dir) SaveSecrets(s Secrets) error { return write(d, secretsFile, s, os.Rename) }
+
+// linkOnce lets the first of two relays that start together win. A file system
+// without hard links gets a plain rename.
+func linkOnce(from, to string) error {
+	err := os.Link(from, to)
+	if err == nil || errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return os.Rename(from, to)
+}

@@ -4,7 +4,6 @@
 package store
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,7 +12,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -74,7 +72,8 @@ func unusable(path string, cause error) error {
 	return fmt.Errorf("cannot use %s: %w; restore it, or move it away to start again without it", path, cause)
 }
 
-func write[T any](d Dir, name string, value T) error {
+// write saves value under name, by way of a temporary file that publish moves or links there.
+func write[T any](d Dir, name string, value T, publish func(from, to string) error) error {
 	if d == "" {
 		return nil
 	}
@@ -88,5 +87,14 @@ func write[T any](d Dir, name string, value T) error {
 	if err := os.MkdirAll(string(d), 0o700); err != nil {
 		return err
 	}
-	return atomic.WriteFile(filepath.Join(string(d), name), bytes.NewReader(append(data, '\n')))
+	f, err := os.CreateTemp(string(d), name+".*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(f.Name())
+	_, err = f.Write(append(data, '\n'))
+	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
+		return err
+	}
+	return publish(f.Name(), filepath.Join(string(d), name))
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -35,12 +36,23 @@ func TestVersionOneIsStillRead(t *testing.T) {
 	}
 }
 
-func TestSecretsAreMadeOnceAndKeptPrivate(t *testing.T) {
+func TestRelaysThatStartTogetherAgreeOnPrivateSecrets(t *testing.T) {
 	d := Dir(filepath.Join(t.TempDir(), "not yet made", "données"))
-	first, err := d.Secrets()
-	again, _ := d.Secrets()
-	if err != nil || first.Kept || !again.Kept || again.TURN != first.TURN || first.TURN == first.Tickets {
-		t.Fatalf("the secrets are %+v, then %+v: %v", first, again, err)
+	var got [8]Secrets
+	var all sync.WaitGroup
+	for i := range got {
+		all.Go(func() {
+			var err error
+			if got[i], err = d.Secrets(); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	all.Wait()
+	for _, s := range got {
+		if s.TURN != got[0].TURN || s.TURN == s.Tickets {
+			t.Fatalf("the secrets are %+v", got)
+		}
 	}
 	files, _ := os.ReadDir(string(d))
 	if info, err := files[0].Info(); err != nil || len(files) != 1 || runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {

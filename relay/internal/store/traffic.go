@@ -1,5 +1,7 @@
 package store
 
+import "os"
+
 const trafficFile = "traffic.json"
 
 // Traffic is what has been relayed in one calendar month.
@@ -23,5 +25,5 @@ func (d Dir) Traffic() (Traffic, error) {
 
 // SaveTraffic replaces the count.
 func (d Dir) SaveTraffic(t Traffic) error {
-	return write(d, trafficFile, traffic{header{version}, t})
+	return write(d, trafficFile, traffic{header{version}, t}, os.Rename)
 }
