@@ -1,7 +1,6 @@
 package signal
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +11,6 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
 )
 
 const identityName = "identity.json"
@@ -124,7 +122,16 @@ func ReadIdentity(path string) (Identity, error) {
 }
 
 func (h *Home) write(name string, id Identity) error {
-	return atomic.WriteFile(filepath.Join(h.dir, name), bytes.NewReader(id.Export()))
+	f, err := os.CreateTemp(h.dir, name+".*.tmp")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(f.Name())
+	_, err = f.Write(id.Export())
+	if err = errors.Join(err, f.Sync(), f.Close()); err != nil {
+		return err
+	}
+	return os.Rename(f.Name(), filepath.Join(h.dir, name))
 }
 
 func homeError(dir string, err error) error {

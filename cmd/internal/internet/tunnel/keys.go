@@ -1,7 +1,6 @@
 package tunnel
 
 import (
-	"bytes"
 	"crypto/ed25519"
 	"encoding/pem"
 	"errors"
@@ -11,9 +10,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/natefinch/atomic"
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/crypto/ssh/knownhosts"
+
+	"github.com/shunt/shunt/peer/settings"
 )
 
 // The files in Config.Dir, all in OpenSSH's formats.
@@ -47,10 +47,7 @@ func loadKey(dir string) (ssh.Signer, error) {
 func makeKey(dir string) error {
 	_, key, _ := ed25519.GenerateKey(nil)                  // the system's generator never fails
 	block, _ := ssh.MarshalPrivateKey(key, "shunt tunnel") // it knows this type
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	return atomic.WriteFile(filepath.Join(dir, keyFile), bytes.NewReader(pem.EncodeToMemory(block)))
+	return settings.Dir(dir).Write(keyFile, pem.EncodeToMemory(block))
 }
 
 // A hostKeyError says that a server's key cannot be accepted.
