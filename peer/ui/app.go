@@ -79,7 +79,7 @@ func newApp(ctx context.Context, cfg Config, source input.Source) *app {
 		a.Push(&screen.Message{Title: "Heads up", Text: strings.Join(notices, "\n")})
 	}
 	if cfg.Session == nil && cfg.Invite != "" {
-		a.menus.Join(cfg.Invite, cfg.Options)
+		a.menus.JoinAtStart(cfg.Invite, cfg.Options)
 	}
 	return a
 }

@@ -92,7 +92,21 @@ func (m *Menus) Join(invite string, o session.Options) {
 	if m.Divert != nil && m.Divert(invite, o.RelayOnly) {
 		return
 	}
-	m.joinOrReopen(invite, o)
+	if m.MyRooms.Storage == nil {
+		m.joinOrReopen(invite, "", o)
+		return
+	}
+	wait := &screen.Waiting{Text: "Connecting…"}
+	m.UI.Push(wait)
+	m.UI.Background(func(context.Context) func() {
+		own := m.ownRoom(invite)
+		return func() {
+			if m.UI.Showing(wait) {
+				m.UI.Pop()
+				m.joinOrReopen(invite, own, o)
+			}
+		}
+	})
 }
 
 // quickPlay joins the best open room, or hosts one with bots to play until people come.

@@ -147,33 +147,37 @@ func (m *Menus) hostSaved(name string, o session.Options) {
 	})
 }
 
-// joinOrReopen joins a room, unless it is one of the player's own: that opens, as after a reload of the page.
-func (m *Menus) joinOrReopen(text string, o session.Options) {
-	invite, err := signal.ParseInvite(text)
-	join := func() { m.Connect(m.Launcher.Join(text, o), Attempt{Invite: text, Options: o}) }
-	if err != nil || m.MyRooms.Storage == nil {
-		join()
-		return
+// JoinAtStart is Join for before the first frame, when waiting for the disk holds nothing up.
+// The connection is then made while that frame compiles the shaders.
+func (m *Menus) JoinAtStart(invite string, o session.Options) {
+	if m.Divert == nil || !m.Divert(invite, o.RelayOnly) {
+		m.joinOrReopen(invite, m.ownRoom(invite), o)
 	}
-	wait := &screen.Waiting{Text: "Connecting…"}
-	m.UI.Push(wait)
-	m.UI.Background(func(context.Context) func() {
-		rooms, _ := m.MyRooms.List() // if they cannot be read, this player is a guest
-		own := slices.IndexFunc(rooms, func(r myrooms.Listed) bool {
-			// A room on the built-in relay is in the program that hosts it, so it can only be joined.
-			return r.Err == nil && r.Room.Relay != "" && r.Room.Code == invite.Code && (invite.Relay == "" || invite.Relay == r.Room.Relay || invite.String() == r.Room.Link)
-		})
-		return func() {
-			if !m.UI.Showing(wait) {
-				return
-			}
-			if m.UI.Pop(); own >= 0 {
-				m.hostSaved(rooms[own].Name, o)
-			} else {
-				join()
-			}
+}
+
+// ownRoom returns the name of the player's own room that an invite leads to, or "". It reads the disk.
+func (m *Menus) ownRoom(text string) string {
+	invite, err := signal.ParseInvite(text)
+	if err != nil || m.MyRooms.Storage == nil {
+		return ""
+	}
+	rooms, _ := m.MyRooms.List() // if they cannot be read, this player is a guest
+	for _, r := range rooms {
+		// A room on the built-in relay is in the program that hosts it, so it can only be joined.
+		if r.Err == nil && r.Room.Relay != "" && r.Room.Code == invite.Code && (invite.Relay == "" || invite.Relay == r.Room.Relay || invite.String() == r.Room.Link) {
+			return r.Name
 		}
-	})
+	}
+	return ""
+}
+
+// joinOrReopen joins a room, unless it is one of the player's own: that opens, as after a reload of the page.
+func (m *Menus) joinOrReopen(invite, ownRoom string, o session.Options) {
+	if ownRoom != "" {
+		m.hostSaved(ownRoom, o)
+	} else {
+		m.Connect(m.Launcher.Join(invite, o), Attempt{Invite: invite, Options: o})
+	}
 }
 
 // offerNewCode is for a lasting room whose code another account holds.
