@@ -31,10 +31,10 @@ type Map struct {
 	// pieces are as they stand at the start, at a scale of 1, and traits says how each changes.
 	pieces []Piece
 	traits []trait
-	// grounds and solids are the pieces that each rule set has. movingHoles are among the grounds.
-	grounds, solids, movingHoles [rulesetCount]pieceSet
-	crumbling, travelling        pieceSet
-	index                        *pieceIndex
+	// grounds and solids are the pieces that each rule set has. The holes are among the grounds.
+	grounds, solids, movingHoles, stillHoles [rulesetCount]pieceSet
+	crumbling, travelling                    pieceSet
+	index                                    *pieceIndex
 }
 
 // ParseMap reads an arena file. An error is an *arena.Problem.

@@ -101,6 +101,8 @@ func (m *Map) add(p Piece, t trait, only []Ruleset) {
 			m.grounds[r].add(i)
 			if p.Kind == Hole && !t.still {
 				m.movingHoles[r].add(i)
+			} else if p.Kind == Hole {
+				m.stillHoles[r].add(i)
 			}
 		}
 	}

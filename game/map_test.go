@@ -194,6 +194,25 @@ func TestNobodyAppearsInAMovingHolesWay(t *testing.T) {
 	}
 }
 
+func TestAShipDoesNotAppearAtAHolesEdge(t *testing.T) {
+	for i := range 8 {
+		at := fixed.Angle(i * int(fixed.Circle) / 8).Dir().Scale(9 * fixed.One / 2)
+		m := mapOf(t, func(d *arena.Document) {
+			d.Game, d.SpawnRing, d.Spawns = "ships", arena.Point{}, []arena.Spawn{{At: xy(10, 10)}}
+		}, arena.Piece{Kind: arena.Hole, At: xy(10+at.X.Float(), 10+at.Y.Float()), Radius: 4})
+		w := NewWorld(DefaultRules(Ships).WithMap(m), 1)
+		w.Match.Phase, w.Match.Clock = Playing, 60*Second
+		w.Wind.Toward = fixed.V(-1, -1).Angle() // from behind it
+		w.Enter(0, false)
+		for range 3 * Second / 2 {
+			Step(&w, new(Inputs))
+		}
+		if v := &w.Vehicles[0]; v.State != Driving || v.Since < 3*Second/2 {
+			t.Errorf("a ship sailed into a hole at %v from its spawn point", at)
+		}
+	}
+}
+
 func TestAGoalCanStandAnywhereAndCountsOnlyFromTheFront(t *testing.T) {
 	m := mapOf(t, func(d *arena.Document) {
 		d.Rules, d.Goals = []string{"football"}, []arena.Goal{{Team: arena.Blue, At: xy(0, 10), Angle: 90, Width: 6}}

@@ -193,10 +193,20 @@ func (l *Layout) safe(p fixed.Vec) bool {
 	return l.Firm(p) && l.Ground(p).Kind != BoostPad && (l.m.mode != Ships || l.Sea().Near(p, -hull) && l.Obstacle(p, hull) == nil)
 }
 
-// holeComing reports whether a hole that spins or travels will pass p before a vehicle there has got under way.
+// holeComing reports whether a vehicle that appears at p would meet a hole before it could get away.
 func (l *Layout) holeComing(p fixed.Vec) bool {
-	const soon, step, margin = 2 * Second, Second / 6, 2 * fixed.One
+	const soon, step = 2 * Second, Second / 6
 	var scratch Piece
+	margin := 2 * fixed.One
+	// A ship appears under sail and needs room to turn, which a shrunken sea does not have.
+	if l.m.mode == Ships && l.Scale == fixed.One {
+		margin = 6 * fixed.One
+		for holes := l.m.stillHoles[l.ruleset]; !holes.empty(); {
+			if l.pieceNear(holes.takeFirst(), p, margin, &scratch) != nil {
+				return true
+			}
+		}
+	}
 	future := *l
 	for holes := l.m.movingHoles[l.ruleset]; !holes.empty(); {
 		i := holes.takeFirst()
@@ -210,7 +220,7 @@ func (l *Layout) holeComing(p fixed.Vec) bool {
 }
 
 // clearSpot is p, or the nearest place that is safe and free of the vehicles in taken, and if it
-// can be, out of a moving hole's way. So any arena holds a full room, however few spawn points it has.
+// can be, out of a hole's way. So any arena holds a full room, however few spawn points it has.
 func (w *World) clearSpot(p fixed.Vec, taken SeatSet) fixed.Vec {
 	const rings, ways = 6, 8
 	apart := 2 * carRadius

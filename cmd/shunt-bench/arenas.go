@@ -71,7 +71,11 @@ func (c *arenasCommand) Run() (verdict error) {
 				verdict = fmt.Errorf("a level has over %d times the mishaps on random arenas", mishapRatio)
 			}
 			if !c.JSON {
-				fmt.Printf("%-6s %-7s %22.3f %7.3f %6.2f %11.1f\n", line.Mode, line.Level, line.BuiltIn, line.Random, line.Random/line.BuiltIn, line.Stuck)
+				ratio := "-"
+				if line.BuiltIn > 0 {
+					ratio = fmt.Sprintf("%.2f", line.Random/line.BuiltIn)
+				}
+				fmt.Printf("%-6s %-7s %22.3f %7.3f %6s %11.1f\n", line.Mode, line.Level, line.BuiltIn, line.Random, ratio, line.Stuck)
 			} else if err := json.NewEncoder(os.Stdout).Encode(line); err != nil {
 				return err
 			}
