@@ -13,8 +13,12 @@ import (
 	"github.com/shunt/shunt/relay/internal/limit"
 )
 
-// portTries bounds the search for a free port.
-const portTries = 256
+const (
+	// portTries bounds the search for a free port.
+	portTries = 256
+	// sendQueue is how many packets may wait for an allocation's socket.
+	sendQueue = 64
+)
 
 var errNoPort = errors.New("no port is free")
 
@@ -25,6 +29,9 @@ type allocation struct {
 	client client
 	addr   netip.AddrPort
 	conn   *net.UDPConn // nil if it can reach only other allocations
+
+	outgoing    chan datagram // made with its goroutine by the first packet for conn
+	startWriter sync.Once
 
 	username string        // set before the listener's map holds the allocation
 	expires  time.Duration // used only by pion's goroutine for the listener
@@ -38,6 +45,11 @@ type allocation struct {
 	end       context.CancelFunc
 	closed    chan struct{}
 	closeOnce sync.Once
+}
+
+type datagram struct {
+	payload []byte
+	to      netip.AddrPort
 }
 
 // allocate gives a client the port that it wants, or any port if that is zero.

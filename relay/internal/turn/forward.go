@@ -1,9 +1,9 @@
 package turn
 
 import (
+	"bytes"
 	"net"
 	"net/netip"
-	"os"
 
 	"github.com/pion/stun/v3"
 )
@@ -57,12 +57,29 @@ func (a *allocation) toPeer(p packet, peer netip.AddrPort) {
 		s.counters.forbidden.Add(1)
 		return
 	}
-	switch err := sendOrDrop(a.conn, p.payload(), peer); {
-	case err == nil:
+	a.startWriter.Do(func() {
+		a.outgoing = make(chan datagram, sendQueue)
+		go a.writeOutgoing()
+	})
+	select {
+	case a.outgoing <- datagram{bytes.Clone(p.payload()), peer}:
 		s.counters.sent(p.payload())
 		s.counters.relayed(len(p.payload()))
-	case os.IsTimeout(err):
+	default:
 		s.counters.queueFull.Add(1)
+	}
+}
+
+// writeOutgoing has its own goroutine because a write can wait for seconds, as
+// when the peer is a neighbour that is switched off. Other clients must not wait with it.
+func (a *allocation) writeOutgoing() {
+	for {
+		select {
+		case d := <-a.outgoing:
+			_, _ = a.conn.WriteToUDPAddrPort(d.payload, d.to) // the network may drop it too
+		case <-a.ended.Done():
+			return
+		}
 	}
 }
 
