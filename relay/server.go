@@ -33,6 +33,8 @@ import (
 const (
 	// drainInterval is how often a draining relay checks whether its rooms have ended.
 	drainInterval = 50 * time.Millisecond
+	// hangUpWait is how long a closing relay waits for the players of rooms that have ended.
+	hangUpWait = time.Second
 	// spareConns is how many more connections an address may hold, for loading pages.
 	spareConns = 16
 )
@@ -208,9 +210,23 @@ func (s *Server) Drain(ctx context.Context) {
 // next relay that has the same data folder.
 func (s *Server) Close() error {
 	s.closeOnce.Do(func() {
+		s.awaitHangUps()
 		for _, closer := range slices.Backward(s.closers) {
 			s.closeErr = errors.Join(s.closeErr, closer())
 		}
 	})
 	return s.closeErr
+}
+
+// awaitHangUps lets the players of the last room read that it has ended, which closing their sockets
+// could prevent. In a cluster, connections may be for other relays' rooms, and would not end.
+func (s *Server) awaitHangUps() {
+	if s.hub == nil || s.node != nil {
+		return
+	}
+	for began := time.Now(); time.Since(began) < hangUpWait; time.Sleep(drainInterval) {
+		if counts := s.hub.Counts(); counts.Rooms > 0 || counts.Connections == 0 {
+			return
+		}
+	}
 }

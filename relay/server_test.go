@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/netip"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -156,6 +157,48 @@ func TestDrainServesRunningRoomsUntilTheyEnd(t *testing.T) {
 
 	host.End()
 	s.Drain(t.Context())
+}
+
+// slowReader holds back what arrives, while it is told to.
+type slowReader struct {
+	signal.Conn
+	slow *atomic.Bool
+}
+
+func (c slowReader) Read() ([]byte, error) {
+	if c.slow.Load() {
+		time.Sleep(100 * time.Millisecond)
+	}
+	return c.Conn.Read()
+}
+
+func TestGuestsHearThatTheRoomHasEndedThoughTheRelayClosesAtOnce(t *testing.T) {
+	s := start(t, Config{Embedded: true})
+	host, cfg := open(t, player(s, "Ada"), signal.Listing{}), player(s, "Bo")
+	var slow atomic.Bool
+	cfg.Dial = func(ctx context.Context, url string) (signal.Conn, error) {
+		conn, err := signal.Dial(ctx, url)
+		return slowReader{conn, &slow}, err
+	}
+	guest := join(t, cfg, host)
+	slow.Store(true)
+	host.Signal(guest.Self(), []byte("for the read that is under way"))
+	go func() {
+		host.End()
+		_ = s.Close()
+	}()
+	for playing := time.Tick(time.Millisecond); ; <-playing {
+		guest.Send(host.Self(), []byte("keys"))
+		switch event, _ := guest.Next(); e := event.(type) {
+		case signal.Offline:
+			t.Fatal("the guest lost the relay before it was told")
+		case signal.Closed:
+			if e.Err.Reason != signal.RoomClosed {
+				t.Errorf("the guest was told %v", e.Err)
+			}
+			return
+		}
+	}
 }
 
 func TestMetricsAreForThisMachineAndThoseNamed(t *testing.T) {

@@ -53,7 +53,7 @@ func (f embedFlags) start(a *app) (session.Embedded, error) {
 	status := access.Status()
 	return session.Embedded{
 		URL: status.URL, LocalURL: server.LocalURL(), LANOnly: status.LANOnly, Access: access,
-		Close: func() { access.Close(); stop() },
+		Close: func() { stop(); access.Close() }, // in this order, so that a tunnel carries the relay's last messages
 	}, nil
 }
 
