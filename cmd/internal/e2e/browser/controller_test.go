@@ -80,4 +80,7 @@ func TestAPhoneIsAControllerForAGuestsScreen(t *testing.T) {
 	if back := n.car(ada, "Gran", present).Seat; back != seat || eval[int](gran, "sent.channel") != 0 {
 		t.Errorf("came back to seat %d from %d, or not over the WebSocket", back, seat)
 	}
+
+	gran.do(chromedp.Navigate(n.url + "/phone"))
+	gran.inspect("controller-without-a-seat")
 }

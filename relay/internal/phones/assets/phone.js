@@ -37,12 +37,17 @@
     // A phone that was told why it is kept out dials on, and gets in once the code is shown.
     if (!again && notice === "closed") return;
     say(again ? "lost" : "connecting");
-    pad.classList.remove("seated");
+    setSeated(false);
   });
 
   function say(id) {
     notice = id;
     for (const p of byID("notices").children) p.hidden = p.id !== id;
+  }
+
+  function setSeated(seated) {
+    pad.classList.toggle("seated", seated);
+    byID("buttons").setAttribute("aria-disabled", !seated);
   }
 
   function rename(text) {
@@ -58,7 +63,7 @@
     }
     if (!status) return;
     say(status.notice);
-    pad.classList.toggle("seated", !!status.colour);
+    setSeated(!!status.colour);
     pad.classList.toggle("ships", !!status.ships);
     pad.style.setProperty("--own", status.colour || "");
     pad.style.setProperty("--on-own", status.ink || "");
