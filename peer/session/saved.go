@@ -30,6 +30,7 @@ type savedRoom struct {
 type saver struct {
 	latest atomic.Pointer[[]byte]
 	due    game.Tick
+	phase  game.Phase
 }
 
 // snapshot is a signal.Config.Snapshot.
@@ -43,7 +44,7 @@ func (s *saver) snapshot() []byte {
 // save takes each confirmed tick, and keeps one a second and those in which something happened.
 func (s *saver) save(l *loop, state *room.State, notices []room.Notice) {
 	outcome := slices.ContainsFunc(state.World.Events.All(), func(e game.Event) bool { return e.Kind.Outcome() })
-	if state.World.Tick < s.due && len(notices) == 0 && !outcome {
+	if state.World.Tick < s.due && len(notices) == 0 && !outcome && state.World.Match.Phase == s.phase {
 		return
 	}
 	checkpoint := encodeState(state)
@@ -52,7 +53,7 @@ func (s *saver) save(l *loop, state *room.State, notices []room.Notice) {
 	} else {
 		s.latest.Store(new(encodeState(new(state.WithoutSpareArenas()))))
 	}
-	s.due = state.World.Tick + game.Second
+	s.due, s.phase = state.World.Tick+game.Second, state.World.Match.Phase
 	if l.launcher.SaveRoom != nil {
 		saved := savedRoom{Game: wire.Version, Code: l.state.Invite.Code, At: time.Now(), Ticket: l.relay.Ticket(), State: checkpoint}
 		data, _ := json.Marshal(saved) // none of its fields can fail to encode
