@@ -139,6 +139,24 @@ func TestALoneHostWhoReloadsGetsTheRoomBackAsItWas(t *testing.T) {
 	}
 }
 
+func TestAReloadAsARoundBeginsComesBackInTheRound(t *testing.T) {
+	onTestNetwork(t, func(w *testNetwork) {
+		var storage tab
+		ada := storage.open(w, "ada", Launcher.Host)
+		ada.Request(&room.SetMatch{Running: true})
+		// A notice moves the regular saves off the countdown's whole seconds.
+		time.Sleep(2500 * time.Millisecond)
+		w.join("bob", ada).Leave()
+		w.until("the round", func() bool { return ada.view().World.Match.Phase == game.Playing })
+		time.Sleep(100 * time.Millisecond)
+		ada.kill()
+		again := storage.open(w, "ada", joining(ada.State().Invite))
+		if phase := again.view().World.Match.Phase; phase != game.Playing {
+			w.t.Errorf("the room came back in %v", phase)
+		}
+	})
+}
+
 // The host goes a while before the reload, or at the same moment.
 func TestALastGuestWhoReloadsGetsTheRoomBack(t *testing.T) {
 	for _, before := range []time.Duration{0, 5 * time.Second} {
