@@ -55,18 +55,19 @@ var (
 type drawnLine struct {
 	text       string
 	start, end paint.Vec
+	height     float32
 }
 
 // misplaced draws a frame, and returns the level lines that leave the window or run into the next.
 func (f fitting) misplaced() map[drawnLine]string {
 	var lines []drawnLine
-	f.OnLine = func(text string, start, end paint.Vec) {
+	f.OnLine = func(text string, start, end paint.Vec, height float32) {
 		// In Russian, a text that went round the catalogue shows by its letters.
 		if lang.Current() == "ru" && latinWord.MatchString(sameInRussian.ReplaceAllString(text, "")) {
 			f.misfits[fmt.Sprintf("%q is not translated", text)] = true
 		}
 		if len(text) >= 4 && start.Y == end.Y {
-			lines = append(lines, drawnLine{text, start, end})
+			lines = append(lines, drawnLine{text, start, end, height})
 		}
 	}
 	f.party.frames(1)
@@ -76,7 +77,7 @@ func (f fitting) misplaced() map[drawnLine]string {
 		next := lines[min(i+1, len(lines)-1)]
 		if l.start.X < 0 || l.end.X > f.pixels.X {
 			found[l] = "leaves the window"
-		} else if next.text != l.text && paint.Abs(next.start.Y-l.start.Y) < 2 && next.start.X < l.end.X-1 && l.start.X < next.end.X-1 {
+		} else if next.text != l.text && paint.Abs(next.start.Y-l.start.Y) < (l.height+next.height)/2+1 && next.start.X < l.end.X-1 && l.start.X < next.end.X-1 {
 			found[l] = fmt.Sprintf("runs into %q", next.text)
 		}
 	}
@@ -90,7 +91,7 @@ func (f fitting) check() {
 	for _, s := range []struct {
 		pixels paint.Vec
 		device input.Kind
-	}{{paint.V(390, 844), input.Finger}, {paint.V(844, 390), input.Finger}, {f.pixels, f.In.Last}} {
+	}{{paint.V(390, 844), input.Finger}, {paint.V(844, 390), input.Finger}, {paint.V(568, 320), input.Finger}, {f.pixels, f.In.Last}} {
 		f.pixels, f.In.Last = s.pixels, s.device
 		if first := f.misplaced(); len(first) > 0 {
 			// What has moved since is one of the game's names or markers, behind the menu.

@@ -128,7 +128,7 @@ func (c *computer) checkTabs(name string) {
 }
 
 // phoneSizes are in CSS pixels. The short one is sideways under a browser's bars.
-var phoneSizes = map[string]paint.Vec{"upright": {X: 390, Y: 844}, "small": {X: 360, Y: 640}, "sideways": {X: 844, Y: 390}, "short": {X: 750, Y: 340}}
+var phoneSizes = map[string]paint.Vec{"upright": {X: 390, Y: 844}, "small": {X: 360, Y: 640}, "sideways": {X: 844, Y: 390}, "short": {X: 750, Y: 340}, "tiny": {X: 568, Y: 320}}
 
 func TestEveryMenuFitsAFinger(t *testing.T) {
 	skipIfShort(t)
@@ -169,6 +169,17 @@ func TestEveryMenuFitsAFinger(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestTheInvitesWarningIsLegibleOnTheSmallestPhone(t *testing.T) {
+	inVirtualTime(t, func(_ *testing.T, p *party) {
+		c := p.start(p.online("Ada"), func(c *computer, _ *Config) { c.pixels = paint.V(320, 568) })
+		c.tap("Host a room")
+		c.sees("Copy link")
+		c.line.Cut()
+		c.sees("The relay is away")
+		c.checkTargets("lobby")
+	})
 }
 
 func TestASwipeScrollsAndPressesNothing(t *testing.T) {

@@ -77,6 +77,7 @@ func layOut(u *screen.UI) (l layout) {
 // Frame draws the controls. Workshop.DrawBehind has drawn the arena.
 func (e *editor) Frame(u *screen.UI) {
 	l := layOut(u)
+	u.KeepToastsBelow(l.arena.Y)
 	e.drawSelection(u)
 	e.drawStatus(u)
 	u.PointerOnly(func() {

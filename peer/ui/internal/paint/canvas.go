@@ -40,9 +40,9 @@ type Canvas struct {
 	// OnText, when set, is told each string drawn and its middle in pixels,
 	// so that a screen can be read without being displayed.
 	OnText func(text string, at Vec)
-	// OnLine, likewise, is told where each string starts and ends, and
+	// OnLine, likewise, is told where each string starts and ends and how high its capitals are, and
 	// OnOverflow each text that was cut short for lack of room.
-	OnLine     func(text string, start, end Vec)
+	OnLine     func(text string, start, end Vec, height float32)
 	OnOverflow func(text string)
 	// OnSmall is told each text that is drawn under the size given to SetSmallestText, and its size in pixels.
 	OnSmall func(text string, size float32)

@@ -119,7 +119,7 @@ func (c *Canvas) drawLine(text string, at Vec, s Style) float32 {
 		c.OnText(lang.Plain(text), c.transform.Apply(at.Plus(width/2, 0)))
 	}
 	if c.OnLine != nil {
-		c.OnLine(lang.Plain(text), c.transform.Apply(at), c.transform.Apply(at.Plus(width, 0)))
+		c.OnLine(lang.Plain(text), c.transform.Apply(at), c.transform.Apply(at.Plus(width, 0)), s.Size*c.pixels*capHeight/em)
 	}
 	if size := s.Size * c.pixels; c.OnSmall != nil && size < c.smallestText*c.scale-0.01 {
 		c.OnSmall(lang.Plain(text), size)

@@ -168,8 +168,9 @@ func (v *Viewer) controls(u *screen.UI) []control {
 // buttonRows splits the controls in two rows, unless they show no keys and the screen is wide.
 func (v *Viewer) buttonRows(u *screen.UI) [][]control {
 	const firstRow = 6
+	const oneRow = 14 // the width, in fingers, at which the narrowest button still fits one
 	all := v.controls(u)
-	if u.Target(0) > 0 && !u.Portrait() {
+	if u.Target(0) > 0 && u.Screen.W >= oneRow*u.Target(0) && !u.Portrait() {
 		return [][]control{all}
 	}
 	return [][]control{all[:firstRow], all[firstRow:]}

@@ -22,13 +22,17 @@ func (p *Play) lobbyLayout(u *screen.UI) (card, arena paint.Rect) {
 		if p.World.Match.Teams {
 			height = max(height, 160+17*float32(p.lobbyRows()))
 		}
+		if p.inviteWarning() != "" {
+			height += u.ForFinger(16) // Its second line.
+		}
 		card = arena.Top(height+u.ForFinger(24), 8).Inset(screen.Margin, 0)
 	} else {
 		card = arena.Trail(276, 0).Inset(screen.Margin, screen.Margin).Move(-4, -2)
 		if !p.online() {
 			card.Top(max(card.H-180-u.ForFinger(8)-34*float32(p.lobbyRows()), 0), 0)
 		}
-		arena.Top(92+u.Growth(0.25), 0)
+		blurb, _ := u.CaptionLines(p.World.Rules.Ruleset.About().Blurb, blurbStyle.Within(headerWidth(u, arena)))
+		arena.Top(92+u.Growth(0.25)+float32(len(blurb)-1)*headerPitch(u), 0)
 	}
 	if !p.touching(u) {
 		arena.Bottom(hintPitch*float32(len(p.controlHints(u))+1), 0)
@@ -39,6 +43,14 @@ func (p *Play) lobbyLayout(u *screen.UI) (card, arena paint.Rect) {
 // headerDrop moves the lobby's small print below the corner buttons of an upright
 // phone, where it has the whole width.
 func headerDrop(u *screen.UI) float32 { return u.ByShape(0, u.ForFinger(38)) }
+
+// headerWidth is the room between the corner buttons.
+func headerWidth(u *screen.UI, arena paint.Rect) float32 { return arena.W - 2*u.Target(44) - 32 }
+
+// headerPitch is the distance between lines of the lobby's small print.
+func headerPitch(u *screen.UI) float32 { return max(18, u.TextSize(13)*1.15) }
+
+var blurbStyle = paint.Body(14, paint.White).Centred().Inked()
 
 // rulesText sums the rules up in a line.
 func rulesText(r game.Rules) string {
@@ -54,21 +66,28 @@ func rulesText(r game.Rules) string {
 	return strings.Join(parts, "  ·  ")
 }
 
+// drawLobbyHeader says what will be played.
+func (p *Play) drawLobbyHeader(u *screen.UI, arena paint.Rect) {
+	rules, width, pitch := p.World.Rules, headerWidth(u, arena), headerPitch(u)
+	at := paint.V(arena.Centre().X, 25)
+	u.Text(lang.F("%s: %s", lang.T(rules.Mode.About().Name), lang.T(rules.Ruleset.About().Name)), at, paint.Headline(28, paint.Yellow).Centred().Within(width))
+	at.Y += 27
+	if drop := headerDrop(u); drop > 0 {
+		at.Y, width = at.Y+drop-pitch, arena.W-screen.Margin
+	}
+	blurb, style := u.CaptionLines(rules.Ruleset.About().Blurb, blurbStyle.Within(width))
+	for _, line := range blurb {
+		u.Text(line, at, style)
+		at.Y += pitch
+	}
+	u.Text(rulesText(rules), at.Plus(0, 1), paint.Body(13, paint.Yellow).Centred().Inked().Within(width))
+	u.Text(p.lobbyNote(), at.Plus(0, pitch+1), paint.Body(13, paint.White).Centred().Inked().Within(width))
+	u.KeepToastsBelow(max(at.Y+1.5*pitch, arena.Y))
+}
+
 func (p *Play) drawLobby(u *screen.UI) {
 	card, arena := p.lobbyLayout(u)
-	top := paint.V(arena.Centre().X, 28)
-	rules, width := p.World.Rules, arena.W-2*u.Target(44)-32
-	u.Text(lang.F("%s: %s", lang.T(rules.Mode.About().Name), lang.T(rules.Ruleset.About().Name)), top.Plus(0, -3), paint.Headline(28, paint.Yellow).Centred().Within(width))
-	pitch := max(18, u.TextSize(13)*1.15)
-	top.Y += 24
-	blurb := top
-	if drop := headerDrop(u); drop > 0 {
-		top.Y, blurb.Y, width = top.Y+drop, top.Y+drop-pitch/2, arena.W-screen.Margin
-	}
-	u.Caption(rules.Ruleset.About().Blurb, blurb, paint.Body(14, paint.White).Centred().Inked().Within(width))
-	u.Text(rulesText(rules), top.Plus(0, pitch+1), paint.Body(13, paint.Yellow).Centred().Inked().Within(width))
-	u.Text(p.lobbyNote(), top.Plus(0, 2*pitch+1), paint.Body(13, paint.White).Centred().Inked().Within(width))
-	u.KeepToastsBelow(max(top.Y+2.5*pitch, arena.Y))
+	p.drawLobbyHeader(u, arena)
 	u.KeepToastsLeftOf(arena.W)
 	if !p.touching(u) {
 		rows := append([][]screen.Hint{p.lobbyHints(u)}, p.controlHints(u)...)

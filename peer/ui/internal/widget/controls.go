@@ -75,15 +75,21 @@ func (k *Kit) ColourButton(r paint.Rect, id, label string, fill paint.Colour) bo
 
 // Caption is Text, but words that would have to shrink too far take two lines instead.
 func (k *Kit) Caption(text string, at paint.Vec, s paint.Style) {
+	lines, s := k.CaptionLines(text, s)
+	for i, line := range lines {
+		k.Text(line, at.Plus(0, 1.1*s.Size*(float32(i)-float32(len(lines)-1)/2)), s)
+	}
+}
+
+// CaptionLines returns the one or two lines that Caption draws, and their style.
+func (k *Kit) CaptionLines(text string, s paint.Style) ([]string, paint.Style) {
 	least := s
 	if least.Size = max(k.ForFinger(smallestText), 0.7*s.Size); k.Measure(text, least) > s.Width {
 		if lines := k.Wrap(text, least, s.Width); len(lines) == 2 && strings.Join(lines, " ") == lang.T(text) {
-			k.Text(lines[0], at.Plus(0, -0.55*least.Size), least)
-			k.Text(lines[1], at.Plus(0, 0.55*least.Size), least)
-			return
+			return lines, least
 		}
 	}
-	k.Text(text, at, s)
+	return []string{text}, s
 }
 
 // Row draws the plate of a setting with its label, and returns the space left
