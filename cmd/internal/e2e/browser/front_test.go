@@ -51,6 +51,7 @@ func TestTheFrontPageWorksByKeyboardAndOnAPhone(t *testing.T) {
 	bob.until(focused, "#room-list a, #statistics")
 	bob.stopDrawing()
 	bob.do(chromedp.EmulateViewport(1280, 720, density()))
+	bob.until(`document.querySelector("#rooms").getBoundingClientRect().top > 150`) // below the games' names
 	bob.inspect("front-desk")
 
 	bob.phone(360, 640)

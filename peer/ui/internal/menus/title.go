@@ -72,7 +72,9 @@ func (m *Menus) DrawTitle(u *screen.UI) {
 			}
 		}
 	}
-	u.DrawMenuHints(paint.V(u.Screen.W/2, u.Screen.H-22))
+	if !screen.InBrowser || !u.Portrait() { // There the page's links take their place.
+		u.DrawMenuHints(paint.V(u.Screen.W/2, u.Screen.H-22))
+	}
 }
 
 func drawLogo(u *screen.UI, at paint.Vec) {
